@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(dyad VERSION 0.1.0 DESCRIPTION "z = op(x, y) over arrays, on CPUs and GPUs" LANGUAGES CXX)
+
+option(DYAD_CUDA "Build the GPU path if nvcc is found" ON)
+option(DYAD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(DYAD_BENCHMARKS "Build the benchmarks" OFF)
+option(DYAD_WERROR "Treat warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Compilers.cmake)
+include(cmake/Dependencies.cmake)
+
+add_library(dyad SHARED
+  src/api/c_interface.cpp
+  src/api/legacy_entry.cpp
+  src/core/errors.cpp
+  src/core/input_copy.cpp)
+add_library(dyad::dyad ALIAS dyad)
+target_compile_features(dyad PUBLIC cxx_std_20)
+target_include_directories(dyad PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(dyad PRIVATE $<BUILD_INTERFACE:dyad_engine_options> $<BUILD_INTERFACE:fmt::fmt-header-only>)
+target_link_options(dyad PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+set_target_properties(dyad PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+
+add_subdirectory(src/cpu)
+add_subdirectory(src/cuda)
+#add_subdirectory(src/cli)
+#include(cmake/Install.cmake)
+
+if(DYAD_TESTS)
+  enable_testing()
+#  add_subdirectory(tests)
+endif()
+if(DYAD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

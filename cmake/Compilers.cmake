@@ -1,0 +1,58 @@
+# Languages and flags. Defines DYAD_HAS_CUDA and the targets dyad_options and dyad_engine_options.
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+foreach(language CXX CUDA)
+  set(CMAKE_${language}_VISIBILITY_PRESET hidden)
+endforeach()
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+set(DYAD_HAS_CUDA OFF)
+if(DYAD_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    set(DYAD_HAS_CUDA ON)
+  else()
+    message(STATUS "nvcc was not found, so Dyad is built for the CPU only")
+  endif()
+endif()
+
+if(DYAD_HAS_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
+    if(no_gpu)
+      set(CMAKE_CUDA_ARCHITECTURES "80-real;90" CACHE STRING "CUDA architectures")
+    else()
+      set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "CUDA architectures")
+    endif()
+  endif()
+  set(CMAKE_CUDA_STANDARD 20)
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12 REQUIRED)
+endif()
+
+# For all of Dyad's own code, tests included.
+add_library(dyad_options INTERFACE)
+target_include_directories(dyad_options INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(dyad_options INTERFACE DYAD_HAS_CUDA=$<BOOL:${DYAD_HAS_CUDA}>)
+target_compile_options(dyad_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wconversion;-Wno-sign-conversion;-Wno-psabi>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${DYAD_WERROR}>>:-Werror>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${DYAD_WERROR}>>:--Werror=all-warnings>")
+
+# The library's results have the same bits everywhere only if no compiler fuses a product into a sum.
+add_library(dyad_engine_options INTERFACE)
+target_link_libraries(dyad_engine_options INTERFACE dyad_options)
+target_compile_definitions(dyad_engine_options INTERFACE DYAD_CONTRACTION_IS_OFF)
+target_compile_options(dyad_engine_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false>")

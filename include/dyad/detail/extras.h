@@ -1,0 +1,44 @@
+// Converts a call's extra parameters into the Params that an op reads.
+#pragma once
+
+#include <dyad/detail/fault.h>
+#include <dyad/detail/op_table.h>
+
+namespace dyad::detail {
+
+// An element of any type, converted to `to` (a 32- or 64-bit compute type), as bits.
+template <DType kFrom>
+DYAD_INLINE uint64_t converted_bits(const void* element, DType to) {
+  const auto value = Scalar<Raw<kFrom>>::load(element);
+  switch (to) {
+    case DType::Float32: return unsigned_bits_of(convert<DType::Float32, kFrom>(value)).value;
+    case DType::Float64: return unsigned_bits_of(convert<DType::Float64, kFrom>(value)).value;
+    case DType::Int64: return unsigned_bits_of(convert<DType::Int64, kFrom>(value)).value;
+    default: return convert<DType::UInt64, kFrom>(value).value;
+  }
+}
+
+// `read(index, type)` gives the bits of an extra converted to that type.
+template <class Read>
+DYAD_INLINE Fault make_params(Op op, Types types, DType given, int count, Read read, Params& params) {
+  const DType compute = compute_type(op.rule, types, count > 0);
+  const DType type = extra_type(op.family, types, given, compute);
+  params = {};
+  params.x_is_signed = is_signed_integer(op.reversed ? types.y : types.x);
+  params.y_is_signed = is_signed_integer(op.reversed ? types.x : types.y);
+  params.extra_is_signed = type == DType::Int64;
+  if (count == 0) return {};
+
+  for (int i = 0; i < count - (op.extras.has_mode ? 1 : 0); ++i) params.extra[i] = read(i, type);
+  if (op.extras.has_mode) {
+    const uint64_t bits = read(count - 1, DType::Float64);
+    const Scalar<double> mode = ieee::bit_cast<double>(bits);
+    if (!(mode >= 0 && mode < ops::kConditionCount && trunc(mode) == mode)) {
+      return fault(Cause::UnknownMode, kZ, bits);
+    }
+    params.mode = static_cast<uint8_t>(mode.value);
+  }
+  return {};
+}
+
+}  // namespace dyad::detail

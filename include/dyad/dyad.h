@@ -1,0 +1,48 @@
+/* Dyad's C interface: z = op(x, y) over arrays described by shape-info buffers. */
+#ifndef DYAD_DYAD_H
+#define DYAD_DYAD_H
+
+#include <stdint.h> /* NOLINT(modernize-deprecated-headers): this is C */
+
+#define DYAD_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum dyad_family { DYAD_TRANSFORM = 0, DYAD_INT = 1, DYAD_BOOL = 2 };
+
+/* Any status but DYAD_OK leaves z untouched and sets dyad_last_error. */
+enum dyad_status { DYAD_OK = 0, DYAD_BAD_ARGUMENT = 1, DYAD_DEVICE_ERROR = 2, DYAD_OUT_OF_MEMORY = 3 };
+
+/* Runs on the CPU, on several threads if the work is large. */
+DYAD_API int dyad_exec(int family, int op_num, const void* x, const int64_t* x_shape_info, const void* y,
+                       const int64_t* y_shape_info, void* z, const int64_t* z_shape_info,
+                       const double* extra, int extra_count);
+
+/* Queues the work on a cudaStream_t of the current device. The data is in device memory, except that a
+ * one-element input may be on the host. Shape infos and extras are on the host, and are read at once. */
+DYAD_API int dyad_cuda_exec(int family, int op_num, const void* x, const int64_t* x_shape_info,
+                            const void* y, const int64_t* y_shape_info, void* z,
+                            const int64_t* z_shape_info, const double* extra, int extra_count,
+                            void* cuda_stream);
+
+/* Waits for the stream, then returns and clears an error that a kernel found in device-resident shape
+ * infos or extras. The null stream collects those of every stream. */
+DYAD_API int dyad_cuda_synchronize(void* cuda_stream);
+
+/* The message of this thread's latest failure. It is valid until the thread's next failure. */
+DYAD_API const char* dyad_last_error(void);
+
+/* The most threads that one call uses. 0 means the cores that this process may use. */
+DYAD_API void dyad_set_threads(int count);
+DYAD_API int dyad_threads(void);
+
+/* The instruction set in use: "avx512", "avx2" or "baseline". */
+DYAD_API const char* dyad_cpu_target(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

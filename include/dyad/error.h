@@ -1,0 +1,23 @@
+#pragma once
+
+#include <dyad/detail/attributes.h>
+#include <dyad/dyad.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace dyad {
+
+// What Dyad's C++ interface throws. z is as it was.
+class DYAD_EXPORT Error : public std::runtime_error {
+ public:
+  Error(dyad_status status, const std::string& message) : std::runtime_error(message), status_(status) {}
+
+  // What the C interface returns for this error.
+  [[nodiscard]] dyad_status status() const noexcept { return status_; }
+
+ private:
+  dyad_status status_;
+};
+
+}  // namespace dyad

@@ -1,0 +1,38 @@
+// x * 2^trunc(y), rounded once, for any exponent.
+#pragma once
+
+#include <ops/lanes/vocabulary.h>
+
+namespace dyad::detail {
+
+// 2^n, for a whole n in the range of normal exponents.
+template <class V>
+DYAD_INLINE V two_to(V n) {
+  using F = Format<V>;
+  return from_bits<V>(shift_left<F::kFraction>(bits_of(n + (F::kRounder + F::kBias))));
+}
+
+// Three normal factors span every exponent that matters. A downward step stops a full precision above the
+// subnormals: if it rounds, the steps left take the value to zero anyway.
+template <class V>
+DYAD_OUTLINE V ldexp_in_steps(V x, V n) {
+  using F = Format<V>;
+  constexpr int kLowest = 1 - F::kBias;
+  x = select(is_nan(n), n, x);
+  n = select(is_nan(n), V(0), n);
+  for (int i = 0; i < 2; ++i) {
+    const V step = select(n > F::kBias, V(F::kBias), select(n < kLowest, V(kLowest + F::kFraction + 1), 0));
+    x = x * two_to(step);
+    n = n - step;
+  }
+  return x * two_to(max(min(n, F::kBias), kLowest));
+}
+
+template <class V>
+DYAD_INLINE V ldexp(V x, V y) {
+  const V n = trunc(y);
+  if (all(abs(y) < Format<V>::kBias)) [[likely]] return x * two_to(n);
+  return ldexp_in_steps(x, n);
+}
+
+}  // namespace dyad::detail

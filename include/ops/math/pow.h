@@ -1,0 +1,120 @@
+// x^y for floats, with C99's special cases. The error before the last rounding is under half a ULP, so
+// the result is within 1 ULP, and exact wherever it is representable.
+#pragma once
+
+#include <ops/math/exp.h>
+#include <ops/math/log.h>
+
+namespace dyad::detail {
+
+// A method gives x^y from the normalized bits of a positive x.
+struct PrecisePower {
+  template <class V>
+  DYAD_INLINE static Exponential<V> of(Signed<V> x_bits, V y) {
+    const TwoFloats<V> log = log_in_two_floats<V>(x_bits);
+    return exponential(y * (log.high + log.low), [&](V start) { return fma(y, log.low, fma(y, log.high, start)); });
+  }
+};
+
+// For a float16 or bfloat16 result: no tables, and within 0.1 of their ULP before rounding.
+struct CoarsePower {
+  template <class V>
+  DYAD_INLINE static Exponential<V> of(Signed<V> x_bits, V y) {
+    using F = Format<V>;
+    constexpr int32_t kSqrtHalfBits = 0x3f3504f3;
+    constexpr double kBiasedRounder = F::kRounder + F::kBias;
+    // Pulls large results down by the log's error, so that none just under the limit becomes infinite.
+    constexpr double kLean = 1 + 0x1.8p-20;
+
+    const Split<V> x(x_bits, kSqrtHalfBits);
+    const V r = x.significand - 1;
+    const V log2 = y * fma(r, CoarseCoefficients::log2_ratio(r), x.exponent);
+    const V rounded = log2 + kBiasedRounder;
+    const V f = fma(rounded - kBiasedRounder, -kLean, log2);
+    return {shift_left<F::kFraction>(bits_of(rounded)), f * CoarseCoefficients::exp2_ratio(f),
+            log2 * Coefficients<float>::kLn2High};
+  }
+};
+
+template <class Method, class V>
+DYAD_OUTLINE V pow_of_any(V x, V y) {
+  const V base = abs(x);
+  Exponential<V> power = Method::of(normalized_bits(base), y);
+  const auto finite_nonzero = base > 0 && base < kInfinity;
+  power.log = select(finite_nonzero, power.log, y * ((base - 1) * kInfinity));
+  V result = power.value();
+
+  const V half_y = y * 0.5;
+  const auto whole = trunc(y) == y;
+  result = select(y == 0 || (base == 1 && (whole || x > 0)), V(1), result);
+  result = select(whole && trunc(half_y) != half_y, flip_sign(result, x), result);
+  return select(x < 0 && finite_nonzero && !whole, V(kNaN), result);
+}
+
+template <class Method, class V>
+DYAD_INLINE V pow_by_logarithm(V x, V y) {
+  if (all(is_positive_normal(x))) [[likely]] {
+    const Exponential<V> power = Method::of(bits_of(x), y);
+    if (all(power.is_normal())) [[likely]] return power.normal_value();
+  }
+  return pow_of_any<Method>(x, y);
+}
+
+// Unlike sqrt, pow gives +0 for -0 and +inf for -inf.
+template <class V>
+DYAD_INLINE V pow_half(V x) {
+  return select(x == -kInfinity, V(kInfinity), sqrt(x + 0));
+}
+
+template <class V>
+DYAD_INLINE V cube(V x) {
+  const V square = x * x;
+  const V corrected = fma(square, x, fma(x, x, negate(square)) * x);
+  // Past this size the cube is infinite, and the correction may be so too, with the other sign.
+  return select(abs(x) < kTwoTo<Format<V>::kBias / 3 + 1>, corrected, square * x);
+}
+
+// Gives the lanes with a common exponent the value that its shortcut gives.
+template <class V>
+DYAD_OUTLINE V with_common_exponents(V x, V y, V result) {
+  if (any(y == 0.5)) result = select(y == 0.5, pow_half(x), result);
+  if (any(y == -1)) result = select(y == -1, V(1) / x, result);
+  return select(y == 1, x, select(y == 2, x * x, select(y == 3, cube(x), result)));
+}
+
+template <class Method = PrecisePower, class V>
+DYAD_INLINE V pow(V x, V y) {
+  // Two operations single out |y| in {1, 1.5} x {1/2, 1, 2, 4}, which holds the common exponents.
+  using F = Format<V>;
+  constexpr auto kMustMatch = ~(F::kSign | 7 * (F::kExponentStep / 2));
+  const bool may_be_common = any(((bits_of(y) - (F::kOne - F::kExponentStep)) & kMustMatch) == 0);
+  if (may_be_common) {
+    if (all(y == 2)) return x * x;
+    if (all(y == 0.5)) return pow_half(x);
+    if (all(y == 3)) return cube(x);
+    if (all(y == -1)) return V(1) / x;
+    if (all(y == 1)) return x;
+  }
+  const V result = pow_by_logarithm<Method>(x, y);
+  if constexpr (V::kLanes > 1) {
+    if (may_be_common) [[unlikely]] return with_common_exponents(x, y, result);
+  }
+  return result;
+}
+
+// Exact and wrapping. A negative exponent gives 0, except for the bases 1 and -1.
+template <class V>
+DYAD_INLINE V integer_pow(V x, V y) {
+  auto remaining = unsigned_bits_of(y);
+  if constexpr (kIsSigned<V>) remaining = select(y < 0, remaining & 1, remaining);
+  V result = select((remaining & 1) == 0, V(1), x);
+  for (V square = x; any(remaining > 1);) {
+    remaining = shift_right<1>(remaining);
+    square = square * square;
+    result = select((remaining & 1) == 0, result, result * square);
+  }
+  if constexpr (kIsSigned<V>) result = select(y < 0 && x != 1 && x != -1, V(0), result);
+  return result;
+}
+
+}  // namespace dyad::detail

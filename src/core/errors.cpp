@@ -1,0 +1,89 @@
+#include "core/errors.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "core/op_lookup.h"
+
+namespace dyad::detail {
+namespace {
+
+std::string shape_of(const Array& array) {
+  return fmt::format("({})", fmt::join(array.extents, array.extents + array.rank, ", "));
+}
+
+const char* unsupported_kind(int64_t extras) {
+  if ((extras & kSparseBit) != 0) return "sparse";
+  if ((extras & kCompressedBit) != 0) return "compressed";
+  if ((extras & kRaggedBit) != 0) return "ragged";
+  if ((extras & kComplexBit) != 0) return "complex";
+  return (extras & kQuantizedBit) != 0 ? "quantized" : "string";
+}
+
+std::string describe_mismatch(const Fault& fault, const Call* call) {
+  const char name = operand_name(fault.operand);
+  if (fault.found == 0) return fmt::format("{} is empty, but z has {} elements", name, fault.wanted);
+  if (call == nullptr) {
+    return fmt::format("{} ({} elements) neither broadcasts to z's shape nor has its {} elements", name,
+                       fault.found, fault.wanted);
+  }
+  return fmt::format("{} has shape {}, which neither broadcasts to z's shape {} nor has its {} elements", name,
+                     shape_of(call->array[fault.operand]), shape_of(call->array[kZ]), fault.wanted);
+}
+
+}  // namespace
+
+std::string describe(const Fault& fault, const Call* call) {
+  const char name = operand_name(fault.operand);
+  const auto type = [](int64_t value) { return name_of(static_cast<DType>(value)); };
+  switch (fault.cause) {
+    case Cause::None: break;
+    case Cause::NullShapeInfo: return fmt::format("{}'s shape info is null", name);
+    case Cause::BadRank: return fmt::format("{} has rank {}; a rank is 0 to {}", name, fault.found, kMaxRank);
+    case Cause::NegativeExtent:
+      return fmt::format("{} has the negative extent {} on axis {}", name, fault.found, fault.wanted);
+    case Cause::TooManyElements: return fmt::format("{} has more than 2^62 elements", name);
+    case Cause::StridesTooLarge: return fmt::format("{}'s strides reach further than 2^61 bytes", name);
+    case Cause::UnsupportedKind:
+      return fmt::format("{} is a {} array, which is not supported", name, unsupported_kind(fault.found));
+    case Cause::UnknownType:
+      return fmt::format("{}'s shape info names no known type (its extras word is {:#x})", name, fault.found);
+    case Cause::TypeConflict:
+      return fmt::format("{}'s shape info says {}, but the template argument is {}", name, type(fault.found),
+                         type(fault.wanted));
+    case Cause::NotAnInteger: return fmt::format("{} is {}, but an int op takes integers", name, type(fault.found));
+    case Cause::WrongResultType: return fmt::format("z is {}, but must be {}", type(fault.found), type(fault.wanted));
+    case Cause::MissingExtras:
+      return fmt::format("needs {} extra parameter{}, but got {}", fault.wanted, fault.wanted == 1 ? "" : "s",
+                         fault.found);
+    case Cause::UnknownMode:
+      return fmt::format("the last extra parameter is {}, but a mode is a whole number from 0 to {}",
+                         ieee::bit_cast<double>(fault.found), ops::kConditionCount - 1);
+    case Cause::ShapeMismatch: return describe_mismatch(fault, call);
+    case Cause::ZeroStride:
+      return fmt::format("z has a zero stride on axis {}, so its elements would overwrite each other", fault.found);
+    case Cause::NullData: return fmt::format("{}'s data pointer is null", name);
+    case Cause::Misaligned:
+      return fmt::format("{}'s data pointer is not aligned to its {}-byte elements", name, fault.wanted);
+    case Cause::Overlap:
+      return fmt::format("{} overlaps z without being identical to it, which needs shape infos on the host", name);
+  }
+  return {};
+}
+
+void refuse(OpId op, const std::string& reason) {
+  throw Error(DYAD_BAD_ARGUMENT, fmt::format("{}: {}", name_of(op), reason));
+}
+
+Op require_op(const Request& request) {
+  const OpId id = find_op_id(request.family, request.op_num);
+  if (id != OpId::Custom) return kOps[static_cast<size_t>(id)].op;
+  if (static_cast<size_t>(request.family) >= kFamilyNames.size()) {
+    throw Error(DYAD_BAD_ARGUMENT,
+                fmt::format("unknown op family {}; the families are 0 (transform), 1 (int) and 2 (bool)", request.family));
+  }
+  throw Error(DYAD_BAD_ARGUMENT, fmt::format("unknown opNum {} in the {} table", request.op_num,
+                                             name_of(static_cast<Family>(request.family))));
+}
+
+}  // namespace dyad::detail

@@ -1,0 +1,30 @@
+// An input that overlaps z is copied first. This describes the copy; each device allocates and runs it.
+#pragma once
+
+#include <dyad/detail/check.h>
+
+#include "core/shape_info_builder.h"
+
+namespace dyad::detail {
+
+bool must_copy(const Call& call, int input);
+
+class InputCopy {
+ public:
+  explicit InputCopy(const Array& input);
+
+  [[nodiscard]] size_t bytes() const { return bytes_; }
+
+  // The call that copies the input's bits into `storage`.
+  [[nodiscard]] Request request(void* storage) const;
+
+  // The copy's shape info: the input's shape and type, with strides for `storage`.
+  [[nodiscard]] const int64_t* shape_info() const { return result_.data(); }
+
+ private:
+  const void* data_;
+  size_t bytes_;
+  ShapeInfo source_, destination_, result_;
+};
+
+}  // namespace dyad::detail

@@ -1,0 +1,20 @@
+target_sources(dyad PRIVATE execute.cpp pipeline.cpp rows.cpp shortcut.cpp target.cpp threads.cpp tiles.cpp)
+target_link_libraries(dyad PRIVATE TBB::tbb)
+
+# Compiles kernels/ for one instruction set, into the namespace of that name.
+function(dyad_add_cpu_target name has_vectors)
+  add_library(dyad_${name} OBJECT kernels/op_kernels.cpp kernels/converters.cpp kernels/block_copy.cpp)
+  target_link_libraries(dyad_${name} PRIVATE dyad_engine_options dyad_highway)
+  target_compile_definitions(dyad_${name} PRIVATE DYAD_TARGET=${name} DYAD_HAS_VECTORS=${has_vectors}
+                             HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
+  # Vector kernels gain nothing from -O3 but size. The baseline needs it to be auto-vectorised.
+  target_compile_options(dyad_${name} PRIVATE ${ARGN} $<IF:${has_vectors},-O2,-O3>)
+  target_sources(dyad PRIVATE $<TARGET_OBJECTS:dyad_${name}>)
+endfunction()
+set_source_files_properties(kernels/block_copy.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+dyad_add_cpu_target(baseline 0)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  dyad_add_cpu_target(avx2 1 -march=haswell)
+  dyad_add_cpu_target(avx512 1 -march=skylake-avx512 -mprefer-vector-width=512)
+endif()

@@ -1,0 +1,54 @@
+// Results must not depend on a rounding or flush-to-zero mode that other code left on this thread.
+#pragma once
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#else
+#include <cfenv>
+#endif
+
+namespace dyad::detail::cpu {
+
+#ifdef __x86_64__
+inline constexpr unsigned kDefaultControl = 0x1f80;
+inline constexpr unsigned kStatusFlags = 0x3f;
+
+inline bool has_default_float_environment() { return (_mm_getcsr() & ~kStatusFlags) == kDefaultControl; }
+
+// Orders streaming stores before whatever tells another thread that z is ready.
+inline void finish_streaming() { _mm_sfence(); }
+#else
+inline bool has_default_float_environment() { return false; }
+inline void finish_streaming() {}
+#endif
+
+// Sets IEEE's defaults while it lives.
+class DefaultFloatEnvironment {
+ public:
+  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
+  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
+
+#ifdef __x86_64__
+  DefaultFloatEnvironment() {
+    if (differs()) _mm_setcsr(kDefaultControl);
+  }
+  ~DefaultFloatEnvironment() {
+    if (differs()) _mm_setcsr(saved_);
+  }
+
+ private:
+  [[nodiscard]] bool differs() const { return (saved_ & ~kStatusFlags) != kDefaultControl; }
+  unsigned saved_ = _mm_getcsr();
+#else
+  DefaultFloatEnvironment() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_;
+#endif
+};
+
+}  // namespace dyad::detail::cpu

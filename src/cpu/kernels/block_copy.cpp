@@ -1,0 +1,91 @@
+// Gathers, scatters and transposes, written per element size and not per op.
+#include "cpu/target.h"
+
+#if DYAD_HAS_VECTORS
+#include "cpu/kernels/transpose.h"
+#endif
+
+namespace dyad::detail::cpu::DYAD_TARGET {
+namespace {
+
+// With the steps known, the compiler turns this into vector loads and shuffles.
+template <class T, int64_t kToStep, int64_t kFromStep>
+DYAD_INLINE void copy_fixed(char* __restrict to, const char* __restrict from, int64_t count) {
+  using Aliasing __attribute__((may_alias)) = T;
+  auto* out = reinterpret_cast<Aliasing*>(to);
+  const auto* in = reinterpret_cast<const Aliasing*>(from);
+  for (int64_t i = 0; i < count; ++i) out[i * kToStep] = in[i * kFromStep];
+}
+
+template <class T>
+DYAD_INLINE void copy_line(char* to, int64_t to_stride, const char* from, int64_t from_stride, int64_t count) {
+  constexpr int64_t kSize = sizeof(T);
+  if (to_stride == kSize) {
+    switch (from_stride) {
+      case -kSize: return copy_fixed<T, 1, -1>(to, from, count);
+      case 0: return copy_fixed<T, 1, 0>(to, from, count);
+      case kSize: return copy_fixed<T, 1, 1>(to, from, count);
+      case 2 * kSize: return copy_fixed<T, 1, 2>(to, from, count);
+      case 3 * kSize: return copy_fixed<T, 1, 3>(to, from, count);
+      case 4 * kSize: return copy_fixed<T, 1, 4>(to, from, count);
+      default: break;
+    }
+  }
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; ++i) __builtin_memcpy(to + i * to_stride, from + i * from_stride, kSize);
+}
+
+// Fills packed rows of a few columns, each from its own contiguous line; they may all be the same line.
+template <class T, int64_t kColumns>
+DYAD_INLINE void interleave(char* __restrict to, const char* __restrict from, int64_t column_stride, int64_t rows) {
+  using Aliasing __attribute__((may_alias)) = T;
+  auto* out = reinterpret_cast<Aliasing*>(to);
+  for (int64_t row = 0; row < rows; ++row) {
+    DYAD_UNROLL
+    for (int64_t column = 0; column < kColumns; ++column) {
+      out[row * kColumns + column] = reinterpret_cast<const Aliasing*>(from + column * column_stride)[row];
+    }
+  }
+}
+
+DYAD_INLINE Block flipped(Block block) { return {block.data, block.row_stride, block.column_stride}; }
+
+template <class T>
+void copy_block(Block to, Block from, int64_t columns, int64_t rows, [[maybe_unused]] bool stream) {
+  constexpr int64_t kSize = sizeof(T);
+  if (rows > 1 && to.column_stride == kSize && from.row_stride == kSize) {
+    if (to.row_stride == columns * kSize) {
+      if (columns == 2) return interleave<T, 2>(to.data, from.data, from.column_stride, rows);
+      if (columns == 3) return interleave<T, 3>(to.data, from.data, from.column_stride, rows);
+      if (columns == 4) return interleave<T, 4>(to.data, from.data, from.column_stride, rows);
+    }
+#if DYAD_HAS_VECTORS
+    if (transpose<T>(to, from, columns, rows, stream)) return;
+#endif
+  }
+  constexpr int64_t kShortLine = 8;
+  if (columns < kShortLine && rows > columns) {
+    to = flipped(to);
+    from = flipped(from);
+    const int64_t lines = columns;
+    columns = rows;
+    rows = lines;
+  }
+  for (int64_t row = 0; row < rows; ++row) {
+    copy_line<T>(to.data + row * to.row_stride, to.column_stride, from.data + row * from.row_stride,
+                 from.column_stride, columns);
+  }
+}
+
+}  // namespace
+
+BlockCopy find_copy(int element_size) {
+  switch (element_size) {
+    case 1: return copy_block<uint8_t>;
+    case 2: return copy_block<uint16_t>;
+    case 4: return copy_block<uint32_t>;
+    default: return copy_block<uint64_t>;
+  }
+}
+
+}  // namespace dyad::detail::cpu::DYAD_TARGET

@@ -1,0 +1,87 @@
+// One kernel for each op and compute type, and a few that also convert as they load and store.
+#include "cpu/kernels/row.h"
+
+namespace dyad::detail::cpu::DYAD_TARGET {
+namespace {
+
+template <OpId kId, DType kCompute, DType kStoredX, DType kStoredY, DType kStoredZ>
+struct OpFunction {
+  using Definition = typename Row<kId>::Definition;
+  static constexpr DType kX = kStoredX, kY = kStoredY, kZ = kStoredZ;
+  static constexpr int kWidest = size_of(kCompute);
+  static constexpr bool kHoistsY = std::is_base_of_v<ops::ByReciprocal, Definition> && is_integer(kCompute);
+
+  DYAD_INLINE static auto apply(auto stored_x, auto stored_y, const Params& params) {
+    const auto x = convert<kCompute, kX>(stored_x);
+    const auto y = convert<kCompute, kY>(stored_y);
+    if constexpr (kZ == DType::Bool) {
+      return to_bytes<decltype(x)>(Definition::apply(x, y, params));
+    } else {
+      return convert<kZ, kCompute>(detail::apply<Definition, wants_coarse(kCompute, kZ)>(x, y, params));
+    }
+  }
+};
+
+template <class Definition>
+constexpr int kCostOf = 1;
+template <class Definition>
+requires requires { Definition::kCost; }
+constexpr int kCostOf<Definition> = Definition::kCost;
+
+// Takes the first kernel offered that suits the call's types.
+template <OpId kId, DType kCompute>
+struct Choice {
+  Types types;
+  Kernel kernel{};
+
+  template <DType kX, DType kY, DType kZ>
+  DYAD_INLINE void offer() {
+    constexpr DType kResult = Row<kId>::kOp.family == Family::Bool ? DType::Bool : kZ;
+    const auto suits = [](DType stored, DType actual) { return stored == kCompute || stored == actual; };
+    if (kernel.run == nullptr && suits(kX, types.x) && suits(kY, types.y) && suits(kResult, types.z)) {
+      kernel = {run_row<OpFunction<kId, kCompute, kX, kY, kResult>>, {kX, kY, kResult},
+                kCostOf<typename Row<kId>::Definition>};
+    }
+  }
+};
+
+template <OpId kId, DType kCompute>
+Kernel choose(Types types) {
+  using enum DType;
+  using Definition = typename Row<kId>::Definition;
+  Choice<kId, kCompute> choice{types};
+  if constexpr (DYAD_HAS_VECTORS && kCompute == Float32 && Row<kId>::kOp.rule != Rule::Real) {
+    choice.template offer<Float16, Float16, Float16>();
+    choice.template offer<BFloat16, BFloat16, BFloat16>();
+  }
+  if constexpr (kCompute == Float32 && HasCoarse<Definition>) {
+    choice.template offer<Float32, Float32, Float16>();
+    choice.template offer<Float32, Float32, BFloat16>();
+  }
+  if constexpr (kId == OpId::Ldexp) choice.template offer<kCompute, Int32, kCompute>();
+  choice.template offer<kCompute, kCompute, kCompute>();
+  return choice.kernel;
+}
+
+template <OpId kId>
+Kernel choose(DType compute, Types types) {
+  Kernel kernel{};
+  visit(compute, [&](auto type) {
+    if constexpr (kHasKernel<kId, decltype(type)::kValue>) kernel = choose<kId, decltype(type)::kValue>(types);
+  });
+  return kernel;
+}
+
+}  // namespace
+
+Kernel find_kernel(OpId kernel, DType compute, Types types) {
+  switch (kernel) {
+#define DYAD_ROW(number, name, ...) \
+  case OpId::name: return choose<OpId::name>(compute, types);
+    DYAD_ALL_OPS(DYAD_ROW)
+#undef DYAD_ROW
+    default: return {};
+  }
+}
+
+}  // namespace dyad::detail::cpu::DYAD_TARGET

@@ -1,0 +1,133 @@
+// cast<U> for Vectors, composed from the conversions that Highway 1.0.3 has on every target.
+#pragma once
+
+#include <ops/convert.h>
+
+#include "cpu/kernels/vector.h"
+
+namespace dyad::detail::cpu::DYAD_TARGET {
+
+// The lanes of v that become register i of a Vector of lanes twice as wide.
+template <class Wide, class V>
+DYAD_INLINE auto half_for(V v, size_t i) {
+  if constexpr (Wide::kRegisters == V::kRegisters) {
+    return v.reg[i];
+  } else {
+    constexpr hn::Half<typename V::Tag> kHalf;
+    return i % 2 == 0 ? hn::LowerHalf(kHalf, v.reg[i / 2]) : hn::UpperHalf(kHalf, v.reg[i / 2]);
+  }
+}
+
+// Applies narrow(tag, register), which halves the lanes' size, and joins the results.
+template <class Narrow, class V, class Function>
+DYAD_INLINE Narrow narrow_with(V v, Function narrow) {
+  if constexpr (Narrow::kRegisters == V::kRegisters) {
+    DYAD_PER_REGISTER(Narrow, narrow(Narrow::kTag, v.reg[i]));
+  } else {
+    constexpr hn::Half<typename Narrow::Tag> kHalf;
+    DYAD_PER_REGISTER(Narrow, hn::Combine(Narrow::kTag, narrow(kHalf, v.reg[2 * i + 1]), narrow(kHalf, v.reg[2 * i])));
+  }
+}
+
+template <class U, class T, size_t N>
+DYAD_INLINE Vector<U, N> promote(Vector<T, N> v) {
+  using Wide = Vector<U, N>;
+  DYAD_PER_REGISTER(Wide, hn::PromoteTo(Wide::kTag, half_for<Wide>(v, i)));
+}
+
+template <class U, class T, size_t N>
+DYAD_INLINE Vector<U, N> demote(Vector<T, N> v) {
+  return narrow_with<Vector<U, N>>(v, [](auto tag, auto reg) { return hn::DemoteTo(tag, reg); });
+}
+
+template <class U, class T, size_t N>
+DYAD_INLINE Vector<U, N> cast(Vector<T, N> v);
+
+template <class U, class T, size_t N>
+DYAD_INLINE Vector<U, N> cast_integers(Vector<T, N> v) {
+  if constexpr (sizeof(U) == sizeof(T)) {
+    return reinterpret<U>(v);
+  } else if constexpr (sizeof(U) > sizeof(T)) {
+    return cast<U>(promote<hwy::MakeWide<T>>(v));
+  } else {
+    using Narrow = Vector<UnsignedOfSize<sizeof(T) / 2>, N>;
+    return cast<U>(narrow_with<Narrow>(unsigned_bits_of(v), [](auto tag, auto reg) { return hn::TruncateTo(tag, reg); }));
+  }
+}
+
+template <class U, class T, size_t N>
+DYAD_INLINE Vector<U, N> cast_to_float(Vector<T, N> v) {
+  using To = Vector<U, N>;
+  if constexpr (sizeof(T) < 4) {
+    return cast<U>(cast<int32_t>(v));
+  } else if constexpr (sizeof(T) == sizeof(U)) {
+    DYAD_PER_REGISTER(To, hn::ConvertTo(To::kTag, v.reg[i]));
+  } else if constexpr (std::is_same_v<T, int32_t>) {
+    return promote<double>(v);
+  } else if constexpr (std::is_same_v<T, uint32_t>) {
+    return promote<double>(bits_of(v ^ 0x80000000U)) + kTwoTo<31>;
+  } else {
+    // Through a double, made exact first so that only the second conversion rounds.
+    return demote<float>(cast<double>(select(magnitude(v) < uint64_t{1} << 53, v, round_to_odd<11>(v))));
+  }
+}
+
+template <class U, class T, size_t N>
+DYAD_INLINE Vector<U, N> cast_to_integer(Vector<T, N> v) {
+  using To = Vector<U, N>;
+  if constexpr (sizeof(U) < 4) {
+    return cast<U>(cast<int32_t>(v));
+  } else if constexpr (sizeof(U) > sizeof(T)) {
+    return cast<U>(promote<double>(v));
+  } else if constexpr (sizeof(U) < sizeof(T)) {
+    if constexpr (std::is_signed_v<U>) {
+      return demote<int32_t>(v);
+    } else {
+      return cast<U>(bits_of(trunc(v) + kTwoTo<52>));
+    }
+  } else if constexpr (std::is_signed_v<U>) {
+    DYAD_PER_REGISTER(To, hn::ConvertTo(To::kTag, v.reg[i]));
+#if HWY_TARGET <= HWY_AVX3
+  } else if constexpr (sizeof(T) == 8 && N >= 8) {  // for integer division; Highway 1.0.3 lacks it
+    DYAD_PER_REGISTER(To, hn::Vec<typename To::Tag>{_mm512_cvttpd_epu64(v.reg[i].raw)});
+#endif
+  } else {
+    constexpr double kTopBit = kTwoTo<8 * sizeof(U) - 1>;
+    const auto high = v >= kTopBit;
+    return reinterpret<U>(cast<std::make_signed_t<U>>(select(high, v - kTopBit, v))) | select(high, To(kTopBit), 0);
+  }
+}
+
+template <class U, class T, size_t N>
+DYAD_INLINE Vector<U, N> cast(Vector<T, N> v) {
+  if constexpr (std::is_same_v<U, T>) {
+    return v;
+  } else if constexpr (std::is_integral_v<U> && std::is_integral_v<T>) {
+    return cast_integers<U>(v);
+  } else if constexpr (std::is_integral_v<T>) {
+    return cast_to_float<U>(v);
+  } else if constexpr (std::is_integral_v<U>) {
+    return cast_to_integer<U>(v);
+  } else if constexpr (sizeof(U) > sizeof(T)) {
+    return promote<U>(v);
+  } else {
+    return demote<U>(v);
+  }
+}
+
+// Both vector targets have F16C, with which Highway rounds to nearest even.
+template <size_t N>
+DYAD_INLINE Vector<float, N> from_half(Vector<uint16_t, N> v) {
+  using Wide = Vector<float, N>;
+  constexpr hn::Rebind<hwy::float16_t, typename Wide::Tag> kHalves;
+  DYAD_PER_REGISTER(Wide, hn::PromoteTo(Wide::kTag, hn::BitCast(kHalves, half_for<Wide>(v, i))));
+}
+
+template <size_t N>
+DYAD_INLINE Vector<uint16_t, N> to_half(Vector<float, N> v) {
+  return narrow_with<Vector<uint16_t, N>>(v, [](auto tag, auto reg) {
+    return hn::BitCast(tag, hn::DemoteTo(hn::Rebind<hwy::float16_t, decltype(tag)>(), reg));
+  });
+}
+
+}  // namespace dyad::detail::cpu::DYAD_TARGET

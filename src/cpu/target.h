@@ -1,0 +1,49 @@
+// The code of one instruction set. src/cpu/kernels is compiled once for each.
+#pragma once
+
+#include <dyad/detail/op_table.h>
+#include <dyad/detail/request.h>
+
+namespace dyad::detail::cpu {
+
+inline constexpr size_t kCacheLine = 64;
+
+// A kernel, and the types that it loads and stores. Each is the operand's own or the compute type.
+struct Kernel {
+  RowKernel run;
+  Types stored;
+  int cost;  // of the op, in additions
+};
+
+// Elements at data + column * column_stride + row * row_stride, in bytes.
+struct Block {
+  char* data;
+  int64_t column_stride, row_stride;
+};
+
+// Copies between blocks that do not overlap. With `stream`, whole lines may bypass the caches.
+using BlockCopy = void (*)(Block to, Block from, int64_t columns, int64_t rows, bool stream);
+
+struct Target {
+  const char* name;
+  Kernel (*find_kernel)(OpId kernel, DType compute, Types types);
+  RowKernel (*find_converter)(DType to, DType from);  // converts its y into its z
+  BlockCopy (*find_copy)(int element_size);
+};
+
+// The best that this CPU has and DYAD_CPU_TARGET allows.
+const Target& target();
+
+// Declares what each build of src/cpu/kernels defines.
+#define DYAD_DECLARE_TARGET(name)                                \
+  namespace name {                                               \
+  Kernel find_kernel(OpId kernel, DType compute, Types types);   \
+  RowKernel find_converter(DType to, DType from);                \
+  BlockCopy find_copy(int element_size);                         \
+  }
+DYAD_DECLARE_TARGET(avx512)
+DYAD_DECLARE_TARGET(avx2)
+DYAD_DECLARE_TARGET(baseline)
+#undef DYAD_DECLARE_TARGET
+
+}  // namespace dyad::detail::cpu

@@ -1,0 +1,19 @@
+// Takes the place of this folder in a build without nvcc.
+#include "cuda/execute.h"
+
+namespace dyad::detail::gpu {
+namespace {
+
+[[noreturn]] void report_absence() {
+  throw Error(DYAD_DEVICE_ERROR, "this build of Dyad has no CUDA support; build it again with nvcc on the PATH");
+}
+
+}  // namespace
+
+void execute(const Request& /*request*/, cudaStream_t /*stream*/) { report_absence(); }
+
+void execute_legacy(const Request& /*request*/, cudaStream_t /*stream*/, const GpuKernels* /*custom*/) { report_absence(); }
+
+void synchronize(cudaStream_t /*stream*/) { report_absence(); }
+
+}  // namespace dyad::detail::gpu
