@@ -17,6 +17,7 @@ add_library(dyad SHARED
   src/core/input_copy.cpp)
 add_library(dyad::dyad ALIAS dyad)
 target_compile_features(dyad PUBLIC cxx_std_20)
+dyad_require_cuda_20(dyad)
 target_include_directories(dyad PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -29,12 +30,15 @@ set_target_properties(dyad PROPERTIES
 
 add_subdirectory(src/cpu)
 add_subdirectory(src/cuda)
-#add_subdirectory(src/cli)
-#include(cmake/Install.cmake)
+add_subdirectory(src/cli)
+include(cmake/Install.cmake)
 
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(examples)
+endif()
 if(DYAD_TESTS)
   enable_testing()
-#  add_subdirectory(tests)
+  add_subdirectory(tests)
 endif()
 if(DYAD_BENCHMARKS)
   add_subdirectory(bench)

@@ -1,5 +1,7 @@
 # Languages and flags. Defines DYAD_HAS_CUDA and the targets dyad_options and dyad_engine_options.
 
+include(cmake/CudaStandard.cmake)
+
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -35,13 +37,13 @@ if(DYAD_HAS_CUDA)
       set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "CUDA architectures")
     endif()
   endif()
-  set(CMAKE_CUDA_STANDARD 20)
   enable_language(CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
 endif()
 
 # For all of Dyad's own code, tests included.
 add_library(dyad_options INTERFACE)
+dyad_require_cuda_20(dyad_options)
 target_include_directories(dyad_options INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(dyad_options INTERFACE DYAD_HAS_CUDA=$<BOOL:${DYAD_HAS_CUDA}>)
 target_compile_options(dyad_options INTERFACE

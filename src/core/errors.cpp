@@ -42,7 +42,7 @@ std::string describe(const Fault& fault, const Call* call) {
     case Cause::BadRank: return fmt::format("{} has rank {}; a rank is 0 to {}", name, fault.found, kMaxRank);
     case Cause::NegativeExtent:
       return fmt::format("{} has the negative extent {} on axis {}", name, fault.found, fault.wanted);
-    case Cause::TooManyElements: return fmt::format("{} has more than 2^62 elements", name);
+    case Cause::TooManyElements: return fmt::format("{} has more elements than memory can hold", name);
     case Cause::StridesTooLarge: return fmt::format("{}'s strides reach further than 2^61 bytes", name);
     case Cause::UnsupportedKind:
       return fmt::format("{} is a {} array, which is not supported", name, unsupported_kind(fault.found));

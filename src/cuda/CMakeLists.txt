@@ -3,7 +3,14 @@ if(NOT DYAD_HAS_CUDA)
   return()
 endif()
 
-target_sources(dyad PRIVATE execute.cpp fault_log.cu runtime.cpp
-               kernels/float32.cu kernels/float64.cu kernels/int32.cu kernels/int64.cu)
+target_sources(dyad PRIVATE execute.cpp fault_log.cu runtime.cpp)
 # The static runtime looks for the driver at its first call, so the library loads without one.
 target_link_libraries(dyad PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)
+
+foreach(type Float32 Float64 Float16 BFloat16 UInt8 UInt16 UInt32 UInt64)
+  add_library(dyad_gpu_${type} OBJECT table_kernels.cu)
+  target_link_libraries(dyad_gpu_${type} PRIVATE dyad_engine_options)
+  target_compile_definitions(dyad_gpu_${type} PRIVATE DYAD_KERNEL_TYPE=${type})
+  target_compile_options(dyad_gpu_${type} PRIVATE -Xfatbin=-compress-all)
+  target_sources(dyad PRIVATE $<TARGET_OBJECTS:dyad_gpu_${type}>)
+endforeach()

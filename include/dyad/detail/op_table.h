@@ -88,6 +88,10 @@ template <OpId kId, DType kCompute>
 inline constexpr bool kHasKernel =
     Row<kId>::kOp.kernel == kId && can_compute_in(Row<kId>::kOp.family, Row<kId>::kOp.rule, kCompute);
 
+// Whether float16 and bfloat16 get kernels that convert as they load and store. Real ops spend too long
+// computing for that to be worth the code.
+DYAD_INLINE constexpr bool has_short_float_kernels(Rule rule) { return rule != Rule::Real; }
+
 template <class Definition>
 concept HasCoarse = requires { typename Definition::Coarse; };
 

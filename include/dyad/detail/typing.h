@@ -26,6 +26,7 @@ struct Types {
 };
 
 DYAD_INLINE constexpr int larger(int a, int b) { return a > b ? a : b; }
+DYAD_INLINE constexpr int smaller(int a, int b) { return a < b ? a : b; }
 
 // The narrowest integer type of at least this size that holds every x and y; uint64 if there is none.
 DYAD_INLINE constexpr DType common_integer(DType x, DType y, int least_log2_size = 0) {

@@ -50,7 +50,7 @@ Kernel choose(Types types) {
   using enum DType;
   using Definition = typename Row<kId>::Definition;
   Choice<kId, kCompute> choice{types};
-  if constexpr (DYAD_HAS_VECTORS && kCompute == Float32 && Row<kId>::kOp.rule != Rule::Real) {
+  if constexpr (DYAD_HAS_VECTORS && kCompute == Float32 && has_short_float_kernels(Row<kId>::kOp.rule)) {
     choice.template offer<Float16, Float16, Float16>();
     choice.template offer<BFloat16, BFloat16, BFloat16>();
   }

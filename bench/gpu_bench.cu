@@ -1,0 +1,151 @@
+// Times both GPU entries against CUB's dense add, and a small call against a bare launch.
+//   dyad_gpu_bench [side] [text that a workload's name must hold]
+#include <dyad/dyad.h>
+#include <loops/pairwise_transform.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cub/device/device_transform.cuh>
+#include <memory>
+
+#include "workloads.h"
+
+namespace {
+
+using namespace dyad::bench;
+using Clock = std::chrono::steady_clock;
+using Floats = functions::pairwise_transforms::PairWiseTransform<float, float, float>;
+
+void check(cudaError_t error) {
+  if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorString(error));
+}
+
+void check_dyad(int status) {
+  if (status != DYAD_OK) throw std::runtime_error(dyad_last_error());
+}
+
+std::shared_ptr<char> upload(const void* bytes, size_t count) {
+  char* device = nullptr;
+  check(cudaMalloc(&device, count));
+  check(cudaMemcpy(device, bytes, count, cudaMemcpyHostToDevice));
+  return {device, cudaFree};
+}
+
+struct DeviceArray {
+  explicit DeviceArray(const View& view)
+      : storage(upload(view.make_storage().data(), view.storage_bytes())),
+        data(storage.get() + view.offset * size_of(view.type)),
+        info(view.shape_info()),
+        device_info(upload(info.data(), sizeof info)) {}
+
+  [[nodiscard]] const int64_t* resident_info() const { return reinterpret_cast<const int64_t*>(device_info.get()); }
+  [[nodiscard]] const sd::LongType* legacy_info() const { return reinterpret_cast<const sd::LongType*>(device_info.get()); }
+  [[nodiscard]] float* floats() const { return reinterpret_cast<float*>(data); }
+
+  std::shared_ptr<char> storage;
+  char* data;
+  ShapeInfo info;
+  std::shared_ptr<char> device_info;
+};
+
+struct Arrays {
+  explicit Arrays(const Workload& workload) : work(workload), x(work.x), y(work.y), z(work.z) {}
+
+  void call_c() const {
+    check_dyad(dyad_cuda_exec(work.family(), work.op_num(), x.data, x.info.data(), y.data, y.info.data(), z.data,
+                              z.info.data(), nullptr, 0, nullptr));
+  }
+
+  // What executeCudaShaped does, for types chosen at run time.
+  void call_legacy() const {
+    exec_on_gpu({work.family(), work.op_num(), {x.data, y.data, z.data}, {x.resident_info(), y.resident_info(), z.resident_info()},
+                 nullptr, 0, work.z.type, {work.x.type, work.y.type, work.z.type}},
+                nullptr, nullptr);
+  }
+
+  Workload work;
+  DeviceArray x, y, z;
+};
+
+double microseconds_since(Clock::time_point start) { return std::chrono::duration<double, std::micro>(Clock::now() - start).count(); }
+
+// The median of nine batches. Without `wait`, it is the host's share alone.
+template <class Call>
+double microseconds(int batch, bool wait, Call call) {
+  std::array<double, 9> times{};
+  call();
+  for (double& time : times) {
+    check_dyad(dyad_cuda_synchronize(nullptr));
+    const auto start = Clock::now();
+    for (int i = 0; i < batch; ++i) call();
+    if (wait) check(cudaDeviceSynchronize());
+    time = microseconds_since(start) / batch;
+  }
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+__global__ void bare_add(const float* x, const float* y, float* z) { z[threadIdx.x] = x[threadIdx.x] + y[threadIdx.x]; }
+
+struct CallersAdd {
+  __host__ __device__ static float op(float x, float y, float* /*params*/) { return x + y; }
+};
+
+void time_small_calls() {
+  const View row = dense(DType::Float32, {32});
+  const Arrays a({"", OpId::Add, row, row, row});
+  const auto start = Clock::now();
+  a.call_c();
+  check(cudaDeviceSynchronize());
+  std::printf("first call: %.1f ms\n\n| 32 floats | host, us | with the GPU, us |\n|---|---|---|\n", microseconds_since(start) / 1000);
+
+  const auto report = [](const char* name, auto call) {
+    std::printf("| %s | %.2f | %.2f |\n", name, microseconds(100, false, call), microseconds(500, true, call));
+  };
+  report("bare launch", [&] { bare_add<<<1, 32>>>(a.x.floats(), a.y.floats(), a.z.floats()); });
+  report("dyad_cuda_exec", [&] { a.call_c(); });
+  report("executeCudaShaped", [&] { a.call_legacy(); });
+}
+
+constexpr int kBatch = 40;
+
+// Returns CUB's bytes a microsecond.
+double time_dense_adds(const Workload& add) {
+  const Arrays a(add);
+  const double cub = microseconds(kBatch, true, [&] {
+    check(cub::DeviceTransform::Transform(cuda::std::make_tuple(a.x.floats(), a.y.floats()), a.z.floats(),
+                                          add.z.extents[0] * add.z.extents[1], cuda::std::plus<>()));
+  });
+  dim3 dims;
+  const double own = microseconds(kBatch, true, [&] {
+    Floats::intermediateShaped<CallersAdd>(dims, nullptr, a.x.data, a.x.legacy_info(), a.y.data, a.y.legacy_info(), a.z.data,
+                                           a.z.legacy_info(), nullptr);
+  });
+  std::printf("\nadd f32: CUB %.1f us (%.0f GB/s), a caller's OpType %.1f us\n", cub, add.bytes() / cub / 1000, own);
+  return add.bytes() / cub;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const auto all = workloads(argc > 1 ? std::stoll(argv[1]) : 8192);
+  cudaDeviceProp device{};
+  check(cudaGetDeviceProperties(&device, 0));
+  std::printf("%s\n", device.name);
+  time_small_calls();
+  const double rate = time_dense_adds(all.front());
+
+  std::printf("\n| workload | dyad_cuda_exec, us | %% of CUB's rate | executeCudaShaped, us | %% |\n|---|---|---|---|---|\n");
+  for (const Workload& work : all) {
+    if (argc > 2 && work.name.find(argv[2]) == std::string::npos) continue;
+    const Arrays a(work);
+    const double floor = work.bytes() / rate;
+    const double c = microseconds(kBatch, true, [&] { a.call_c(); });
+    const double legacy = microseconds(kBatch, true, [&] { a.call_legacy(); });
+    std::printf("| %s | %.1f | %.0f | %.1f | %.0f |\n", work.name.c_str(), c, 100 * floor / c, legacy, 100 * floor / legacy);
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "dyad_gpu_bench: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,5 @@
+if(NOT TARGET dyad::dyad)
+  include(${CMAKE_CURRENT_LIST_DIR}/dyadTargets.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/CudaStandard.cmake)
+  dyad_require_cuda_20(dyad::dyad)
+endif()

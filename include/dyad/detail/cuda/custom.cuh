@@ -1,0 +1,24 @@
+// A caller's own OpType in Dyad's kernels. The caller's nvcc compiles this.
+#pragma once
+
+#include <ops/ops.h>
+
+#include <dyad/detail/cuda/launch.cuh>
+
+namespace dyad::detail::gpu {
+
+template <class OpType, class X, class Y, class Z, class Extra>
+struct CustomCompute {
+  DYAD_DEVICE static void run(const Schedule& schedule, const Operands& operands) {
+    auto* extra = static_cast<Extra*>(const_cast<void*>(schedule.params.user));
+    for_each_pack<Stored<X>, Stored<Y>, Z, true>(operands, schedule.port[kZ], [&](Stored<X> x, Stored<Y> y) {
+      return static_cast<Z>(OpType::op(static_cast<X>(x), static_cast<Y>(y), extra));
+    });
+  }
+
+  // The op takes and gives the stored types.
+  DYAD_DEVICE static void convert_input(const Port& /*port*/, unsigned /*count*/) {}
+  DYAD_DEVICE static void convert_result(const Schedule& /*schedule*/, unsigned /*count*/) {}
+};
+
+}  // namespace dyad::detail::gpu

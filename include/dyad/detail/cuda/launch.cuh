@@ -1,0 +1,99 @@
+// The two kernels, for any Compute: the tables' ops on one type, or a caller's own OpType.
+//
+// A block stages a tile of x and y in shared memory, whatever their layouts, and adapts them to z's order
+// and the op's type. Every switch is taken once a tile, outside the loops. Compute provides:
+//   run(schedule, operands)    convert_input(port, count)    convert_result(schedule, count)
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <dyad/detail/cuda/adapt.cuh>
+#include <dyad/detail/cuda/device_planner.cuh>
+#include <dyad/detail/cuda/results.cuh>
+
+namespace dyad::detail::gpu {
+
+// Makes the compiler work a value's consequences out again, where keeping them would cost registers.
+DYAD_DEVICE unsigned opaque(unsigned value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
+template <class Compute>
+DYAD_DEVICE void adapt_input(const Schedule& schedule, const Port& port, const Shape& shape) {
+  if (port.layout == Layout::Crossed) {
+    visit_size(port, [&]<class T>(T) { transpose_tile<T>(buffer_of(port), shape, schedule.log2_slots); });
+    __syncthreads();
+  }
+  if (port.converts) {
+    Compute::convert_input(port, port.layout == Layout::Constant ? kMaxPack : shape.end());
+    __syncthreads();
+  }
+}
+
+template <class Compute>
+DYAD_DEVICE void run_tile(const Schedule& schedule, const FastStep* steps, unsigned index) {
+  const Port* port = schedule.port;
+  const Tile tile(schedule, steps, index);
+  stage_input(schedule, steps, port[kX], tile);
+  stage_input(schedule, steps, port[kY], tile);
+
+  const auto mask = [&](int input) { return port[input].layout == Layout::Constant ? 0 : ~0U; };
+  Operands operands{tile.shape, buffer_of(port[kX]), buffer_of(port[kY]), mask(kX), mask(kY), nullptr, 0};
+  aim_at_z(schedule, steps, tile, operands);
+  await_copies();
+  if (schedule.adapts) {
+    adapt_input<Compute>(schedule, port[kX], tile.shape);
+    adapt_input<Compute>(schedule, port[kY], tile.shape);
+  }
+  Compute::run(schedule, operands);
+  if (operands.z != nullptr) return;
+
+  __syncthreads();
+  if (port[kZ].converts) {
+    Compute::convert_result(schedule, tile.shape.end());
+    __syncthreads();
+  }
+  write_results(schedule, steps, Tile(schedule, steps, opaque(index)));
+}
+
+template <class Compute>
+__global__ void __launch_bounds__(kThreads, kPlannedBlocks) run_planned(const __grid_constant__ PlannedJob job) {
+  run_tile<Compute>(job.schedule, job.steps, blockIdx.x);
+}
+
+template <class Compute>
+__global__ void __launch_bounds__(kThreads, kDeferredBlocks) run_deferred(const __grid_constant__ DeferredJob job) {
+  __shared__ DevicePlan plan;
+  plan_on_device(job, shared_memory(), plan);
+#pragma unroll 1
+  for (unsigned index = blockIdx.x; index < plan.schedule.tiles; index += gridDim.x) {
+    run_tile<Compute>(plan.schedule, plan.steps, index);
+    __syncthreads();
+  }
+}
+
+template <class Job>
+int launch_job(void (*kernel)(Job), const Job& job, const Launch& launch) {
+  void* arguments[] = {const_cast<Job*>(&job)};
+  return cudaLaunchKernel(reinterpret_cast<const void*>(kernel), launch.blocks, kThreads, arguments,
+                          launch.shared_bytes, launch.stream);
+}
+
+template <class Compute>
+int launch_planned(const PlannedJob& job, const Launch& launch) {
+  return launch_job(run_planned<Compute>, job, launch);
+}
+
+template <class Compute>
+int launch_deferred(const DeferredJob& job, const Launch& launch) {
+  return launch_job(run_deferred<Compute>, job, launch);
+}
+
+template <class Compute>
+const GpuKernels& kernels_for() {
+  static constexpr GpuKernels kKernels{launch_planned<Compute>, launch_deferred<Compute>};
+  return kKernels;
+}
+
+}  // namespace dyad::detail::gpu

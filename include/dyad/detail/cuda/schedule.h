@@ -1,0 +1,192 @@
+// A plan cut into tiles, one for each block of threads. The host makes it, or a kernel that was given
+// device-resident shape infos does.
+#pragma once
+
+#include <dyad/detail/plan.h>
+
+namespace dyad::detail::gpu {
+
+inline constexpr unsigned kThreads = 256;
+inline constexpr unsigned kChunkBytes = 16;  // the widest access
+inline constexpr unsigned kMaxPack = 8;      // the most elements that a thread computes at once
+inline constexpr unsigned kConstantBytes = kMaxPack * sizeof(uint64_t);
+
+// Tiles are as large as this allows: they are the bytes in flight that hide memory's latency.
+inline constexpr int kTileBytes = kThreads * 160;
+// A crossed tile is transposed in registers, and padded against bank conflicts.
+inline constexpr int kMaxCrossedBytes = kThreads * 64;
+inline constexpr int kMaxPaddingBytes = 1024;
+inline constexpr int kMaxSharedBytes = kTileBytes + 2 * kMaxPaddingBytes;
+
+DYAD_INLINE int ceil_log2(int64_t value) {
+#ifdef __CUDA_ARCH__
+  return 64 - __clzll(value - 1);
+#else
+  return value == 1 ? 0 : 64 - __builtin_clzll(static_cast<uint64_t>(value - 1));
+#endif
+}
+
+// A step of a walk, with what it takes to divide a position by its extent in a multiplication (Granlund and
+// Montgomery, 1994).
+struct FastStep {
+  int64_t extent, stride;
+  uint64_t multiplier;
+  uint32_t shift;
+};
+
+DYAD_INLINE FastStep fast_step(Step step) {
+  __extension__ using UInt128 = unsigned __int128;
+  const int shift = ceil_log2(step.extent);
+  const auto extent = static_cast<uint64_t>(step.extent);
+  const uint64_t excess = (uint64_t{1} << shift) - extent;
+  uint64_t multiplier = 0;  // excess * 2^64 / extent + 1
+  if (excess != 0 && shift <= 32) {  // a GPU is slow at 128 bits
+    const uint64_t high = (excess << 32) / extent;
+    multiplier = (high << 32) + (((excess << 32) - high * extent) << 32) / extent + 1;
+  } else if (excess != 0) {
+    multiplier = static_cast<uint64_t>((UInt128{excess} << 64) / extent) + 1;
+  }
+  return {step.extent, step.stride, multiplier, static_cast<uint32_t>(shift)};
+}
+
+enum class Layout : uint8_t {
+  Dense,     // contiguous and aligned to a chunk
+  Constant,  // one value
+  Straight,  // anything else that is best moved in z's order
+  Crossed,   // best moved with the tile's axes exchanged
+};
+
+struct Port {
+  char* data;      // null for a constant that came by value
+  uint64_t value;  // its bits
+  uint32_t shared_offset;
+  uint8_t first_step, rank, log2_size;
+  DType type;
+  Layout layout;
+  bool converts;  // between its type and the kernel's
+};
+
+struct Schedule {
+  Port port[kOperandCount];  // in the kernel's order
+  int64_t length, tiles;
+  uint32_t tiles_across, tiles_down;
+  Params params;
+  uint32_t shared_bytes;
+  uint8_t log2_slots, log2_width;
+  bool tiled;
+  bool adapts;  // an input is crossed or converts
+  OpId kernel;
+  DType compute;
+};
+
+// The type that a table op's kernel reads: a short float if it has a kernel for that, else the compute type.
+DYAD_INLINE constexpr DType kernel_type(Op op, Types types, DType compute) {
+  const bool is_uniform = (types.x == types.y || op.rule == Rule::Copy) && types.z == uniform_types(op.family, types.y).z;
+  return is_uniform && is_short_float(types.y) && has_short_float_kernels(op.rule) ? types.y : compute;
+}
+
+// Picks a tile as square as the plane allows. A plane that would leave it mostly empty is walked flat.
+DYAD_INLINE bool choose_tile(const Plan& plan, int log2_largest_size, int log2_least_size, Schedule& schedule) {
+  const int64_t columns = plan.walk[kZ].step[0].extent;
+  const int64_t rows = plan.walk[kZ].step[1].extent;
+  const int log2_slots = schedule.log2_slots;
+  const int log2_chunk = ceil_log2(kChunkBytes);
+  int log2_width = larger(log2_slots - ceil_log2(rows), (log2_slots + 1) / 2);
+  log2_width = smaller(log2_width, log2_slots - log2_chunk + log2_least_size);
+  log2_width = smaller(log2_width, ceil_log2(kMaxPaddingBytes) - log2_largest_size);
+  log2_width = smaller(log2_width, larger(ceil_log2(columns), log2_chunk));
+
+  const int64_t across = ((columns - 1) >> log2_width) + 1;
+  const int64_t down = ((rows - 1) >> (log2_slots - log2_width)) + 1;
+  constexpr int kLog2LeastFill = 2;
+  if ((across * down) << (log2_slots - kLog2LeastFill) > columns * rows) return false;
+  schedule.log2_width = static_cast<uint8_t>(log2_width);
+  schedule.tiles_across = static_cast<uint32_t>(across);
+  schedule.tiles_down = static_cast<uint32_t>(down);
+  schedule.tiles = across * down;
+  for (int i = 2; i < plan.walk[kZ].rank; ++i) schedule.tiles *= plan.walk[kZ].step[i].extent;
+  return true;
+}
+
+DYAD_INLINE int step_count(const Plan& plan) { return plan.walk[kX].rank + plan.walk[kY].rank + plan.walk[kZ].rank; }
+
+DYAD_INLINE Layout layout_of(const Walk& walk, int size, bool tiled) {
+  if (tiled && is_crossed(walk.step[0].stride, walk.step[1].stride)) return Layout::Crossed;
+  if (walk.rank == 1 && walk.step[0].stride == size && reinterpret_cast<uintptr_t>(walk.data) % kChunkBytes == 0) {
+    return Layout::Dense;
+  }
+  for (int i = 0; i < walk.rank; ++i) {
+    if (walk.step[i].stride != 0) return Layout::Straight;
+  }
+  return Layout::Constant;
+}
+
+// Cuts the plan into tiles, given each operand's room in shared memory for one element.
+DYAD_INLINE void choose_tiling(const Plan& plan, int bytes_per_slot, Schedule& schedule) {
+  int log2_largest = 0;  // of the crossed inputs' sizes
+  int log2_least = 3;
+  for (int i = kX; i <= kY; ++i) {
+    if (schedule.port[i].layout != Layout::Crossed) continue;
+    log2_largest = larger(log2_largest, schedule.port[i].log2_size);
+    log2_least = smaller(log2_least, schedule.port[i].log2_size);
+  }
+  // A short array gets smaller tiles, to spread over more of the GPU.
+  constexpr int64_t kEnoughTiles = 1024;
+  int log2_slots = ceil_log2(4 * kThreads);
+  while (larger(bytes_per_slot, 2) << (log2_slots + 1) <= kTileBytes && plan.length >> log2_slots > kEnoughTiles) ++log2_slots;
+  if (plan.tiled) log2_slots = smaller(log2_slots, ceil_log2(kMaxCrossedBytes) - log2_largest);
+
+  schedule.log2_slots = static_cast<uint8_t>(log2_slots);
+  schedule.tiled = plan.tiled && choose_tile(plan, log2_largest, log2_least, schedule);
+  if (!schedule.tiled) schedule.tiles = ((plan.length - 1) >> log2_slots) + 1;
+}
+
+// `steps` has room for step_count(plan). No GPU has the memory for a z with too many tiles.
+DYAD_INLINE Fault make_schedule(const Call& call, const Plan& plan, Schedule& schedule, FastStep* steps) {
+  const DType read = kernel_type(call.op, call.types(), call.compute);
+  int room[kOperandCount];
+  int kernel_size[kOperandCount];
+  int used_steps = 0;
+  DYAD_UNROLL
+  for (int i = 0; i < kOperandCount; ++i) {
+    const Walk& walk = plan.walk[i];
+    const DType type = call.array[walk.data == nullptr ? kY : call.operand_at(i)].type;
+    const bool as_stored = call.op.rule == Rule::Custom || (i == kZ && call.op.family == Family::Bool);
+    const Layout layout = layout_of(walk, size_of(type), plan.tiled);
+    schedule.port[i] = {walk.data, 0, 0, static_cast<uint8_t>(used_steps), static_cast<uint8_t>(walk.rank),
+                        static_cast<uint8_t>(log2_size_of(type)), type, layout, !as_stored && !share_bits(type, read)};
+    kernel_size[i] = size_of(as_stored ? type : read);
+    room[i] = layout == Layout::Constant && i != kZ ? 0 : larger(size_of(type), kernel_size[i]);
+    for (int axis = 0; axis < walk.rank; ++axis) {
+      const Step step = walk.step[axis];
+      const bool divides = axis + 1 < walk.rank;
+      steps[used_steps++] = divides ? fast_step(step) : FastStep{step.extent, step.stride, 0, 0};
+    }
+  }
+
+  // Results that pass through shared memory replace an input there if they can.
+  const auto can_host_z = [&](int input) { return kernel_size[input] == kernel_size[kZ] && room[input] >= room[kZ]; };
+  const int host = can_host_z(kX) ? kX : can_host_z(kY) ? kY : kZ;
+  choose_tiling(plan, room[kX] + room[kY] + (host == kZ ? room[kZ] : 0), schedule);
+
+  uint32_t used_bytes = 0;
+  schedule.adapts = false;
+  DYAD_UNROLL
+  for (int i = kX; i <= kY; ++i) {
+    Port& port = schedule.port[i];
+    if (port.layout == Layout::Crossed && !schedule.tiled) port.layout = Layout::Straight;
+    port.shared_offset = used_bytes;
+    used_bytes += port.layout == Layout::Constant ? kConstantBytes : static_cast<uint32_t>(room[i]) << schedule.log2_slots;
+    if (port.layout == Layout::Crossed) used_bytes += 1U << (schedule.log2_width + port.log2_size);
+    schedule.adapts = schedule.adapts || port.converts || port.layout == Layout::Crossed;
+  }
+  schedule.port[kZ].shared_offset = host == kZ ? used_bytes : schedule.port[host].shared_offset;
+  schedule.shared_bytes = used_bytes + (host == kZ ? static_cast<uint32_t>(room[kZ]) << schedule.log2_slots : 0);
+  schedule.length = plan.length;
+  schedule.params = call.params;
+  schedule.kernel = call.op.kernel;
+  schedule.compute = call.compute;
+  return schedule.tiles > INT32_MAX ? fault(Cause::TooManyElements, kZ) : Fault{};
+}
+
+}  // namespace dyad::detail::gpu

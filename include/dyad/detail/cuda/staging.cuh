@@ -1,0 +1,143 @@
+// Brings an input's tile into shared memory as stored, 16 bytes a thread at a time. The copies are
+// asynchronous where alignment allows, so the bytes in flight cost no registers.
+#pragma once
+
+#include <dyad/detail/cuda/tile.cuh>
+
+namespace dyad::detail::gpu {
+
+template <unsigned kBytes>
+DYAD_DEVICE void copy_async(char* shared, const char* global) {
+#if __CUDA_ARCH__ >= 800
+  const auto to = static_cast<uint32_t>(__cvta_generic_to_shared(shared));
+  if constexpr (kBytes == kChunkBytes) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(global) : "memory");
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to), "l"(global), "n"(kBytes) : "memory");
+  }
+#else
+  using Unit = std::conditional_t<kBytes == kChunkBytes, uint4, UnsignedOfSize<kBytes>>;
+  *reinterpret_cast<Unit*>(shared) = *reinterpret_cast<const Unit*>(global);
+#endif
+}
+
+DYAD_DEVICE void await_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+  __syncthreads();
+}
+
+template <class T>
+DYAD_DEVICE T load_global(const char* address) {
+  __builtin_assume(__isGlobal(address));
+  return *reinterpret_cast<const T*>(address);
+}
+
+template <class T>
+DYAD_DEVICE uint4 repeat(T value) {
+  const auto low = static_cast<uint32_t>(value) * (sizeof(T) == 1 ? 0x01010101U : sizeof(T) == 2 ? 0x00010001U : 1U);
+  const auto high = sizeof(T) == 8 ? static_cast<uint32_t>(static_cast<uint64_t>(value) >> 32) : low;
+  return {low, high, low, high};
+}
+
+// 16 adjacent bytes that do not start on a word: whole words shifted into place, reading none past the end.
+template <class T>
+DYAD_DEVICE uint4 load_shifted(const char* address) {
+  const auto skew = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(address)) & 3;
+  const char* words = address - skew;
+  uint32_t w[5];
+#pragma unroll
+  for (int i = 0; i < 4; ++i) w[i] = load_global<uint32_t>(words + 4 * i);
+  w[4] = skew >= 2 ? load_global<uint16_t>(words + 16) : 0;
+  if (sizeof(T) == 1 && skew != 2) w[4] |= uint32_t{load_global<uint8_t>(words + 15 + skew)} << (8 * skew - 8);
+  const auto at = [&](int i) { return __funnelshift_r(w[i], w[i + 1], 8 * skew); };
+  return {at(0), at(1), at(2), at(3)};
+}
+
+// A chunk whose elements all lie in one row.
+template <class T>
+DYAD_DEVICE void stage_chunk(char* to, const char* from, int64_t stride) {
+  constexpr int kSize = sizeof(T);
+  constexpr int kCount = kChunkBytes / kSize;
+  auto& chunk = *reinterpret_cast<uint4*>(to);
+  if (stride == kSize && reinterpret_cast<uintptr_t>(from) % kChunkBytes == 0) {
+    copy_async<kChunkBytes>(to, from);
+  } else if (stride == 0) {
+    chunk = repeat(load_global<T>(from));
+  } else if constexpr (kSize >= 4) {
+#pragma unroll
+    for (int i = 0; i < kCount; ++i) copy_async<kSize>(to + i * kSize, from + i * stride);
+  } else if (stride != kSize) {
+    uint32_t w[4] = {};
+#pragma unroll
+    for (int i = 0; i < kCount; ++i) w[i * kSize / 4] |= uint32_t{load_global<T>(from + i * stride)} << (i * kSize % 4 * 8);
+    chunk = {w[0], w[1], w[2], w[3]};
+  } else if (reinterpret_cast<uintptr_t>(from) % 4 == 0) {
+#pragma unroll
+    for (unsigned i = 0; i < kChunkBytes; i += 4) copy_async<4>(to + i, from + i);
+  } else {
+    chunk = load_shifted<T>(from);
+  }
+}
+
+// A chunk in which a row ends.
+template <class T, class Region>
+DYAD_DEVICE void stage_ragged_chunk(char* to, const Region& region, unsigned slot, Place place) {
+#pragma unroll(sizeof(T) < 4 ? 4 : 1)
+  for (unsigned i = 0; i < kChunkBytes / sizeof(T); ++i, --place.run, place.address += region.stride) {
+    if (std::is_same_v<Region, Stretch> && place.run == 0) place = region.locate(slot + i);
+    if (place.run <= 0) return;
+    if constexpr (sizeof(T) >= 4) {
+      copy_async<sizeof(T)>(to + i * sizeof(T), place.address);
+    } else {
+      reinterpret_cast<T*>(to)[i] = load_global<T>(place.address);
+    }
+  }
+}
+
+// The padding before a row of a crossed tile. Each lane later reads a chunk's worth of rows, and this puts
+// neighbouring lanes in different banks.
+template <class T>
+DYAD_DEVICE unsigned crossed_padding(unsigned row) {
+  return row * sizeof(T) & -kChunkBytes;
+}
+
+template <class T, class Region>
+DYAD_DEVICE void stage_region(char* buffer, const Region& region, bool crossed) {
+  constexpr unsigned kCount = kChunkBytes / sizeof(T);
+#pragma unroll 1
+  for (unsigned slot = threadIdx.x * kCount; slot < region.shape.end(); slot += kThreads * kCount) {
+    char* to = buffer + slot * sizeof(T);
+    if (std::is_same_v<Region, Box> && crossed) to += crossed_padding<T>(region.shape.row(slot));
+    const Place place = region.locate(slot);
+    if (place.run >= static_cast<int>(kCount)) {
+      stage_chunk<T>(to, place.address, region.stride);
+    } else {
+      stage_ragged_chunk<T>(to, region, slot, place);
+    }
+  }
+}
+
+DYAD_DEVICE void stage_input(const Schedule& schedule, const FastStep* steps, const Port& port, const Tile& tile) {
+  char* const buffer = buffer_of(port);
+  const unsigned bytes = tile.shape.columns << port.log2_size;
+  if (port.layout == Layout::Dense && bytes % kChunkBytes == 0) {
+    const char* from = port.data + (tile.left() << port.log2_size);
+#pragma unroll 1
+    for (unsigned at = threadIdx.x * kChunkBytes; at < bytes; at += kThreads * kChunkBytes) {
+      copy_async<kChunkBytes>(buffer + at, from + at);
+    }
+  } else if (port.layout != Layout::Constant) {
+    visit_region(schedule, steps, port, tile, [&](const auto& region) {
+      visit_size(port, [&]<class T>(T) { stage_region<T>(buffer, region, port.layout == Layout::Crossed); });
+    });
+  } else if (threadIdx.x < kConstantBytes / kChunkBytes) {
+    visit_size(port, [&]<class T>(T) {
+      const T value = port.data == nullptr ? static_cast<T>(port.value) : load_global<T>(port.data);
+      reinterpret_cast<uint4*>(buffer)[threadIdx.x] = repeat(value);
+    });
+  }
+}
+
+}  // namespace dyad::detail::gpu

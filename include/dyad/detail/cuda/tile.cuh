@@ -1,0 +1,146 @@
+// Where a tile's slots are in each operand.
+#pragma once
+
+#include <dyad/detail/cuda/schedule.h>
+
+#define DYAD_DEVICE __device__ __forceinline__
+
+namespace dyad::detail::gpu {
+
+// An element's address, and how many elements from there on lie at the first step's stride.
+struct Place {
+  char* address;
+  int run;
+};
+
+// Moves `address` along a step by position mod extent, which it returns, and leaves the quotient.
+DYAD_DEVICE uint64_t take_step(const FastStep& step, uint64_t& position, char*& address) {
+  const uint64_t quotient = (__umul64hi(position, step.multiplier) + position) >> step.shift;
+  const uint64_t index = position - quotient * step.extent;
+  address += index * step.stride;
+  position = quotient;
+  return index;
+}
+
+DYAD_DEVICE char* walk(char* address, const FastStep* steps, int rank, uint64_t position) {
+#pragma unroll 1
+  for (int i = 0; i + 1 < rank; ++i) take_step(steps[i], position, address);
+  return address + position * steps[rank - 1].stride;
+}
+
+// Slot s is column s mod 2^log2_width of row s / 2^log2_width. A flat tile is a single row.
+struct Shape {
+  unsigned log2_width, columns, rows;
+
+  DYAD_DEVICE unsigned column(unsigned slot) const { return slot & ((1U << log2_width) - 1); }
+  DYAD_DEVICE unsigned row(unsigned slot) const { return slot >> log2_width; }
+  DYAD_DEVICE unsigned end() const { return ((rows - 1) << log2_width) + columns; }
+  // For a slot before end(). It is not positive outside the array.
+  DYAD_DEVICE int run(unsigned slot) const { return static_cast<int>(columns - column(slot)); }
+};
+
+struct Tile {
+  Shape shape;
+  unsigned across, down, plane;  // which tile this is
+
+  DYAD_DEVICE Tile(const Schedule& schedule, const FastStep* steps, unsigned index) : across(index), down(0), plane(0) {
+    if (!schedule.tiled) {
+      shape = {schedule.log2_slots, clip(schedule.length, index, schedule.log2_slots), 1};
+      return;
+    }
+    across = index % schedule.tiles_across;
+    down = index / schedule.tiles_across;
+    if (down >= schedule.tiles_down) {
+      plane = down / schedule.tiles_down;
+      down %= schedule.tiles_down;
+    }
+    shape = {schedule.log2_width, clip(steps[0].extent, across, schedule.log2_width),
+             clip(steps[1].extent, down, schedule.log2_slots - schedule.log2_width)};
+  }
+
+  // Its first column; in a flat schedule, its first position.
+  DYAD_DEVICE int64_t left() const { return int64_t{across} << shape.log2_width; }
+
+ private:
+  DYAD_DEVICE static unsigned clip(int64_t extent, unsigned index, unsigned log2_size) {
+    return static_cast<unsigned>(extent >> log2_size) > index ? 1U << log2_size : static_cast<unsigned>(extent) - (index << log2_size);
+  }
+};
+
+// A tile whose addresses are linear in its columns and rows.
+struct Box {
+  Shape shape;
+  char* origin;
+  int64_t stride, row_stride;
+
+  DYAD_DEVICE Place locate(unsigned slot) const {
+    return {origin + shape.column(slot) * stride + shape.row(slot) * row_stride, shape.run(slot)};
+  }
+
+  // Whether its rows are contiguous and start on multiples of `alignment`.
+  DYAD_DEVICE bool has_aligned_rows(unsigned size, unsigned alignment) const {
+    const auto offsets = static_cast<unsigned>(reinterpret_cast<intptr_t>(origin) | row_stride);
+    return stride == size && (offsets & (alignment - 1)) == 0;
+  }
+};
+
+// A flat tile that runs through several rows of an operand.
+struct Stretch {
+  Shape shape;
+  char* data;
+  int64_t stride, first;
+  const FastStep* steps;
+  int rank;
+
+  DYAD_DEVICE Place locate(unsigned slot) const {
+    char* address = data;
+    uint64_t position = first + slot;
+    const int64_t in_row = steps[0].extent - take_step(steps[0], position, address);
+    return {walk(address, steps + 1, rank - 1, position), static_cast<int>(min(in_row, int64_t{shape.run(0) - static_cast<int>(slot)}))};
+  }
+};
+
+// Calls visitor(region) with one operand's part of a tile: a Box, or else a Stretch.
+template <class Visitor>
+DYAD_DEVICE void visit_region(const Schedule& schedule, const FastStep* steps, const Port& port, const Tile& tile, Visitor visitor) {
+  steps += port.first_step;
+  Box box{tile.shape, port.data + tile.left() * steps[0].stride, steps[0].stride, 0};
+  if (schedule.tiled) {
+    box.row_stride = steps[1].stride;
+    box.origin += tile.down * steps[1].stride << (schedule.log2_slots - schedule.log2_width);
+    if (tile.plane != 0) box.origin = walk(box.origin, steps + 2, port.rank - 2, tile.plane);
+    if (port.layout == Layout::Crossed) {
+      const Shape flipped{schedule.log2_slots - tile.shape.log2_width, tile.shape.rows, tile.shape.columns};
+      box = {flipped, box.origin, box.row_stride, box.stride};
+    }
+  } else if (port.rank > 1) {
+    const Stretch stretch{tile.shape, port.data, box.stride, tile.left(), steps, port.rank};
+    const Place start = stretch.locate(0);
+    if (start.run < tile.shape.run(0)) return visitor(stretch);
+    box.origin = start.address;
+  }
+  visitor(box);
+}
+
+// Calls visitor(T{}) with the unsigned integer T of the port's element size.
+template <class Visitor>
+DYAD_DEVICE void visit_size(const Port& port, Visitor visitor) {
+  if (port.log2_size == 2) return visitor(uint32_t{});
+  if (port.log2_size == 1) return visitor(uint16_t{});
+  if (port.log2_size == 0) return visitor(uint8_t{});
+  visitor(uint64_t{});
+}
+
+template <class T, unsigned kCount>
+struct alignas(kCount * sizeof(T) < kChunkBytes ? kCount * sizeof(T) : kChunkBytes) Pack {
+  T element[kCount];
+};
+
+DYAD_DEVICE char* shared_memory() {
+  extern __shared__ uint4 dyad_shared_chunks[];
+  return reinterpret_cast<char*>(dyad_shared_chunks);
+}
+
+DYAD_DEVICE char* buffer_of(const Port& port) { return shared_memory() + port.shared_offset; }
+
+}  // namespace dyad::detail::gpu

@@ -1,0 +1,19 @@
+// Runs an op on the command's arrays, on either device.
+#pragma once
+
+#include <span>
+
+#include "cli/host_array.h"
+#include "core/op_lookup.h"
+
+namespace dyad::cli {
+
+enum class Device { Cpu, Cuda };
+
+void execute(Device device, const detail::NamedOp& op, const HostArray& x, const HostArray& y, HostArray& z,
+             std::span<const double> extras);
+
+// A line for each GPU, or one that says why there is none.
+std::vector<std::string> describe_gpus();
+
+}  // namespace dyad::cli

@@ -1,0 +1,44 @@
+// A contiguous array that the command owns.
+#pragma once
+
+#include <dyad/detail/dtype.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/shape_info_builder.h"
+
+namespace dyad::cli {
+
+using detail::DType;
+using Shape = std::vector<int64_t>;
+
+// As Python writes a tuple.
+std::string to_string(const Shape& shape);
+
+// Throws if the size does not fit in 63 bits.
+size_t bytes_for(DType type, const Shape& shape);
+
+class HostArray {
+ public:
+  // The elements are left unset. `order` is 'c' or 'f'.
+  HostArray(DType type, Shape shape, char order = 'c');
+
+  [[nodiscard]] DType type() const { return type_; }
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] char order() const { return order_; }
+  [[nodiscard]] size_t bytes() const { return bytes_; }
+  [[nodiscard]] size_t length() const { return bytes_ / detail::size_of(type_); }
+  [[nodiscard]] char* data() const { return data_.get(); }
+  [[nodiscard]] detail::ShapeInfo shape_info() const { return detail::make_shape_info(type_, shape_, order_); }
+
+ private:
+  DType type_;
+  Shape shape_;
+  char order_;
+  size_t bytes_;
+  std::unique_ptr<char[]> data_;
+};
+
+}  // namespace dyad::cli

@@ -1,0 +1,21 @@
+// `dyad run`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/devices.h"
+
+namespace dyad::cli {
+
+struct RunOptions {
+  std::string op, x, y;
+  std::optional<std::string> output, dtype;
+  std::vector<std::string> extras;
+  Device device = Device::Cpu;
+};
+
+void run(const RunOptions& options);
+
+}  // namespace dyad::cli

@@ -1,0 +1,33 @@
+// The few things that Dyad asks of the CUDA runtime.
+#pragma once
+
+#include <dyad/detail/entry.h>
+
+namespace dyad::detail::gpu {
+
+// Throws dyad::Error for a cudaError_t other than success. `action` completes "CUDA failed to".
+void require_success(int status, const char* action);
+
+enum class Memory { Pageable, Pinned, Device, OtherDevice };
+Memory memory_of(const void* pointer);
+
+// How many blocks the current device runs at once, if shared memory is all that holds it below `most_each`
+// on a multiprocessor.
+unsigned resident_blocks(int most_each, int shared_bytes);
+
+// Device memory that is allocated and freed in a stream's order.
+class StreamBuffer {
+ public:
+  StreamBuffer(size_t bytes, cudaStream_t stream);
+  StreamBuffer(const StreamBuffer&) = delete;
+  StreamBuffer& operator=(const StreamBuffer&) = delete;
+  ~StreamBuffer();
+
+  [[nodiscard]] void* get() const { return data_; }
+
+ private:
+  void* data_ = nullptr;
+  cudaStream_t stream_;
+};
+
+}  // namespace dyad::detail::gpu

@@ -1,0 +1,79 @@
+// Every op of the tables in one kernel. This file is compiled once for each DYAD_KERNEL_TYPE.
+#include <dyad/detail/cuda/launch.cuh>
+
+#include "cuda/table_kernels.h"
+
+namespace dyad::detail::gpu {
+namespace {
+
+// Whether the kernel of one type can meet an operand of the other that needs converting.
+DYAD_INLINE constexpr bool converts(DType kernel, DType other) {
+  return !is_short_float(kernel) && !share_bits(kernel, other) &&
+         (!is_float(other) || (is_float(kernel) && size_of(other) < size_of(kernel)));
+}
+
+// kType is what the op reads. An unsigned type also serves the signed one of its size.
+template <DType kType>
+class TableCompute {
+ public:
+  DYAD_DEVICE static void run(const Schedule& schedule, const Operands& operands) {
+    switch (schedule.kernel) {
+#define DYAD_ROW(number, name, ...) \
+  case OpId::name: return run_op<OpId::name>(schedule, operands);
+      DYAD_ALL_OPS(DYAD_ROW)
+#undef DYAD_ROW
+      default: __builtin_unreachable();
+    }
+  }
+
+  DYAD_DEVICE static void convert_input(const Port& port, unsigned count) {
+    visit(port.type, [&](auto tag) {
+      if constexpr (converts(kType, decltype(tag)::kValue)) convert_tile<kType, decltype(tag)::kValue>(buffer_of(port), count);
+    });
+  }
+
+  // An integer result is never wider than kType, so its sign does not matter.
+  DYAD_DEVICE static void convert_result(const Schedule& schedule, unsigned count) {
+    const Port& port = schedule.port[kZ];
+    visit(port.type, [&](auto tag) {
+      if constexpr (converts(kType, decltype(tag)::kValue)) convert_tile<decltype(tag)::kValue, kType>(buffer_of(port), count);
+    });
+  }
+
+ private:
+  template <OpId kId, DType kStored, DType kCompute, bool kCoarse>
+  DYAD_DEVICE static void run_loop(const Schedule& schedule, const Operands& operands) {
+    constexpr DType kResult = uniform_types(Row<kId>::kOp.family, kStored).z;
+    using T = Raw<kStored>;
+    const Params params = schedule.params;
+    for_each_pack<T, T, Raw<kResult>>(operands, schedule.port[kZ], [&](Scalar<T> x, Scalar<T> y) {
+      const auto z = apply<typename Row<kId>::Definition, kCoarse>(convert<kCompute, kStored>(x), convert<kCompute, kStored>(y), params);
+      return convert<kResult, kCompute>(z).value;
+    });
+  }
+
+  template <OpId kId>
+  DYAD_DEVICE static void run_op(const Schedule& schedule, const Operands& operands) {
+    constexpr DType kCompute = is_short_float(kType) ? DType::Float32 : kType;
+    if constexpr (is_integer(kType)) {
+      constexpr DType kSigned = integer_type(log2_size_of(kType), true);
+      if constexpr (kHasKernel<kId, kSigned>) {
+        if (schedule.compute == kSigned) return run_loop<kId, kSigned, kSigned, false>(schedule, operands);
+      }
+    } else if constexpr (kType == DType::Float32 && kHasKernel<kId, kType> && HasCoarse<typename Row<kId>::Definition>) {
+      if (wants_coarse(kType, schedule.port[kZ].type)) return run_loop<kId, kType, kType, true>(schedule, operands);
+    }
+    if constexpr (kHasKernel<kId, kCompute> && (kType == kCompute || has_short_float_kernels(Row<kId>::kOp.rule))) {
+      run_loop<kId, kType, kCompute, is_short_float(kType)>(schedule, operands);
+    }
+  }
+};
+
+}  // namespace
+
+template <>
+const GpuKernels& table_kernels<DType::DYAD_KERNEL_TYPE>() {
+  return kernels_for<TableCompute<DType::DYAD_KERNEL_TYPE>>();
+}
+
+}  // namespace dyad::detail::gpu

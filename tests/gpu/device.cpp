@@ -1,0 +1,69 @@
+#include "gpu/device.h"
+
+#include <dyad/dyad.h>
+
+#include "support/legacy_classes.h"
+
+extern const bool tests_need_a_gpu = true;
+
+namespace dyad::test {
+
+void require_cuda(cudaError_t error) {
+  if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorString(error));
+}
+
+DeviceBytes allocate(size_t count) {
+  void* data = nullptr;
+  require_cuda(cudaMalloc(&data, count));
+  return {static_cast<char*>(data), cudaFree};
+}
+
+DeviceBytes upload(const void* bytes, size_t count) {
+  if (count == 0) return nullptr;
+  DeviceBytes device = allocate(count);
+  require_cuda(cudaMemcpy(device.get(), bytes, count, cudaMemcpyHostToDevice));
+  require_cuda(cudaStreamSynchronize(nullptr));  // a copy from pageable memory may return before it lands
+  return device;
+}
+
+Mirror::Mirror(const Job& job) : z_(job.z) {
+  for (const View* view : {&job.x, &job.y, &job.z}) {
+    if (!copies_.contains(view->storage.get())) copies_[view->storage.get()] = upload(*view->storage);
+  }
+}
+
+char* Mirror::data(const View& view) const { return copies_.at(view.storage.get()).get() + view.offset * size_of(view.type); }
+
+void Mirror::finish(cudaStream_t stream) const {
+  const int status = dyad_cuda_synchronize(stream);
+  std::ranges::copy(download<char>(copies_.at(z_.storage.get()).get(), z_.storage->size()), z_.storage->begin());
+  require_ok(status);
+}
+
+void run_on_gpu(const Job& job) {
+  const Mirror mirror(job);
+  const Stream stream;
+  require_ok(dyad_cuda_exec(job.family(), job.row().number, mirror.data(job.x), job.x.shape_info().data(), mirror.data(job.y),
+                            job.y.shape_info().data(), mirror.data(job.z), job.z.shape_info().data(), job.extras.data(),
+                            static_cast<int>(job.extras.size()), stream.get()));
+  mirror.finish(stream.get());
+}
+
+Engine legacy_on_gpu(unsigned resident) {
+  return [resident](const Job& job) {
+    const std::array infos{job.x.shape_info(), job.y.shape_info(), job.z.shape_info()};
+    const View extras = legacy_extras(job);
+    const DeviceBytes device_infos = upload(infos);
+    const DeviceBytes device_extras = upload(*extras.storage);
+    const auto info = [&](size_t i) { return (resident >> i & 1) != 0 ? words(device_infos) + i * kMaxShapeInfoWords : words(infos[i]); };
+
+    const Mirror mirror(job);
+    Stream stream;
+    dim3 useless_hint(1, 1, 0);
+    legacy_class_for(job).cuda(useless_hint, stream.address(), job.row().number, mirror.data(job.x), info(kX), mirror.data(job.y), info(kY),
+                               mirror.data(job.z), info(kZ), (resident & 8) != 0 ? device_extras.get() : extras.data());
+    mirror.finish(stream.get());
+  };
+}
+
+}  // namespace dyad::test

@@ -1,0 +1,69 @@
+// Runs jobs on the GPU.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <map>
+
+#include "support/job.h"
+
+namespace dyad::test {
+
+void require_cuda(cudaError_t error);
+
+using DeviceBytes = std::shared_ptr<char>;
+
+DeviceBytes allocate(size_t count);
+DeviceBytes upload(const void* bytes, size_t count);
+
+template <class Container>
+DeviceBytes upload(const Container& items) {
+  return upload(std::data(items), std::size(items) * sizeof items[0]);
+}
+
+template <class T>
+std::vector<T> download(const char* device, size_t count) {
+  std::vector<T> items(count);
+  require_cuda(cudaMemcpy(items.data(), device, count * sizeof(T), cudaMemcpyDeviceToHost));
+  return items;
+}
+
+inline const sd::LongType* words(const DeviceBytes& info) { return reinterpret_cast<const sd::LongType*>(info.get()); }
+
+// A stream that does not wait for the default one.
+class Stream {
+ public:
+  Stream() { require_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream() { cudaStreamDestroy(stream_); }
+
+  cudaStream_t* address() { return &stream_; }
+  [[nodiscard]] cudaStream_t get() const { return stream_; }
+
+ private:
+  cudaStream_t stream_ = nullptr;
+};
+
+// A job's storage on the device. Views that share storage still do.
+class Mirror {
+ public:
+  explicit Mirror(const Job& job);
+
+  [[nodiscard]] char* data(const View& view) const;
+  // Waits for the stream, and copies z's storage back. Throws a fault that a kernel found.
+  void finish(cudaStream_t stream) const;
+
+ private:
+  View z_;
+  std::map<const void*, DeviceBytes> copies_;
+};
+
+// dyad_cuda_exec.
+void run_on_gpu(const Job& job);
+
+// executeCudaShaped, with x's, y's and z's shape info and the extras on the device if bit 0, 1, 2 or 3 is set.
+Engine legacy_on_gpu(unsigned resident);
+inline constexpr unsigned kAllResident = 15;
+
+}  // namespace dyad::test

@@ -1,0 +1,171 @@
+// Errors, graphs, streams and host memory.
+#include <dyad/dyad.h>
+#include <loops/pairwise_transform.h>
+
+#include <future>
+
+#include "gpu/device.h"
+#include "support/catch.h"
+#include "support/refusals.h"
+
+namespace dyad::test {
+namespace {
+
+using Floats = functions::pairwise_transforms::PairWiseTransform<float, float, float>;
+using Numbers = std::vector<float>;
+
+struct Arrays {
+  DeviceBytes x = upload(Numbers{1, 2, 3, 4, 5, 6, 0});
+  DeviceBytes y = upload(Numbers{10, 20, 30, 40, 50, 60, 0});
+  DeviceBytes z = upload(Numbers(7));
+  DeviceBytes matrix = upload(RawCall().shape_info[kZ]);
+  DeviceBytes too_short = upload(make_shape_info(DType::Float32, Shape{5}));
+  Stream stream;
+  dim3 dims;
+
+  void launch(int op, const DeviceBytes& y_info, void* extras = nullptr) {
+    Floats::executeCudaShaped(dims, stream.address(), op, x.get(), words(matrix), y.get(), words(y_info), z.get(), words(matrix), extras);
+  }
+
+  [[nodiscard]] Numbers result() const { return download<float>(z.get(), 6); }
+};
+
+class Graph {
+ public:
+  template <class Work>
+  Graph(cudaStream_t stream, Work work) {
+    cudaGraph_t graph = nullptr;
+    require_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    work();
+    require_cuda(cudaStreamEndCapture(stream, &graph));
+    require_cuda(cudaGraphInstantiate(&executable_, graph, 0));
+    require_cuda(cudaGraphDestroy(graph));
+  }
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  ~Graph() { cudaGraphExecDestroy(executable_); }
+
+  // Returns dyad_cuda_synchronize's status.
+  int run() {
+    require_cuda(cudaDeviceSynchronize());
+    require_cuda(cudaGraphLaunch(executable_, stream_.get()));
+    return dyad_cuda_synchronize(stream_.get());
+  }
+
+ private:
+  cudaGraphExec_t executable_ = nullptr;
+  Stream stream_;
+};
+
+void overwrite(const DeviceBytes& buffer, const auto& items) {
+  require_cuda(cudaMemcpy(buffer.get(), items.data(), items.size() * sizeof items[0], cudaMemcpyHostToDevice));
+}
+
+TEST_CASE_METHOD(Arrays, "a captured call reads its shape infos and extras anew at each replay", "[graph]") {
+  const DeviceBytes y_info = upload(make_shape_info(DType::Float32, Shape{2, 3}));
+  const DeviceBytes alpha = upload(Numbers{2});
+  Graph graph(stream.get(), [&] { launch(sd::pairwise::Axpy, y_info, alpha.get()); });
+  CHECK(result() == Numbers(6));
+  CHECK(graph.run() == DYAD_OK);
+  CHECK(result() == Numbers{12, 24, 36, 48, 60, 72});
+
+  overwrite(y_info, make_shape_info(DType::Float32, Shape{3}));
+  overwrite(alpha, Numbers{-1});
+  CHECK(graph.run() == DYAD_OK);
+  CHECK(result() == Numbers{9, 18, 27, 6, 15, 24});
+
+  overwrite(y_info, make_shape_info(DType::Float32, Shape{4}));
+  CHECK(graph.run() == DYAD_BAD_ARGUMENT);
+  CHECK_THAT(dyad_last_error(), says("Axpy: y (4 elements) neither broadcasts"));
+}
+
+TEST_CASE_METHOD(Arrays, "a call that copies an overlapping input can be captured", "[graph]") {
+  const ShapeInfo five = make_shape_info(DType::Float32, Shape{5});
+  Graph graph(stream.get(), [&] {
+    require_ok(dyad_cuda_exec(DYAD_TRANSFORM, sd::pairwise::Add, x.get(), five.data(), x.get(), five.data(), x.get() + sizeof(float),
+                              five.data(), nullptr, 0, stream.get()));
+  });
+  CHECK(graph.run() == DYAD_OK);
+  CHECK(download<float>(x.get(), 6) == Numbers{1, 2, 4, 6, 8, 10});
+}
+
+TEST_CASE_METHOD(Arrays, "dyad_cuda_exec refuses a bad call before it launches") {
+  for (const auto& list : {operand_refusals(), op_refusals()}) {
+    for (const auto& [message, call] : list) {
+      CHECK(dyad_cuda_exec(call.family, call.op_num, call.pointer(kX, x.get()), call.info(kX), call.pointer(kY, y.get()), call.info(kY),
+                           call.pointer(kZ, z.get()), call.info(kZ), call.extras.data(), static_cast<int>(call.extras.size()),
+                           stream.get()) == DYAD_BAD_ARGUMENT);
+      CHECK_THAT(dyad_last_error(), says(message));
+    }
+  }
+  CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
+  CHECK(result() == Numbers(6));
+}
+
+TEST_CASE_METHOD(Arrays, "a kernel that finds a fault writes nothing, and the fault is reported once") {
+  for (const Refusal& refusal : operand_refusals()) {
+    const RawCall& call = refusal.call;
+    const std::array infos{upload(call.shape_info[kX]), upload(call.shape_info[kY]), upload(call.shape_info[kZ])};
+    const DeviceBytes extras = upload(Numbers(call.extras.begin(), call.extras.end()));
+    const auto launch_and_wait = [&] {
+      Floats::executeCudaShaped(dims, stream.address(), call.op_num, call.pointer(kX, x.get()), words(infos[kX]),
+                                call.pointer(kY, y.get()), words(infos[kY]), call.pointer(kZ, z.get()), words(infos[kZ]), extras.get());
+      require_ok(dyad_cuda_synchronize(stream.get()));
+    };
+    CHECK_THROWS_WITH(launch_and_wait(), says(refusal.message));
+    CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
+  }
+  Floats::executeCudaShaped(dims, stream.address(), 0, x.get(), words(too_short), z.get(), words(too_short), z.get() + sizeof(float),
+                            words(too_short), nullptr);
+  CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_BAD_ARGUMENT);
+  CHECK_THAT(dyad_last_error(), says("y overlaps z"));
+  CHECK(result() == Numbers(6));
+}
+
+TEST_CASE_METHOD(Arrays, "one element may be on the host, and no more") {
+  const ShapeInfo scalar = make_shape_info(DType::Float32, Shape{});
+  const RawCall call;
+  Numbers host(6, 60);
+  const auto divide = [&](const int64_t* y_info, void* result_data) {
+    return dyad_cuda_exec(DYAD_TRANSFORM, sd::pairwise::ReverseDivide, x.get(), call.info(kX), host.data(), y_info, result_data,
+                          call.info(kZ), nullptr, 0, stream.get());
+  };
+  CHECK(divide(call.info(kY), z.get()) == DYAD_BAD_ARGUMENT);
+  CHECK_THAT(dyad_last_error(), says("y is in pageable host memory"));
+  CHECK(divide(scalar.data(), host.data()) == DYAD_BAD_ARGUMENT);
+  CHECK_THAT(dyad_last_error(), says("z is in pageable host memory"));
+
+  CHECK(divide(scalar.data(), z.get()) == DYAD_OK);
+  host[0] = 1;  // it was read during the call
+  CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
+  CHECK(result() == Numbers{60, 30, 20, 15, 12, 10});
+
+  Floats::executeCudaShaped(dims, stream.address(), sd::pairwise::ReverseSubtract, host.data(),
+                            reinterpret_cast<const sd::LongType*>(scalar.data()), y.get(), words(matrix), z.get(), words(matrix), nullptr);
+  CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
+  CHECK(result() == Numbers{9, 19, 29, 39, 49, 59});
+}
+
+TEST_CASE("threads on their own streams get their own results and faults") {
+  std::vector<Arrays> arrays(12);
+  std::vector<std::future<int>> mistakes;
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    // Each thread's first CUDA call is Dyad's.
+    mistakes.push_back(std::async(std::launch::async, [&own = arrays[i], i] {
+      int count = 0;
+      for (size_t call = 0; call < 40; ++call) {
+        const bool is_bad = (call + i) % 3 == 0;
+        own.launch(sd::pairwise::Add, is_bad ? own.too_short : own.matrix);
+        count += dyad_cuda_synchronize(own.stream.get()) == (is_bad ? DYAD_BAD_ARGUMENT : DYAD_OK) ? 0 : 1;
+      }
+      return count;
+    }));
+  }
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    CHECK(mistakes[i].get() == 0);
+    CHECK(arrays[i].result() == Numbers{11, 22, 33, 44, 55, 66});
+  }
+}
+
+}  // namespace
+}  // namespace dyad::test

@@ -1,0 +1,67 @@
+// Both GPU entries give the CPU's bits.
+#include "gpu/device.h"
+#include "support/catch.h"
+#include "support/known_faults.h"
+#include "support/legacy_classes.h"
+
+namespace dyad::test {
+namespace {
+
+void check_c_interface(const Job& job) { check_same_bits(run_on_gpu, job); }
+
+TEST_CASE("dyad_cuda_exec gives the CPU's bits for every op and type", "[values]") {
+  for_each_dense_job(uniform_signatures(), 4000, check_c_interface);
+  Random random(1);
+  const auto signatures = all_signatures();
+  for (int trial = 0; trial < 4000; ++trial) check_c_interface(random_dense_job(random, signatures, 300));
+}
+
+TEST_CASE("executeCudaShaped gives the CPU's bits for every op and type", "[values]") {
+  for (const unsigned resident : {kAllResident, 0U}) {
+    for_each_dense_job(legacy_signatures(), 500, [&](const Job& job) { check_same_bits(legacy_on_gpu(resident), with_legacy_extras(job)); });
+  }
+}
+
+TEST_CASE("a scalar on the GPU gives the bits of an array filled with it", "[values]") { check_scalar_operands(run_on_gpu); }
+
+TEST_CASE("faults reported against other engines are absent on the GPU") { check_known_faults(run_on_gpu); }
+
+TEST_CASE("dyad_cuda_exec gives the CPU's bits on random layouts") {
+  for_each_scattered_job(uniform_signatures(), 1500, check_c_interface);
+  for_each_scattered_job(all_signatures(), 700, check_c_interface);
+}
+
+TEST_CASE("executeCudaShaped gives the CPU's bits on random layouts, wherever its arguments are") {
+  unsigned trial = 0;
+  for_each_scattered_job(legacy_signatures(), 1200, [&](const Job& job) {
+    ++trial;
+    check_same_bits(legacy_on_gpu(trial % 2 == 0 ? kAllResident : trial / 2 % 16), with_legacy_extras(job));
+  });
+}
+
+TEST_CASE("full tiles give the CPU's bits", "[large]") {
+  check_large_layouts(run_on_gpu);
+  check_large_layouts(legacy_on_gpu(kAllResident));
+}
+
+TEST_CASE("a rank too high for a planned launch is planned on the device") {
+  Random random(1);
+  const Shape shape(14, 2);
+  for (int trial = 0; trial < 10; ++trial) {
+    check_c_interface({OpId::Axpy, View::scattered(random, DType::Float32, shape), View::scattered(random, DType::Int8, shape),
+                       View::scattered(random, DType::Float16, shape), {0.1}});
+  }
+}
+
+TEST_CASE("overlap on the GPU is as if the inputs were copied, given host shape infos") {
+  check_overlaps(run_on_gpu);
+  check_aliases(run_on_gpu);
+  check_aliases(legacy_on_gpu(kAllResident));
+
+  Random random(1);
+  const View m = View::random(random, DType::Float32, {50, 50});
+  check_same_bits(legacy_on_gpu(8), {OpId::Axpy, m.with({50, 50}, {1, 50}), m, m, {3}});
+}
+
+}  // namespace
+}  // namespace dyad::test

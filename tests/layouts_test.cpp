@@ -1,0 +1,145 @@
+// An element's bits do not depend on layout, position, overlap or threads.
+#include <dyad/dyad.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "support/catch.h"
+#include "support/properties.h"
+
+namespace dyad::test {
+namespace {
+
+TEST_CASE("random layouts give the dense result", "[engine]") {
+  const auto check = [](const Job& job) { check_same_bits(run_on_cpu, job); };
+  for_each_scattered_job(uniform_signatures(), 1500, check);
+  for_each_scattered_job(all_signatures(), 700, check);
+}
+
+TEST_CASE("layouts beyond the caches give the dense result", "[engine]") { check_large_layouts(run_on_cpu); }
+
+TEST_CASE("a scalar gives the bits of an array filled with it", "[engine]") { check_scalar_operands(run_on_cpu); }
+
+TEST_CASE("overlapping inputs are read before z is written", "[engine]") {
+  check_overlaps(run_on_cpu);
+  check_aliases(run_on_cpu);
+}
+
+TEST_CASE("an element's bits do not depend on its neighbours", "[engine]") {
+  Random random(1);
+  const auto one_at_a_time = [](const Job& job) {
+    for (int64_t i = 0; i < job.z.length(); ++i) {
+      run_on_cpu({job.op, job.x.with({}, {}, i), job.y.with({}, {}, i), job.z.with({}, {}, i), job.extras});
+    }
+  };
+  const auto signatures = uniform_signatures();
+  for (int trial = 0; trial < 1500; ++trial) check_same_bits(one_at_a_time, random_dense_job(random, signatures, 70));
+}
+
+// Pages with an inaccessible one on either side.
+class GuardedPages {
+ public:
+  static constexpr size_t kBytes = 1 << 16;
+
+  GuardedPages() : start_(static_cast<char*>(mmap(nullptr, 3 * kBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
+    REQUIRE(mprotect(start_ + kBytes, kBytes, PROT_READ | PROT_WRITE) == 0);
+  }
+  GuardedPages(const GuardedPages&) = delete;
+  GuardedPages& operator=(const GuardedPages&) = delete;
+  ~GuardedPages() { munmap(start_, 3 * kBytes); }
+
+  [[nodiscard]] char* place(const View& view, bool at_end) const {
+    char* data = start_ + (at_end ? 2 * kBytes - view.storage->size() : kBytes);
+    std::ranges::copy(*view.storage, data);
+    return data;
+  }
+
+ private:
+  char* start_;
+};
+
+TEST_CASE("nothing outside an operand is touched", "[engine]") {
+  const std::array<GuardedPages, 3> pages;
+  Random random(1);
+  const auto signatures = all_signatures();
+  const auto uniform = uniform_signatures();
+  for (int64_t trial = 0; trial < 4000; ++trial) {
+    const int64_t length = 1 + trial / 2 % 140;
+    Job job = random_dense_job(random, trial % 3 == 0 ? signatures : uniform, length);
+    const int64_t step = 1 + below(random, 4);
+    job.y = View::random(random, job.y.type, {(length - 1) * step + 1}).with({length}, {step});
+    const auto beside_guards = [&](const Job& j) {
+      const bool at_end = trial % 2 == 0;
+      char* z = pages[kZ].place(j.z, at_end);
+      require_ok(dyad_exec(j.family(), j.row().number, pages[kX].place(j.x, at_end), j.x.shape_info().data(),
+                           pages[kY].place(j.y, at_end), j.y.shape_info().data(), z, j.z.shape_info().data(), j.extras.data(),
+                           static_cast<int>(j.extras.size())));
+      std::copy_n(z, j.z.storage->size(), j.z.data());
+    };
+    check_same_bits(beside_guards, job);
+  }
+}
+
+Job threaded_job(Random& random) {
+  const Shape shape{523, 617};
+  return {OpId::Pow, View::scattered(random, DType::Float32, shape), View::scattered(random, DType::Float16, shape),
+          View::scattered(random, DType::Float32, shape)};
+}
+
+TEST_CASE("the thread count changes nothing", "[threads]") {
+  Random random(1);
+  for (const int threads : {1, 2, 3, 64, 0}) {
+    const auto with_threads = [threads](const Job& job) {
+      dyad_set_threads(threads);
+      CHECK(dyad_threads() >= 1);
+      CHECK((threads == 0 || dyad_threads() <= threads));
+      run_on_cpu(job);
+      dyad_set_threads(1);
+    };
+    for (int trial = 0; trial < 4; ++trial) check_same_bits(with_threads, threaded_job(random));
+  }
+  dyad_set_threads(0);
+}
+
+TEST_CASE("many callers run at once, while the thread limit changes", "[threads]") {
+  Random random(1);
+  const auto from_many_threads = [](const Job& job) {
+    std::vector<View> results;
+    {
+      std::vector<std::jthread> callers;
+      for (int i = 0; i < 16; ++i) {
+        results.push_back(i == 0 ? job.z : job.z.cloned());
+        callers.emplace_back([&job, z = results.back(), i] {
+          for (int call = 0; call < 5; ++call) {
+            dyad_set_threads((i + call) % 3);
+            run_on_cpu({job.op, job.x, job.y, z});
+          }
+        });
+      }
+    }
+    for (const View& result : results) CHECK_NOTHING_FOUND(find_difference(result, job.z));
+  };
+  check_same_bits(from_many_threads, threaded_job(random));
+  dyad_set_threads(0);
+}
+
+TEST_CASE("a forked child can call after its parent used the workers", "[threads]") {
+  Random random(1);
+  const Job job = threaded_job(random);
+  const Job again{job.op, job.x, job.y, job.z.cloned()};
+  run_on_cpu(job);
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    run_on_cpu(again);
+    _exit(find_difference(again.z, job.z).empty() ? 0 : 1);
+  }
+  int status = -1;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  CHECK(status == 0);
+}
+
+}  // namespace
+}  // namespace dyad::test

@@ -1,0 +1,19 @@
+// Catch2 2.13 or 3.
+#pragma once
+
+#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_session.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+namespace dyad::test {
+inline auto says(const std::string& text) { return Catch::Matchers::ContainsSubstring(text); }
+}  // namespace dyad::test
+#else
+#include <catch2/catch.hpp>
+namespace dyad::test {
+inline auto says(const std::string& text) { return Catch::Matchers::Contains(text); }
+}  // namespace dyad::test
+#endif
+
+// For the find_ functions, which describe what they find.
+#define CHECK_NOTHING_FOUND(...) CHECK((__VA_ARGS__) == std::string())

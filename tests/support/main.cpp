@@ -1,0 +1,33 @@
+#define CATCH_CONFIG_RUNNER
+#include <dyad/dyad.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
+
+#include "support/catch.h"
+
+namespace {
+
+int skip(const char* reason) {
+  constexpr int kSkipped = 77;  // ctest reports it so
+  std::printf("skipped: %s\n", reason);
+  return kSkipped;
+}
+
+std::string_view setting(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no threads yet
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): each test program defines it
+extern const bool tests_need_a_gpu;
+
+int main(int argc, char** argv) {
+  if (tests_need_a_gpu && dyad_cuda_synchronize(nullptr) != DYAD_OK) return skip(dyad_last_error());
+  const std::string_view target = setting("DYAD_CPU_TARGET");
+  if (!target.empty() && target != dyad_cpu_target()) return skip("this CPU lacks the instruction set");
+  return Catch::Session().run(argc, argv);
+}

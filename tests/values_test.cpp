@@ -1,0 +1,122 @@
+// Every op and type against the reference.
+#include <dyad/dyad.h>
+
+#include <cfenv>
+
+#include "support/catch.h"
+#include "support/known_faults.h"
+#include "support/properties.h"
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+extern const bool tests_need_a_gpu = false;
+
+namespace dyad::test {
+namespace {
+
+void check_values(const Job& job) {
+  run_on_cpu(job);
+  CHECK_NOTHING_FOUND(find_wrong_value(job));
+}
+
+TEST_CASE("every op is right on every type's edges and on random values", "[engine]") {
+  for_each_dense_job(uniform_signatures(), 1500, check_values);
+}
+
+TEST_CASE("every op is right on random mixes of types", "[engine]") {
+  Random random(1);
+  const auto signatures = all_signatures();
+  for (int trial = 0; trial < 8000; ++trial) check_values(random_dense_job(random, signatures, 150));
+}
+
+TEST_CASE("every conversion is right on every edge", "[engine]") {
+  Random random(1);
+  for (const DType from : all_types()) {
+    Values values = View::random(random, from, {500}).values();
+    for (const DType other : all_types()) {
+      for (const Value edge : edge_values(other)) {
+        // The edges of the other types, and the rounding ties beside them.
+        const Value tie = edge + (is_float(other) ? ulp_at(edge, other) / 2 : 0.5L);
+        values.insert(values.end(), {edge, tie, tie * (1 + 0x1p-45L), tie * (1 - 0x1p-45L), tie * (1 + 0x1p-22L)});
+      }
+    }
+    const View y = View::of(from, values);
+    for (const DType to : all_types()) check_values({OpId::CopyPws, y, y, View::dense(to, y.extents)});
+  }
+}
+
+TEST_CASE("every pair of 8-bit integers is right", "[engine]") {
+  for (const DType type : {DType::Int8, DType::UInt8}) {
+    Values values;
+    for (int i = 0; i < 256; ++i) values.push_back(wrap(i, type));
+    for (const OpId op : {OpId::Multiply, OpId::Divide, OpId::FloorMod, OpId::Remainder, OpId::Pow, OpId::ShiftLeft,
+                          OpId::ShiftRight, OpId::CyclicShiftRight}) {
+      check_values({op, View::of(type, values, {256, 1}), View::of(type, values), View::dense(type, {256, 256})});
+    }
+  }
+}
+
+TEST_CASE("integer quotients are right beside exact multiples", "[engine]") {
+  Random random(1);
+  for (const DType type : all_types()) {
+    if (!is_integer(type)) continue;
+    Values xs;
+    Values ys;
+    for (int i = 0; i < 20000; ++i) {
+      const auto x = static_cast<Int128>(wrap(random(), type));
+      const auto y = static_cast<Int128>(random_value(random, type));
+      xs.push_back(wrap((y == 0 ? x : x / y * y) + below(random, 3) - 1, type));
+      ys.push_back(static_cast<Value>(y));
+    }
+    check_values({OpId::FloorDiv, View::of(type, xs), View::of(type, ys), View::dense(type, {std::ssize(xs)})});
+  }
+}
+
+TEST_CASE("powers that a float holds are exact", "[engine]") {
+  Values bases;
+  Values exponents;
+  for (int i = -60; i <= 300; ++i) bases.insert(bases.end(), {static_cast<Value>(i), i / 64.0L, std::ldexp(1.0L, i * 3)});
+  for (int i = -40; i <= 140; ++i) exponents.push_back(i / 4.0L);
+  const Shape shape{std::ssize(bases), std::ssize(exponents)};
+  for (const DType type : {DType::Float16, DType::BFloat16, DType::Float32, DType::Float64}) {
+    check_values({OpId::Pow, View::of(type, bases, {shape[0], 1}), View::of(type, exponents), View::dense(type, shape)});
+  }
+}
+
+TEST_CASE("faults reported against other engines are absent", "[engine]") { check_known_faults(run_on_cpu); }
+
+TEST_CASE("any non-zero bool byte is true", "[engine]") {
+  const View flags = View::dense(DType::Bool, {256});
+  for (int i = 0; i < 256; ++i) *flags.element(i) = static_cast<char>(i);
+  for (const DType z : {DType::Bool, DType::UInt8, DType::Float32}) check_values({OpId::Add, flags, flags, View::dense(z, {256})});
+  check_values({OpId::EqualTo, flags, View::of(DType::Bool, {1}, {}), View::dense(DType::Bool, {256})});
+}
+
+TEST_CASE("the caller's rounding and flush-to-zero modes neither matter nor change", "[engine]") {
+  Random random(1);
+  for (const int64_t length : {40, 1 << 20}) {
+    const View x = View::random(random, DType::Float32, {length});
+    const View y = View::random(random, DType::Float32, {length});
+    const auto in_odd_mode = [](const Job& job) {
+      std::fenv_t saved;
+      std::fegetenv(&saved);
+      std::fesetround(FE_UPWARD);
+#ifdef __x86_64__
+      const unsigned control = _mm_getcsr() | 0x8040;
+      _mm_setcsr(control);
+      run_on_cpu(job);
+      CHECK(_mm_getcsr() >> 6 == control >> 6);
+#else
+      run_on_cpu(job);
+      CHECK(std::fegetround() == FE_UPWARD);
+#endif
+      std::fesetenv(&saved);
+    };
+    check_same_bits(in_odd_mode, {OpId::Multiply, x, y, View::dense(DType::Float32, {length})});
+  }
+}
+
+}  // namespace
+}  // namespace dyad::test
