@@ -14,9 +14,13 @@ using Floats = functions::pairwise_transforms::PairWiseTransform<float, float, f
 
 struct HostArray {
   explicit HostArray(const View& view)
-      : storage(view.make_storage()), data(storage.data() + view.offset * size_of(view.type)), info(view.shape_info()) {}
+      : storage(view.make_storage()),
+        data(storage.data() + view.offset * size_of(view.type)),
+        info(view.shape_info()) {}
 
-  [[nodiscard]] const sd::LongType* legacy_info() const { return reinterpret_cast<const sd::LongType*>(info.data()); }
+  [[nodiscard]] const sd::LongType* legacy_info() const {
+    return reinterpret_cast<const sd::LongType*>(info.data());
+  }
 
   std::vector<char> storage;
   char* data;
@@ -40,7 +44,8 @@ void through_c(State& state, const Workload& work, int threads) {
   const int family = work.family();
   const int op_num = work.op_num();
   measure(state, work, [&](const HostArray& x, const HostArray& y, const HostArray& z) {
-    if (dyad_exec(family, op_num, x.data, x.info.data(), y.data, y.info.data(), z.data, z.info.data(), nullptr, 0) != DYAD_OK) {
+    if (dyad_exec(family, op_num, x.data, x.info.data(), y.data, y.info.data(), z.data, z.info.data(),
+                  nullptr, 0) != DYAD_OK) {
       state.SkipWithError(dyad_last_error());
     }
   });
@@ -53,8 +58,8 @@ void through_ranges(State& state, const Workload& work) {
   const auto length = static_cast<uint64_t>(work.z.extents[0] * work.z.extents[1]);
   measure(state, work, [&](const HostArray& x, const HostArray& y, const HostArray& z) {
     tbb::parallel_for(uint64_t{0}, parts, [&](uint64_t part) {
-      Floats::exec(work.op_num(), x.data, x.legacy_info(), y.data, y.legacy_info(), z.data, z.legacy_info(), nullptr,
-                   length * part / parts, length * (part + 1) / parts);
+      Floats::exec(work.op_num(), x.data, x.legacy_info(), y.data, y.legacy_info(), z.data, z.legacy_info(),
+                   nullptr, length * part / parts, length * (part + 1) / parts);
     });
   });
 }
@@ -70,7 +75,6 @@ Workload on_floats(OpId op, int64_t length) {
 
 template <class Function, class... Arguments>
 auto* add(const std::string& name, Function function, Arguments... arguments) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
   return benchmark::RegisterBenchmark(name.c_str(), function, arguments...)->UseRealTime();
 }
 
@@ -78,18 +82,24 @@ void add_small_calls() {
   static int64_t count = 32;
   benchmark::DoNotOptimize(count);
   add("small/bare loop", [](State& state) {
-    measure(state, on_floats(OpId::Add, count), [](const HostArray& x, const HostArray& y, const HostArray& z) {
-      bare_add(reinterpret_cast<float*>(x.data), reinterpret_cast<float*>(y.data), reinterpret_cast<float*>(z.data), count);
-    });
+    measure(state, on_floats(OpId::Add, count),
+            [](const HostArray& x, const HostArray& y, const HostArray& z) {
+              bare_add(reinterpret_cast<float*>(x.data), reinterpret_cast<float*>(y.data),
+                       reinterpret_cast<float*>(z.data), count);
+            });
   });
   add("small/dyad_exec", through_c, on_floats(OpId::Add, count), 0);
   add("small/strided exec", [](State& state) {
-    measure(state, on_floats(OpId::Add, count), [](const HostArray& x, const HostArray& y, const HostArray& z) {
-      Floats::exec(sd::pairwise::Add, x.data, 1, y.data, 1, z.data, 1, nullptr, count, 0, static_cast<uint64_t>(count));
-    });
+    measure(state, on_floats(OpId::Add, count),
+            [](const HostArray& x, const HostArray& y, const HostArray& z) {
+              Floats::exec(sd::pairwise::Add, x.data, 1, y.data, 1, z.data, 1, nullptr, count, 0,
+                           static_cast<uint64_t>(count));
+            });
   });
   add("small/dyad_exec, 4 x 8 + row", through_c,
-      Workload{"", OpId::Add, dense(DType::Float32, {4, 8}), dense(DType::Float32, {8}), dense(DType::Float32, {4, 8})}, 0);
+      Workload{"", OpId::Add, dense(DType::Float32, {4, 8}), dense(DType::Float32, {8}),
+               dense(DType::Float32, {4, 8})},
+      0);
 }
 
 void add_thread_scaling() {
@@ -104,7 +114,8 @@ void add_thread_scaling() {
     add("callers/" + work.name, through_c, work, 0)->Threads(1)->Threads(16)->MinTime(2);
   }
   for (const int64_t millions : {10, 30, 100}) {
-    add("size/" + std::to_string(millions) + " million", through_c, on_floats(OpId::Add, millions * 1'000'000), 0);
+    add("size/" + std::to_string(millions) + " million", through_c,
+        on_floats(OpId::Add, millions * 1'000'000), 0);
   }
 }
 

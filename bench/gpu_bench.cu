@@ -38,8 +38,12 @@ struct DeviceArray {
         info(view.shape_info()),
         device_info(upload(info.data(), sizeof info)) {}
 
-  [[nodiscard]] const int64_t* resident_info() const { return reinterpret_cast<const int64_t*>(device_info.get()); }
-  [[nodiscard]] const sd::LongType* legacy_info() const { return reinterpret_cast<const sd::LongType*>(device_info.get()); }
+  [[nodiscard]] const int64_t* resident_info() const {
+    return reinterpret_cast<const int64_t*>(device_info.get());
+  }
+  [[nodiscard]] const sd::LongType* legacy_info() const {
+    return reinterpret_cast<const sd::LongType*>(device_info.get());
+  }
   [[nodiscard]] float* floats() const { return reinterpret_cast<float*>(data); }
 
   std::shared_ptr<char> storage;
@@ -52,14 +56,20 @@ struct Arrays {
   explicit Arrays(const Workload& workload) : work(workload), x(work.x), y(work.y), z(work.z) {}
 
   void call_c() const {
-    check_dyad(dyad_cuda_exec(work.family(), work.op_num(), x.data, x.info.data(), y.data, y.info.data(), z.data,
-                              z.info.data(), nullptr, 0, nullptr));
+    check_dyad(dyad_cuda_exec(work.family(), work.op_num(), x.data, x.info.data(), y.data, y.info.data(),
+                              z.data, z.info.data(), nullptr, 0, nullptr));
   }
 
   // What executeCudaShaped does, for types chosen at run time.
   void call_legacy() const {
-    exec_on_gpu({work.family(), work.op_num(), {x.data, y.data, z.data}, {x.resident_info(), y.resident_info(), z.resident_info()},
-                 nullptr, 0, work.z.type, {work.x.type, work.y.type, work.z.type}},
+    exec_on_gpu({work.family(),
+                 work.op_num(),
+                 {x.data, y.data, z.data},
+                 {x.resident_info(), y.resident_info(), z.resident_info()},
+                 nullptr,
+                 0,
+                 work.z.type,
+                 {work.x.type, work.y.type, work.z.type}},
                 nullptr, nullptr);
   }
 
@@ -67,7 +77,9 @@ struct Arrays {
   DeviceArray x, y, z;
 };
 
-double microseconds_since(Clock::time_point start) { return std::chrono::duration<double, std::micro>(Clock::now() - start).count(); }
+double microseconds_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::micro>(Clock::now() - start).count();
+}
 
 // The median of nine batches. Without `wait`, it is the host's share alone.
 template <class Call>
@@ -85,7 +97,9 @@ double microseconds(int batch, bool wait, Call call) {
   return times[times.size() / 2];
 }
 
-__global__ void bare_add(const float* x, const float* y, float* z) { z[threadIdx.x] = x[threadIdx.x] + y[threadIdx.x]; }
+__global__ void bare_add(const float* x, const float* y, float* z) {
+  z[threadIdx.x] = x[threadIdx.x] + y[threadIdx.x];
+}
 
 struct CallersAdd {
   __host__ __device__ static float op(float x, float y, float* /*params*/) { return x + y; }
@@ -97,12 +111,16 @@ void time_small_calls() {
   const auto start = Clock::now();
   a.call_c();
   check(cudaDeviceSynchronize());
-  std::printf("first call: %.1f ms\n\n| 32 floats | host, us | with the GPU, us |\n|---|---|---|\n", microseconds_since(start) / 1000);
+  std::printf("first call: %.1f ms\n\n| 32 floats | host, us | with the GPU, us |\n|---|---|---|\n",
+              microseconds_since(start) / 1000);
 
   const auto report = [](const char* name, auto call) {
-    std::printf("| %s | %.2f | %.2f |\n", name, microseconds(100, false, call), microseconds(500, true, call));
+    std::printf("| %s | %.2f | %.2f |\n", name, microseconds(100, false, call),
+                microseconds(500, true, call));
   };
-  report("bare launch", [&] { bare_add<<<1, 32>>>(a.x.floats(), a.y.floats(), a.z.floats()); });
+  void* data[] = {a.x.data, a.y.data, a.z.data};
+  void* arguments[] = {&data[kX], &data[kY], &data[kZ]};
+  report("bare launch", [&] { check(cudaLaunchKernel(bare_add, 1, 32, arguments)); });
   report("dyad_cuda_exec", [&] { a.call_c(); });
   report("executeCudaShaped", [&] { a.call_legacy(); });
 }
@@ -118,10 +136,11 @@ double time_dense_adds(const Workload& add) {
   });
   dim3 dims;
   const double own = microseconds(kBatch, true, [&] {
-    Floats::intermediateShaped<CallersAdd>(dims, nullptr, a.x.data, a.x.legacy_info(), a.y.data, a.y.legacy_info(), a.z.data,
-                                           a.z.legacy_info(), nullptr);
+    Floats::intermediateShaped<CallersAdd>(dims, nullptr, a.x.data, a.x.legacy_info(), a.y.data,
+                                           a.y.legacy_info(), a.z.data, a.z.legacy_info(), nullptr);
   });
-  std::printf("\nadd f32: CUB %.1f us (%.0f GB/s), a caller's OpType %.1f us\n", cub, add.bytes() / cub / 1000, own);
+  std::printf("\nadd f32: CUB %.1f us (%.0f GB/s), a caller's OpType %.1f us\n", cub,
+              add.bytes() / cub / 1000, own);
   return add.bytes() / cub;
 }
 
@@ -135,14 +154,17 @@ int main(int argc, char** argv) try {
   time_small_calls();
   const double rate = time_dense_adds(all.front());
 
-  std::printf("\n| workload | dyad_cuda_exec, us | %% of CUB's rate | executeCudaShaped, us | %% |\n|---|---|---|---|---|\n");
+  std::printf(
+      "\n| workload | dyad_cuda_exec, us | %% of CUB's rate | executeCudaShaped, us | %% "
+      "|\n|---|---|---|---|---|\n");
   for (const Workload& work : all) {
     if (argc > 2 && work.name.find(argv[2]) == std::string::npos) continue;
     const Arrays a(work);
     const double floor = work.bytes() / rate;
     const double c = microseconds(kBatch, true, [&] { a.call_c(); });
     const double legacy = microseconds(kBatch, true, [&] { a.call_legacy(); });
-    std::printf("| %s | %.1f | %.0f | %.1f | %.0f |\n", work.name.c_str(), c, 100 * floor / c, legacy, 100 * floor / legacy);
+    std::printf("| %s | %.1f | %.0f | %.1f | %.0f |\n", work.name.c_str(), c, 100 * floor / c, legacy,
+                100 * floor / legacy);
   }
   return 0;
 } catch (const std::exception& error) {

@@ -37,7 +37,8 @@ std::vector<char> View::make_storage() const {
 double Workload::bytes() const {
   double total = 0;
   for (const View* view : {&x, &y, &z}) {
-    total += std::accumulate(view->extents.begin(), view->extents.end(), 1.0, std::multiplies<double>()) * size_of(view->type);
+    total += std::accumulate(view->extents.begin(), view->extents.end(), 1.0, std::multiplies<double>()) *
+             size_of(view->type);
   }
   return total;
 }
@@ -65,6 +66,8 @@ std::vector<Workload> workloads(int64_t side) {
   const auto scalar = [](DType type, double value) { return dense(type, {}).between(value, value + 1e-12); };
   const auto window = [&](DType type) { return View{type, square, {side + 37, 1}, 5}; };
   const auto shifted = [&](DType type, int64_t offset) { return View{type, square, {side, 1}, offset}; };
+  const Shape images{std::max<int64_t>(1, side * side / 64 / 56 / 56), 64, 56, 56};
+  const View every_other{Float32, square, {2 * side, 2}};
   const View single = c(Float32);
   const View wide_integers = c(Int32).between(-1e9, 1e9);
 
@@ -83,20 +86,34 @@ std::vector<Workload> workloads(int64_t side) {
       {"f32 ** 5, either sign", Pow, single.between(-9, 9), scalar(Float32, 5), single},
       {"i32 // scalar", FloorDiv, wide_integers, scalar(Int32, 7), c(Int32)},
       {"i64 // scalar", FloorDiv, c(Int64).between(-1e17, 1e17), scalar(Int64, 7), c(Int64)},
+      {"i16 // scalar", FloorDiv, c(Int16).between(-3e4, 3e4), scalar(Int16, 7), c(Int16)},
+      {"floormod i64", FloorMod, c(Int64).between(-1e17, 1e17), c(Int64).between(1, 1e6), c(Int64)},
+      {"add f32, step 2", Add, every_other, every_other, single},
+      {"f32 + row", Add, single, dense(Float32, {side}), single},
+      {"f16 / column", Divide, c(Float16), dense(Float16, {side, 1}), c(Float16)},
+      {"bf16 * channel", Multiply, dense(BFloat16, images), dense(BFloat16, {64, 1, 1}),
+       dense(BFloat16, images)},
+      {"pow f32, z transposed", Pow, single, single.between(-3, 3), f(Float32)},
       {"outer product f32", Multiply, dense(Float32, {side, 1}), dense(Float32, {side}), single},
       {"f32 + f16 transposed", Add, single, f(Float16), single},
       {"add f32, z transposed", Add, single, single, f(Float32)},
-      {"add f32, axes (2,0,1)", Add, dense(Float32, cube), dense(Float32, cube, {2, 0, 1}), dense(Float32, cube)},
-      {"add f32, axes (1,2,0)", Add, dense(Float32, cube, {1, 2, 0}), dense(Float32, cube), dense(Float32, cube)},
-      {"add f32, axes (1,0,2)", Add, dense(Float32, cube), dense(Float32, cube, {1, 0, 2}), dense(Float32, cube)},
-      {"f32 (n,3) / (n,1)", Divide, dense(Float32, pixels), dense(Float32, {pixels[0], 1}), dense(Float32, pixels)},
-      {"f32 (n,3) + planar", Add, dense(Float32, pixels), dense(Float32, pixels, {1, 0}), dense(Float32, pixels)},
+      {"add f32, axes (2,0,1)", Add, dense(Float32, cube), dense(Float32, cube, {2, 0, 1}),
+       dense(Float32, cube)},
+      {"add f32, axes (1,2,0)", Add, dense(Float32, cube, {1, 2, 0}), dense(Float32, cube),
+       dense(Float32, cube)},
+      {"add f32, axes (1,0,2)", Add, dense(Float32, cube), dense(Float32, cube, {1, 0, 2}),
+       dense(Float32, cube)},
+      {"f32 (n,3) / (n,1)", Divide, dense(Float32, pixels), dense(Float32, {pixels[0], 1}),
+       dense(Float32, pixels)},
+      {"f32 (n,3) + planar", Add, dense(Float32, pixels), dense(Float32, pixels, {1, 0}),
+       dense(Float32, pixels)},
       {"f32 odd + row", Add, dense(Float32, odd), dense(Float32, {odd[1]}), dense(Float32, odd)},
   };
   for (const DType type : {Int8, Float16, Float32, Float64}) {
     const std::string add = std::string("add ") + name_of(type);
     all.push_back({add + ", y transposed", Add, c(type), f(type), c(type)});
-    all.push_back({add + ", odd, y transposed", Add, dense(type, odd), dense(type, odd, {1, 0}), dense(type, odd)});
+    all.push_back(
+        {add + ", odd, y transposed", Add, dense(type, odd), dense(type, odd, {1, 0}), dense(type, odd)});
     all.push_back({add + ", all misaligned", Add, shifted(type, 1), shifted(type, 2), shifted(type, 3)});
     all.push_back({add + ", windows", Add, window(type), window(type), c(type)});
     all.push_back({add + ", (n,3) + (3)", Add, dense(type, pixels), dense(type, {3}), dense(type, pixels)});

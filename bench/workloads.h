@@ -20,7 +20,9 @@ struct View {
 
   [[nodiscard]] ShapeInfo shape_info() const { return make_shape_info(type, extents, strides.data()); }
   [[nodiscard]] size_t storage_bytes() const;
-  [[nodiscard]] View between(double least, double most) const { return {type, extents, strides, offset, least, most}; }
+  [[nodiscard]] View between(double least, double most) const {
+    return {type, extents, strides, offset, least, most};
+  }
 
   // Storage filled with random values.
   [[nodiscard]] std::vector<char> make_storage() const;

@@ -40,7 +40,8 @@ std::array<int64_t, 6> shape_of(const Floats& array) { return {1, std::ssize(arr
 
 void on_cpu(const Demo& demo, const Floats& x, const Floats& y, Floats& z) {
   const auto shape = shape_of(z);
-  require_ok(dyad_exec(DYAD_TRANSFORM, demo.op_num, x.data(), shape.data(), y.data(), shape.data(), z.data(), shape.data(), nullptr, 0));
+  require_ok(dyad_exec(DYAD_TRANSFORM, demo.op_num, x.data(), shape.data(), y.data(), shape.data(), z.data(),
+                       shape.data(), nullptr, 0));
 }
 
 // The best of a few runs.
@@ -50,7 +51,8 @@ double milliseconds(Work work) {
   for (int run = 0; run < 4; ++run) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    best = std::min(best, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    best = std::min(
+        best, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
   }
   return best;
 }
@@ -59,7 +61,8 @@ double milliseconds(Work work) {
 std::shared_ptr<void> to_gpu(const Floats& array) {
   void* data = nullptr;
   const size_t bytes = array.size() * sizeof(float);
-  if (cudaMalloc(&data, bytes) != cudaSuccess || cudaMemcpy(data, array.data(), bytes, cudaMemcpyHostToDevice) != cudaSuccess) {
+  if (cudaMalloc(&data, bytes) != cudaSuccess ||
+      cudaMemcpy(data, array.data(), bytes, cudaMemcpyHostToDevice) != cudaSuccess) {
     throw std::runtime_error("cannot copy an array to the GPU");
   }
   return {data, cudaFree};
@@ -70,8 +73,8 @@ void time_on_gpu(const Demo& demo, const Floats& x, const Floats& y, const Float
   const std::array data{to_gpu(x), to_gpu(y), to_gpu(z)};
   const auto shape = shape_of(z);
   const double time = milliseconds([&] {
-    require_ok(dyad_cuda_exec(DYAD_TRANSFORM, demo.op_num, data[0].get(), shape.data(), data[1].get(), shape.data(), data[2].get(),
-                              shape.data(), nullptr, 0, nullptr));
+    require_ok(dyad_cuda_exec(DYAD_TRANSFORM, demo.op_num, data[0].get(), shape.data(), data[1].get(),
+                              shape.data(), data[2].get(), shape.data(), nullptr, 0, nullptr));
     require_ok(dyad_cuda_synchronize(nullptr));
   });
   cudaMemcpy(z.data(), data[2].get(), z.size() * sizeof(float), cudaMemcpyDeviceToHost);
@@ -102,7 +105,8 @@ void show_speed() {
   const bool has_gpu = dyad_cuda_synchronize(nullptr) == DYAD_OK;
   fmt::print("\n{} floats, {} on {} threads\n", kLength, dyad_cpu_target(), dyad_threads());
   for (const Demo& demo : kDemos) {
-    const double plain = milliseconds([&] { std::transform(x.begin(), x.end(), y.begin(), z.begin(), demo.plain); });
+    const double plain =
+        milliseconds([&] { std::transform(x.begin(), x.end(), y.begin(), z.begin(), demo.plain); });
     const double time = milliseconds([&] { on_cpu(demo, x, y, z); });
     fmt::print("{:<14}{:6.2f} ms, {:4.1f}x a plain loop", demo.name, time, plain / time);
 #if DYAD_HAS_CUDA

@@ -33,7 +33,9 @@ class Sampler {
       case OpId::Xlog1py: return {sign() * sized(-20, 20), one_in(2) ? base() - 1 : sign() * any_size()};
       case OpId::IGamma:
       case OpId::IGammac: return gamma();
-      default: return {one_in(2) ? between(0, 4) : sized(-30, 30), one_in(2) ? between(-4, 4) : exponent_of_result() * std::log(2.0)};
+      default:
+        return {one_in(2) ? between(0, 4) : sized(-30, 30),
+                one_in(2) ? between(-4, 4) : exponent_of_result() * std::log(2.0)};
     }
   }
 
@@ -41,7 +43,9 @@ class Sampler {
   bool one_in(int64_t count) { return below(random_, count) == 0; }
   Value between(double low, double high) { return uniform(random_, low, high); }
   Value sign() { return one_in(2) ? 1 : -1; }
-  Value sized(double least_log2, double most_log2) { return std::exp2(static_cast<double>(between(least_log2, most_log2))); }
+  Value sized(double least_log2, double most_log2) {
+    return std::exp2(static_cast<double>(between(least_log2, most_log2)));
+  }
   Value any_size() { return sized(format_.min_exponent - format_.precision, format_.max_exponent + 1); }
 
   // Often near 1, where a log's relative error is worst.
@@ -81,7 +85,10 @@ class Sampler {
   }
 
   Pair gamma() {
-    const Value a = one_in(8) ? sized(format_.min_exponent, 0) : one_in(64) ? sized(10, 34) : one_in(2) ? sized(-8, 12) : between(0, 1000);
+    const Value a = one_in(8)    ? sized(format_.min_exponent, 0)
+                    : one_in(64) ? sized(10, 34)
+                    : one_in(2)  ? sized(-8, 12)
+                                 : between(0, 1000);
     if (one_in(8)) return {a, one_in(2) ? any_size() : between(0, 750)};
     if (one_in(2)) return {a, std::abs(a + std::sqrt(a) * sign() * sized(-12, 5.3))};
     return {a, one_in(2) ? a * sized(-3, 2) : sized(-6, 3)};
@@ -140,12 +147,13 @@ bool sweep(OpId op, DType type, double inputs) {
   Tally total;
   std::mutex one_adder;
   tbb::parallel_for(int64_t{0}, static_cast<int64_t>(std::ceil(inputs / kBatch)), [&](int64_t index) {
-    const Tally tally = judge(is_short_float(type) ? exhaustive_batch(op, type, index) : sampled_batch(op, type, index));
+    const Tally tally =
+        judge(is_short_float(type) ? exhaustive_batch(op, type, index) : sampled_batch(op, type, index));
     const std::lock_guard lock(one_adder);
     total.add(tally);
   });
-  fmt::print("| {} | {} | {} | {:.3g} | {} | {:.17g}, {:.17g} |\n", name_of(op), name_of(type), total.count, total.worst,
-             total.failures, total.where.first, total.where.second);
+  fmt::print("| {} | {} | {} | {:.3g} | {} | {:.17g}, {:.17g} |\n", name_of(op), name_of(type), total.count,
+             total.worst, total.failures, total.where.first, total.where.second);
   static_cast<void>(std::fflush(stdout));
   return total.failures == 0;
 }
@@ -156,9 +164,12 @@ bool sweep_all(double share, std::string_view only) {
   const auto run = [&](OpId op, DType type, double inputs) {
     if (only.empty() || only == name_of(op)) passed = sweep(op, type, inputs * share) && passed;
   };
-  fmt::print("| op | type | inputs judged | worst error, in the bound's unit | outside the bound | worst at x, y |\n|---|---|---|---|---|---|\n");
+  fmt::print(
+      "| op | type | inputs judged | worst error, in the bound's unit | outside the bound | worst at x, y "
+      "|\n|---|---|---|---|---|---|\n");
   // Inputs for which nothing is promised are not judged, so spare ones are drawn.
-  for (const OpId op : {Pow, PowDerivative, Atan2, FloorDiv, Xlogy, Xlog1py, LogPoissonLoss, LogPoissonLossFull, IGamma, IGammac}) {
+  for (const OpId op : {Pow, PowDerivative, Atan2, FloorDiv, Xlogy, Xlog1py, LogPoissonLoss,
+                        LogPoissonLossFull, IGamma, IGammac}) {
     const bool is_gamma = op == IGamma || op == IGammac;
     run(op, DType::Float32, is_gamma ? 2e6 : 1.5e8);
     run(op, DType::Float64, is_gamma ? 2e6 : 3e7);

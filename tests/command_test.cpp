@@ -44,7 +44,9 @@ class Folder {
   Folder& operator=(const Folder&) = delete;
   ~Folder() { fs::remove_all(path_); }
 
-  void write(const std::string& name, const std::string& contents) const { std::ofstream(fs::path(path_) / name) << contents; }
+  void write(const std::string& name, const std::string& contents) const {
+    std::ofstream(fs::path(path_) / name) << contents;
+  }
 
   [[nodiscard]] std::string read(const std::string& name) const {
     std::ostringstream contents;
@@ -55,11 +57,16 @@ class Folder {
   [[nodiscard]] auto file_count() const { return std::distance(fs::directory_iterator(path_), {}); }
 
   // Both return what the command printed, less the last newline.
-  std::string dyad(const std::string& arguments) const { return shell("", arguments, true); }  // NOLINT(modernize-use-nodiscard)
-  [[nodiscard]] std::string refusal(const std::string& arguments, const std::string& limits = "") const { return shell(limits, arguments, false); }
+  std::string dyad(const std::string& arguments) const {
+    return shell("", arguments, true);
+  }
+  [[nodiscard]] std::string refusal(const std::string& arguments, const std::string& limits = "") const {
+    return shell(limits, arguments, false);
+  }
 
  private:
-  [[nodiscard]] std::string shell(const std::string& limits, const std::string& arguments, bool succeeds) const {
+  [[nodiscard]] std::string shell(const std::string& limits, const std::string& arguments,
+                                  bool succeeds) const {
     const std::string line = fmt::format("cd '{}'; {} '{}' {} 2>&1", path_, limits, DYAD_COMMAND, arguments);
     std::FILE* pipe = popen(line.c_str(), "r");  // NOLINT(cert-env33-c): the test's own text
     std::string output;
@@ -101,10 +108,19 @@ TEST_CASE_METHOD(Folder, "a number does not widen an array, and is not narrowed 
 }
 
 TEST_CASE("result types follow NumPy 2") {
-  for (const auto& [a, b, result] : std::initializer_list<Types>{
-           {Bool, Int8, Int8}, {UInt8, Int8, Int16}, {UInt32, Int16, Int64}, {UInt64, Int8, Float64}, {UInt64, UInt8, UInt64},
-           {UInt8, Float16, Float16}, {Int8, BFloat16, BFloat16}, {Int16, Float16, Float32}, {Int16, Float32, Float32},
-           {Int32, Float16, Float64}, {Int64, Float32, Float64}, {Float16, BFloat16, Float32}, {Float32, Float64, Float64}}) {
+  for (const auto& [a, b, result] : std::initializer_list<Types>{{Bool, Int8, Int8},
+                                                                 {UInt8, Int8, Int16},
+                                                                 {UInt32, Int16, Int64},
+                                                                 {UInt64, Int8, Float64},
+                                                                 {UInt64, UInt8, UInt64},
+                                                                 {UInt8, Float16, Float16},
+                                                                 {Int8, BFloat16, BFloat16},
+                                                                 {Int16, Float16, Float32},
+                                                                 {Int16, Float32, Float32},
+                                                                 {Int32, Float16, Float64},
+                                                                 {Int64, Float32, Float64},
+                                                                 {Float16, BFloat16, Float32},
+                                                                 {Float32, Float64, Float64}}) {
     CHECK(promote(a, b) == result);
     CHECK(promote(b, a) == result);
   }
@@ -119,7 +135,8 @@ TEST_CASE_METHOD(Folder, "the command reads every form of .npy") {
     return dyad("run CopyPws false in.npy");
   };
   const std::string data = bytes(Int16, {1, 2, 3, 4});
-  for (const char version : {'\1', '\2', '\3'}) CHECK(shown(npy(header("<i2", "(2, 2)"), data, version)) == "[[1, 2],\n [3, 4]]");
+  for (const char version : {'\1', '\2', '\3'})
+    CHECK(shown(npy(header("<i2", "(2, 2)"), data, version)) == "[[1, 2],\n [3, 4]]");
   CHECK(shown(npy(header("<i2", "(2, 2)", "True"), data)) == "[[1, 3],\n [2, 4]]");
   CHECK(shown(npy(header(">i2", "(4,)"), data)) == "[256, 512, 768, 1024]");
   CHECK(shown(npy(header("<i2", "()"), data)) == "1");
@@ -170,7 +187,8 @@ TEST_CASE_METHOD(Folder, "a failed write leaves the old output and no other file
   write("out.npy", "kept");
   write("long.npy", npy(header("|u1", "(9000,)"), std::string(9000, '\5')));
   const auto files = file_count();
-  CHECK_THAT(refusal("run Add long.npy 1 -o out.npy", "ulimit -f 1;"), says("cannot write out.npy: File too large"));
+  CHECK_THAT(refusal("run Add long.npy 1 -o out.npy", "ulimit -f 1;"),
+             says("cannot write out.npy: File too large"));
   CHECK_THAT(refusal("run Add 1 1 -o nowhere/out.npy"), says("cannot write nowhere/out.npy: No such file"));
   CHECK(read("out.npy") == "kept");
   CHECK(file_count() == files);

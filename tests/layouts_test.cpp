@@ -20,7 +20,9 @@ TEST_CASE("random layouts give the dense result", "[engine]") {
 
 TEST_CASE("layouts beyond the caches give the dense result", "[engine]") { check_large_layouts(run_on_cpu); }
 
-TEST_CASE("a scalar gives the bits of an array filled with it", "[engine]") { check_scalar_operands(run_on_cpu); }
+TEST_CASE("a scalar gives the bits of an array filled with it", "[engine]") {
+  check_scalar_operands(run_on_cpu);
+}
 
 TEST_CASE("overlapping inputs are read before z is written", "[engine]") {
   check_overlaps(run_on_cpu);
@@ -35,7 +37,8 @@ TEST_CASE("an element's bits do not depend on its neighbours", "[engine]") {
     }
   };
   const auto signatures = uniform_signatures();
-  for (int trial = 0; trial < 1500; ++trial) check_same_bits(one_at_a_time, random_dense_job(random, signatures, 70));
+  for (int trial = 0; trial < 1500; ++trial)
+    check_same_bits(one_at_a_time, random_dense_job(random, signatures, 70));
 }
 
 // Pages with an inaccessible one on either side.
@@ -43,7 +46,8 @@ class GuardedPages {
  public:
   static constexpr size_t kBytes = 1 << 16;
 
-  GuardedPages() : start_(static_cast<char*>(mmap(nullptr, 3 * kBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
+  GuardedPages()
+      : start_(static_cast<char*>(mmap(nullptr, 3 * kBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
     REQUIRE(mprotect(start_ + kBytes, kBytes, PROT_READ | PROT_WRITE) == 0);
   }
   GuardedPages(const GuardedPages&) = delete;
@@ -74,8 +78,8 @@ TEST_CASE("nothing outside an operand is touched", "[engine]") {
       const bool at_end = trial % 2 == 0;
       char* z = pages[kZ].place(j.z, at_end);
       require_ok(dyad_exec(j.family(), j.row().number, pages[kX].place(j.x, at_end), j.x.shape_info().data(),
-                           pages[kY].place(j.y, at_end), j.y.shape_info().data(), z, j.z.shape_info().data(), j.extras.data(),
-                           static_cast<int>(j.extras.size())));
+                           pages[kY].place(j.y, at_end), j.y.shape_info().data(), z, j.z.shape_info().data(),
+                           j.extras.data(), static_cast<int>(j.extras.size())));
       std::copy_n(z, j.z.storage->size(), j.z.data());
     };
     check_same_bits(beside_guards, job);
@@ -84,8 +88,8 @@ TEST_CASE("nothing outside an operand is touched", "[engine]") {
 
 Job threaded_job(Random& random) {
   const Shape shape{523, 617};
-  return {OpId::Pow, View::scattered(random, DType::Float32, shape), View::scattered(random, DType::Float16, shape),
-          View::scattered(random, DType::Float32, shape)};
+  return {OpId::Pow, View::scattered(random, DType::Float32, shape),
+          View::scattered(random, DType::Float16, shape), View::scattered(random, DType::Float32, shape)};
 }
 
 TEST_CASE("the thread count changes nothing", "[threads]") {

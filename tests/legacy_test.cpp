@@ -21,14 +21,16 @@ namespace {
 std::vector<uint64_t> random_cuts(int64_t length) {
   static Random random(1);
   std::vector<uint64_t> cuts{0, static_cast<uint64_t>(length)};
-  for (int64_t i = below(random, 5); i > 0; --i) cuts.push_back(static_cast<uint64_t>(below(random, length + 1)));
+  for (int64_t i = below(random, 5); i > 0; --i)
+    cuts.push_back(static_cast<uint64_t>(below(random, length + 1)));
   std::ranges::sort(cuts);
   return cuts;
 }
 
 void run_range(const Job& job, uint64_t start, uint64_t stop) {
-  legacy_class_for(job).shaped(job.row().number, job.x.data(), words(job.x.shape_info()), job.y.data(), words(job.y.shape_info()),
-                               job.z.data(), words(job.z.shape_info()), legacy_extras(job).data(), start, stop);
+  legacy_class_for(job).shaped(job.row().number, job.x.data(), words(job.x.shape_info()), job.y.data(),
+                               words(job.y.shape_info()), job.z.data(), words(job.z.shape_info()),
+                               legacy_extras(job).data(), start, stop);
 }
 
 void run_in_ranges(const Job& job) {
@@ -39,8 +41,9 @@ void run_in_ranges(const Job& job) {
 void run_strided(const Job& job) {
   const auto cuts = random_cuts(job.z.length());
   for (size_t i = 1; i < cuts.size(); ++i) {
-    legacy_class_for(job).strided(job.row().number, job.x.data(), job.x.strides[0], job.y.data(), job.y.strides[0], job.z.data(),
-                                  job.z.strides[0], legacy_extras(job).data(), job.z.length(), cuts[i - 1], cuts[i]);
+    legacy_class_for(job).strided(job.row().number, job.x.data(), job.x.strides[0], job.y.data(),
+                                  job.y.strides[0], job.z.data(), job.z.strides[0], legacy_extras(job).data(),
+                                  job.z.length(), cuts[i - 1], cuts[i]);
   }
 }
 
@@ -60,13 +63,16 @@ TEST_CASE("simdOps give dyad_exec's bits, even when compiled with contraction", 
   }
 #endif
   const auto run_simd_ops = [](const Job& job) {
-    find_simd_ops_loop(job.op, job.x.type)(job.x.data(), job.y.data(), job.z.data(), legacy_extras(job).data(), job.z.length());
+    find_simd_ops_loop(job.op, job.x.type)(job.x.data(), job.y.data(), job.z.data(),
+                                           legacy_extras(job).data(), job.z.length());
   };
-  for_each_dense_job(uniform_signatures(), 3000, [&](const Job& job) { check_same_bits(run_simd_ops, with_legacy_extras(job)); });
+  for_each_dense_job(uniform_signatures(), 3000,
+                     [&](const Job& job) { check_same_bits(run_simd_ops, with_legacy_extras(job)); });
 }
 
 TEST_CASE("ranges of any layout give dyad_exec's bits", "[engine]") {
-  for_each_scattered_job(legacy_signatures(), 1000, [](const Job& job) { check_same_bits(run_in_ranges, with_legacy_extras(job)); });
+  for_each_scattered_job(legacy_signatures(), 1000,
+                         [](const Job& job) { check_same_bits(run_in_ranges, with_legacy_extras(job)); });
 }
 
 TEST_CASE("the strided exec takes any strides", "[engine]") {
@@ -111,16 +117,18 @@ TEST_CASE("exec takes a table's op as an OpType") {
   const std::array<double, 3> x{2, 9, -8};
   const std::array<long long, 3> y{10, -1, 3};
   std::array<float, 3> z{};
-  PairWiseTransform<double, long long, float>::exec<Pow<double, long long, float>>(x.data(), kUntypedRow, y.data(), kUntypedRow,
-                                                                                  z.data(), kUntypedRow, nullptr, 0, 3);
+  PairWiseTransform<double, long long, float>::exec<Pow<double, long long, float>>(
+      x.data(), kUntypedRow, y.data(), kUntypedRow, z.data(), kUntypedRow, nullptr, 0, 3);
   CHECK(z == std::array<float, 3>{1024, 1.0F / 9, -512});
 
   std::array<long long, 3> shifted{};
-  PairWiseIntTransform<long long>::exec<ShiftLeft<long long>>(y.data(), 1, y.data(), 1, shifted.data(), 1, nullptr, 3, 0, 3);
+  PairWiseIntTransform<long long>::exec<ShiftLeft<long long>>(y.data(), 1, y.data(), 1, shifted.data(), 1,
+                                                              nullptr, 3, 0, 3);
   CHECK(shifted == std::array<long long, 3>{10240, 0, 24});
 
   std::array<bool, 3> above{};
-  PairWiseBoolTransform<double, bool>::exec<GreaterThan<double, bool>>(x.data(), 1, x.data(), 0, above.data(), 1, nullptr, 3, 0, 3);
+  PairWiseBoolTransform<double, bool>::exec<GreaterThan<double, bool>>(x.data(), 1, x.data(), 0, above.data(),
+                                                                       1, nullptr, 3, 0, 3);
   CHECK(above == std::array<bool, 3>{false, true, false});
 }
 
@@ -177,12 +185,15 @@ TEST_CASE("the legacy members throw, and leave z alone") {
   CHECK_THROWS_AS(shaped(99, kUntypedRow, 0, 3), dyad::Error);
   CHECK_THROWS_WITH(shaped(0, kUntypedRow, 0, 4), says("the range [0, 4) is not within z's 3 elements"));
   CHECK_THROWS_WITH(shaped(0, kUntypedRow, 2, 1), says("the range [2, 1)"));
-  CHECK_THROWS_WITH(shaped(0, kDoubles, 0, 3), says("y's shape info says float64, but the template argument is float32"));
+  CHECK_THROWS_WITH(shaped(0, kDoubles, 0, 3),
+                    says("y's shape info says float64, but the template argument is float32"));
   CHECK_THROWS_WITH(shaped(sd::pairwise::Axpy, kUntypedRow, 0, 3), says("needs 1 extra parameter"));
   CHECK_THROWS_WITH(strided(1, 2, 3), says("the range [0, 3) is not within z's 2 elements"));
   CHECK_THROWS_WITH(strided(0, 3, 3), says("z has a zero stride"));
   CHECK_THROWS_WITH(strided(1, -3, 0), says("negative extent -3"));
-  CHECK_THROWS_WITH(PairWiseIntTransform<float>::exec(0, x.data(), 1, x.data(), 1, z.data(), 1, nullptr, 3, 0, 3), says("takes integers"));
+  CHECK_THROWS_WITH(
+      PairWiseIntTransform<float>::exec(0, x.data(), 1, x.data(), 1, z.data(), 1, nullptr, 3, 0, 3),
+      says("takes integers"));
   CHECK(z == std::array<float, 3>{});
 }
 

@@ -39,7 +39,8 @@ TEST_CASE("every conversion is right on every edge", "[engine]") {
       for (const Value edge : edge_values(other)) {
         // The edges of the other types, and the rounding ties beside them.
         const Value tie = edge + (is_float(other) ? ulp_at(edge, other) / 2 : 0.5L);
-        values.insert(values.end(), {edge, tie, tie * (1 + 0x1p-45L), tie * (1 - 0x1p-45L), tie * (1 + 0x1p-22L)});
+        values.insert(values.end(),
+                      {edge, tie, tie * (1 + 0x1p-45L), tie * (1 - 0x1p-45L), tie * (1 + 0x1p-22L)});
       }
     }
     const View y = View::of(from, values);
@@ -51,9 +52,10 @@ TEST_CASE("every pair of 8-bit integers is right", "[engine]") {
   for (const DType type : {DType::Int8, DType::UInt8}) {
     Values values;
     for (int i = 0; i < 256; ++i) values.push_back(wrap(i, type));
-    for (const OpId op : {OpId::Multiply, OpId::Divide, OpId::FloorMod, OpId::Remainder, OpId::Pow, OpId::ShiftLeft,
-                          OpId::ShiftRight, OpId::CyclicShiftRight}) {
-      check_values({op, View::of(type, values, {256, 1}), View::of(type, values), View::dense(type, {256, 256})});
+    for (const OpId op : {OpId::Multiply, OpId::Divide, OpId::FloorMod, OpId::Remainder, OpId::Pow,
+                          OpId::ShiftLeft, OpId::ShiftRight, OpId::CyclicShiftRight}) {
+      check_values(
+          {op, View::of(type, values, {256, 1}), View::of(type, values), View::dense(type, {256, 256})});
     }
   }
 }
@@ -70,18 +72,44 @@ TEST_CASE("integer quotients are right beside exact multiples", "[engine]") {
       xs.push_back(wrap((y == 0 ? x : x / y * y) + below(random, 3) - 1, type));
       ys.push_back(static_cast<Value>(y));
     }
-    check_values({OpId::FloorDiv, View::of(type, xs), View::of(type, ys), View::dense(type, {std::ssize(xs)})});
+    check_values(
+        {OpId::FloorDiv, View::of(type, xs), View::of(type, ys), View::dense(type, {std::ssize(xs)})});
+  }
+}
+
+TEST_CASE("integer division by a constant is right for every kind of divisor", "[engine]") {
+  Random random(1);
+  for (const DType type : all_types()) {
+    if (!is_integer(type)) continue;
+    Values divisors = edge_values(type);
+    for (int bit = 1; bit < 8 * size_of(type); ++bit) {
+      for (const int step : {-1, 0, 1}) divisors.push_back(wrap((Int128{1} << bit) + step, type));
+      divisors.push_back(random_value(random, type));
+    }
+    for (const Value y : divisors) {
+      Values xs = edge_values(type);
+      for (size_t i = 0; xs.size() < 256; ++i) {
+        const auto x = static_cast<Int128>(i < 30 ? xs[i] : wrap(random(), type));
+        const Int128 multiple = y == 0 ? x : x / static_cast<Int128>(y) * static_cast<Int128>(y);
+        xs.insert(xs.end(), {wrap(multiple - 1, type), wrap(multiple, type), wrap(multiple + 1, type)});
+      }
+      for (const OpId op : {OpId::Divide, OpId::FloorDiv, OpId::FMod, OpId::FloorMod}) {
+        check_values({op, View::of(type, xs), View::of(type, {y}, {}), View::dense(type, {std::ssize(xs)})});
+      }
+    }
   }
 }
 
 TEST_CASE("powers that a float holds are exact", "[engine]") {
   Values bases;
   Values exponents;
-  for (int i = -60; i <= 300; ++i) bases.insert(bases.end(), {static_cast<Value>(i), i / 64.0L, std::ldexp(1.0L, i * 3)});
+  for (int i = -60; i <= 300; ++i)
+    bases.insert(bases.end(), {static_cast<Value>(i), i / 64.0L, std::ldexp(1.0L, i * 3)});
   for (int i = -40; i <= 140; ++i) exponents.push_back(i / 4.0L);
   const Shape shape{std::ssize(bases), std::ssize(exponents)};
   for (const DType type : {DType::Float16, DType::BFloat16, DType::Float32, DType::Float64}) {
-    check_values({OpId::Pow, View::of(type, bases, {shape[0], 1}), View::of(type, exponents), View::dense(type, shape)});
+    check_values({OpId::Pow, View::of(type, bases, {shape[0], 1}), View::of(type, exponents),
+                  View::dense(type, shape)});
   }
 }
 
@@ -90,7 +118,8 @@ TEST_CASE("faults reported against other engines are absent", "[engine]") { chec
 TEST_CASE("any non-zero bool byte is true", "[engine]") {
   const View flags = View::dense(DType::Bool, {256});
   for (int i = 0; i < 256; ++i) *flags.element(i) = static_cast<char>(i);
-  for (const DType z : {DType::Bool, DType::UInt8, DType::Float32}) check_values({OpId::Add, flags, flags, View::dense(z, {256})});
+  for (const DType z : {DType::Bool, DType::UInt8, DType::Float32})
+    check_values({OpId::Add, flags, flags, View::dense(z, {256})});
   check_values({OpId::EqualTo, flags, View::of(DType::Bool, {1}, {}), View::dense(DType::Bool, {256})});
 }
 

@@ -151,7 +151,12 @@ def exp_section(form: Format, terms: int) -> list[str]:
     excesses = [power / high - 1 for power, high in zip(powers, highs, strict=True)]
     reach = float(step) * 0.505
     tail = Problem(
-        "exp_tail", "exp(x) = 1 + x + x^2 P(x)", lambda f: (mp.expm1(f) - f) / f**2, lambda f: f * f, -reach, reach
+        "exp_tail",
+        "exp(x) = 1 + x + x^2 P(x)",
+        lambda f: (mp.expm1(f) - f) / f**2,
+        lambda f: f * f,
+        -reach,
+        reach,
     )
     return [
         constant("kStepsPerUnit", 1 / step, form),
@@ -186,7 +191,9 @@ def coarse_section() -> list[str]:
         0.5**0.5 - 1,
         2**0.5 - 1,
     )
-    exp2 = Problem("exp2_ratio", "2^x = 1 + x P(x)", lambda f: (2**f - 1) / f, lambda f: f / 2**f, -0.501, 0.501)
+    exp2 = Problem(
+        "exp2_ratio", "2^x = 1 + x P(x)", lambda f: (2**f - 1) / f, lambda f: f / 2**f, -0.501, 0.501
+    )
     return [polynomial(log2, 7, FLOAT), polynomial(exp2, 4, FLOAT)]
 
 
@@ -209,7 +216,12 @@ def temme_series(orders: int, terms: int) -> list[list[Fraction]]:
 
 def gamma_section() -> list[str]:
     reciprocal = Problem(
-        "reciprocal_tail", "1 / gamma(1+x) = 1 + x P(x)", lambda a: (mp.rgamma(1 + a) - 1) / a, lambda _: 1, 0, 1
+        "reciprocal_tail",
+        "1 / gamma(1+x) = 1 + x P(x)",
+        lambda a: (mp.rgamma(1 + a) - 1) / a,
+        lambda _: 1,
+        0,
+        1,
     )
     stirling = [mp.bernoulli(2 * k) / (2 * k * (2 * k - 1)) for k in range(1, 8)]
     temme = ", ".join(

@@ -17,15 +17,14 @@ enum dyad_status { DYAD_OK = 0, DYAD_BAD_ARGUMENT = 1, DYAD_DEVICE_ERROR = 2, DY
 
 /* Runs on the CPU, on several threads if the work is large. */
 DYAD_API int dyad_exec(int family, int op_num, const void* x, const int64_t* x_shape_info, const void* y,
-                       const int64_t* y_shape_info, void* z, const int64_t* z_shape_info,
-                       const double* extra, int extra_count);
+                       const int64_t* y_shape_info, void* z, const int64_t* z_shape_info, const double* extra,
+                       int extra_count);
 
 /* Queues the work on a cudaStream_t of the current device. The data is in device memory, except that a
  * one-element input may be on the host. Shape infos and extras are on the host, and are read at once. */
-DYAD_API int dyad_cuda_exec(int family, int op_num, const void* x, const int64_t* x_shape_info,
-                            const void* y, const int64_t* y_shape_info, void* z,
-                            const int64_t* z_shape_info, const double* extra, int extra_count,
-                            void* cuda_stream);
+DYAD_API int dyad_cuda_exec(int family, int op_num, const void* x, const int64_t* x_shape_info, const void* y,
+                            const int64_t* y_shape_info, void* z, const int64_t* z_shape_info,
+                            const double* extra, int extra_count, void* cuda_stream);
 
 /* Waits for the stream, then returns and clears an error that a kernel found in device-resident shape
  * infos or extras. The null stream collects those of every stream. */

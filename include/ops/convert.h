@@ -14,11 +14,10 @@ DYAD_INLINE Bits round_to_odd(Bits bits) {
   return (bits | ((bits & low) + low)) & ~low;
 }
 
-// The nearest bfloat16, in the upper half of each lane.
-template <class V>
-DYAD_INLINE Unsigned<V> round_to_bfloat16(V v) {
-  const auto bits = unsigned_bits_of(v);
-  return select(is_nan(v), Unsigned<V>(0x7fc00000), bits + 0x7fff + (shift_right<16>(bits) & 1));
+// Leaves the nearest bfloat16 in the upper half of a float's bits. It may spoil a NaN.
+template <class Bits>
+DYAD_INLINE Bits carry_into_bfloat16(Bits bits) {
+  return bits + 0x7fff + (shift_right<16>(bits) & 1);
 }
 
 template <class V>
@@ -28,7 +27,7 @@ DYAD_INLINE LanesOf<V, uint16_t> to_bfloat16(V v) {
   asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(v.value));
   return bits;
 #else
-  return cast<uint16_t>(shift_right<16>(round_to_bfloat16(v)));
+  return cast<uint16_t>(select(is_nan(v), 0x7fc0, shift_right<16>(carry_into_bfloat16(unsigned_bits_of(v)))));
 #endif
 }
 

@@ -20,7 +20,9 @@ struct TableOp {
     constexpr DType kCompute = compute_type(kOp.rule, kTypes, kOp.extras.count > 0);
 
     Params converted;
-    const auto read = [params](int index, DType to) { return converted_bits<kDType<Extra>>(params + index, to); };
+    const auto read = [params](int index, DType to) {
+      return converted_bits<kDType<Extra>>(params + index, to);
+    };
     make_params(kOp, kTypes, kDType<Extra>, params == nullptr ? 0 : kOp.extras.count, read, converted);
 
     const auto a = convert<kCompute, kDType<X>>(Scalar<Raw<kDType<X>>>::load(&x));
@@ -38,14 +40,15 @@ inline constexpr int kTableNumber = -1;
 
 }  // namespace dyad::detail
 
-#define DYAD_SIMD_OP(number, name, family, parameters, arguments, Y, Z, Extra)                        \
-  namespace simdOps {                                                                                 \
-  template <DYAD_UNPACK parameters>                                                                   \
-  class name : public dyad::detail::TableOp<dyad::detail::OpId::name, X, Y, Z, Extra> {};             \
-  }                                                                                                   \
-  namespace dyad::detail {                                                                            \
-  template <DYAD_UNPACK parameters>                                                                   \
-  inline constexpr int kTableNumber<simdOps::name<DYAD_UNPACK arguments>, Family::family, X, Y, Z> = (number); \
+#define DYAD_SIMD_OP(number, name, family, parameters, arguments, Y, Z, Extra)                       \
+  namespace simdOps {                                                                                \
+  template <DYAD_UNPACK parameters>                                                                  \
+  class name : public dyad::detail::TableOp<dyad::detail::OpId::name, X, Y, Z, Extra> {};            \
+  }                                                                                                  \
+  namespace dyad::detail {                                                                           \
+  template <DYAD_UNPACK parameters>                                                                  \
+  inline constexpr int kTableNumber<simdOps::name<DYAD_UNPACK arguments>, Family::family, X, Y, Z> = \
+      (number);                                                                                      \
   }
 #define DYAD_UNPACK(...) __VA_ARGS__
 #define DYAD_TRANSFORM_ROW(number, name, ...) \

@@ -39,9 +39,10 @@ int guarded(Work work) noexcept {
 }
 
 Request make_request(int family, int op_num, const void* x, const int64_t* x_info, const void* y,
-                     const int64_t* y_info, void* z, const int64_t* z_info, const double* extra, int extra_count) {
-  return {family, op_num, {x, y, z}, {x_info, y_info, z_info}, extra, extra_count, DType::Float64,
-          {DType::None, DType::None, DType::None}};
+                     const int64_t* y_info, void* z, const int64_t* z_info, const double* extra,
+                     int extra_count) {
+  return {family, op_num,      {x, y, z},      {x_info, y_info, z_info},
+          extra,  extra_count, DType::Float64, {DType::None, DType::None, DType::None}};
 }
 
 }  // namespace
@@ -50,7 +51,8 @@ int dyad_exec(int family, int op_num, const void* x, const int64_t* x_shape_info
               const int64_t* y_shape_info, void* z, const int64_t* z_shape_info, const double* extra,
               int extra_count) {
   const auto request = [&] {
-    return make_request(family, op_num, x, x_shape_info, y, y_shape_info, z, z_shape_info, extra, extra_count);
+    return make_request(family, op_num, x, x_shape_info, y, y_shape_info, z, z_shape_info, extra,
+                        extra_count);
   };
   if (cpu::try_shortcut(request(), nullptr)) return DYAD_OK;
   return guarded([&] { cpu::execute(request()); });
@@ -60,8 +62,9 @@ int dyad_cuda_exec(int family, int op_num, const void* x, const int64_t* x_shape
                    const int64_t* y_shape_info, void* z, const int64_t* z_shape_info, const double* extra,
                    int extra_count, void* cuda_stream) {
   return guarded([&] {
-    gpu::execute(make_request(family, op_num, x, x_shape_info, y, y_shape_info, z, z_shape_info, extra, extra_count),
-                 static_cast<cudaStream_t>(cuda_stream));
+    gpu::execute(
+        make_request(family, op_num, x, x_shape_info, y, y_shape_info, z, z_shape_info, extra, extra_count),
+        static_cast<cudaStream_t>(cuda_stream));
   });
 }
 

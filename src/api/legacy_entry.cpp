@@ -14,9 +14,13 @@ namespace {
   const auto x = info(kX);
   const auto y = info(kY);
   const auto z = info(kZ);
-  const Request request{static_cast<int>(strided.family), strided.op_num,
-                        {strided.data[kX], strided.data[kY], strided.data[kZ]}, {x.data(), y.data(), z.data()},
-                        strided.extra, kAsManyAsNeeded, strided.extra_type,
+  const Request request{static_cast<int>(strided.family),
+                        strided.op_num,
+                        {strided.data[kX], strided.data[kY], strided.data[kZ]},
+                        {x.data(), y.data(), z.data()},
+                        strided.extra,
+                        kAsManyAsNeeded,
+                        strided.extra_type,
                         {strided.type[kX], strided.type[kY], strided.type[kZ]}};
   cpu::execute(request, range, custom);
 }

@@ -20,14 +20,15 @@ void require_ok(int status) {
 template <class Function, class... Stream>
 void call(Function function, const detail::NamedOp& op, const std::array<const HostArray*, 3>& arrays,
           const std::array<void*, 3>& data, std::span<const double> extras, Stream... stream) {
-  require_ok(function(static_cast<int>(op.op.family), op.number, data[0], arrays[0]->shape_info().data(), data[1],
-                      arrays[1]->shape_info().data(), data[2], arrays[2]->shape_info().data(), extras.data(),
-                      static_cast<int>(extras.size()), stream...));
+  require_ok(function(static_cast<int>(op.op.family), op.number, data[0], arrays[0]->shape_info().data(),
+                      data[1], arrays[1]->shape_info().data(), data[2], arrays[2]->shape_info().data(),
+                      extras.data(), static_cast<int>(extras.size()), stream...));
 }
 
 #if DYAD_HAS_CUDA
 void require_cuda(cudaError_t error, std::string_view action) {
-  if (error != cudaSuccess) throw std::runtime_error(fmt::format("CUDA failed to {}: {}", action, cudaGetErrorString(error)));
+  if (error != cudaSuccess)
+    throw std::runtime_error(fmt::format("CUDA failed to {}: {}", action, cudaGetErrorString(error)));
 }
 
 std::shared_ptr<void> allocate_like(const HostArray& array) {
@@ -67,7 +68,8 @@ std::vector<std::string> describe_gpus() {
   for (int i = 0; i < count; ++i) {
     cudaDeviceProp gpu{};
     require_cuda(cudaGetDeviceProperties(&gpu, i), "describe a GPU");
-    lines.push_back(fmt::format("{}, sm_{}{}, {} MiB", static_cast<const char*>(gpu.name), gpu.major, gpu.minor, gpu.totalGlobalMem >> 20));
+    lines.push_back(fmt::format("{}, sm_{}{}, {} MiB", static_cast<const char*>(gpu.name), gpu.major,
+                                gpu.minor, gpu.totalGlobalMem >> 20));
   }
 #endif
   return lines;

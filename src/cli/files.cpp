@@ -21,7 +21,8 @@ File checked(std::FILE* file) {
 }
 
 void write_all(const File& file, std::initializer_list<std::string_view> parts) {
-  for (const std::string_view part : parts) require(std::fwrite(part.data(), 1, part.size(), file.get()) == part.size());
+  for (const std::string_view part : parts)
+    require(std::fwrite(part.data(), 1, part.size(), file.get()) == part.size());
   require(std::fflush(file.get()) == 0);
 }
 
@@ -71,7 +72,8 @@ void replace_file(const fs::path& path, std::initializer_list<std::string_view> 
   require(descriptor >= 0);
   try {
     const File file = checked(fdopen(descriptor, "wb"));
-    static_cast<void>(fchmod(descriptor, exists ? status.st_mode : default_permissions()));  // not all file systems can
+    static_cast<void>(
+        fchmod(descriptor, exists ? status.st_mode : default_permissions()));  // not all file systems can
     write_all(file, parts);
     require(fsync(descriptor) == 0);
     require(std::rename(temporary.c_str(), target.c_str()) == 0);

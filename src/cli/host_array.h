@@ -31,7 +31,9 @@ class HostArray {
   [[nodiscard]] size_t bytes() const { return bytes_; }
   [[nodiscard]] size_t length() const { return bytes_ / detail::size_of(type_); }
   [[nodiscard]] char* data() const { return data_.get(); }
-  [[nodiscard]] detail::ShapeInfo shape_info() const { return detail::make_shape_info(type_, shape_, order_); }
+  [[nodiscard]] detail::ShapeInfo shape_info() const {
+    return detail::make_shape_info(type_, shape_, order_);
+  }
 
  private:
   DType type_;

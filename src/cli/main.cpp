@@ -46,18 +46,26 @@ void add_run_command(CLI::App& app) {
   const auto given = std::make_shared<Arguments>();
   CLI::App* run = app.add_subcommand("run", "Compute z = OP(X, Y)");
   run->add_option("OP X Y", given->words,
-                  "OP is a name in any letter case, or a family and number such as transform:4. X and Y are .npy files or numbers")
+                  "OP is a name in any letter case, or a family and number such as transform:4. X and Y are "
+                  ".npy files or numbers")
       ->type_name("");
-  run->add_option("-o,--output", given->options.output, "Write z to this .npy file; without it, z is printed");
-  run->add_option("--device", given->device, "Where to compute")->transform(CLI::IsMember({"cpu", "cuda"}, CLI::ignore_case));
-  run->add_option("--dtype", given->options.dtype, "z's type, such as float32; by default, as NumPy promotes X and Y");
-  run->add_option("--extra", given->options.extras, "The op's extra parameters, after X and Y")->delimiter(',');
+  run->add_option("-o,--output", given->options.output,
+                  "Write z to this .npy file; without it, z is printed");
+  run->add_option("--device", given->device, "Where to compute")
+      ->transform(CLI::IsMember({"cpu", "cuda"}, CLI::ignore_case));
+  run->add_option("--dtype", given->options.dtype,
+                  "z's type, such as float32; by default, as NumPy promotes X and Y");
+  run->add_option("--extra", given->options.extras, "The op's extra parameters, after X and Y")
+      ->delimiter(',');
   run->callback([given] {
     auto& [options, words, device] = *given;
-    const bool family_is_apart = words.size() == 4 && cli::Number::parse(words[1]) && words[0].find(':') == std::string::npos &&
-                                 (cli::Number::parse(words[0]) || std::ranges::count(detail::kFamilyNames, cli::lower_case(words[0])) > 0);
+    const bool family_is_apart = words.size() == 4 && cli::Number::parse(words[1]) &&
+                                 words[0].find(':') == std::string::npos &&
+                                 (cli::Number::parse(words[0]) ||
+                                  std::ranges::count(detail::kFamilyNames, cli::lower_case(words[0])) > 0);
     if (family_is_apart) words = {words[0] + ":" + words[1], words[2], words[3]};
-    if (words.size() != 3) throw CLI::ValidationError("run takes an op and two operands, as in: dyad run Pow x.npy 2");
+    if (words.size() != 3)
+      throw CLI::ValidationError("run takes an op and two operands, as in: dyad run Pow x.npy 2");
     options.op = words[0];
     options.x = words[1];
     options.y = words[2];

@@ -36,7 +36,8 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string suggestion_for(const std::string& name) {
   const auto distance = [&](const NamedOp& row) {
-    return name.size() >= 3 && plain(row.name).starts_with(name) ? 1 : 2 * edit_distance(name, plain(row.name));
+    return name.size() >= 3 && plain(row.name).starts_with(name) ? 1
+                                                                 : 2 * edit_distance(name, plain(row.name));
   };
   const NamedOp& nearest = *std::ranges::min_element(kOps, {}, distance);
   return distance(nearest) <= 4 ? fmt::format(" (did you mean {}?)", nearest.name) : "";
@@ -46,7 +47,8 @@ std::string suggestion_for(const std::string& name) {
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  std::ranges::transform(lower, lower.begin(),
+                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
   return lower;
 }
 
@@ -59,8 +61,9 @@ ChosenOp parse_op(std::string_view text) {
       return {row, false};
     }
   }
-  throw std::runtime_error(fmt::format("unknown op '{}'{}; `dyad ops` lists the names, and numbers such as transform:4", text,
-                                       suggestion_for(plain(text))));
+  throw std::runtime_error(
+      fmt::format("unknown op '{}'{}; `dyad ops` lists the names, and numbers such as transform:4", text,
+                  suggestion_for(plain(text))));
 }
 
 DType parse_dtype(std::string_view text) {

@@ -20,17 +20,21 @@ std::string read_exactly(InputFile& file, size_t count) {
 NpyHeader read_header(InputFile& file) {
   const std::string magic = file.read(kMagic.size());
   if (magic.empty()) throw std::runtime_error("it is empty");
-  if (magic.starts_with("PK")) throw std::runtime_error("it is a zip or .npz archive; unzip it and name a .npy file inside");
+  if (magic.starts_with("PK"))
+    throw std::runtime_error("it is a zip or .npz archive; unzip it and name a .npy file inside");
   if (!kMagic.starts_with(magic)) throw std::runtime_error("it is not a .npy file");
 
   const std::string version = read_exactly(file, 2);
   if (version[0] < 1 || version[0] > 3) {
-    throw std::runtime_error(fmt::format("it has .npy format version {:d}, and Dyad reads 1 to 3", static_cast<uint8_t>(version[0])));
+    throw std::runtime_error(fmt::format("it has .npy format version {:d}, and Dyad reads 1 to 3",
+                                         static_cast<uint8_t>(version[0])));
   }
   const std::string length_bytes = read_exactly(file, version[0] == 1 ? 2 : 4);
   size_t length = 0;
-  for (size_t i = 0; i < length_bytes.size(); ++i) length |= size_t{static_cast<uint8_t>(length_bytes[i])} << (8 * i);
-  if (length > kLongestHeader) throw std::runtime_error(fmt::format("its header claims {} bytes, too many to be real", length));
+  for (size_t i = 0; i < length_bytes.size(); ++i)
+    length |= size_t{static_cast<uint8_t>(length_bytes[i])} << (8 * i);
+  if (length > kLongestHeader)
+    throw std::runtime_error(fmt::format("its header claims {} bytes, too many to be real", length));
   return parse_npy_header(read_exactly(file, length));
 }
 
@@ -39,8 +43,9 @@ HostArray read_array(InputFile& file) {
   const size_t wanted = bytes_for(header.type, header.shape);
   const auto require = [&](size_t found) {
     if (found >= wanted) return;
-    throw std::runtime_error(fmt::format("it is truncated: {} of shape {} takes {} bytes, but {} follow the header",
-                                         detail::name_of(header.type), to_string(header.shape), wanted, found));
+    throw std::runtime_error(
+        fmt::format("it is truncated: {} of shape {} takes {} bytes, but {} follow the header",
+                    detail::name_of(header.type), to_string(header.shape), wanted, found));
   };
   require(file.remaining().value_or(wanted));
   HostArray array(header.type, header.shape, header.order);
@@ -57,7 +62,8 @@ std::string preamble_for(const HostArray& array) {
   std::string header = format_npy_header(array);
   constexpr size_t kFixedBytes = kMagic.size() + 4;
   header.append(63 - (kFixedBytes + header.size()) % 64, ' ').push_back('\n');
-  return std::string(kMagic) + '\1' + '\0' + static_cast<char>(header.size()) + static_cast<char>(header.size() >> 8) + header;
+  return std::string(kMagic) + '\1' + '\0' + static_cast<char>(header.size()) +
+         static_cast<char>(header.size() >> 8) + header;
 }
 
 }  // namespace

@@ -46,8 +46,9 @@ void read_descr(std::string_view descr, NpyHeader& header) {
     header.type = static_cast<DType>(i);
     if (type_code(header.type) == code) return;
   }
-  throw std::runtime_error(fmt::format("it holds {} ('{}'), and Dyad takes bools, integers and floats of up to 64 bits",
-                                       describe_unsupported(code.empty() ? ' ' : code[0]), descr.substr(0, 20)));
+  throw std::runtime_error(
+      fmt::format("it holds {} ('{}'), and Dyad takes bools, integers and floats of up to 64 bits",
+                  describe_unsupported(code.empty() ? ' ' : code[0]), descr.substr(0, 20)));
 }
 
 class Scanner {
@@ -121,7 +122,8 @@ NpyHeader parse_npy_header(std::string_view text) {
     const std::string_view key = scanner.string();
     scanner.expect(":");
     if (key == "descr") {
-      if (scanner.accept("[")) throw std::runtime_error("it holds records with named fields, and Dyad takes plain numbers");
+      if (scanner.accept("["))
+        throw std::runtime_error("it holds records with named fields, and Dyad takes plain numbers");
       descr = scanner.string();
     } else if (key == "fortran_order") {
       fortran_order = scanner.boolean();
@@ -134,7 +136,8 @@ NpyHeader parse_npy_header(std::string_view text) {
   });
   if (!descr || !fortran_order || !shape) Scanner::fail("the keys 'descr', 'fortran_order' and 'shape'");
   if (shape->size() > detail::kMaxRank) {
-    throw std::runtime_error(fmt::format("it has rank {}, and the most is {}", shape->size(), detail::kMaxRank));
+    throw std::runtime_error(
+        fmt::format("it has rank {}, and the most is {}", shape->size(), detail::kMaxRank));
   }
   NpyHeader header{DType::None, *shape, *fortran_order ? 'f' : 'c', false};
   read_descr(*descr, header);

@@ -10,7 +10,7 @@ namespace dyad::cli {
 struct NpyHeader {
   DType type;
   Shape shape;
-  char order;  // 'c' or 'f'
+  char order;       // 'c' or 'f'
   bool is_swapped;  // its byte order is not this machine's
 };
 

@@ -38,7 +38,8 @@ std::optional<Number> Number::parse(std::string_view text) {
 
 bool Number::fits(DType type) const {
   const bool is_signed = detail::is_signed_integer(type);
-  const Int128 limit = type == DType::Bool ? 2 : Int128{1} << (8 * detail::size_of(type) - (is_signed ? 1 : 0));
+  const Int128 limit =
+      type == DType::Bool ? 2 : Int128{1} << (8 * detail::size_of(type) - (is_signed ? 1 : 0));
   return own_type_ != DType::Float64 && integer_ < limit && integer_ >= (is_signed ? -limit : 0);
 }
 

@@ -36,14 +36,16 @@ std::string format_element(DType type, const char* element) {
   return text == "-nan" ? "nan" : text;
 }
 
-void append(const HostArray& array, const detail::Dims& strides, size_t axis, int64_t offset, std::string& text) {
+void append(const HostArray& array, const detail::Dims& strides, size_t axis, int64_t offset,
+            std::string& text) {
   const Shape& shape = array.shape();
   if (axis == shape.size()) {
     text += format_element(array.type(), array.data() + offset * detail::size_of(array.type()));
     return;
   }
-  const std::string separator =
-      axis + 1 == shape.size() ? ", " : "," + std::string(shape.size() - axis - 1, '\n') + std::string(axis + 1, ' ');
+  const std::string separator = axis + 1 == shape.size() ? ", "
+                                                         : "," + std::string(shape.size() - axis - 1, '\n') +
+                                                               std::string(axis + 1, ' ');
   text += '[';
   for (int64_t i = 0; i < shape[axis]; ++i) {
     if (i > 0) text += separator;

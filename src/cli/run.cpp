@@ -50,7 +50,8 @@ Shape broadcast(const Shape& x, const Shape& y) {
     int64_t& extent = shape[shape.size() - shorter.size() + i];
     if (extent == 1) extent = shorter[i];
     if (shorter[i] != 1 && shorter[i] != extent) {
-      throw std::runtime_error(fmt::format("x has shape {} and y has shape {}, which do not broadcast together", to_string(x), to_string(y)));
+      throw std::runtime_error(fmt::format(
+          "x has shape {} and y has shape {}, which do not broadcast together", to_string(x), to_string(y)));
     }
   }
   return shape;
@@ -58,14 +59,17 @@ Shape broadcast(const Shape& x, const Shape& y) {
 
 // Fortran order if that is the order of every input that has one.
 char result_order(const HostArray& x, const HostArray& y) {
-  const auto is = [](const HostArray& array, char order) { return array.shape().size() > 1 && array.order() == order; };
+  const auto is = [](const HostArray& array, char order) {
+    return array.shape().size() > 1 && array.order() == order;
+  };
   return (is(x, 'f') || is(y, 'f')) && !is(x, 'c') && !is(y, 'c') ? 'f' : 'c';
 }
 
 std::vector<double> parse_extras(const std::vector<std::string>& texts, const NamedOp& row) {
   if (texts.size() > row.op.extras.count) {
-    throw std::runtime_error(fmt::format("{} takes {} extra parameter{}, but --extra gave {}", row.name, row.op.extras.count,
-                                         row.op.extras.count == 1 ? "" : "s", texts.size()));
+    throw std::runtime_error(fmt::format("{} takes {} extra parameter{}, but --extra gave {}", row.name,
+                                         row.op.extras.count, row.op.extras.count == 1 ? "" : "s",
+                                         texts.size()));
   }
   std::vector<double> extras;
   for (const std::string& text : texts) {
@@ -87,7 +91,8 @@ void run(const RunOptions& options) {
 
   Types types{nominal_type(first, second), nominal_type(second, first), chosen_type};
   if (types.z == DType::None) types.z = result_type(row.op, types.x, types.y);
-  const DType compute = row.op.family == Family::Int ? types.x : compute_type(row.op.rule, types, !extras.empty());
+  const DType compute =
+      row.op.family == Family::Int ? types.x : compute_type(row.op.rule, types, !extras.empty());
   const HostArray x = to_array(std::move(first), types.x, row.op, compute);
   const HostArray y = to_array(std::move(second), types.y, row.op, compute);
 

@@ -26,7 +26,8 @@ void for_each_box(const Grid& grid, int64_t start, int64_t stop, Run run) {
     std::copy_n(grid.data, kOperandCount, box.data);
     std::copy_n(grid.axis, box.rank, box.axis);
     int64_t rest = start / slice;
-    box.axis[cut].extent = std::min(grid.axis[cut].extent - rest % grid.axis[cut].extent, (stop - start) / slice);
+    box.axis[cut].extent =
+        std::min(grid.axis[cut].extent - rest % grid.axis[cut].extent, (stop - start) / slice);
     for (int i = cut; i < grid.rank; ++i) {
       const Axis& axis = grid.axis[i];
       for (int operand = 0; operand < kOperandCount; ++operand) {

@@ -27,8 +27,8 @@ std::string describe_mismatch(const Fault& fault, const Call* call) {
     return fmt::format("{} ({} elements) neither broadcasts to z's shape nor has its {} elements", name,
                        fault.found, fault.wanted);
   }
-  return fmt::format("{} has shape {}, which neither broadcasts to z's shape {} nor has its {} elements", name,
-                     shape_of(call->array[fault.operand]), shape_of(call->array[kZ]), fault.wanted);
+  return fmt::format("{} has shape {}, which neither broadcasts to z's shape {} nor has its {} elements",
+                     name, shape_of(call->array[fault.operand]), shape_of(call->array[kZ]), fault.wanted);
 }
 
 }  // namespace
@@ -51,8 +51,10 @@ std::string describe(const Fault& fault, const Call* call) {
     case Cause::TypeConflict:
       return fmt::format("{}'s shape info says {}, but the template argument is {}", name, type(fault.found),
                          type(fault.wanted));
-    case Cause::NotAnInteger: return fmt::format("{} is {}, but an int op takes integers", name, type(fault.found));
-    case Cause::WrongResultType: return fmt::format("z is {}, but must be {}", type(fault.found), type(fault.wanted));
+    case Cause::NotAnInteger:
+      return fmt::format("{} is {}, but an int op takes integers", name, type(fault.found));
+    case Cause::WrongResultType:
+      return fmt::format("z is {}, but must be {}", type(fault.found), type(fault.wanted));
     case Cause::MissingExtras:
       return fmt::format("needs {} extra parameter{}, but got {}", fault.wanted, fault.wanted == 1 ? "" : "s",
                          fault.found);
@@ -61,12 +63,14 @@ std::string describe(const Fault& fault, const Call* call) {
                          ieee::bit_cast<double>(fault.found), ops::kConditionCount - 1);
     case Cause::ShapeMismatch: return describe_mismatch(fault, call);
     case Cause::ZeroStride:
-      return fmt::format("z has a zero stride on axis {}, so its elements would overwrite each other", fault.found);
+      return fmt::format("z has a zero stride on axis {}, so its elements would overwrite each other",
+                         fault.found);
     case Cause::NullData: return fmt::format("{}'s data pointer is null", name);
     case Cause::Misaligned:
       return fmt::format("{}'s data pointer is not aligned to its {}-byte elements", name, fault.wanted);
     case Cause::Overlap:
-      return fmt::format("{} overlaps z without being identical to it, which needs shape infos on the host", name);
+      return fmt::format("{} overlaps z without being identical to it, which needs shape infos on the host",
+                         name);
   }
   return {};
 }
@@ -80,7 +84,8 @@ Op require_op(const Request& request) {
   if (id != OpId::Custom) return kOps[static_cast<size_t>(id)].op;
   if (static_cast<size_t>(request.family) >= kFamilyNames.size()) {
     throw Error(DYAD_BAD_ARGUMENT,
-                fmt::format("unknown op family {}; the families are 0 (transform), 1 (int) and 2 (bool)", request.family));
+                fmt::format("unknown op family {}; the families are 0 (transform), 1 (int) and 2 (bool)",
+                            request.family));
   }
   throw Error(DYAD_BAD_ARGUMENT, fmt::format("unknown opNum {} in the {} table", request.op_num,
                                              name_of(static_cast<Family>(request.family))));

@@ -16,7 +16,8 @@ std::string describe(const Fault& fault, const Call* call);
 [[noreturn]] void refuse(OpId op, const std::string& reason);
 
 inline void throw_if(const Fault& fault, OpId op, const Call* call = nullptr) {
-  if (fault) [[unlikely]] refuse(op, describe(fault, call));
+  if (fault) [[unlikely]]
+    refuse(op, describe(fault, call));
 }
 
 // The request's row of the tables.

@@ -40,8 +40,13 @@ InputCopy::InputCopy(const Array& input) : data_(input.data) {
 }
 
 Request InputCopy::request(void* storage) const {
-  return {DYAD_TRANSFORM, sd::pairwise::CopyPws, {data_, data_, storage},
-          {source_.data(), source_.data(), destination_.data()}, nullptr, 0, DType::Float64,
+  return {DYAD_TRANSFORM,
+          sd::pairwise::CopyPws,
+          {data_, data_, storage},
+          {source_.data(), source_.data(), destination_.data()},
+          nullptr,
+          0,
+          DType::Float64,
           {DType::None, DType::None, DType::None}};
 }
 

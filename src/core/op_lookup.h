@@ -22,14 +22,17 @@ inline constexpr std::array<NamedOp, kOpCount> kOps{{
 inline constexpr std::array<const char*, 3> kFamilyNames{"transform", "int", "bool"};
 
 constexpr const char* name_of(Family family) { return kFamilyNames[static_cast<size_t>(family)]; }
-constexpr const char* name_of(OpId id) { return id == OpId::Custom ? "OpType" : kOps[static_cast<size_t>(id)].name; }
+constexpr const char* name_of(OpId id) {
+  return id == OpId::Custom ? "OpType" : kOps[static_cast<size_t>(id)].name;
+}
 
 inline constexpr size_t kOpNumLimit = 128;
 
 inline constexpr auto kOpIds = [] {
   std::array<std::array<OpId, kOpNumLimit>, kFamilyNames.size()> ids{};
   for (auto& family : ids) family.fill(OpId::Custom);
-  for (const NamedOp& row : kOps) ids[static_cast<size_t>(row.op.family)].at(static_cast<size_t>(row.number)) = row.op.id;
+  for (const NamedOp& row : kOps)
+    ids[static_cast<size_t>(row.op.family)].at(static_cast<size_t>(row.number)) = row.op.id;
   return ids;
 }();
 

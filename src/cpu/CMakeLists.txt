@@ -9,6 +9,10 @@ function(dyad_add_cpu_target name has_vectors)
                              HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
   # Vector kernels gain nothing from -O3 but size. The baseline needs it to be auto-vectorised.
   target_compile_options(dyad_${name} PRIVATE ${ARGN} $<IF:${has_vectors},-O2,-O3>)
+  if(has_vectors AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # Otherwise GCC 12 rebuilds integer constants inside loops, on the port that shuffles need.
+    target_compile_options(dyad_${name} PRIVATE -mtune-ctrl=^inter_unit_moves_to_vec)
+  endif()
   target_sources(dyad PRIVATE $<TARGET_OBJECTS:dyad_${name}>)
 endfunction()
 set_source_files_properties(kernels/block_copy.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -30,6 +30,21 @@ class Cursor {
     if (index_[0] == walk_.step[0].extent) advance_rows(1);
   }
 
+  // Evenly spaced stretches of the same length.
+  struct Lines {
+    int64_t count, pitch;
+  };
+
+  // The lines of `length` elements that come next, given that one fits in this row.
+  [[nodiscard]] Lines lines_of(int64_t length) const {
+    if (is_whole_row(length)) return {walk_.step[1].extent - index_[1], walk_.step[1].stride};
+    return {left_in_row() / length, length * walk_.step[0].stride};
+  }
+
+  void advance_lines(int64_t length, int64_t count) {
+    is_whole_row(length) ? advance_rows(count) : advance(length * count);
+  }
+
   // Passes over the next `count` elements, calling visit(block, columns, rows, elements before it).
   template <class Visit>
   void advance_by_blocks(int64_t count, Visit visit) {
@@ -50,6 +65,10 @@ class Cursor {
   }
 
  private:
+  [[nodiscard]] bool is_whole_row(int64_t length) const {
+    return walk_.rank > 1 && length == walk_.step[0].extent;
+  }
+
   void advance_rows(int64_t count) {
     index_[0] = 0;
     for (int i = 1; i < walk_.rank; ++i, count = 1) {

@@ -24,7 +24,8 @@ constexpr int kPartsPerThread = 16;
 
 // Calls run(first, count) over [0, total), in parts that are multiples of `unit`.
 template <class Run>
-void share(int64_t total, int64_t unit, double nanoseconds, Threads threads, const Pipeline& pipeline, Run run) {
+void share(int64_t total, int64_t unit, double nanoseconds, Threads threads, const Pipeline& pipeline,
+           Run run) {
   const auto run_part = [&](int64_t first, int64_t count) {
     run(first, count);
     if (pipeline.streams) finish_streaming();
@@ -32,7 +33,8 @@ void share(int64_t total, int64_t unit, double nanoseconds, Threads threads, con
   if (threads == Threads::Caller || nanoseconds < kLeastParallelNanoseconds || thread_limit() == 1) {
     return run_part(0, total);
   }
-  const double most_parts = std::min<double>(nanoseconds / kLeastPartNanoseconds, thread_limit() * kPartsPerThread);
+  const double most_parts =
+      std::min<double>(nanoseconds / kLeastPartNanoseconds, thread_limit() * kPartsPerThread);
   const int64_t part = (total / static_cast<int64_t>(most_parts) / unit + 1) * unit;
   run_in_parallel((total + part - 1) / part, [&](int64_t index) {
     const DefaultFloatEnvironment environment;
@@ -44,7 +46,8 @@ void run_plan(const Pipeline& pipeline, const Plan& plan, Threads threads) {
   const double nanoseconds = static_cast<double>(plan.length) * pipeline.nanoseconds;
   if (plan.tiled) {
     const Tiling tiling(pipeline, plan);
-    share(tiling.count(), 1, 2 * nanoseconds, threads, pipeline, [&](int64_t first, int64_t count) { tiling.run(first, count); });
+    share(tiling.count(), 1, 2 * nanoseconds, threads, pipeline,
+          [&](int64_t first, int64_t count) { tiling.run(first, count); });
   } else {
     share(plan.length, kCacheLine, nanoseconds, threads, pipeline,
           [&](int64_t first, int64_t count) { run_rows(pipeline, plan.walk, plan.first + first, count); });
@@ -75,8 +78,9 @@ void run_request(const Request& request, const Range* range, RowKernel custom, T
   const InputCopy copy(array);
   const std::unique_ptr<char[]> storage(new (std::nothrow) char[copy.bytes()]);
   if (storage == nullptr) {
-    throw Error(DYAD_OUT_OF_MEMORY, fmt::format("{} overlaps z, and there is no memory for a copy of its {} bytes",
-                                                operand_name(input), copy.bytes()));
+    throw Error(DYAD_OUT_OF_MEMORY,
+                fmt::format("{} overlaps z, and there is no memory for a copy of its {} bytes",
+                            operand_name(input), copy.bytes()));
   }
   run_request(copy.request(storage.get()), nullptr, nullptr, threads);
   request.data[input] = storage.get();
@@ -103,7 +107,8 @@ void run_request(const Request& request, const Range* range, RowKernel custom, T
     if (must_copy(call, input)) return run_on_copy(request, call.array[input], input, range, custom, threads);
   }
   const Pipeline pipeline = make_pipeline(call, custom);
-  if (stop - start < length) return run_range(pipeline, call, static_cast<int64_t>(start), static_cast<int64_t>(stop));
+  if (stop - start < length)
+    return run_range(pipeline, call, static_cast<int64_t>(start), static_cast<int64_t>(stop));
   Grid grid;
   Plan plan;
   make_plan(call, grid, plan);
@@ -114,6 +119,8 @@ void run_request(const Request& request, const Range* range, RowKernel custom, T
 
 void execute(const Request& request) { run_request(request, nullptr, nullptr, Threads::Pool); }
 
-void execute(const Request& request, Range range, RowKernel custom) { run_request(request, &range, custom, Threads::Caller); }
+void execute(const Request& request, Range range, RowKernel custom) {
+  run_request(request, &range, custom, Threads::Caller);
+}
 
 }  // namespace dyad::detail::cpu

@@ -1,7 +1,5 @@
 #include "cpu/pipeline.h"
 
-#include <cstdlib>
-
 namespace dyad::detail::cpu {
 namespace {
 
@@ -10,7 +8,7 @@ constexpr double kNanosecondsPerByte = 0.015;
 constexpr double kNanosecondsPerAddedByte = 0.012;
 
 // Past this many bytes in all, z is unlikely to be in a cache when it is next read.
-constexpr int64_t kStreamingBytes = int64_t{32} << 20;
+constexpr double kStreamingBytes = 32 << 20;
 
 }  // namespace
 
@@ -19,7 +17,8 @@ Pipeline make_pipeline(const Call& call, RowKernel custom) {
   const DType y = call.array[call.operand_at(kY)].type;
   const DType x = call.reads(kX) ? call.array[call.operand_at(kX)].type : y;
   const Types types{x, y, call.array[kZ].type};
-  const Kernel kernel = custom != nullptr ? Kernel{custom, types, 1} : code.find_kernel(call.op.kernel, call.compute, types);
+  const Kernel kernel =
+      custom != nullptr ? Kernel{custom, types, 1} : code.find_kernel(call.op.kernel, call.compute, types);
 
   const auto stage = [&](DType in_memory, DType in_kernel, bool is_input) {
     const RowKernel convert = share_bits(in_memory, in_kernel) ? nullptr
@@ -29,13 +28,13 @@ Pipeline make_pipeline(const Call& call, RowKernel custom) {
   };
   double bytes = 0;
   for (const Array& array : call.array) bytes += static_cast<double>(array.length) * size_of(array.type);
-  static const double limit = getenv("T_STREAM") ? atof(getenv("T_STREAM")) : kStreamingBytes;
   return {kernel.run,
           &call.params,
-          {stage(x, kernel.stored.x, true), stage(y, kernel.stored.y, true), stage(types.z, kernel.stored.z, false)},
+          {stage(x, kernel.stored.x, true), stage(y, kernel.stored.y, true),
+           stage(types.z, kernel.stored.z, false)},
           (size_of(x) + size_of(y) + size_of(types.z)) * kNanosecondsPerByte +
               (kernel.cost - 1) * size_of(call.compute) * kNanosecondsPerAddedByte,
-          bytes > limit};
+          bytes > kStreamingBytes};
 }
 
 }  // namespace dyad::detail::cpu

@@ -9,10 +9,16 @@ namespace dyad::detail::cpu {
 namespace {
 
 constexpr int64_t kBlockBytes = 4096;
+// From memory, small blocks keep all three operands moving at once.
+constexpr int64_t kStreamedBlockBytes = 1024;
 constexpr int64_t kUnlimited = std::numeric_limits<int64_t>::max();
 
 // Shorter rows are packed together, which costs less than a kernel call each.
 constexpr int64_t kLongRow = 48;
+
+// A row of this many bytes repays a separate call that takes z up to the start of a cache line.
+constexpr int64_t kWorthAligning = 2048;
+constexpr int64_t kWorthStreaming = 256;
 
 bool has_long_rows(const Walk& walk) { return walk.rank == 1 || walk.step[0].extent >= kLongRow; }
 
@@ -28,23 +34,41 @@ int64_t period_of(const Walk& walk) {
   return period;
 }
 
+// Whether laying its period out once, in a block, is better than returning to it.
+bool repeats_often(const Walk& walk, int64_t count, int64_t block) {
+  const int64_t period = period_of(walk);
+  return period <= block && period * 16 <= count;
+}
+
+// In cache lines: a little further along a long row, and the same place in the next row for a short one.
+int16_t prefetch_distance(const Walk& walk) {
+  constexpr int64_t kLine = kCacheLine;
+  const bool is_short = walk.rank > 1 && walk.step[0].extent * walk.step[0].stride <= 2 * kPrefetchBytes;
+  const int64_t lines = (is_short ? walk.step[1].stride : kPrefetchBytes) / kLine;
+  return static_cast<int16_t>(absolute(lines) <= INT16_MAX ? lines : 0);
+}
+
 Block packed(char* data, int64_t size, int64_t columns) { return {data, size, columns * size}; }
 
 // Hands the kernel an input's next elements, adjacent and in the kernel's type.
 class Source {
  public:
-  Source(const Walk& walk, const Stage& stage, const Params& params, int64_t first, int64_t count, int64_t block)
+  Source(const Walk& walk, const Stage& stage, const Params& params, int64_t first, int64_t count,
+         int64_t block)
       : cursor_(walk, first), stage_(stage), params_(params), block_(block), period_(period_of(walk)) {
-    if (period_ <= block && period_ * 4 <= count) {
+    if (repeats_often(walk, count, block)) {
       repeat_period(std::min(count, period_ + block));
     } else if (walk.step[0].stride == 0 && has_long_rows(walk)) {
       mode_ = Mode::Constant;
     } else if (is_contiguous(walk, stage)) {
       mode_ = Mode::Contiguous;
+      ahead_ = prefetch_distance(walk);
     }
   }
 
   [[nodiscard]] bool is_constant() const { return mode_ == Mode::Constant; }
+
+  [[nodiscard]] int16_t lines_ahead() const { return stage_.convert == nullptr ? ahead_ : int16_t{0}; }
 
   // The most that take() can give.
   [[nodiscard]] int64_t available() const {
@@ -70,7 +94,7 @@ class Source {
 
   const char* convert(const char* elements, int64_t count) {
     if (stage_.convert == nullptr) return elements;
-    stage_.convert(elements, elements, converted_, static_cast<size_t>(count), 0, params_);
+    stage_.convert(elements, elements, converted_, static_cast<size_t>(count), {.y_ahead = ahead_}, params_);
     return converted_;
   }
 
@@ -94,7 +118,8 @@ class Source {
     const auto total = static_cast<size_t>(count * stage_.kernel_size);
     auto filled = static_cast<size_t>(period_ * stage_.kernel_size);
     std::memmove(converted_, gather(period_), filled);
-    for (; filled < total; filled *= 2) std::memcpy(converted_ + filled, converted_, std::min(filled, total - filled));
+    for (; filled < total; filled *= 2)
+      std::memcpy(converted_ + filled, converted_, std::min(filled, total - filled));
     mode_ = Mode::Periodic;
   }
 
@@ -107,6 +132,7 @@ class Source {
   const char* last_constant_ = nullptr;
   const char* converted_constant_ = nullptr;
   Mode mode_ = Mode::Gathered;
+  int16_t ahead_ = 0;
 };
 
 // Takes the kernel's results to z.
@@ -124,21 +150,22 @@ class Sink {
   [[nodiscard]] int64_t accept(int64_t wanted) const {
     if (!contiguous_) return std::min(wanted, block_);
     wanted = std::min(wanted, cursor_.left_in_row());
-    const bool worth_aligning = wanted * stage_.size >= (streams_ ? 256 : 2048);
-    if (worth_aligning && gap_to_line() != 0) return gap_to_line() >> __builtin_ctzll(static_cast<uint64_t>(stage_.size));
+    const bool worth_aligning = wanted * stage_.size >= (streams_ ? kWorthStreaming : kWorthAligning);
+    if (worth_aligning && gap_to_line() != 0)
+      return gap_to_line() >> __builtin_ctzll(static_cast<uint64_t>(stage_.size));
     return stage_.convert != nullptr ? std::min(wanted, block_) : wanted;
   }
 
-  // Calls compute(destination, flags) for the next `count` elements, and stores them.
+  // Calls compute(destination, whether to stream) for the next `count` elements, and stores them.
   template <class Compute>
   void put(int64_t count, Compute compute) {
     char* const stored = contiguous_ ? cursor_.address() : scattered_;
-    const unsigned flags = contiguous_ && streams_ && gap_to_line() == 0 ? kStreamZ : 0;
+    const bool stream = contiguous_ && streams_ && gap_to_line() == 0;
     if (stage_.convert == nullptr) {
-      compute(stored, flags);
+      compute(stored, stream);
     } else {
-      compute(computed_, 0U);
-      stage_.convert(computed_, computed_, stored, static_cast<size_t>(count), flags, params_);
+      compute(computed_, false);
+      stage_.convert(computed_, computed_, stored, static_cast<size_t>(count), {.stream_z = stream}, params_);
     }
     if (contiguous_) return cursor_.advance(count);
     cursor_.advance_by_blocks(count, [&](Block to, int64_t columns, int64_t rows, int64_t done) {
@@ -160,28 +187,78 @@ class Sink {
   bool contiguous_, streams_;
 };
 
-}  // namespace
+// Whether the kernel can take every row as it lies, and aligning z would not pay.
+bool runs_in_place(const Pipeline& pipeline, const Walk (&walks)[kOperandCount], int64_t count) {
+  int64_t row = count;
+  for (int i = 0; i < kOperandCount; ++i) {
+    const Walk& walk = walks[i];
+    const bool is_constant = i != kZ && walk.step[0].stride == 0 && has_long_rows(walk);
+    if (pipeline.stage[i].convert != nullptr || walk.data == nullptr) return false;
+    if (!is_constant && (!is_contiguous(walk, pipeline.stage[i]) ||
+                         repeats_often(walk, count, kBlockBytes / pipeline.stage[i].size)))
+      return false;
+    row = std::min(row, walk.step[0].extent);
+  }
+  return !pipeline.streams && row * pipeline.stage[kZ].size < kWorthAligning;
+}
 
-void run_rows(const Pipeline& pipeline, const Walk (&walks)[kOperandCount], int64_t first, int64_t count) {
+// Costs a short row little more than the kernel's call.
+void run_in_place(const Pipeline& pipeline, const Walk (&walks)[kOperandCount], int64_t first,
+                  int64_t count) {
+  Cursor x(walks[kX], first);
+  Cursor y(walks[kY], first);
+  Cursor z(walks[kZ], first);
+  const RowMode mode{walks[kX].step[0].stride == 0, walks[kY].step[0].stride == 0, false,
+                     prefetch_distance(walks[kX]), prefetch_distance(walks[kY])};
+  while (count > 0) {
+    const int64_t length = std::min({count, x.left_in_row(), y.left_in_row(), z.left_in_row()});
+    if (length == count)
+      return pipeline.kernel(x.address(), y.address(), z.address(), static_cast<size_t>(count), mode,
+                             *pipeline.params);
+    const Cursor::Lines xs = x.lines_of(length);
+    const Cursor::Lines ys = y.lines_of(length);
+    const Cursor::Lines zs = z.lines_of(length);
+    const int64_t lines = std::min({count / length, xs.count, ys.count, zs.count});
+    char* const start[] = {x.address(), y.address(), z.address()};
+    for (int64_t i = 0; i < lines; ++i) {
+      pipeline.kernel(start[kX] + i * xs.pitch, start[kY] + i * ys.pitch, start[kZ] + i * zs.pitch,
+                      static_cast<size_t>(length), mode, *pipeline.params);
+    }
+    for (Cursor* cursor : {&x, &y, &z}) cursor->advance_lines(length, lines);
+    count -= lines * length;
+  }
+}
+
+[[gnu::noinline]] void run_staged(const Pipeline& pipeline, const Walk (&walks)[kOperandCount], int64_t first,
+                                  int64_t count) {
   int64_t widest = 1;
   for (const Stage& stage : pipeline.stage) widest = std::max({widest, stage.size, stage.kernel_size});
-  const int64_t block = kBlockBytes >> __builtin_ctzll(static_cast<uint64_t>(widest));
+  const bool interleaves = pipeline.streams && std::ranges::all_of(walks, has_long_rows);
+  const int64_t block =
+      (interleaves ? kStreamedBlockBytes : kBlockBytes) >> __builtin_ctzll(static_cast<uint64_t>(widest));
 
   const Params& params = *pipeline.params;
   Source x(walks[kX], pipeline.stage[kX], params, first, count, block);
   Source y(walks[kY], pipeline.stage[kY], params, first, count, block);
   Sink z(walks[kZ], pipeline, first, block);
-  const unsigned constants = (x.is_constant() ? kConstantX : 0U) | (y.is_constant() ? kConstantY : 0U);
+  RowMode mode{x.is_constant(), y.is_constant(), false, x.lines_ahead(), y.lines_ahead()};
 
   while (count > 0) {
     const int64_t part = z.accept(std::min({count, x.available(), y.available()}));
     const void* xs = x.take(part);
     const void* ys = y.take(part);
-    z.put(part, [&](void* zs, unsigned flags) {
-      pipeline.kernel(xs, ys, zs, static_cast<size_t>(part), constants | flags, params);
+    z.put(part, [&](void* zs, bool stream) {
+      mode.stream_z = stream;
+      pipeline.kernel(xs, ys, zs, static_cast<size_t>(part), mode, params);
     });
     count -= part;
   }
+}
+
+}  // namespace
+
+void run_rows(const Pipeline& pipeline, const Walk (&walks)[kOperandCount], int64_t first, int64_t count) {
+  (runs_in_place(pipeline, walks, count) ? run_in_place : run_staged)(pipeline, walks, first, count);
 }
 
 }  // namespace dyad::detail::cpu

@@ -2,8 +2,8 @@
 // pass through blocks that stay in L1.
 #pragma once
 
-#include "cpu/pipeline.h"
 #include <dyad/detail/walk.h>
+#include "cpu/pipeline.h"
 
 namespace dyad::detail::cpu {
 

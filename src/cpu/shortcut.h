@@ -5,84 +5,110 @@
 #include <dyad/detail/entry.h>
 #include <dyad/detail/shape_info.h>
 
+#include <bit>
+
 #include "core/op_lookup.h"
 #include "cpu/float_environment.h"
 
 namespace dyad::detail::cpu {
 
 // Longer rows gain more from aligning z than they lose to planning.
-inline constexpr int64_t kShortcutLength = 1024;
+inline constexpr uint64_t kShortcutLength = 2048;
 
 struct Shortcut {
   RowKernel kernel;  // null if the op takes extras, or needs a conversion
-  bool reversed;
+  uint8_t input_size, z_size;
   DType z;
-  Params params;
+  bool reversed;
 };
 
 // By op and input type. It is filled when the library loads.
-extern const std::array<std::array<Shortcut, kDTypeCount>, kOpCount + 1> shortcuts;
+using Shortcuts = std::array<std::array<Shortcut, std::bit_ceil(size_t{kDTypeCount + 1})>, kOpCount + 1>;
+[[gnu::visibility("hidden")]] extern const Shortcuts shortcuts;
 
-// `flags` marks constant inputs, and `count` is at most kShortcutLength.
 [[gnu::always_inline]] inline bool try_row(int family, int op_num, Types types, const void* const (&data)[3],
-                                           unsigned flags, uint64_t start, uint64_t count) {
-  const Shortcut& shortcut = shortcuts[static_cast<size_t>(find_op_id(family, op_num))][static_cast<size_t>(types.x)];
+                                           bool constant_x, bool constant_y, uint64_t start, uint64_t count) {
+  const Shortcut& shortcut =
+      shortcuts[static_cast<size_t>(find_op_id(family, op_num))][static_cast<size_t>(types.x)];
   if (shortcut.kernel == nullptr || types.y != types.x || types.z != shortcut.z) return false;
 
-  const int log2_in = log2_size_of(types.x);
-  const int log2_out = log2_size_of(types.z);
-  const auto address = [&](int operand) { return reinterpret_cast<uintptr_t>(data[operand]); };
-  if (address(kX) == 0 || address(kY) == 0 || address(kZ) == 0) return false;
-  if (((address(kX) | address(kY)) & ((1U << log2_in) - 1)) != 0 || (address(kZ) & ((1U << log2_out) - 1)) != 0) return false;
+  const char* x = static_cast<const char*>(data[kX]);
+  const char* y = static_cast<const char*>(data[kY]);
+  char* z = static_cast<char*>(const_cast<void*>(data[kZ]));
+  const auto address = [](const char* pointer) { return reinterpret_cast<uintptr_t>(pointer); };
+  if (x == nullptr || y == nullptr || z == nullptr) return false;
+  if ((((address(x) | address(y)) & (shortcut.input_size - 1U)) | (address(z) & (shortcut.z_size - 1U))) != 0)
+    return false;
+  if (start != 0) {
+    x += constant_x ? 0 : start * shortcut.input_size;
+    y += constant_y ? 0 : start * shortcut.input_size;
+    z += start * shortcut.z_size;
+  }
 
-  const auto at_start = [&](int operand, bool constant, int log2_size) {
-    return static_cast<char*>(const_cast<void*>(data[operand])) + (constant ? 0 : start << log2_size);
-  };
-  const bool constant_x = (flags & kConstantX) != 0;
-  const bool constant_y = (flags & kConstantY) != 0;
-  const char* x = at_start(kX, constant_x, log2_in);
-  const char* y = at_start(kY, constant_y, log2_in);
-  char* z = at_start(kZ, false, log2_out);
-  // A kernel reads a constant, and each batch of a row, before it writes there.
-  const auto is_safe = [&](const char* input, bool constant) {
-    return constant || input == z || input >= z + (count << log2_out) || input + (count << log2_in) <= z;
-  };
-  if (!is_safe(x, constant_x) || !is_safe(y, constant_y) || !has_default_float_environment()) return false;
+  // A kernel reads each batch before it writes it, so z may start anywhere up to an input's start, and its
+  // elements are never the wider. An input that starts before z must end before it.
+  const uint64_t bytes = count * shortcut.input_size;
+  if (address(z) - address(x) - 1 < bytes - 1 || address(z) - address(y) - 1 < bytes - 1) return false;
+  if (!has_default_float_environment()) return false;
 
-  if (shortcut.reversed) {
-    shortcut.kernel(y, x, z, count, (constant_x ? kConstantY : 0U) | (constant_y ? kConstantX : 0U), shortcut.params);
+  static constexpr Params kNoParams{};
+  if (shortcut.reversed) [[unlikely]] {
+    shortcut.kernel(y, x, z, count, {constant_y, constant_x}, kNoParams);
   } else {
-    shortcut.kernel(x, y, z, count, flags, shortcut.params);
+    shortcut.kernel(x, y, z, count, {constant_x, constant_y}, kNoParams);
   }
   return true;
 }
 
-// The length of a small, non-empty, C-contiguous array, or 0 for any other. It also gives the type.
-[[gnu::always_inline]] inline uint64_t contiguous_length(const int64_t* info, DType stated, DType& type) {
-  if (info == nullptr || static_cast<uint64_t>(info[0]) > kMaxRank) return 0;
+struct Contiguous {
+  uint64_t length;  // 0 unless the array is small, non-empty and in C order
+  DType type;
+};
+
+[[gnu::always_inline]] inline Contiguous as_contiguous(const int64_t* info, DType stated) {
+  if (static_cast<uint64_t>(info[0]) > kMaxRank) return {};
   const int64_t rank = info[0];
   uint64_t length = 1;
   for (int64_t axis = rank; axis >= 1; --axis) {
     const auto extent = static_cast<uint64_t>(info[axis]);
-    if (extent != 1 && static_cast<uint64_t>(info[axis + rank]) != length) return 0;
+    if (static_cast<uint64_t>(info[axis + rank]) != length && extent != 1) return {};
     length *= extent;
-    if ((extent | length) >= 2 * kShortcutLength) return 0;
+    if ((extent | length) >= kShortcutLength) return {};
   }
   const int64_t extras = info[extras_index(info)];
-  return (extras & kEmptyBit) != 0 || read_type(extras, stated, kZ, type) ? 0 : length;
+  DType type = DType::None;
+  return (extras & kEmptyBit) != 0 || read_type(extras, stated, kZ, type) ? Contiguous{}
+                                                                          : Contiguous{length, type};
+}
+
+// For a valid z.
+[[gnu::always_inline]] inline bool is_like(const int64_t* info, const int64_t* z) {
+  const int64_t rank = z[0];
+  if (rank == 0 || info[0] != rank) return false;
+  for (int64_t axis = 1; axis <= rank; ++axis) {
+    if (info[axis] != z[axis] || info[axis + rank] != z[axis + rank]) return false;
+  }
+  return info[2 * rank + 1] == z[2 * rank + 1];
 }
 
 // `range` is null for all of z.
 [[gnu::always_inline]] inline bool try_shortcut(const Request& request, const Range* range) {
-  Types types{};
-  const uint64_t length = contiguous_length(request.shape_info[kZ], request.stated[kZ], types.z);
-  if (length == 0) return false;
-  const uint64_t x_length = contiguous_length(request.shape_info[kX], request.stated[kX], types.x);
-  const uint64_t y_length = contiguous_length(request.shape_info[kY], request.stated[kY], types.y);
-  if ((x_length != length && x_length != 1) || (y_length != length && y_length != 1)) return false;
-  const auto [start, stop] = range != nullptr ? *range : Range{0, length};
-  const unsigned flags = (x_length == 1 ? kConstantX : 0U) | (y_length == 1 ? kConstantY : 0U);
-  return start < stop && stop <= length && try_row(request.family, request.op_num, types, request.data, flags, start, stop - start);
+  const int64_t* const* info = request.shape_info;
+  if (info[kX] == nullptr || info[kY] == nullptr || info[kZ] == nullptr) return false;
+  const Contiguous z = as_contiguous(info[kZ], request.stated[kZ]);
+  if (z.length == 0) return false;
+  const auto input = [&](int i) __attribute__((always_inline)) {
+    return request.stated[i] == request.stated[kZ] && is_like(info[i], info[kZ])
+               ? z
+               : as_contiguous(info[i], request.stated[i]);
+  };
+  const Contiguous x = input(kX);
+  const Contiguous y = input(kY);
+  if ((x.length != z.length && x.length != 1) || (y.length != z.length && y.length != 1)) return false;
+  const auto [start, stop] = range != nullptr ? *range : Range{0, z.length};
+  return start < stop && stop <= z.length &&
+         try_row(request.family, request.op_num, {x.type, y.type, z.type}, request.data, x.length == 1,
+                 y.length == 1, start, stop - start);
 }
 
 [[gnu::always_inline]] inline bool try_shortcut(const StridedRequest& request, Range range) {
@@ -90,10 +116,11 @@ extern const std::array<std::array<Shortcut, kDTypeCount>, kOpCount + 1> shortcu
   const auto y_stride = static_cast<uint64_t>(request.stride[kY]);
   const auto length = static_cast<uint64_t>(request.length);
   if ((x_stride | y_stride) > 1 || request.stride[kZ] != 1 || length > UINT32_MAX) return false;
-  if (range.start >= range.stop || range.stop > length || range.stop - range.start > kShortcutLength) return false;
-  const unsigned flags = (x_stride == 0 ? kConstantX : 0U) | (y_stride == 0 ? kConstantY : 0U);
-  return try_row(static_cast<int>(request.family), request.op_num, {request.type[kX], request.type[kY], request.type[kZ]},
-                 request.data, flags, range.start, range.stop - range.start);
+  if (range.start >= range.stop || range.stop > length || range.stop - range.start >= kShortcutLength)
+    return false;
+  return try_row(static_cast<int>(request.family), request.op_num,
+                 {request.type[kX], request.type[kY], request.type[kZ]}, request.data, x_stride == 0,
+                 y_stride == 0, range.start, range.stop - range.start);
 }
 
 }  // namespace dyad::detail::cpu

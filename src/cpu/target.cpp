@@ -8,7 +8,8 @@
 namespace dyad::detail::cpu {
 namespace {
 
-#define DYAD_TARGET_OF(name) Target{#name, name::find_kernel, name::find_converter, name::find_copy}
+#define DYAD_TARGET_OF(name) \
+  Target { #name, name::find_kernel, name::find_converter, name::find_copy }
 
 Target choose_target() {
   const char* setting = std::getenv("DYAD_CPU_TARGET");  // NOLINT(concurrency-mt-unsafe): read once
@@ -19,10 +20,11 @@ Target choose_target() {
 #ifdef __x86_64__
   // These also ask whether the operating system saves the registers. Every CPU with AVX2 has F16C.
   __builtin_cpu_init();
-  const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
-  const bool has_avx512 = has_avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-                          __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
-                          __builtin_cpu_supports("avx512cd");
+  const bool has_avx2 =
+      __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+  const bool has_avx512 = has_avx2 && __builtin_cpu_supports("avx512f") &&
+                          __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                          __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512cd");
   if (has_avx512 && cap != "avx2" && cap != "baseline") return DYAD_TARGET_OF(avx512);
   if (has_avx2 && cap != "baseline") return DYAD_TARGET_OF(avx2);
 #endif

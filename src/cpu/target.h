@@ -8,6 +8,9 @@ namespace dyad::detail::cpu {
 
 inline constexpr size_t kCacheLine = 64;
 
+// How far ahead loops ask for their input. The hardware's own prefetchers stop at each page.
+inline constexpr int64_t kPrefetchBytes = 2048;
+
 // A kernel, and the types that it loads and stores. Each is the operand's own or the compute type.
 struct Kernel {
   RowKernel run;
@@ -35,11 +38,11 @@ struct Target {
 const Target& target();
 
 // Declares what each build of src/cpu/kernels defines.
-#define DYAD_DECLARE_TARGET(name)                                \
-  namespace name {                                               \
-  Kernel find_kernel(OpId kernel, DType compute, Types types);   \
-  RowKernel find_converter(DType to, DType from);                \
-  BlockCopy find_copy(int element_size);                         \
+#define DYAD_DECLARE_TARGET(name)                              \
+  namespace name {                                             \
+  Kernel find_kernel(OpId kernel, DType compute, Types types); \
+  RowKernel find_converter(DType to, DType from);              \
+  BlockCopy find_copy(int element_size);                       \
   }
 DYAD_DECLARE_TARGET(avx512)
 DYAD_DECLARE_TARGET(avx2)

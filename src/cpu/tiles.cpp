@@ -1,6 +1,5 @@
 #include "cpu/tiles.h"
 
-#include <cstdlib>
 #include <memory>
 
 #include "cpu/rows.h"
@@ -13,6 +12,8 @@ constexpr int64_t kLine = kCacheLine;
 // At most two operands are crossed. Each gets a tile, whose rows are padded by up to two lines.
 constexpr int64_t kTileBytes = 256 << 10;
 constexpr int64_t kRoomPerTile = 2 * kTileBytes;
+constexpr int64_t kStripBytes = 16 << 10;
+constexpr int64_t kRunBytes = 256;  // of a crossed operand, at the least
 
 struct alignas(kCacheLine) Scratch {
   char bytes[2 * kRoomPerTile];
@@ -32,7 +33,9 @@ int64_t even_side(int64_t extent, int64_t limit, int64_t unit) {
 }
 
 // An odd number of lines keeps a tile's rows in different cache sets. Short rows stay packed, to merge.
-int64_t pitch_for(int64_t row_bytes) { return row_bytes <= 4 * kLine ? row_bytes : (divide_up(row_bytes, kLine) | 1) * kLine; }
+int64_t pitch_for(int64_t row_bytes) {
+  return row_bytes <= 4 * kLine ? row_bytes : (divide_up(row_bytes, kLine) | 1) * kLine;
+}
 
 char* plane_origin(const Walk& walk, int64_t plane) {
   char* origin = walk.data;
@@ -61,12 +64,10 @@ Tiling::Tiling(const Pipeline& pipeline, const Plan& plan) : pipeline_(pipeline)
     if (crossed_[i]) size = std::max(size, pipeline.stage[i].size);
   }
   // From memory, both directions need long runs. From cache, a strip that fits L1 is faster.
-  static const int64_t TB = getenv("T_TILE") ? atol(getenv("T_TILE")) : kTileBytes;
-  static const int64_t TH = getenv("T_HEIGHT") ? atol(getenv("T_HEIGHT")) : 512;
   const bool cached = plan.length * size <= kTileBytes;
-  const int64_t elements = (cached ? 16 << 10 : TB) / size;
+  const int64_t elements = (cached ? kStripBytes : kTileBytes) / size;
   const int64_t unit = kLine / size;
-  const int64_t run = std::min(step[rows_].extent, cached ? unit : TH / size);
+  const int64_t run = std::min(step[rows_].extent, cached ? unit : kRunBytes / size);
   width_ = even_side(step[columns_].extent, elements / run / unit * unit, unit);
   height_ = even_side(step[rows_].extent, std::max(run, elements / width_ / unit * unit), unit);
 
@@ -95,7 +96,8 @@ void Tiling::run_tile(int64_t index, char* scratch) const {
     const Stage& stage = pipeline_.stage[i];
     const int64_t column_stride = whole.step[columns_].stride;
     const int64_t row_stride = whole.step[rows_].stride;
-    in_memory[i] = {plane_origin(whole, plane) + left * column_stride + top * row_stride, column_stride, row_stride};
+    in_memory[i] = {plane_origin(whole, plane) + left * column_stride + top * row_stride, column_stride,
+                    row_stride};
     in_use[i] = in_memory[i];
     if (crossed_[i]) {
       in_use[i] = {scratch, stage.size, pitch_for(width * stage.size)};

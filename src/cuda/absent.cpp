@@ -5,14 +5,17 @@ namespace dyad::detail::gpu {
 namespace {
 
 [[noreturn]] void report_absence() {
-  throw Error(DYAD_DEVICE_ERROR, "this build of Dyad has no CUDA support; build it again with nvcc on the PATH");
+  throw Error(DYAD_DEVICE_ERROR,
+              "this build of Dyad has no CUDA support; build it again with nvcc on the PATH");
 }
 
 }  // namespace
 
 void execute(const Request& /*request*/, cudaStream_t /*stream*/) { report_absence(); }
 
-void execute_legacy(const Request& /*request*/, cudaStream_t /*stream*/, const GpuKernels* /*custom*/) { report_absence(); }
+void execute_legacy(const Request& /*request*/, cudaStream_t /*stream*/, const GpuKernels* /*custom*/) {
+  report_absence();
+}
 
 void synchronize(cudaStream_t /*stream*/) { report_absence(); }
 

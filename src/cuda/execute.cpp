@@ -30,7 +30,7 @@ const GpuKernels& kernels_of(const Work& work, Types types) {
   const GpuKernels* kernels = nullptr;
   visit(kernel_type(work.op, types, compute), [&](auto tag) {
     constexpr DType kType = decltype(tag)::kValue;
-    kernels = &table_kernels<is_float(kType) ? kType : integer_type(log2_size_of(kType), false)>();
+    kernels = &table_kernels < is_float(kType) ? kType : integer_type(log2_size_of(kType), false) > ();
   });
   return *kernels;
 }
@@ -46,9 +46,11 @@ HostValues place_data(const Work& work) {
     }
     if (memory != Memory::Pageable) continue;
     Array array{};
-    if (!work.shape_on_device[i]) throw_if(read_shape_info(work.request.shape_info[i], work.request.stated[i], i, array), work.op.id);
+    if (!work.shape_on_device[i])
+      throw_if(read_shape_info(work.request.shape_info[i], work.request.stated[i], i, array), work.op.id);
     if (i == kZ || array.length != 1) {
-      refuse(work.op.id, fmt::format("{} is in pageable host memory, but a CUDA call needs device memory", operand_name(i)));
+      refuse(work.op.id, fmt::format("{} is in pageable host memory, but a CUDA call needs device memory",
+                                     operand_name(i)));
     }
     std::memcpy(&values.bits[i], data, static_cast<size_t>(size_of(array.type)));
     values.is_set[i] = true;
@@ -65,7 +67,8 @@ void launch_deferred(const Work& work, Types types, const HostValues& values) {
   job.op = work.op;
   job.values = values;
   job.has_host_extras = extras > 0 && !work.extras_on_device;
-  if (job.has_host_extras) std::memcpy(job.extras, request.extra, static_cast<size_t>(extras) * size_of(request.extra_type));
+  if (job.has_host_extras)
+    std::memcpy(job.extras, request.extra, static_cast<size_t>(extras) * size_of(request.extra_type));
   for (int i = 0; i < kOperandCount; ++i) {
     if (work.shape_on_device[i]) continue;
     std::copy_n(request.shape_info[i], words_read(request.shape_info[i][0]), job.shape_info[i]);
@@ -117,12 +120,14 @@ void run_with_host_shapes(const Work& work) {
   for (const int input : {kX, kY}) {
     if (!values.is_set[input] && must_copy(call, input)) return run_on_copy(work, call.array[input], input);
   }
-  if (work.extras_on_device || !launch_planned(work, call, values)) launch_deferred(work, call.types(), values);
+  if (work.extras_on_device || !launch_planned(work, call, values))
+    launch_deferred(work, call.types(), values);
 }
 
 bool is_on_device(const Work& work, const void* pointer, size_t alignment, const char* what) {
   const Memory memory = pointer == nullptr ? Memory::Pageable : memory_of(pointer);
-  if (memory == Memory::OtherDevice) refuse(work.op.id, fmt::format("{} is on another GPU than the current one", what));
+  if (memory == Memory::OtherDevice)
+    refuse(work.op.id, fmt::format("{} is on another GPU than the current one", what));
   if (memory == Memory::Device && reinterpret_cast<uintptr_t>(pointer) % alignment != 0) {
     refuse(work.op.id, fmt::format("{} is not aligned to {} bytes", what, alignment));
   }
@@ -131,7 +136,9 @@ bool is_on_device(const Work& work, const void* pointer, size_t alignment, const
 
 }  // namespace
 
-void execute(const Request& request, cudaStream_t stream) { run_with_host_shapes({request, require_op(request), stream}); }
+void execute(const Request& request, cudaStream_t stream) {
+  run_with_host_shapes({request, require_op(request), stream});
+}
 
 void execute_legacy(const Request& request, cudaStream_t stream, const GpuKernels* custom) {
   Work work{request, custom != nullptr ? kCustomOp : require_op(request), stream, custom};
@@ -140,10 +147,12 @@ void execute_legacy(const Request& request, cudaStream_t stream, const GpuKernel
   for (int i = 0; i < kOperandCount; ++i) {
     if (infos[i] == nullptr) throw_if(fault(Cause::NullShapeInfo, i), work.op.id);
     const bool repeats = i > 0 && infos[i] == infos[i - 1];
-    work.shape_on_device[i] = repeats ? work.shape_on_device[i - 1] : is_on_device(work, infos[i], sizeof(int64_t), kShapeNames[i]);
+    work.shape_on_device[i] =
+        repeats ? work.shape_on_device[i - 1] : is_on_device(work, infos[i], sizeof(int64_t), kShapeNames[i]);
   }
-  work.extras_on_device = work.op.extras.count > 0 &&
-                          is_on_device(work, request.extra, static_cast<size_t>(size_of(request.extra_type)), "extraParams");
+  work.extras_on_device =
+      work.op.extras.count > 0 &&
+      is_on_device(work, request.extra, static_cast<size_t>(size_of(request.extra_type)), "extraParams");
   if (std::ranges::count(work.shape_on_device, true) == 0) return run_with_host_shapes(work);
 
   const Types types{request.stated[kX], request.stated[kY], request.stated[kZ]};

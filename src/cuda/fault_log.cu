@@ -23,7 +23,9 @@ FaultLog* device_log() {
   return static_cast<FaultLog*>(address);
 }
 
-unsigned long long owner_of(cudaStream_t stream) { return reinterpret_cast<uintptr_t>(stream) + FaultLog::kAnyStream + 1; }
+unsigned long long owner_of(cudaStream_t stream) {
+  return reinterpret_cast<uintptr_t>(stream) + FaultLog::kAnyStream + 1;
+}
 
 }  // namespace
 
@@ -32,7 +34,8 @@ void attach_fault_log(DeferredJob& job, cudaStream_t stream) {
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   require_success(cudaStreamIsCapturing(stream, &capture), "query the stream");
   job.log = device_log();
-  job.owner = capture == cudaStreamCaptureStatusNone ? owner_of(stream) : FaultLog::kAnyStream;  // a graph runs on any
+  job.owner = capture == cudaStreamCaptureStatusNone ? owner_of(stream)
+                                                     : FaultLog::kAnyStream;  // a graph runs on any
 }
 
 void synchronize(cudaStream_t stream) {
@@ -43,15 +46,18 @@ void synchronize(cudaStream_t stream) {
   const std::lock_guard lock(one_reader);
   FaultLog* const on_device = device_log();
   FaultLog log;
-  require_success(cudaMemcpyAsync(&log, on_device, sizeof log, cudaMemcpyDeviceToHost, stream), "read Dyad's error log");
+  require_success(cudaMemcpyAsync(&log, on_device, sizeof log, cudaMemcpyDeviceToHost, stream),
+                  "read Dyad's error log");
   require_success(cudaStreamSynchronize(stream), "read Dyad's error log");
   for (int i = 0; i < FaultLog::kSize; ++i) {
     const FaultLog::Entry& entry = log.entry[i];
-    const bool is_ours = stream == nullptr || entry.owner == FaultLog::kAnyStream || entry.owner == owner_of(stream);
+    const bool is_ours =
+        stream == nullptr || entry.owner == FaultLog::kAnyStream || entry.owner == owner_of(stream);
     if (!entry.complete || !is_ours) continue;
     // The owner goes last, since a free entry may be claimed at once.
     FaultLog::Entry* const stale = on_device->entry + i;
-    require_success(cudaMemsetAsync(&stale->complete, 0, sizeof entry.complete, stream), "clear Dyad's error log");
+    require_success(cudaMemsetAsync(&stale->complete, 0, sizeof entry.complete, stream),
+                    "clear Dyad's error log");
     require_success(cudaMemsetAsync(&stale->owner, 0, sizeof entry.owner, stream), "clear Dyad's error log");
     require_success(cudaStreamSynchronize(stream), "clear Dyad's error log");
     throw_if(entry.fault, entry.op);

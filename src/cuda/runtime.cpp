@@ -7,9 +7,12 @@ namespace dyad::detail::gpu {
 
 void require_success(int status, const char* action) {
   const auto error = static_cast<cudaError_t>(status);
-  if (error == cudaSuccess) [[likely]] return;
-  const bool no_gpu = error == cudaErrorNoDevice || error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary;
-  const std::string what = no_gpu ? "there is no usable CUDA GPU or driver" : fmt::format("CUDA failed to {}", action);
+  if (error == cudaSuccess) [[likely]]
+    return;
+  const bool no_gpu =
+      error == cudaErrorNoDevice || error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary;
+  const std::string what =
+      no_gpu ? "there is no usable CUDA GPU or driver" : fmt::format("CUDA failed to {}", action);
   throw Error(error == cudaErrorMemoryAllocation ? DYAD_OUT_OF_MEMORY : DYAD_DEVICE_ERROR,
               fmt::format("{}: {} ({})", what, cudaGetErrorString(error), cudaGetErrorName(error)));
 }
@@ -25,7 +28,8 @@ Memory memory_of(const void* pointer) {
     require_success(cudaSetDevice(device), "set up the current device");
     require_success(cudaPointerGetAttributes(&attributes, pointer), "classify a pointer");
   }
-  if (attributes.type == cudaMemoryTypeHost) return attributes.devicePointer == pointer ? Memory::Pinned : Memory::Pageable;
+  if (attributes.type == cudaMemoryTypeHost)
+    return attributes.devicePointer == pointer ? Memory::Pinned : Memory::Pageable;
   return attributes.devicePointer != nullptr ? Memory::Device : Memory::OtherDevice;
 }
 

@@ -1,6 +1,7 @@
 // Every op of the tables in one kernel. This file is compiled once for each DYAD_KERNEL_TYPE.
 #include <dyad/detail/cuda/launch.cuh>
 
+#include "cuda/bundle.cuh"
 #include "cuda/table_kernels.h"
 
 namespace dyad::detail::gpu {
@@ -28,7 +29,8 @@ class TableCompute {
 
   DYAD_DEVICE static void convert_input(const Port& port, unsigned count) {
     visit(port.type, [&](auto tag) {
-      if constexpr (converts(kType, decltype(tag)::kValue)) convert_tile<kType, decltype(tag)::kValue>(buffer_of(port), count);
+      if constexpr (converts(kType, decltype(tag)::kValue))
+        convert_tile<kType, decltype(tag)::kValue>(buffer_of(port), count);
     });
   }
 
@@ -36,7 +38,8 @@ class TableCompute {
   DYAD_DEVICE static void convert_result(const Schedule& schedule, unsigned count) {
     const Port& port = schedule.port[kZ];
     visit(port.type, [&](auto tag) {
-      if constexpr (converts(kType, decltype(tag)::kValue)) convert_tile<decltype(tag)::kValue, kType>(buffer_of(port), count);
+      if constexpr (converts(kType, decltype(tag)::kValue))
+        convert_tile<decltype(tag)::kValue, kType>(buffer_of(port), count);
     });
   }
 
@@ -44,12 +47,32 @@ class TableCompute {
   template <OpId kId, DType kStored, DType kCompute, bool kCoarse>
   DYAD_DEVICE static void run_loop(const Schedule& schedule, const Operands& operands) {
     constexpr DType kResult = uniform_types(Row<kId>::kOp.family, kStored).z;
+    using Definition = typename Row<kId>::Definition;
     using T = Raw<kStored>;
+    using Z = Raw<kResult>;
+    constexpr int kLanes =
+        is_float(kCompute) && HasLongChain<Definition> ? kChunkBytes / size_of(kCompute) : 1;
     const Params params = schedule.params;
-    for_each_pack<T, T, Raw<kResult>>(operands, schedule.port[kZ], [&](Scalar<T> x, Scalar<T> y) {
-      const auto z = apply<typename Row<kId>::Definition, kCoarse>(convert<kCompute, kStored>(x), convert<kCompute, kStored>(y), params);
-      return convert<kResult, kCompute>(z).value;
-    });
+    for_each_pack<T, T, Z>(operands, schedule.port[kZ],
+                           [&]<int kCount>(const T(&xs)[kCount], const auto& ys, auto& zs, int /*run*/) {
+#pragma unroll
+                             for (int first = 0; first < kCount; first += kLanes) {
+                               Bundle<Raw<kCompute>, kLanes> x, y, z;
+#pragma unroll
+                               for (int i = 0; i < kLanes; ++i) {
+                                 x.lane[i] = convert<kCompute, kStored>(Scalar<T>(xs[first + i]));
+                                 y.lane[i] = convert<kCompute, kStored>(Scalar<T>(ys[first + i]));
+                               }
+                               if constexpr (kLanes > 1) {
+                                 z = apply<Definition, kCoarse>(x, y, params);
+                               } else {
+                                 z.lane[0] = apply<Definition, kCoarse>(x.lane[0], y.lane[0], params);
+                               }
+#pragma unroll
+                               for (int i = 0; i < kLanes; ++i)
+                                 zs[first + i] = convert<kResult, kCompute>(z.lane[i]).value;
+                             }
+                           });
   }
 
   template <OpId kId>
@@ -60,10 +83,13 @@ class TableCompute {
       if constexpr (kHasKernel<kId, kSigned>) {
         if (schedule.compute == kSigned) return run_loop<kId, kSigned, kSigned, false>(schedule, operands);
       }
-    } else if constexpr (kType == DType::Float32 && kHasKernel<kId, kType> && HasCoarse<typename Row<kId>::Definition>) {
-      if (wants_coarse(kType, schedule.port[kZ].type)) return run_loop<kId, kType, kType, true>(schedule, operands);
+    } else if constexpr (kType == DType::Float32 && kHasKernel<kId, kType> &&
+                         HasCoarse<typename Row<kId>::Definition>) {
+      if (wants_coarse(kType, schedule.port[kZ].type))
+        return run_loop<kId, kType, kType, true>(schedule, operands);
     }
-    if constexpr (kHasKernel<kId, kCompute> && (kType == kCompute || has_short_float_kernels(Row<kId>::kOp.rule))) {
+    if constexpr (kHasKernel<kId, kCompute> &&
+                  (kType == kCompute || has_short_float_kernels(Row<kId>::kOp.rule))) {
       run_loop<kId, kType, kCompute, is_short_float(kType)>(schedule, operands);
     }
   }

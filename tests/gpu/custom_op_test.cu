@@ -22,18 +22,22 @@ template <class Class, class OpType>
 void launch(const Job& job, bool resident, void* extras) {
   const std::array infos{job.x.shape_info(), job.y.shape_info(), job.z.shape_info()};
   const DeviceBytes on_device = upload(infos);
-  const auto info = [&](size_t i) { return resident ? words(on_device) + i * kMaxShapeInfoWords : words(infos[i]); };
+  const auto info = [&](size_t i) {
+    return resident ? words(on_device) + i * kMaxShapeInfoWords : words(infos[i]);
+  };
   const Mirror mirror(job);
   Stream stream;
   dim3 dims(256, 512, 8192);
-  Class::template intermediateShaped<OpType>(dims, stream.address(), mirror.data(job.x), info(kX), mirror.data(job.y), info(kY),
-                                             mirror.data(job.z), info(kZ), extras);
+  Class::template intermediateShaped<OpType>(dims, stream.address(), mirror.data(job.x), info(kX),
+                                             mirror.data(job.y), info(kY), mirror.data(job.z), info(kZ),
+                                             extras);
   mirror.finish(stream.get());
 }
 
 template <class Class, class OpType>
 void check_op_type(OpId op, Types types, const std::vector<double>& extras = {}) {
-  const std::vector<Signature> signatures{{Family::Transform, types}, {Family::Int, types}, {Family::Bool, types}};
+  const std::vector<Signature> signatures{
+      {Family::Transform, types}, {Family::Int, types}, {Family::Bool, types}};
   bool resident = false;
   for_each_scattered_job(signatures, 60, [&](Job job) {
     job.op = op;
@@ -46,7 +50,8 @@ void check_op_type(OpId op, Types types, const std::vector<double>& extras = {})
 
 template <template <class, class, class> class Table, class X, class Y, class Z>
 void check_wrapped(OpId op, const std::vector<double>& extras = {}) {
-  check_op_type<PairWiseTransform<X, Y, Z>, Wrapped<Table<X, Y, Z>, X, Y, Z, Z>>(op, {kDType<X>, kDType<Y>, kDType<Z>}, extras);
+  check_op_type<PairWiseTransform<X, Y, Z>, Wrapped<Table<X, Y, Z>, X, Y, Z, Z>>(
+      op, {kDType<X>, kDType<Y>, kDType<Z>}, extras);
 }
 
 TEST_CASE("a caller's OpType runs on any layout, with simdOps giving the engine's bits") {
@@ -57,9 +62,12 @@ TEST_CASE("a caller's OpType runs on any layout, with simdOps giving the engine'
 
 TEST_CASE("intermediateShaped takes the tables' ops") {
   using enum DType;
-  check_op_type<PairWiseTransform<float, int, float>, simdOps::Ldexp<float, int, float>>(OpId::Ldexp, {Float32, Int32, Float32});
-  check_op_type<PairWiseIntTransform<short>, simdOps::ShiftLeft<short>>(OpId::ShiftLeft, {Int16, Int16, Int16});
-  check_op_type<PairWiseBoolTransform<double, bool>, simdOps::Epsilon<double, bool>>(OpId::Epsilon, {Float64, Float64, Bool}, {2});
+  check_op_type<PairWiseTransform<float, int, float>, simdOps::Ldexp<float, int, float>>(
+      OpId::Ldexp, {Float32, Int32, Float32});
+  check_op_type<PairWiseIntTransform<short>, simdOps::ShiftLeft<short>>(OpId::ShiftLeft,
+                                                                        {Int16, Int16, Int16});
+  check_op_type<PairWiseBoolTransform<double, bool>, simdOps::Epsilon<double, bool>>(
+      OpId::Epsilon, {Float64, Float64, Bool}, {2});
 }
 
 struct CountsCalls {

@@ -32,20 +32,24 @@ Mirror::Mirror(const Job& job) : z_(job.z) {
   }
 }
 
-char* Mirror::data(const View& view) const { return copies_.at(view.storage.get()).get() + view.offset * size_of(view.type); }
+char* Mirror::data(const View& view) const {
+  return copies_.at(view.storage.get()).get() + view.offset * size_of(view.type);
+}
 
 void Mirror::finish(cudaStream_t stream) const {
   const int status = dyad_cuda_synchronize(stream);
-  std::ranges::copy(download<char>(copies_.at(z_.storage.get()).get(), z_.storage->size()), z_.storage->begin());
+  std::ranges::copy(download<char>(copies_.at(z_.storage.get()).get(), z_.storage->size()),
+                    z_.storage->begin());
   require_ok(status);
 }
 
 void run_on_gpu(const Job& job) {
   const Mirror mirror(job);
   const Stream stream;
-  require_ok(dyad_cuda_exec(job.family(), job.row().number, mirror.data(job.x), job.x.shape_info().data(), mirror.data(job.y),
-                            job.y.shape_info().data(), mirror.data(job.z), job.z.shape_info().data(), job.extras.data(),
-                            static_cast<int>(job.extras.size()), stream.get()));
+  require_ok(dyad_cuda_exec(job.family(), job.row().number, mirror.data(job.x), job.x.shape_info().data(),
+                            mirror.data(job.y), job.y.shape_info().data(), mirror.data(job.z),
+                            job.z.shape_info().data(), job.extras.data(), static_cast<int>(job.extras.size()),
+                            stream.get()));
   mirror.finish(stream.get());
 }
 
@@ -55,13 +59,16 @@ Engine legacy_on_gpu(unsigned resident) {
     const View extras = legacy_extras(job);
     const DeviceBytes device_infos = upload(infos);
     const DeviceBytes device_extras = upload(*extras.storage);
-    const auto info = [&](size_t i) { return (resident >> i & 1) != 0 ? words(device_infos) + i * kMaxShapeInfoWords : words(infos[i]); };
+    const auto info = [&](size_t i) {
+      return (resident >> i & 1) != 0 ? words(device_infos) + i * kMaxShapeInfoWords : words(infos[i]);
+    };
 
     const Mirror mirror(job);
     Stream stream;
     dim3 useless_hint(1, 1, 0);
-    legacy_class_for(job).cuda(useless_hint, stream.address(), job.row().number, mirror.data(job.x), info(kX), mirror.data(job.y), info(kY),
-                               mirror.data(job.z), info(kZ), (resident & 8) != 0 ? device_extras.get() : extras.data());
+    legacy_class_for(job).cuda(useless_hint, stream.address(), job.row().number, mirror.data(job.x), info(kX),
+                               mirror.data(job.y), info(kY), mirror.data(job.z), info(kZ),
+                               (resident & 8) != 0 ? device_extras.get() : extras.data());
     mirror.finish(stream.get());
   };
 }

@@ -28,7 +28,9 @@ std::vector<T> download(const char* device, size_t count) {
   return items;
 }
 
-inline const sd::LongType* words(const DeviceBytes& info) { return reinterpret_cast<const sd::LongType*>(info.get()); }
+inline const sd::LongType* words(const DeviceBytes& info) {
+  return reinterpret_cast<const sd::LongType*>(info.get());
+}
 
 // A stream that does not wait for the default one.
 class Stream {
@@ -62,7 +64,8 @@ class Mirror {
 // dyad_cuda_exec.
 void run_on_gpu(const Job& job);
 
-// executeCudaShaped, with x's, y's and z's shape info and the extras on the device if bit 0, 1, 2 or 3 is set.
+// executeCudaShaped, with x's, y's and z's shape info and the extras on the device if bit 0, 1, 2 or 3 is
+// set.
 Engine legacy_on_gpu(unsigned resident);
 inline constexpr unsigned kAllResident = 15;
 

@@ -21,25 +21,29 @@ struct Layout {
 
 void subtract(const Layout& x, const Layout& y, const DeviceBytes& z, bool resident) {
   const Shape shape{kSide, kSide};
-  const std::array infos{make_shape_info(DType::UInt8, shape, x.strides.data()), make_shape_info(DType::UInt8, shape, y.strides.data()),
+  const std::array infos{make_shape_info(DType::UInt8, shape, x.strides.data()),
+                         make_shape_info(DType::UInt8, shape, y.strides.data()),
                          make_shape_info(DType::UInt8, shape)};
   const DeviceBytes on_device = upload(infos);
   const auto* first = resident ? words(on_device) : reinterpret_cast<const sd::LongType*>(infos.data());
   dim3 dims;
   require_cuda(cudaMemset(z.get(), 0x5a, kLength));
-  Bytes::executeCudaShaped(dims, nullptr, sd::pairwise::Subtract, x.data.get(), first, y.data.get(), first + kMaxShapeInfoWords, z.get(),
-                           first + ptrdiff_t{2} * kMaxShapeInfoWords, nullptr);
+  Bytes::executeCudaShaped(dims, nullptr, sd::pairwise::Subtract, x.data.get(), first, y.data.get(),
+                           first + kMaxShapeInfoWords, z.get(), first + ptrdiff_t{2} * kMaxShapeInfoWords,
+                           nullptr);
   require_ok(dyad_cuda_synchronize(nullptr));
 }
 
 // Checks rows from all over z, with those on either side of 2^31 and 2^32 and the last.
 template <class Element>
 void check_rows(const DeviceBytes& z, Element element) {
-  Shape rows{(int64_t{1} << 31) / kSide, (int64_t{1} << 32) / kSide, (int64_t{1} << 32) / kSide + 1, kSide - 1};
+  Shape rows{(int64_t{1} << 31) / kSide, (int64_t{1} << 32) / kSide, (int64_t{1} << 32) / kSide + 1,
+             kSide - 1};
   for (int64_t row = 0; row < kSide; row += 499) rows.push_back(row);
   for (const int64_t row : rows) {
     std::vector<uint8_t> wanted;
-    for (int64_t column = 0; column < kSide; ++column) wanted.push_back(static_cast<uint8_t>(element(row, column)));
+    for (int64_t column = 0; column < kSide; ++column)
+      wanted.push_back(static_cast<uint8_t>(element(row, column)));
     const bool matches = download<uint8_t>(z.get() + row * kSide, kSide) == wanted;
     CAPTURE(row);
     CHECK(matches);

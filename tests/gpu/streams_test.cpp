@@ -24,7 +24,8 @@ struct Arrays {
   dim3 dims;
 
   void launch(int op, const DeviceBytes& y_info, void* extras = nullptr) {
-    Floats::executeCudaShaped(dims, stream.address(), op, x.get(), words(matrix), y.get(), words(y_info), z.get(), words(matrix), extras);
+    Floats::executeCudaShaped(dims, stream.address(), op, x.get(), words(matrix), y.get(), words(y_info),
+                              z.get(), words(matrix), extras);
   }
 
   [[nodiscard]] Numbers result() const { return download<float>(z.get(), 6); }
@@ -58,7 +59,8 @@ class Graph {
 };
 
 void overwrite(const DeviceBytes& buffer, const auto& items) {
-  require_cuda(cudaMemcpy(buffer.get(), items.data(), items.size() * sizeof items[0], cudaMemcpyHostToDevice));
+  require_cuda(
+      cudaMemcpy(buffer.get(), items.data(), items.size() * sizeof items[0], cudaMemcpyHostToDevice));
 }
 
 TEST_CASE_METHOD(Arrays, "a captured call reads its shape infos and extras anew at each replay", "[graph]") {
@@ -82,8 +84,8 @@ TEST_CASE_METHOD(Arrays, "a captured call reads its shape infos and extras anew 
 TEST_CASE_METHOD(Arrays, "a call that copies an overlapping input can be captured", "[graph]") {
   const ShapeInfo five = make_shape_info(DType::Float32, Shape{5});
   Graph graph(stream.get(), [&] {
-    require_ok(dyad_cuda_exec(DYAD_TRANSFORM, sd::pairwise::Add, x.get(), five.data(), x.get(), five.data(), x.get() + sizeof(float),
-                              five.data(), nullptr, 0, stream.get()));
+    require_ok(dyad_cuda_exec(DYAD_TRANSFORM, sd::pairwise::Add, x.get(), five.data(), x.get(), five.data(),
+                              x.get() + sizeof(float), five.data(), nullptr, 0, stream.get()));
   });
   CHECK(graph.run() == DYAD_OK);
   CHECK(download<float>(x.get(), 6) == Numbers{1, 2, 4, 6, 8, 10});
@@ -92,8 +94,9 @@ TEST_CASE_METHOD(Arrays, "a call that copies an overlapping input can be capture
 TEST_CASE_METHOD(Arrays, "dyad_cuda_exec refuses a bad call before it launches") {
   for (const auto& list : {operand_refusals(), op_refusals()}) {
     for (const auto& [message, call] : list) {
-      CHECK(dyad_cuda_exec(call.family, call.op_num, call.pointer(kX, x.get()), call.info(kX), call.pointer(kY, y.get()), call.info(kY),
-                           call.pointer(kZ, z.get()), call.info(kZ), call.extras.data(), static_cast<int>(call.extras.size()),
+      CHECK(dyad_cuda_exec(call.family, call.op_num, call.pointer(kX, x.get()), call.info(kX),
+                           call.pointer(kY, y.get()), call.info(kY), call.pointer(kZ, z.get()), call.info(kZ),
+                           call.extras.data(), static_cast<int>(call.extras.size()),
                            stream.get()) == DYAD_BAD_ARGUMENT);
       CHECK_THAT(dyad_last_error(), says(message));
     }
@@ -105,18 +108,20 @@ TEST_CASE_METHOD(Arrays, "dyad_cuda_exec refuses a bad call before it launches")
 TEST_CASE_METHOD(Arrays, "a kernel that finds a fault writes nothing, and the fault is reported once") {
   for (const Refusal& refusal : operand_refusals()) {
     const RawCall& call = refusal.call;
-    const std::array infos{upload(call.shape_info[kX]), upload(call.shape_info[kY]), upload(call.shape_info[kZ])};
+    const std::array infos{upload(call.shape_info[kX]), upload(call.shape_info[kY]),
+                           upload(call.shape_info[kZ])};
     const DeviceBytes extras = upload(Numbers(call.extras.begin(), call.extras.end()));
     const auto launch_and_wait = [&] {
-      Floats::executeCudaShaped(dims, stream.address(), call.op_num, call.pointer(kX, x.get()), words(infos[kX]),
-                                call.pointer(kY, y.get()), words(infos[kY]), call.pointer(kZ, z.get()), words(infos[kZ]), extras.get());
+      Floats::executeCudaShaped(dims, stream.address(), call.op_num, call.pointer(kX, x.get()),
+                                words(infos[kX]), call.pointer(kY, y.get()), words(infos[kY]),
+                                call.pointer(kZ, z.get()), words(infos[kZ]), extras.get());
       require_ok(dyad_cuda_synchronize(stream.get()));
     };
     CHECK_THROWS_WITH(launch_and_wait(), says(refusal.message));
     CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
   }
-  Floats::executeCudaShaped(dims, stream.address(), 0, x.get(), words(too_short), z.get(), words(too_short), z.get() + sizeof(float),
-                            words(too_short), nullptr);
+  Floats::executeCudaShaped(dims, stream.address(), 0, x.get(), words(too_short), z.get(), words(too_short),
+                            z.get() + sizeof(float), words(too_short), nullptr);
   CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_BAD_ARGUMENT);
   CHECK_THAT(dyad_last_error(), says("y overlaps z"));
   CHECK(result() == Numbers(6));
@@ -127,8 +132,8 @@ TEST_CASE_METHOD(Arrays, "one element may be on the host, and no more") {
   const RawCall call;
   Numbers host(6, 60);
   const auto divide = [&](const int64_t* y_info, void* result_data) {
-    return dyad_cuda_exec(DYAD_TRANSFORM, sd::pairwise::ReverseDivide, x.get(), call.info(kX), host.data(), y_info, result_data,
-                          call.info(kZ), nullptr, 0, stream.get());
+    return dyad_cuda_exec(DYAD_TRANSFORM, sd::pairwise::ReverseDivide, x.get(), call.info(kX), host.data(),
+                          y_info, result_data, call.info(kZ), nullptr, 0, stream.get());
   };
   CHECK(divide(call.info(kY), z.get()) == DYAD_BAD_ARGUMENT);
   CHECK_THAT(dyad_last_error(), says("y is in pageable host memory"));
@@ -141,7 +146,8 @@ TEST_CASE_METHOD(Arrays, "one element may be on the host, and no more") {
   CHECK(result() == Numbers{60, 30, 20, 15, 12, 10});
 
   Floats::executeCudaShaped(dims, stream.address(), sd::pairwise::ReverseSubtract, host.data(),
-                            reinterpret_cast<const sd::LongType*>(scalar.data()), y.get(), words(matrix), z.get(), words(matrix), nullptr);
+                            reinterpret_cast<const sd::LongType*>(scalar.data()), y.get(), words(matrix),
+                            z.get(), words(matrix), nullptr);
   CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
   CHECK(result() == Numbers{9, 19, 29, 39, 49, 59});
 }

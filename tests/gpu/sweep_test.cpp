@@ -18,11 +18,15 @@ TEST_CASE("dyad_cuda_exec gives the CPU's bits for every op and type", "[values]
 
 TEST_CASE("executeCudaShaped gives the CPU's bits for every op and type", "[values]") {
   for (const unsigned resident : {kAllResident, 0U}) {
-    for_each_dense_job(legacy_signatures(), 500, [&](const Job& job) { check_same_bits(legacy_on_gpu(resident), with_legacy_extras(job)); });
+    for_each_dense_job(legacy_signatures(), 500, [&](const Job& job) {
+      check_same_bits(legacy_on_gpu(resident), with_legacy_extras(job));
+    });
   }
 }
 
-TEST_CASE("a scalar on the GPU gives the bits of an array filled with it", "[values]") { check_scalar_operands(run_on_gpu); }
+TEST_CASE("a scalar on the GPU gives the bits of an array filled with it", "[values]") {
+  check_scalar_operands(run_on_gpu);
+}
 
 TEST_CASE("faults reported against other engines are absent on the GPU") { check_known_faults(run_on_gpu); }
 
@@ -48,8 +52,11 @@ TEST_CASE("a rank too high for a planned launch is planned on the device") {
   Random random(1);
   const Shape shape(14, 2);
   for (int trial = 0; trial < 10; ++trial) {
-    check_c_interface({OpId::Axpy, View::scattered(random, DType::Float32, shape), View::scattered(random, DType::Int8, shape),
-                       View::scattered(random, DType::Float16, shape), {0.1}});
+    check_c_interface({OpId::Axpy,
+                       View::scattered(random, DType::Float32, shape),
+                       View::scattered(random, DType::Int8, shape),
+                       View::scattered(random, DType::Float16, shape),
+                       {0.1}});
   }
 }
 

@@ -7,7 +7,9 @@
 namespace dyad::test {
 
 // The sums take about sqrt(a) terms when x is near a.
-inline bool gamma_is_tractable(Value a, Value x) { return !(a > 1e11L && a < kInf && x > a * 0.999L && x < a * 1.001L); }
+inline bool gamma_is_tractable(Value a, Value x) {
+  return !(a > 1e11L && a < kInf && x > a * 0.999L && x < a * 1.001L);
+}
 
 Value regularized_gamma(Value a, Value x, bool upper);
 

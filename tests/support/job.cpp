@@ -12,7 +12,9 @@
 namespace dyad::test {
 namespace {
 
-int64_t length_of(const Shape& extents) { return std::accumulate(extents.begin(), extents.end(), int64_t{1}, std::multiplies<int64_t>()); }
+int64_t length_of(const Shape& extents) {
+  return std::accumulate(extents.begin(), extents.end(), int64_t{1}, std::multiplies<int64_t>());
+}
 
 }  // namespace
 
@@ -26,7 +28,8 @@ View View::of(DType type, const Values& values) { return of(type, values, {std::
 
 View View::of(DType type, const Values& values, const Shape& extents) {
   View view = dense(type, extents);
-  for (int64_t i = 0; i < view.length(); ++i) store(type, from_real(values[i % values.size()], type), view.element(i));
+  for (int64_t i = 0; i < view.length(); ++i)
+    store(type, from_real(values[i % values.size()], type), view.element(i));
   return view;
 }
 
@@ -64,7 +67,9 @@ View View::with(Shape new_extents, Shape new_strides, int64_t new_offset) const 
   return {type, std::move(new_extents), std::move(new_strides), new_offset, storage};
 }
 
-View View::cloned() const { return {type, extents, strides, offset, std::make_shared<std::vector<char>>(*storage)}; }
+View View::cloned() const {
+  return {type, extents, strides, offset, std::make_shared<std::vector<char>>(*storage)};
+}
 
 int64_t View::length() const { return length_of(extents); }
 
@@ -100,7 +105,9 @@ View View::paired_with(const Shape& shape) const {
 const NamedOp& row_of(OpId op) { return kOps.at(static_cast<size_t>(op)); }
 
 std::string Job::describe() const {
-  const auto show = [](const View& v) { return fmt::format("{} {} strides {} +{}", name_of(v.type), v.extents, v.strides, v.offset); };
+  const auto show = [](const View& v) {
+    return fmt::format("{} {} strides {} +{}", name_of(v.type), v.extents, v.strides, v.offset);
+  };
   return fmt::format("{}{}: x {}; y {}; z {}", row().name, extras, show(x), show(y), show(z));
 }
 
@@ -122,7 +129,8 @@ std::string find_wrong_value(const Job& finished) {
     const Expected wanted = expected(finished.row(), finished.types(), x.at(i), y.at(i), finished.extras);
     const bool is_clean_bool = z.type != DType::Bool || *z.element(i) == 0 || *z.element(i) == 1;
     if (!is_right(wanted, z.at(i), z.type) || !is_clean_bool) {
-      return fmt::format("{}: x = {:.21g}, y = {:.21g} gave {:.21g}, not {:.21g}", finished.describe(), x.at(i), y.at(i), z.at(i), wanted.value);
+      return fmt::format("{}: x = {:.21g}, y = {:.21g} gave {:.21g}, not {:.21g}", finished.describe(),
+                         x.at(i), y.at(i), z.at(i), wanted.value);
     }
   }
   return {};
@@ -134,7 +142,8 @@ std::string find_difference(const View& got, const View& wanted) {
     const char* a = got.storage->data() + at;
     const char* b = wanted.storage->data() + at;
     if (std::memcmp(a, b, size) != 0 && !(std::isnan(load(got.type, a)) && std::isnan(load(got.type, b)))) {
-      return fmt::format("stored element {} is {:.21g}, not {:.21g}", at / size, load(got.type, a), load(got.type, b));
+      return fmt::format("stored element {} is {:.21g}, not {:.21g}", at / size, load(got.type, a),
+                         load(got.type, b));
     }
   }
   return {};
@@ -145,7 +154,8 @@ std::vector<std::vector<double>> extras_to_try(const NamedOp& row) {
   std::vector<std::vector<double>> all;
   if (!extras.required) all.emplace_back();
   for (int variant = 0; variant < (extras.has_mode ? ops::kConditionCount : 2 * extras.count); ++variant) {
-    std::vector<double> values = variant % 2 == 0 ? std::vector{3.0, 2.0, 1.0, 0.0} : std::vector{0.5, 8.0, 300.0, 0.0};
+    std::vector<double> values =
+        variant % 2 == 0 ? std::vector{3.0, 2.0, 1.0, 0.0} : std::vector{0.5, 8.0, 300.0, 0.0};
     if (variant % 5 == 3) values[0] = -2;
     values.resize(extras.count);
     if (extras.has_mode) values.back() = variant;

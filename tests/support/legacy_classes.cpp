@@ -24,7 +24,8 @@ void add_classes(std::vector<LegacyClass>& classes) {
   classes.push_back(members_of<PairWiseTransform<X, X, X>, X, X, X>(Family::Transform));
   classes.push_back(members_of<PairWiseTransform<X, Y, Z>, X, Y, Z>(Family::Transform));
   classes.push_back(members_of<PairWiseBoolTransform<X, bool>, X, X, bool>(Family::Bool));
-  if constexpr (is_integer(kDType<X>)) classes.push_back(members_of<PairWiseIntTransform<X>, X, X, X>(Family::Int));
+  if constexpr (is_integer(kDType<X>))
+    classes.push_back(members_of<PairWiseIntTransform<X>, X, X, X>(Family::Int));
 }
 
 const std::vector<LegacyClass>& legacy_classes() {
@@ -32,7 +33,8 @@ const std::vector<LegacyClass>& legacy_classes() {
     std::vector<LegacyClass> all;
     (add_classes<kIndices>(all), ...);
     return all;
-  }(std::make_integer_sequence<int, kDTypeCount>());
+  }
+  (std::make_integer_sequence<int, kDTypeCount>());
   return classes;
 }
 
@@ -50,7 +52,8 @@ const std::vector<Signature>& legacy_signatures() {
 const LegacyClass& legacy_class_for(const Job& job) {
   for (const LegacyClass& each : legacy_classes()) {
     const auto [x, y, z] = each.signature.types;
-    if (each.signature.family == job.row().op.family && x == job.x.type && y == job.y.type && z == job.z.type) return each;
+    if (each.signature.family == job.row().op.family && x == job.x.type && y == job.y.type && z == job.z.type)
+      return each;
   }
   throw std::logic_error("no legacy class for " + job.describe());
 }

@@ -11,9 +11,12 @@ using sd::LongType;
 
 struct LegacyClass {
   Signature signature;
-  void (*shaped)(int, const void*, const LongType*, const void*, const LongType*, void*, const LongType*, void*, uint64_t, uint64_t);
-  void (*strided)(int, const void*, LongType, const void*, LongType, void*, LongType, void*, LongType, uint64_t, uint64_t);
-  void (*cuda)(dim3&, cudaStream_t*, int, const void*, const LongType*, const void*, const LongType*, void*, const LongType*, void*);
+  void (*shaped)(int, const void*, const LongType*, const void*, const LongType*, void*, const LongType*,
+                 void*, uint64_t, uint64_t);
+  void (*strided)(int, const void*, LongType, const void*, LongType, void*, LongType, void*, LongType,
+                  uint64_t, uint64_t);
+  void (*cuda)(dim3&, cudaStream_t*, int, const void*, const LongType*, const void*, const LongType*, void*,
+               const LongType*, void*);
 };
 
 // Every uniform signature, and mixes in which each type takes each place.

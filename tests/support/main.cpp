@@ -22,7 +22,7 @@ std::string_view setting(const char* name) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming): each test program defines it
+// Each test program defines it.
 extern const bool tests_need_a_gpu;
 
 int main(int argc, char** argv) {

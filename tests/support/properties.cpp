@@ -55,7 +55,8 @@ template <class MakeJob>
 void check_views_of_one_matrix(const Engine& engine, MakeJob make_jobs) {
   Random random(6);
   for (const int64_t n : {4, 6, 70, 400}) {
-    for (const Job& job : make_jobs(View::random(random, DType::Float32, {n, n}), n)) check_same_bits(engine, job);
+    for (const Job& job : make_jobs(View::random(random, DType::Float32, {n, n}), n))
+      check_same_bits(engine, job);
   }
 }
 
@@ -63,7 +64,9 @@ void check_views_of_one_matrix(const Engine& engine, MakeJob make_jobs) {
 
 std::vector<Signature> uniform_signatures() {
   std::vector<Signature> signatures = all_signatures();
-  std::erase_if(signatures, [](const Signature& s) { return s.types.x != s.types.y || (s.family == Family::Transform && s.types.z != s.types.x); });
+  std::erase_if(signatures, [](const Signature& s) {
+    return s.types.x != s.types.y || (s.family == Family::Transform && s.types.z != s.types.x);
+  });
   return signatures;
 }
 
@@ -106,7 +109,8 @@ void check_same_bits(const Engine& engine, const Job& job) {
                   View::dense(job.z.type, {job.z.length()}), job.extras};
   run_on_cpu(dense);
   const View wanted = job.z.cloned();
-  for (int64_t i = 0, length = wanted.length(); i < length; ++i) std::copy_n(dense.z.element(i), size_of(wanted.type), wanted.element(i));
+  for (int64_t i = 0, length = wanted.length(); i < length; ++i)
+    std::copy_n(dense.z.element(i), size_of(wanted.type), wanted.element(i));
 
   INFO(job.describe());
   engine(job);
@@ -135,7 +139,8 @@ void check_large_layouts(const Engine& engine) {
     const View crossed = x.with({n, n}, {1, n});
     const auto z = [&, type = type, n = n] { return View::dense(type, {n + 1, n}); };
     check_same_bits(engine, {OpId::Subtract, straight, crossed, z().with({n, n}, {n, 1})});
-    check_same_bits(engine, {OpId::Subtract, x.with({n, n}, {n, 1}, 1), x.with({n}, {1}), z().with({n, n}, {n, 1}, 3)});
+    check_same_bits(
+        engine, {OpId::Subtract, x.with({n, n}, {n, 1}, 1), x.with({n}, {1}), z().with({n, n}, {n, 1}, 3)});
     check_same_bits(engine, {OpId::Subtract, straight, x.with({n, 1}, {1, 1}), z().with({n, n}, {1, n})});
   }
 }
@@ -178,7 +183,10 @@ void check_overlaps(const Engine& engine) {
   for (int trial = 0; trial < 300; ++trial) {
     const View all = View::random(random, DType::Int16, {1200});
     const Shape shape{1 + below(random, 9), 1 + below(random, 9)};
-    const auto view = [&] { return all.with(shape, {pick(random, std::array{20, -20, 40, 30}), 1 + below(random, 2)}, 400 + below(random, 40)); };
+    const auto view = [&] {
+      return all.with(shape, {pick(random, std::array{20, -20, 40, 30}), 1 + below(random, 2)},
+                      400 + below(random, 40));
+    };
     check_same_bits(engine, {OpId::Subtract, view(), view(), view()});
   }
 }

@@ -25,8 +25,22 @@ template <class T>
 bool condition(int mode, T v, T c, T eps) {
   const bool nan = std::isnan(static_cast<Value>(v));
   const bool infinite = std::isinf(static_cast<Value>(v));
-  const std::array<bool, 16> modes{size(v - c) <= eps, size(v - c) > eps, v < c, v > c, v <= c, v >= c, size(v) < c, size(v) > c,
-                                   infinite, nan, v == c, v != c, size(v) >= c, size(v) <= c, !infinite && !nan, infinite || nan};
+  const std::array<bool, 16> modes{size(v - c) <= eps,
+                                   size(v - c) > eps,
+                                   v<c, v>
+                                       c,
+                                   v <= c,
+                                   v >= c,
+                                   size(v) < c,
+                                   size(v) > c,
+                                   infinite,
+                                   nan,
+                                   v == c,
+                                   v != c,
+                                   size(v) >= c,
+                                   size(v) <= c,
+                                   !infinite && !nan,
+                                   infinite || nan};
   return modes.at(static_cast<size_t>(mode));
 }
 
@@ -68,7 +82,9 @@ std::optional<T> common_op(OpId op, T x, T y, const ExtrasOf<T>& p) {
   }
 }
 
-Int128 product(Int128 a, Int128 b) { return static_cast<uint64_t>(a) * static_cast<uint64_t>(b); }  // modulo 2^64
+Int128 product(Int128 a, Int128 b) {
+  return static_cast<uint64_t>(a) * static_cast<uint64_t>(b);
+}  // modulo 2^64
 
 Int128 integer_power(Int128 base, Int128 exponent) {
   if (exponent < 0) return size(base) == 1 ? integer_power(base, -exponent) : 0;
@@ -91,7 +107,6 @@ Int128 rotated_left(Int128 x, Int128 count, int width) {
   return bits << by | bits >> (width - by);
 }
 
-// NOLINTNEXTLINE(readability-function-cognitive-complexity): a flat table
 std::optional<Int128> integer_op(OpId op, Int128 x, Int128 y, const ExtrasOf<Int128>& p, int width) {
   const bool in_width = y >= 0 && y < width;
   switch (op) {
@@ -140,7 +155,6 @@ F floor_mod(F x, F y) {
 }
 
 template <class F>
-// NOLINTNEXTLINE(readability-function-cognitive-complexity): a flat table
 std::optional<F> exact_float_op(OpId op, F x, F y, const ExtrasOf<F>& p) {
   const auto relative = [&] { return x == 0 && y == 0 ? 0 : std::abs(x - y) / (std::abs(x) + std::abs(y)); };
   const auto as_int64 = [](F v) { return static_cast<Int128>(from_real(v, DType::Int64)); };
@@ -163,7 +177,10 @@ std::optional<F> exact_float_op(OpId op, F x, F y, const ExtrasOf<F>& p) {
     case Mod:
     case FloorMod: return floor_mod(x, y);
     case Remainder: return static_cast<F>(std::remainder(Value{x}, Value{y}));
-    case Ldexp: return std::isnan(y) ? y : static_cast<F>(std::ldexp(Value{x}, static_cast<int>(std::clamp<F>(y, -5000, 5000))));
+    case Ldexp:
+      return std::isnan(y)
+                 ? y
+                 : static_cast<F>(std::ldexp(Value{x}, static_cast<int>(std::clamp<F>(y, -5000, 5000))));
     case RelativeError: return relative();
     case BinaryRelativeError: return relative() > p[0] ? 1 : 0;
     case BinaryMinimumAbsoluteRelativeError: return relative() > p[0] && !(std::abs(x - y) < p[1]) ? 1 : 0;
@@ -195,7 +212,9 @@ class Inexact {
       case PowDerivative: return power_derivative(x, y);
       case LogPoissonLoss: return sum_of({std::exp(y), -x * y}, 0, x, y);
       case LogPoissonLossFull:
-        return sum_of({std::exp(y), -x * y, x * std::log(x), -x, std::log(2 * std::numbers::pi_v<Wide> * x) / 2}, 1, x, y);
+        return sum_of(
+            {std::exp(y), -x * y, x * std::log(x), -x, std::log(2 * std::numbers::pi_v<Wide> * x) / 2}, 1, x,
+            y);
       case IGamma:
       case IGammac: return gamma(x, y, op == IGammac);
       default: throw std::logic_error(std::string("no reference for ") + name_of(op));
@@ -206,11 +225,17 @@ class Inexact {
   static constexpr Expected kUnpromised{0, false, 1, kInf};
 
   // glibc's powl(-inf, -2^63) is infinite, where C asks for 0.
-  static Value true_power(Wide x, Wide y) { return std::isinf(x) ? std::pow(static_cast<double>(x), static_cast<double>(y)) : std::pow(x, y); }
+  static Value true_power(Wide x, Wide y) {
+    return std::isinf(x) ? std::pow(static_cast<double>(x), static_cast<double>(y)) : std::pow(x, y);
+  }
   static Expected exactly(Value value) { return {value, false}; }
-  static bool leaves_range(Value v) { return std::isfinite(v) && v != 0 && !std::isnormal(static_cast<F>(v)); }
+  static bool leaves_range(Value v) {
+    return std::isfinite(v) && v != 0 && !std::isnormal(static_cast<F>(v));
+  }
 
-  [[nodiscard]] Expected within(Value value, Value ulps) const { return {value, false, ulp_at(value, judged_), ulps}; }
+  [[nodiscard]] Expected within(Value value, Value ulps) const {
+    return {value, false, ulp_at(value, judged_), ulps};
+  }
 
   [[nodiscard]] Expected power(Wide x, Wide y) const {
     const Value value = true_power(x, y);
@@ -228,7 +253,8 @@ class Inexact {
     const Value rest = std::fmod(x, y);
     const Value whole = std::rint((x - rest) / y) - (rest != 0 && (rest < 0) != (y < 0) ? 1 : 0);
     if (whole == 0) return exactly(std::copysign(Value{0}, x / y));
-    return std::abs(whole) < std::ldexp(Value{1}, std::numeric_limits<F>::digits - 4) ? exactly(whole) : within(whole, 2);
+    return std::abs(whole) < std::ldexp(Value{1}, std::numeric_limits<F>::digits - 4) ? exactly(whole)
+                                                                                      : within(whole, 2);
   }
 
   [[nodiscard]] Expected sum_of(std::initializer_list<Value> terms, Value least, Wide x, Wide y) const {
@@ -239,7 +265,8 @@ class Inexact {
       total += std::abs(term);
     }
     if (std::isnan(x) || std::isnan(y)) return exactly(kNan);
-    if (total > std::numeric_limits<F>::max() || std::isinf(y) || std::isinf(x) || leaves_range(x)) return kUnpromised;
+    if (total > std::numeric_limits<F>::max() || std::isinf(y) || std::isinf(x) || leaves_range(x))
+      return kUnpromised;
     return {sum, false, ulp_at(total, judged_), 4};
   }
 
@@ -256,7 +283,8 @@ class Inexact {
 template <class T>
 ExtrasOf<T> convert_extras(std::span<const double> extras, DType type) {
   ExtrasOf<T> p{};
-  std::ranges::transform(extras, p.begin(), [&](double extra) { return static_cast<T>(from_real(extra, type)); });
+  std::ranges::transform(extras, p.begin(),
+                         [&](double extra) { return static_cast<T>(from_real(extra, type)); });
   return p;
 }
 
@@ -289,23 +317,28 @@ Expected expected(const NamedOp& row, Types types, Value x, Value y, std::span<c
   }
   const auto has = [&](DType type) { return types.x == type || types.y == type || types.z == type; };
   if (has(DType::Float64)) return in_floats<double>(row, types.z, x, y, extras);
-  if (has(DType::Float32) || has(DType::Float16) || has(DType::BFloat16)) return in_floats<float>(row, types.z, x, y, extras);
+  if (has(DType::Float32) || has(DType::Float16) || has(DType::BFloat16))
+    return in_floats<float>(row, types.z, x, y, extras);
 
   const DType compute = types.x == DType::UInt64 || types.y == DType::UInt64 ? DType::UInt64 : DType::Int64;
   const bool is_shift = op == ShiftLeft || op == ShiftRight;
   const auto operand = [&](Value v) { return static_cast<Int128>(is_shift ? v : from_integer(v, compute)); };
-  const auto value = integer_op(op, operand(x), operand(y), convert_extras<Int128>(extras, compute), 8 * size_of(types.x));
+  const auto value =
+      integer_op(op, operand(x), operand(y), convert_extras<Int128>(extras, compute), 8 * size_of(types.x));
   return value ? Expected{wrap(*value, compute), true} : in_floats<double>(row, types.z, x, y, extras);
 }
 
 Value error_of(const Expected& wanted, Value z, DType z_type) {
-  const Value nearest = wanted.is_integer ? from_integer(wanted.value, z_type) : from_real(wanted.value, z_type);
+  const Value nearest =
+      wanted.is_integer ? from_integer(wanted.value, z_type) : from_real(wanted.value, z_type);
   const bool is_nearest = identical(z, nearest);
   if (wanted.unit == 0 || !std::isfinite(wanted.value) || std::isnan(z)) return is_nearest ? 0 : kInf;
   if (!is_float(z_type)) {
     const Value slack = wanted.unit * wanted.bound;
     if (z_type == DType::Bool) return is_nearest || std::abs(wanted.value) <= slack ? 0 : kInf;
-    return from_real(wanted.value - slack, z_type) <= z && z <= from_real(wanted.value + slack, z_type) ? 0 : kInf;
+    return from_real(wanted.value - slack, z_type) <= z && z <= from_real(wanted.value + slack, z_type)
+               ? 0
+               : kInf;
   }
   if (std::isinf(z) && is_nearest) return 0;
   // Otherwise an infinity counts as the next value after the largest.

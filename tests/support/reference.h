@@ -21,6 +21,8 @@ Expected expected(const NamedOp& row, Types types, Value x, Value y, std::span<c
 // z's distance from the true value, in units. A wrong exact result is infinitely far.
 Value error_of(const Expected& wanted, Value z, DType z_type);
 
-inline bool is_right(const Expected& wanted, Value z, DType z_type) { return error_of(wanted, z, z_type) <= wanted.bound; }
+inline bool is_right(const Expected& wanted, Value z, DType z_type) {
+  return error_of(wanted, z, z_type) <= wanted.bound;
+}
 
 }  // namespace dyad::test

@@ -6,7 +6,8 @@ namespace {
 constexpr int64_t kFloat = 1 << 13;
 constexpr int64_t kHuge = int64_t{1} << 62;
 
-std::vector<int64_t> matrix(int64_t rows, int64_t columns, int64_t row_stride, int64_t stride, int64_t extras = kFloat) {
+std::vector<int64_t> matrix(int64_t rows, int64_t columns, int64_t row_stride, int64_t stride,
+                            int64_t extras = kFloat) {
   return {2, rows, columns, row_stride, stride, extras, 1, 'c'};
 }
 
@@ -15,7 +16,9 @@ RawCall with_shape(size_t operand, std::vector<int64_t> info, RawCall call = {})
   return call;
 }
 
-RawCall with_bits(size_t operand, int64_t extras, RawCall call = {}) { return with_shape(operand, matrix(2, 3, 3, 1, extras), std::move(call)); }
+RawCall with_bits(size_t operand, int64_t extras, RawCall call = {}) {
+  return with_shape(operand, matrix(2, 3, 3, 1, extras), std::move(call));
+}
 
 RawCall with_pointer(size_t operand, int misalignment) {
   RawCall call;
@@ -73,7 +76,8 @@ std::vector<Refusal> op_refusals() {
       {"LessThan: z is float32, but must be bool", with_op(2, 2)},
       {"z's shape info names no known type", with_bits(kZ, 0)},
       {"needs 4 extra parameters, but got 3", with_op(0, 12, {0, 0, 0})},
-      {"y has shape (3, 3), which neither broadcasts to z's shape (2, 3) nor has its 6 elements", with_shape(kY, matrix(3, 3, 3, 1))},
+      {"y has shape (3, 3), which neither broadcasts to z's shape (2, 3) nor has its 6 elements",
+       with_shape(kY, matrix(3, 3, 3, 1))},
   };
 }
 

@@ -14,8 +14,12 @@ struct RawCall {
   std::array<int, 3> misalignment{};               // in bytes; -1 for a null pointer
   std::vector<double> extras;
 
-  [[nodiscard]] const int64_t* info(size_t operand) const { return shape_info[operand].empty() ? nullptr : shape_info[operand].data(); }
-  [[nodiscard]] char* pointer(size_t operand, char* storage) const { return misalignment[operand] < 0 ? nullptr : storage + misalignment[operand]; }
+  [[nodiscard]] const int64_t* info(size_t operand) const {
+    return shape_info[operand].empty() ? nullptr : shape_info[operand].data();
+  }
+  [[nodiscard]] char* pointer(size_t operand, char* storage) const {
+    return misalignment[operand] < 0 ? nullptr : storage + misalignment[operand];
+  }
 };
 
 struct Refusal {

@@ -12,7 +12,8 @@ using namespace detail;
 template <class OpType, class T, class Z>
 void loop(const char* x, const char* y, char* z, char* extras, int64_t count) {
   for (int64_t i = 0; i < count; ++i) {
-    reinterpret_cast<Z*>(z)[i] = OpType::op(reinterpret_cast<const T*>(x)[i], reinterpret_cast<const T*>(y)[i], reinterpret_cast<T*>(extras));
+    reinterpret_cast<Z*>(z)[i] = OpType::op(reinterpret_cast<const T*>(x)[i],
+                                            reinterpret_cast<const T*>(y)[i], reinterpret_cast<T*>(extras));
   }
 }
 
@@ -27,11 +28,11 @@ SimdOpsLoop loop_of(OpId op) {
   case OpId::name: return loop<simdOps::name<T, bool>, T, bool>;
     DYAD_BOOL_OPS(DYAD_ROW)
 #undef DYAD_ROW
-#define DYAD_ROW(number, name, ...)                                          \
-  case OpId::name:                                                           \
+#define DYAD_ROW(number, name, ...)                                           \
+  case OpId::name:                                                            \
     if constexpr (is_integer(kDType<T>)) return loop<simdOps::name<T>, T, T>; \
     return nullptr;
-    DYAD_INT_OPS(DYAD_ROW)  // NOLINT(bugprone-branch-clone): alike for floats
+    DYAD_INT_OPS(DYAD_ROW)
 #undef DYAD_ROW
     default: return nullptr;
   }

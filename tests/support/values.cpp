@@ -37,7 +37,8 @@ uint16_t encode_short(Value value, DType type) {
   if (std::isnan(value)) return 0x7fff;
   const Value size = std::min(std::abs(value), two_to(format.max_exponent + 1));
   const int exponent = size == 0 ? format.min_exponent : std::max(std::ilogb(size), format.min_exponent);
-  const int bits = ((exponent - format.min_exponent) << (format.precision - 1)) + static_cast<int>(size / ulp_at(size, type));
+  const int bits = ((exponent - format.min_exponent) << (format.precision - 1)) +
+                   static_cast<int>(size / ulp_at(size, type));
   return static_cast<uint16_t>(bits | (std::signbit(value) ? 0x8000 : 0));
 }
 
@@ -63,7 +64,8 @@ FloatFormat format_of(DType type) {
 
 Value ulp_at(Value value, DType type) {
   const FloatFormat format = format_of(type);
-  const int exponent = value == 0 || !std::isfinite(value) ? format.min_exponent : std::max(std::ilogb(value), format.min_exponent);
+  const int exponent = value == 0 || !std::isfinite(value) ? format.min_exponent
+                                                           : std::max(std::ilogb(value), format.min_exponent);
   return two_to(exponent + 1 - format.precision);
 }
 
@@ -77,14 +79,17 @@ Value from_real(Value value, DType to) {
   if (to == DType::Bool) return value != 0 ? 1 : 0;
   if (to == DType::Float32) return static_cast<float>(value);
   if (to == DType::Float64) return static_cast<double>(value);
-  if (is_integer(to)) return std::isnan(value) ? 0 : std::clamp(std::trunc(value), least_integer_of(to), largest_of(to)) + 0;
+  if (is_integer(to))
+    return std::isnan(value) ? 0 : std::clamp(std::trunc(value), least_integer_of(to), largest_of(to)) + 0;
   if (!std::isfinite(value)) return value;
   const Value unit = ulp_at(value, to);
   const Value rounded = std::rint(value / unit) * unit;
   return std::abs(rounded) > largest_of(to) ? value * kInf : rounded;
 }
 
-Value from_integer(Value value, DType to) { return is_integer(to) ? wrap(static_cast<Int128>(value), to) : from_real(value, to); }
+Value from_integer(Value value, DType to) {
+  return is_integer(to) ? wrap(static_cast<Int128>(value), to) : from_real(value, to);
+}
 
 Value load(DType type, const char* element) {
   Value value = 0;
@@ -105,7 +110,9 @@ void store(DType type, Value value, char* element) {
   });
 }
 
-bool identical(Value a, Value b) { return (a == b && std::signbit(a) == std::signbit(b)) || (std::isnan(a) && std::isnan(b)); }
+bool identical(Value a, Value b) {
+  return (a == b && std::signbit(a) == std::signbit(b)) || (std::isnan(a) && std::isnan(b));
+}
 
 std::vector<Value> edge_values(DType type) {
   if (type == DType::Bool) return {0, 1};
@@ -113,12 +120,15 @@ std::vector<Value> edge_values(DType type) {
   std::vector<Value> values;
   if (is_float(type)) {
     const Value smallest_normal = two_to(format_of(type).min_exponent);
-    sizes.insert(sizes.end(), {0.3L, 0.5L, 1.5L, 1 + ulp_at(1, type), 1 - ulp_at(0.5, type), ulp_at(0, type), smallest_normal, 0x1p31L, 0x1p63L, kInf});
+    sizes.insert(sizes.end(), {0.3L, 0.5L, 1.5L, 1 + ulp_at(1, type), 1 - ulp_at(0.5, type), ulp_at(0, type),
+                               smallest_normal, 0x1p31L, 0x1p63L, kInf});
     values.push_back(kNan);
   } else {
-    sizes.insert(sizes.end(), {largest_of(type) - 1, largest_of(type) + 1, 0x1p24L + 1, 0x1p53L + 1, 0x1p62L + 0x1p38L + 1});
+    sizes.insert(sizes.end(), {largest_of(type) - 1, largest_of(type) + 1, 0x1p24L + 1, 0x1p53L + 1,
+                               0x1p62L + 0x1p38L + 1});
   }
-  for (const Value size : sizes) values.insert(values.end(), {converted(size, type, type), converted(-size, type, type)});
+  for (const Value size : sizes)
+    values.insert(values.end(), {converted(size, type, type), converted(-size, type, type)});
   return values;
 }
 
@@ -135,7 +145,9 @@ Value random_value(Random& random, DType type) {
     case 2: return from_integer(static_cast<Value>(below(random, 141) - 70), type);
     default: break;
   }
-  if (is_integer(type)) return from_real(load(type, bits.data()) / two_to(static_cast<int>(below(random, 8 * int64_t{size_of(type)}))), type);
+  if (is_integer(type))
+    return from_real(
+        load(type, bits.data()) / two_to(static_cast<int>(below(random, 8 * int64_t{size_of(type)}))), type);
   constexpr std::array<std::pair<Value, Value>, 3> kRanges{{{-9, 9}, {0.7L, 1.4L}, {0, 400}}};
   const auto [low, high] = pick(random, kRanges);
   return from_real(uniform(random, low, high), type);

@@ -35,7 +35,9 @@ Value wrap(Int128 value, DType type);
 // The specified conversion of a value that came from a float, or from an integer or bool.
 Value from_real(Value value, DType to);
 Value from_integer(Value value, DType to);
-inline Value converted(Value value, DType from, DType to) { return is_float(from) ? from_real(value, to) : from_integer(value, to); }
+inline Value converted(Value value, DType from, DType to) {
+  return is_float(from) ? from_real(value, to) : from_integer(value, to);
+}
 
 Value load(DType type, const char* element);
 // The value must be one of the type's.
@@ -49,9 +51,13 @@ std::vector<Value> edge_values(DType type);
 // Arbitrary bits, edges, small whole numbers, and everyday values, in equal parts.
 Value random_value(Random& random, DType type);
 
-inline int64_t below(Random& random, int64_t limit) { return static_cast<int64_t>(random() % static_cast<uint64_t>(limit)); }
+inline int64_t below(Random& random, int64_t limit) {
+  return static_cast<int64_t>(random() % static_cast<uint64_t>(limit));
+}
 
-inline Value uniform(Random& random, Value low, Value high) { return low + (high - low) * 0x1p-64L * static_cast<Value>(random()); }
+inline Value uniform(Random& random, Value low, Value high) {
+  return low + (high - low) * 0x1p-64L * static_cast<Value>(random());
+}
 
 template <class Options>
 const auto& pick(Random& random, const Options& options) {

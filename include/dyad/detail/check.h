@@ -17,7 +17,9 @@ struct Call {
   DYAD_INLINE Types types() const { return {array[kX].type, array[kY].type, array[kZ].type}; }
   DYAD_INLINE bool reads(int input) const { return input == kY || op.rule != Rule::Copy; }
   // The operand that the kernel takes in this position.
-  DYAD_INLINE int operand_at(int position) const { return op.reversed && position != kZ ? 1 - position : position; }
+  DYAD_INLINE int operand_at(int position) const {
+    return op.reversed && position != kZ ? 1 - position : position;
+  }
 };
 
 DYAD_INLINE Fault check_types(Family family, Types types) {
@@ -40,7 +42,8 @@ DYAD_INLINE Fault check_extra_count(const Request& request, Op op) {
 }
 
 DYAD_OUTLINE uint64_t read_extra(const Request& request, int index, DType to) {
-  const char* element = static_cast<const char*>(request.extra) + ptrdiff_t{index} * size_of(request.extra_type);
+  const char* element =
+      static_cast<const char*>(request.extra) + ptrdiff_t{index} * size_of(request.extra_type);
   uint64_t bits = 0;
   visit(request.extra_type, [&](auto from) { bits = converted_bits<decltype(from)::kValue>(element, to); });
   return bits;
@@ -62,14 +65,16 @@ DYAD_INLINE Fault check_against_z(const Array& array, int operand, const Array& 
   }
   if (array.data == nullptr) return fault(Cause::NullData, operand);
   const auto size = static_cast<uintptr_t>(size_of(array.type));
-  if ((reinterpret_cast<uintptr_t>(array.data) & (size - 1)) != 0) return fault(Cause::Misaligned, operand, 0, size);
+  if ((reinterpret_cast<uintptr_t>(array.data) & (size - 1)) != 0)
+    return fault(Cause::Misaligned, operand, 0, size);
   return {};
 }
 
 // Everything but the values of the extras, which may be out of the host's reach.
 DYAD_INLINE Fault check_operands(const Request& request, Op op, Call& call) {
   for (int i = 0; i < kOperandCount; ++i) {
-    if (const Fault bad = read_shape_info(request.shape_info[i], request.stated[i], i, call.array[i])) return bad;
+    if (const Fault bad = read_shape_info(request.shape_info[i], request.stated[i], i, call.array[i]))
+      return bad;
     call.array[i].data = static_cast<char*>(const_cast<void*>(request.data[i]));
   }
   if (const Fault bad = check_types(op.family, call.types())) return bad;
@@ -90,8 +95,8 @@ DYAD_INLINE Fault check_operands(const Request& request, Op op, Call& call) {
 
 DYAD_INLINE Fault check_extras(const Request& request, Call& call) {
   const auto read = [&](int index, DType to) { return read_extra(request, index, to); };
-  const Fault bad =
-      make_params(call.op, call.types(), request.extra_type, extras_given(request, call.op), read, call.params);
+  const Fault bad = make_params(call.op, call.types(), request.extra_type, extras_given(request, call.op),
+                                read, call.params);
   call.params.user = request.extra;
   return bad;
 }

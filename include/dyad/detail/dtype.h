@@ -90,7 +90,10 @@ template <DType kType>
 using TypeOf = typename TypeFor<kType>::type;
 
 template <size_t kBytes>
-inline constexpr int kLog2 = kBytes < 2 ? 0 : kBytes < 4 ? 1 : kBytes < 8 ? 2 : 3;
+inline constexpr int kLog2 = kBytes < 2   ? 0
+                             : kBytes < 4 ? 1
+                             : kBytes < 8 ? 2
+                                          : 3;
 
 // Integers go by size and sign, so `long`, `long long` and `char` all have a place.
 template <class T>

@@ -11,8 +11,8 @@ inline constexpr int kOperandCount = 3;
 enum class Cause : uint8_t {
   None,
   NullShapeInfo,
-  BadRank,          // found: the rank
-  NegativeExtent,   // found: the extent; wanted: its axis
+  BadRank,         // found: the rank
+  NegativeExtent,  // found: the extent; wanted: its axis
   TooManyElements,
   StridesTooLarge,
   UnsupportedKind,  // found: the extras word
@@ -25,7 +25,7 @@ enum class Cause : uint8_t {
   ShapeMismatch,    // found, wanted: lengths
   ZeroStride,       // found: the axis
   NullData,
-  Misaligned,       // wanted: the element size
+  Misaligned,  // wanted: the element size
   Overlap,
 };
 

@@ -11,14 +11,15 @@
 namespace dyad::detail {
 
 template <class OpType, class X, class Y, class Z, class Extra>
-void custom_row(const void* x, const void* y, void* z, size_t count, unsigned flags, const Params& params) {
+void custom_row(const void* x, const void* y, void* z, size_t count, RowMode mode, const Params& params) {
   const auto* xs = static_cast<const Stored<X>*>(x);
   const auto* ys = static_cast<const Stored<Y>*>(y);
-  const size_t x_step = (flags & kConstantX) != 0 ? 0 : 1;
-  const size_t y_step = (flags & kConstantY) != 0 ? 0 : 1;
+  const size_t x_step = mode.constant_x ? 0 : 1;
+  const size_t y_step = mode.constant_y ? 0 : 1;
   auto* extra = static_cast<Extra*>(const_cast<void*>(params.user));
   const auto run = [&](size_t i, size_t x_index, size_t y_index) {
-    static_cast<Z*>(z)[i] = static_cast<Z>(OpType::op(static_cast<X>(xs[x_index]), static_cast<Y>(ys[y_index]), extra));
+    static_cast<Z*>(z)[i] =
+        static_cast<Z>(OpType::op(static_cast<X>(xs[x_index]), static_cast<Y>(ys[y_index]), extra));
   };
   if (x_step == 1 && y_step == 1) {  // apart, so that the caller's compiler can vectorise it
     for (size_t i = 0; i < count; ++i) run(i, i, i);
@@ -38,14 +39,15 @@ class LegacyTransform {
   static void exec(int opNum, const void* x, const LongType* xShapeInfo, const void* y,
                    const LongType* yShapeInfo, void* z, const LongType* zShapeInfo, void* extraParams,
                    uint64_t start, uint64_t stop) {
-    exec_shaped(request(opNum, x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extraParams), {start, stop}, nullptr);
+    exec_shaped(request(opNum, x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extraParams), {start, stop},
+                nullptr);
   }
 
   template <class OpType>
   static void exec(const void* x, const LongType* xShapeInfo, const void* y, const LongType* yShapeInfo,
                    void* z, const LongType* zShapeInfo, void* extraParams, uint64_t start, uint64_t stop) {
-    exec_shaped(request(kOpNum<OpType>, x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extraParams), {start, stop},
-                row_kernel<OpType>());
+    exec_shaped(request(kOpNum<OpType>, x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extraParams),
+                {start, stop}, row_kernel<OpType>());
   }
 
   // The same for n elements at fixed strides.
@@ -101,14 +103,26 @@ class LegacyTransform {
   static Request request(int op_num, const void* x, const LongType* x_info, const void* y,
                          const LongType* y_info, void* z, const LongType* z_info, void* extra) {
     const auto words = [](const LongType* info) { return reinterpret_cast<const int64_t*>(info); };
-    return {static_cast<int>(kFamily), op_num, {x, y, z}, {words(x_info), words(y_info), words(z_info)},
-            extra, kAsManyAsNeeded, kDType<Extra>, {kDType<X>, kDType<Y>, kDType<Z>}};
+    return {static_cast<int>(kFamily),
+            op_num,
+            {x, y, z},
+            {words(x_info), words(y_info), words(z_info)},
+            extra,
+            kAsManyAsNeeded,
+            kDType<Extra>,
+            {kDType<X>, kDType<Y>, kDType<Z>}};
   }
 
   static StridedRequest strided(int op_num, const void* x, LongType x_stride, const void* y,
                                 LongType y_stride, void* z, LongType z_stride, void* extra, LongType n) {
-    return {{x, y, z}, {x_stride, y_stride, z_stride}, n, extra, op_num, kFamily,
-            {kDType<X>, kDType<Y>, kDType<Z>}, kDType<Extra>};
+    return {{x, y, z},
+            {x_stride, y_stride, z_stride},
+            n,
+            extra,
+            op_num,
+            kFamily,
+            {kDType<X>, kDType<Y>, kDType<Z>},
+            kDType<Extra>};
   }
 };
 

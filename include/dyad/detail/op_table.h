@@ -64,13 +64,17 @@ DYAD_INLINE constexpr OpId first_row_of() {
 template <OpId kId>
 struct Row;
 
-#define DYAD_FAMILY_ROW(family, number, name, rule, extras)                                        \
-  template <>                                                                                      \
-  struct Row<OpId::name> {                                                                         \
-    using Definition = Unreversed<ops::name>::type;                                                \
-    static constexpr int kNumber = (number);                                                       \
-    static constexpr Op kOp{OpId::name, first_row_of<Definition>(), !std::is_same_v<Definition, ops::name>, \
-                            Family::family, Rule::rule, Extras::extras};                           \
+#define DYAD_FAMILY_ROW(family, number, name, rule, extras)         \
+  template <>                                                       \
+  struct Row<OpId::name> {                                          \
+    using Definition = Unreversed<ops::name>::type;                 \
+    static constexpr int kNumber = (number);                        \
+    static constexpr Op kOp{OpId::name,                             \
+                            first_row_of<Definition>(),             \
+                            !std::is_same_v<Definition, ops::name>, \
+                            Family::family,                         \
+                            Rule::rule,                             \
+                            Extras::extras};                        \
   };
 #define DYAD_TRANSFORM_ROW(...) DYAD_FAMILY_ROW(Transform, __VA_ARGS__)
 #define DYAD_INT_ROW(...) DYAD_FAMILY_ROW(Int, __VA_ARGS__)
@@ -85,15 +89,27 @@ DYAD_BOOL_OPS(DYAD_BOOL_ROW)
 
 // Whether this row owns a kernel that computes in this type.
 template <OpId kId, DType kCompute>
-inline constexpr bool kHasKernel =
-    Row<kId>::kOp.kernel == kId && can_compute_in(Row<kId>::kOp.family, Row<kId>::kOp.rule, kCompute);
+inline constexpr bool kHasKernel = Row<kId>::kOp.kernel ==
+                                   kId&& can_compute_in(Row<kId>::kOp.family, Row<kId>::kOp.rule, kCompute);
 
 // Whether float16 and bfloat16 get kernels that convert as they load and store. Real ops spend too long
 // computing for that to be worth the code.
 DYAD_INLINE constexpr bool has_short_float_kernels(Rule rule) { return rule != Rule::Real; }
 
+// Roughly, in additions.
 template <class Definition>
-concept HasCoarse = requires { typename Definition::Coarse; };
+DYAD_INLINE constexpr int cost_of() {
+  if constexpr (requires { Definition::kCost; }) return Definition::kCost;
+  return 1;
+}
+
+template <class Definition>
+concept HasLongChain = std::is_base_of_v<ops::LongChain, Definition>;
+
+template <class Definition>
+concept HasCoarse = requires {
+  typename Definition::Coarse;
+};
 
 DYAD_INLINE constexpr bool wants_coarse(DType compute, DType z) {
   return compute == DType::Float32 && is_short_float(z);

@@ -19,13 +19,15 @@ struct Request {
   DType stated[3];  // the types that the caller's template names, or None
 };
 
-// The flags of a RowKernel.
-inline constexpr unsigned kConstantX = 1;  // x is one element, used throughout
-inline constexpr unsigned kConstantY = 2;
-inline constexpr unsigned kStreamZ = 4;  // z is 64-byte aligned and should bypass the caches
+// How a RowKernel reads and writes. It fits one register.
+struct alignas(8) RowMode {
+  bool constant_x = false, constant_y = false;  // one element, used throughout
+  bool stream_z = false;                        // z is 64-byte aligned and should bypass the caches
+  int16_t x_ahead = 0, y_ahead = 0;             // how many cache lines ahead to prefetch
+};
 
 // Computes `count` adjacent elements of z on the CPU.
-using RowKernel = void (*)(const void* x, const void* y, void* z, size_t count, unsigned flags,
+using RowKernel = void (*)(const void* x, const void* y, void* z, size_t count, RowMode mode,
                            const Params& params);
 
 }  // namespace dyad::detail

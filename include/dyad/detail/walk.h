@@ -45,7 +45,9 @@ struct Walk {
 
 // The elements of `array` that pair with those of z, in z's C order.
 DYAD_INLINE void walk_in_c_order(const Array& array, const Array& z, Walk& walk) {
-  const auto bytes = [&](int axis) { return array.extents[axis] == 1 ? 0 : array.strides[axis] * size_of(array.type); };
+  const auto bytes = [&](int axis) {
+    return array.extents[axis] == 1 ? 0 : array.strides[axis] * size_of(array.type);
+  };
   walk.start(array.data);
   if (array.length == 1) {
     walk.append(z.length, 0);

@@ -46,12 +46,12 @@ struct ReplaceNans {
   DYAD_INLINE static auto apply(auto x, auto y) { return select(is_nan(x), y, x); }
 };
 
-// Equal floats differ at most in the sign of zero, which their bits then settle.
+// The two orders of max or min disagree for zeros of both signs, and their bits then settle it.
 struct MaxPairwise {
   template <class V>
   DYAD_INLINE static V apply(V x, V y) {
     if constexpr (kIsFloat<V>) {
-      return select(x == y, from_bits<V>(bits_of(x) & bits_of(y)), select(x > y || is_nan(x), x, y));
+      return select(unordered(x, y), V(kNaN), from_bits<V>(bits_of(max(x, y)) & bits_of(max(y, x))));
     } else {
       return max(x, y);
     }
@@ -62,7 +62,7 @@ struct MinPairwise {
   template <class V>
   DYAD_INLINE static V apply(V x, V y) {
     if constexpr (kIsFloat<V>) {
-      return select(x == y, from_bits<V>(bits_of(x) | bits_of(y)), select(x < y || is_nan(x), x, y));
+      return select(unordered(x, y), V(kNaN), from_bits<V>(bits_of(min(x, y)) | bits_of(min(y, x))));
     } else {
       return min(x, y);
     }
@@ -70,11 +70,15 @@ struct MinPairwise {
 };
 
 struct AMaxPairwise {
-  DYAD_INLINE static auto apply(auto x, auto y) { return select(magnitude(x) > magnitude(y) || is_nan(x), x, y); }
+  DYAD_INLINE static auto apply(auto x, auto y) {
+    return select(magnitude(x) > magnitude(y) || is_nan(x), x, y);
+  }
 };
 
 struct AMinPairwise {
-  DYAD_INLINE static auto apply(auto x, auto y) { return select(magnitude(x) < magnitude(y) || is_nan(x), x, y); }
+  DYAD_INLINE static auto apply(auto x, auto y) {
+    return select(magnitude(x) < magnitude(y) || is_nan(x), x, y);
+  }
 };
 
 }  // namespace dyad::detail::ops

@@ -114,7 +114,8 @@ template <bool kTestsY>
 struct ReplaceIf {
   template <class V>
   DYAD_INLINE static V apply(V x, V y, const Params& p) {
-    return select(condition_holds<V>(p.mode, widen(kTestsY ? y : x), widen(p.get<V>(0)), widen(p.get<V>(2))), y, x);
+    return select(condition_holds<V>(p.mode, widen(kTestsY ? y : x), widen(p.get<V>(0)), widen(p.get<V>(2))),
+                  y, x);
   }
 };
 using CompareAndSet = ReplaceIf<true>;

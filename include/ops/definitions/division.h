@@ -6,14 +6,14 @@
 
 namespace dyad::detail::ops {
 
-// Integer vectors divide through y's reciprocal, which a constant y lets the loop compute once.
-struct ByReciprocal {
+// Only passes an integer y to a quotient or mod function, so a loop may hand it a prepared divisor instead.
+struct Division {
   static constexpr int kCost = 5;
 };
 
-struct Divide : ByReciprocal {
+struct Divide : Division {
   template <class V>
-  DYAD_INLINE static V apply(V x, V y) {
+  DYAD_INLINE static V apply(V x, auto y) {
     if constexpr (kIsFloat<V>) {
       return x / y;
     } else {
@@ -25,9 +25,9 @@ using ReverseDivide = Reversed<Divide>;
 using IntDivide = Divide;
 using IntReverseDivide = ReverseDivide;
 
-struct TruncateDiv : ByReciprocal {
+struct TruncateDiv : Division {
   template <class V>
-  DYAD_INLINE static V apply(V x, V y) {
+  DYAD_INLINE static V apply(V x, auto y) {
     if constexpr (kIsFloat<V>) {
       return trunc(x / y);
     } else {
@@ -36,7 +36,7 @@ struct TruncateDiv : ByReciprocal {
   }
 };
 
-struct FloorDiv : ByReciprocal {
+struct FloorDiv : Division {
   DYAD_INLINE static auto apply(auto x, auto y) { return floored_quotient(x, y); }
 };
 
@@ -51,19 +51,19 @@ struct Xdivy {
   DYAD_INLINE static auto apply(auto x, auto y) { return select(x == 0, 0, Divide::apply(x, y)); }
 };
 
-struct FMod : ByReciprocal {
+struct FMod : Division {
   DYAD_INLINE static auto apply(auto x, auto y) { return truncated_mod(x, y); }
 };
 using TruncateMod = FMod;
 using ReverseMod = Reversed<FMod>;
 
-struct FloorMod : ByReciprocal {
+struct FloorMod : Division {
   DYAD_INLINE static auto apply(auto x, auto y) { return floored_mod(x, y); }
 };
 
-struct Mod : ByReciprocal {
+struct Mod : Division {
   template <class V>
-  DYAD_INLINE static V apply(V x, V y) {
+  DYAD_INLINE static V apply(V x, auto y) {
     if constexpr (kIsFloat<V>) {
       return floored_mod(x, y);
     } else {

@@ -9,8 +9,12 @@
 
 namespace dyad::detail::ops {
 
-struct Pow {
+// Bound by the latency of one long dependency chain, so loops give it more lanes at a time.
+struct LongChain {
   static constexpr int kCost = 10;
+};
+
+struct Pow : LongChain {
   template <class V>
   DYAD_INLINE static V apply(V x, V y) {
     if constexpr (kIsFloat<V>) {
@@ -22,19 +26,23 @@ struct Pow {
 
   // Replaces the op when float32 computes a 16-bit result.
   struct Coarse {
-    DYAD_INLINE static auto apply(auto x, auto y) { return pow<CoarsePower>(x, y); }
+    DYAD_INLINE static auto apply(auto x, auto y) { return coarse_pow(x, y); }
   };
 };
 using ReversePow = Reversed<Pow>;
 using IntPow = Pow;
 
-struct PowDerivative {
-  static constexpr int kCost = 10;
+struct PowDerivative : LongChain {
   DYAD_INLINE static auto apply(auto x, auto y) { return y * pow(x, y - 1); }
 };
 
 struct Ldexp {
   DYAD_INLINE static auto apply(auto x, auto y) { return ldexp(x, y); }
+
+  // Replaces the op when y was an integer.
+  struct WholeY {
+    DYAD_INLINE static auto apply(auto x, auto y) { return scale(x, y); }
+  };
 };
 
 struct Atan2 {

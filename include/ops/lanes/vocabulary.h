@@ -3,7 +3,7 @@
 //
 //   V(number)  + - * /  & | ^ ~  << >>      integers wrap; a shift count is within the width
 //   == != < <= > >=                         give a mask, which has && || ! and !=
-//   select  any  all  min  max              min and max never see a NaN
+//   select  any  all  min  max              min and max give their second argument on a tie or a NaN
 //   fma  sqrt  abs  trunc  floor            floats
 //   quotient                                integers: truncates, 0 for a zero divisor, MIN / -1 wraps
 //   shift_left<n>  shift_right<n>  reinterpret<U>  cast<U>  lookup  each_lane  from_half  to_half
@@ -73,6 +73,11 @@ DYAD_INLINE V from_bits(Bits bits) {
 template <class V>
 DYAD_INLINE auto is_nan(V v) {
   return !(v == v);  // NOLINT(misc-redundant-expression)
+}
+
+template <class V>
+DYAD_INLINE auto unordered(V a, V b) {
+  return is_nan(a) || is_nan(b);
 }
 
 // Negates the lanes of `value` in which `source` has its sign bit set.

@@ -45,7 +45,8 @@ DYAD_INLINE Exponential<V> exponential(V rough, AddPrecise add_precise) {
 
   const auto index = unsigned_bits_of(rounded);
   const auto& table = C::exp_table();
-  const auto scale = bits_of(lookup(table.scale, index)) + bits_of(shift_left<F::kFraction - kTableBits>(index));
+  const auto scale =
+      bits_of(lookup(table.scale, index)) + bits_of(shift_left<F::kFraction - kTableBits>(index));
   return {scale, fma(f * f, C::exp_tail(f), f + lookup(table.excess, index)), rough};
 }
 

@@ -15,7 +15,7 @@ DYAD_INLINE V two_to(V n) {
 // Three normal factors span every exponent that matters. A downward step stops a full precision above the
 // subnormals: if it rounds, the steps left take the value to zero anyway.
 template <class V>
-DYAD_OUTLINE V ldexp_in_steps(V x, V n) {
+DYAD_OUTLINE V scale_in_steps(V x, V n) {
   using F = Format<V>;
   constexpr int kLowest = 1 - F::kBias;
   x = select(is_nan(n), n, x);
@@ -28,11 +28,18 @@ DYAD_OUTLINE V ldexp_in_steps(V x, V n) {
   return x * two_to(max(min(n, F::kBias), kLowest));
 }
 
+// x * 2^n, for an n that is whole and finite, or NaN. A binding with an instruction for it overloads this.
+template <class V>
+DYAD_INLINE V scale(V x, V n) {
+  if (all(abs(n) < Format<V>::kBias)) [[likely]]
+    return x * two_to(n);
+  return scale_in_steps(x, n);
+}
+
 template <class V>
 DYAD_INLINE V ldexp(V x, V y) {
-  const V n = trunc(y);
-  if (all(abs(y) < Format<V>::kBias)) [[likely]] return x * two_to(n);
-  return ldexp_in_steps(x, n);
+  constexpr int kBeyondRange = 4096;
+  return scale(x, trunc(min(kBeyondRange, max(-kBeyondRange, y))));
 }
 
 }  // namespace dyad::detail

@@ -12,7 +12,8 @@ struct PrecisePower {
   template <class V>
   DYAD_INLINE static Exponential<V> of(Signed<V> x_bits, V y) {
     const TwoFloats<V> log = log_in_two_floats<V>(x_bits);
-    return exponential(y * (log.high + log.low), [&](V start) { return fma(y, log.low, fma(y, log.high, start)); });
+    return exponential(y * (log.high + log.low),
+                       [&](V start) { return fma(y, log.low, fma(y, log.high, start)); });
   }
 };
 
@@ -55,7 +56,8 @@ template <class Method, class V>
 DYAD_INLINE V pow_by_logarithm(V x, V y) {
   if (all(is_positive_normal(x))) [[likely]] {
     const Exponential<V> power = Method::of(bits_of(x), y);
-    if (all(power.is_normal())) [[likely]] return power.normal_value();
+    if (all(power.is_normal())) [[likely]]
+      return power.normal_value();
   }
   return pow_of_any<Method>(x, y);
 }
@@ -82,7 +84,7 @@ DYAD_OUTLINE V with_common_exponents(V x, V y, V result) {
   return select(y == 1, x, select(y == 2, x * x, select(y == 3, cube(x), result)));
 }
 
-template <class Method = PrecisePower, class V>
+template <class V>
 DYAD_INLINE V pow(V x, V y) {
   // Two operations single out |y| in {1, 1.5} x {1/2, 1, 2, 4}, which holds the common exponents.
   using F = Format<V>;
@@ -95,11 +97,20 @@ DYAD_INLINE V pow(V x, V y) {
     if (all(y == -1)) return V(1) / x;
     if (all(y == 1)) return x;
   }
-  const V result = pow_by_logarithm<Method>(x, y);
+  const V result = pow_by_logarithm<PrecisePower>(x, y);
   if constexpr (V::kLanes > 1) {
-    if (may_be_common) [[unlikely]] return with_common_exponents(x, y, result);
+    if (may_be_common) [[unlikely]]
+      return with_common_exponents(x, y, result);
   }
   return result;
+}
+
+// It is as fast as a root or a quotient, and short floats hit round exponents too often for a rare path. So
+// only the square has a shortcut.
+template <class V>
+DYAD_INLINE V coarse_pow(V x, V y) {
+  if (all(y == 2)) return x * x;
+  return select(y == 2, x * x, pow_by_logarithm<CoarsePower>(x, y));
 }
 
 // Exact and wrapping. A negative exponent gives 0, except for the bases 1 and -1.

@@ -36,7 +36,8 @@ DYAD_OUTLINE V reduce_any(V a, V b) {
 template <class V>
 DYAD_INLINE V magnitude_mod(V a, V b) {
   const V ratio = a / b;
-  if (all(ratio < kTwoTo<Format<V>::kFraction> && b < kInfinity)) [[likely]] return reduce(a, b, ratio);
+  if (all(ratio < kTwoTo<Format<V>::kFraction> && b < kInfinity)) [[likely]]
+    return reduce(a, b, ratio);
   return reduce_any(a, b);
 }
 

@@ -10,7 +10,9 @@ struct WideInteger {
   Signed<V> high;
   Unsigned<V> low;
 
-  DYAD_INLINE friend auto operator==(WideInteger a, WideInteger b) { return a.high == b.high && a.low == b.low; }
+  DYAD_INLINE friend auto operator==(WideInteger a, WideInteger b) {
+    return a.high == b.high && a.low == b.low;
+  }
   DYAD_INLINE friend auto operator!=(WideInteger a, WideInteger b) { return !(a == b); }
   DYAD_INLINE friend auto operator<(WideInteger a, WideInteger b) {
     return a.high < b.high || (a.high == b.high && a.low < b.low);

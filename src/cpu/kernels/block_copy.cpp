@@ -9,25 +9,43 @@ namespace dyad::detail::cpu::DYAD_TARGET {
 namespace {
 
 // With the steps known, the compiler turns this into vector loads and shuffles.
-template <class T, int64_t kToStep, int64_t kFromStep>
+template <class T, int64_t kFromStep>
 DYAD_INLINE void copy_fixed(char* __restrict to, const char* __restrict from, int64_t count) {
   using Aliasing __attribute__((may_alias)) = T;
   auto* out = reinterpret_cast<Aliasing*>(to);
   const auto* in = reinterpret_cast<const Aliasing*>(from);
-  for (int64_t i = 0; i < count; ++i) out[i * kToStep] = in[i * kFromStep];
+  for (int64_t i = 0; i < count; ++i) out[i] = in[i * kFromStep];
+}
+
+// In pieces, each of which first asks for the lines of a later one.
+template <class T, int64_t kFromStep>
+DYAD_INLINE void gather_fixed(char* to, const char* from, int64_t count) {
+  constexpr int64_t kSize = sizeof(T);
+  constexpr int64_t kPiece = 256 / kSize;
+  constexpr int64_t kLine = kCacheLine;
+  constexpr int64_t kDirection = kFromStep < 0 ? -1 : 1;
+  for (; count > kPiece; count -= kPiece, to += kPiece * kSize, from += kPiece * kSize * kFromStep) {
+    for (int64_t at = 0; at < kPiece * kSize * kFromStep * kDirection; at += kLine) {
+      __builtin_prefetch(from + (kPrefetchBytes + at) * kDirection);
+    }
+    copy_fixed<T, kFromStep>(to, from,
+                             kPiece + 1);  // the spare one spares the vector loop a scalar last round
+  }
+  copy_fixed<T, kFromStep>(to, from, count);
 }
 
 template <class T>
-DYAD_INLINE void copy_line(char* to, int64_t to_stride, const char* from, int64_t from_stride, int64_t count) {
+DYAD_INLINE void copy_line(char* to, int64_t to_stride, const char* from, int64_t from_stride,
+                           int64_t count) {
   constexpr int64_t kSize = sizeof(T);
   if (to_stride == kSize) {
     switch (from_stride) {
-      case -kSize: return copy_fixed<T, 1, -1>(to, from, count);
-      case 0: return copy_fixed<T, 1, 0>(to, from, count);
-      case kSize: return copy_fixed<T, 1, 1>(to, from, count);
-      case 2 * kSize: return copy_fixed<T, 1, 2>(to, from, count);
-      case 3 * kSize: return copy_fixed<T, 1, 3>(to, from, count);
-      case 4 * kSize: return copy_fixed<T, 1, 4>(to, from, count);
+      case -kSize: return gather_fixed<T, -1>(to, from, count);
+      case 0: return copy_fixed<T, 0>(to, from, count);
+      case kSize: return copy_fixed<T, 1>(to, from, count);
+      case 2 * kSize: return gather_fixed<T, 2>(to, from, count);
+      case 3 * kSize: return gather_fixed<T, 3>(to, from, count);
+      case 4 * kSize: return gather_fixed<T, 4>(to, from, count);
       default: break;
     }
   }
@@ -37,7 +55,8 @@ DYAD_INLINE void copy_line(char* to, int64_t to_stride, const char* from, int64_
 
 // Fills packed rows of a few columns, each from its own contiguous line; they may all be the same line.
 template <class T, int64_t kColumns>
-DYAD_INLINE void interleave(char* __restrict to, const char* __restrict from, int64_t column_stride, int64_t rows) {
+DYAD_INLINE void interleave(char* __restrict to, const char* __restrict from, int64_t column_stride,
+                            int64_t rows) {
   using Aliasing __attribute__((may_alias)) = T;
   auto* out = reinterpret_cast<Aliasing*>(to);
   for (int64_t row = 0; row < rows; ++row) {

@@ -7,16 +7,18 @@ namespace {
 template <DType kTo, DType kFrom>
 struct Conversion {
   static constexpr DType kX = kFrom, kY = kFrom, kZ = kTo;
-  static constexpr int kWidest = larger(size_of(kTo), size_of(kFrom));
-  static constexpr bool kHoistsY = false;
+  static constexpr size_t kBatch = batch_size(larger(size_of(kTo), size_of(kFrom)), false);
+  static constexpr bool kDividesIntegers = false;
 
-  DYAD_INLINE static auto apply(auto /*x*/, auto y, const Params& /*params*/) { return convert<kTo, kFrom>(y); }
+  DYAD_INLINE static auto apply(auto /*x*/, auto y, const Params& /*params*/) {
+    return convert<kTo, kFrom>(y);
+  }
 };
 
 DYAD_INLINE constexpr bool is_needed(DType to, DType from) {
   const DType other = is_short_float(to) ? from : to;
-  return !share_bits(to, from) &&
-         (!(is_short_float(to) || is_short_float(from)) || other == DType::Float32 || other == DType::Float64);
+  return !share_bits(to, from) && (!(is_short_float(to) || is_short_float(from)) || other == DType::Float32 ||
+                                   other == DType::Float64);
 }
 
 // Between integers, only the sign of a source that widens matters.

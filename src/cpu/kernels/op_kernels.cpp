@@ -8,25 +8,27 @@ template <OpId kId, DType kCompute, DType kStoredX, DType kStoredY, DType kStore
 struct OpFunction {
   using Definition = typename Row<kId>::Definition;
   static constexpr DType kX = kStoredX, kY = kStoredY, kZ = kStoredZ;
-  static constexpr int kWidest = size_of(kCompute);
-  static constexpr bool kHoistsY = std::is_base_of_v<ops::ByReciprocal, Definition> && is_integer(kCompute);
+  static constexpr size_t kBatch =
+      batch_size(size_of(kCompute), is_float(kCompute) && HasLongChain<Definition>);
+  static constexpr bool kDividesIntegers =
+      std::is_base_of_v<ops::Division, Definition> && is_integer(kCompute);
 
-  DYAD_INLINE static auto apply(auto stored_x, auto stored_y, const Params& params) {
-    const auto x = convert<kCompute, kX>(stored_x);
-    const auto y = convert<kCompute, kY>(stored_y);
+  DYAD_INLINE static auto apply(auto x, auto y, const Params& params) {
     if constexpr (kZ == DType::Bool) {
-      return to_bytes<decltype(x)>(Definition::apply(x, y, params));
+      using detail::to_bytes;
+      return to_bytes<Lanes<Raw<kCompute>, kBatch>>(
+          Definition::apply(convert<kCompute, kX>(x), convert<kCompute, kY>(y), params));
+    } else if constexpr (kX == DType::BFloat16) {
+      return join_bfloat16s(detail::apply<Definition, true>(split_bfloat16s(x), split_bfloat16s(y), params));
+    } else if constexpr (is_integer(kY) && is_float(kCompute)) {
+      return Definition::WholeY::apply(x, convert<kCompute, kY>(y));
     } else {
-      return convert<kZ, kCompute>(detail::apply<Definition, wants_coarse(kCompute, kZ)>(x, y, params));
+      const auto z = detail::apply<Definition, wants_coarse(kCompute, kZ)>(convert<kCompute, kX>(x),
+                                                                           convert<kCompute, kY>(y), params);
+      return convert<kZ, kCompute>(z);
     }
   }
 };
-
-template <class Definition>
-constexpr int kCostOf = 1;
-template <class Definition>
-requires requires { Definition::kCost; }
-constexpr int kCostOf<Definition> = Definition::kCost;
 
 // Takes the first kernel offered that suits the call's types.
 template <OpId kId, DType kCompute>
@@ -39,8 +41,9 @@ struct Choice {
     constexpr DType kResult = Row<kId>::kOp.family == Family::Bool ? DType::Bool : kZ;
     const auto suits = [](DType stored, DType actual) { return stored == kCompute || stored == actual; };
     if (kernel.run == nullptr && suits(kX, types.x) && suits(kY, types.y) && suits(kResult, types.z)) {
-      kernel = {run_row<OpFunction<kId, kCompute, kX, kY, kResult>>, {kX, kY, kResult},
-                kCostOf<typename Row<kId>::Definition>};
+      kernel = {run_row<OpFunction<kId, kCompute, kX, kY, kResult>>,
+                {kX, kY, kResult},
+                cost_of<typename Row<kId>::Definition>()};
     }
   }
 };
@@ -58,7 +61,7 @@ Kernel choose(Types types) {
     choice.template offer<Float32, Float32, Float16>();
     choice.template offer<Float32, Float32, BFloat16>();
   }
-  if constexpr (kId == OpId::Ldexp) choice.template offer<kCompute, Int32, kCompute>();
+  if constexpr (requires { typename Definition::WholeY; }) choice.template offer<kCompute, Int32, kCompute>();
   choice.template offer<kCompute, kCompute, kCompute>();
   return choice.kernel;
 }
@@ -67,7 +70,8 @@ template <OpId kId>
 Kernel choose(DType compute, Types types) {
   Kernel kernel{};
   visit(compute, [&](auto type) {
-    if constexpr (kHasKernel<kId, decltype(type)::kValue>) kernel = choose<kId, decltype(type)::kValue>(types);
+    if constexpr (kHasKernel<kId, decltype(type)::kValue>)
+      kernel = choose<kId, decltype(type)::kValue>(types);
   });
   return kernel;
 }

@@ -90,17 +90,23 @@ bool transpose(Block to, Block from, int64_t columns, int64_t rows, bool stream)
     if constexpr (kBytes > 16) return transpose<T, kBytes / 2>(to, from, columns, rows, false);
     return false;
   }
-  const auto misalignment = (reinterpret_cast<intptr_t>(to.data) | to.row_stride | columns * kSize) % kCacheLine;
+  const auto misalignment =
+      (reinterpret_cast<intptr_t>(to.data) | to.row_stride | columns * kSize) % kCacheLine;
   stream = stream && kBytes == kCacheLine && misalignment == 0;
 
   // The last square of each row and column steps back, over elements already copied.
-  for (int64_t i = 0; i < columns; i += kSide) {
+  const auto copy_square = [&](int64_t i, int64_t j) __attribute__((always_inline)) {
     const int64_t column = i + kSide > columns ? columns - kSide : i;
-    for (int64_t j = 0; j < rows; j += kSide) {
-      const int64_t row = j + kSide > rows ? rows - kSide : j;
-      transpose_square<T, kBytes>(to.data + row * to.row_stride + column * kSize, to.row_stride,
-                                  from.data + column * from.column_stride + row * kSize, from.column_stride,
-                                  kSide * from.column_stride, stream);
+    const int64_t row = j + kSide > rows ? rows - kSide : j;
+    transpose_square<T, kBytes>(to.data + row * to.row_stride + column * kSize, to.row_stride,
+                                from.data + column * from.column_stride + row * kSize, from.column_stride,
+                                kSide * from.column_stride, stream);
+  };
+  // The side that is spread wider in memory is taken along its lines.
+  const bool along_to = to.row_stride > from.column_stride;
+  for (int64_t outer = 0; outer < (along_to ? rows : columns); outer += kSide) {
+    for (int64_t inner = 0; inner < (along_to ? columns : rows); inner += kSide) {
+      copy_square(along_to ? inner : outer, along_to ? outer : inner);
     }
   }
   return true;

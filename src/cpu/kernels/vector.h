@@ -20,12 +20,12 @@ template <size_t kBytes>
 inline constexpr size_t kRegistersFor = (kBytes + kRegisterBytes - 1) / kRegisterBytes;
 
 // Returns a Result whose register i is `expression`.
-#define DYAD_PER_REGISTER(Result, ...)                            \
-  Result result;                                                  \
-  DYAD_UNROLL                                                     \
-  for (size_t i = 0; i < Result::kRegisters; ++i) {               \
-    result.reg[i] = (__VA_ARGS__);                                \
-  }                                                               \
+#define DYAD_PER_REGISTER(Result, ...)              \
+  Result result;                                    \
+  DYAD_UNROLL                                       \
+  for (size_t i = 0; i < Result::kRegisters; ++i) { \
+    result.reg[i] = (__VA_ARGS__);                  \
+  }                                                 \
   return result
 
 // Serves every lane type of one size.
@@ -68,6 +68,12 @@ struct Vector {
   hn::Vec<Tag> reg[kRegisters];
 
   Vector() = default;
+  // Written out so that a rare call spills its arguments only when it is made.
+  DYAD_INLINE Vector(const Vector& other) {
+    DYAD_UNROLL
+    for (size_t i = 0; i < kRegisters; ++i) reg[i] = other.reg[i];
+  }
+  Vector& operator=(const Vector&) = default;
   template <class U, class = std::enable_if_t<std::is_arithmetic_v<U>>>
   DYAD_INLINE Vector(U number) {  // NOLINT: constants convert
     DYAD_UNROLL
@@ -79,7 +85,8 @@ struct Vector {
   }
   DYAD_INLINE void store(void* to) const {
     DYAD_UNROLL
-    for (size_t i = 0; i < kRegisters; ++i) hn::StoreU(reg[i], kTag, static_cast<T*>(to) + i * kLanesPerRegister);
+    for (size_t i = 0; i < kRegisters; ++i)
+      hn::StoreU(reg[i], kTag, static_cast<T*>(to) + i * kLanesPerRegister);
   }
   // Stores past the caches, to an address aligned to a register.
   DYAD_INLINE void stream(void* to) const {
@@ -87,12 +94,15 @@ struct Vector {
       store(to);
     } else {
       DYAD_UNROLL
-      for (size_t i = 0; i < kRegisters; ++i) hn::Stream(reg[i], kTag, static_cast<T*>(to) + i * kLanesPerRegister);
+      for (size_t i = 0; i < kRegisters; ++i)
+        hn::Stream(reg[i], kTag, static_cast<T*>(to) + i * kLanesPerRegister);
     }
   }
 
-#define DYAD_BINARY(name, function) \
-  DYAD_INLINE friend Vector name(Vector a, Vector b) { DYAD_PER_REGISTER(Vector, hn::function(a.reg[i], b.reg[i])); }
+#define DYAD_BINARY(name, function)                              \
+  DYAD_INLINE friend Vector name(Vector a, Vector b) {           \
+    DYAD_PER_REGISTER(Vector, hn::function(a.reg[i], b.reg[i])); \
+  }
   DYAD_BINARY(operator+, Add)
   DYAD_BINARY(operator-, Sub)
   DYAD_BINARY(operator/, Div)
@@ -190,29 +200,12 @@ DYAD_INLINE Vector<U, N> reinterpret(Vector<T, N> v) {
   return v.template as<Vector<U, N>>();
 }
 
-// table[index mod 32]. AVX-512 holds the table in registers; Highway 1.0.3 lacks a two-table permute.
+// table[index mod 32]
 template <class T, class Index, size_t N>
 DYAD_INLINE Vector<T, N> lookup(const T (&table)[32], Vector<Index, N> index) {
   using V = Vector<T, N>;
-#if HWY_TARGET <= HWY_AVX3
-  using Register = hn::Vec<typename V::Tag>;
-  const auto permute = [&](const T* entries) __attribute__((always_inline)) {
-    const auto two = Vector<T, 128 / sizeof(T)>::load(entries);
-    if constexpr (sizeof(T) == 4) {
-      DYAD_PER_REGISTER(V, Register{_mm512_permutex2var_ps(two.reg[0].raw, index.reg[i].raw, two.reg[1].raw)});
-    } else {
-      DYAD_PER_REGISTER(V, Register{_mm512_permutex2var_pd(two.reg[0].raw, index.reg[i].raw, two.reg[1].raw)});
-    }
-  };
-  if constexpr (sizeof(T) == 4) {
-    return permute(table);
-  } else {
-    return select((index & 16) == 0, permute(table), permute(table + 16));
-  }
-#else
   const auto wrapped = bits_of(index & 31);
   DYAD_PER_REGISTER(V, hn::GatherIndex(V::kTag, table, wrapped.reg[i]));
-#endif
 }
 
 template <class Function, class T, size_t N>

@@ -3,7 +3,7 @@
 
 #include <ops/convert.h>
 
-#include "cpu/kernels/vector.h"
+#include "cpu/kernels/vector_avx512.h"
 
 namespace dyad::detail::cpu::DYAD_TARGET {
 
@@ -25,7 +25,8 @@ DYAD_INLINE Narrow narrow_with(V v, Function narrow) {
     DYAD_PER_REGISTER(Narrow, narrow(Narrow::kTag, v.reg[i]));
   } else {
     constexpr hn::Half<typename Narrow::Tag> kHalf;
-    DYAD_PER_REGISTER(Narrow, hn::Combine(Narrow::kTag, narrow(kHalf, v.reg[2 * i + 1]), narrow(kHalf, v.reg[2 * i])));
+    DYAD_PER_REGISTER(
+        Narrow, hn::Combine(Narrow::kTag, narrow(kHalf, v.reg[2 * i + 1]), narrow(kHalf, v.reg[2 * i])));
   }
 }
 
@@ -51,7 +52,8 @@ DYAD_INLINE Vector<U, N> cast_integers(Vector<T, N> v) {
     return cast<U>(promote<hwy::MakeWide<T>>(v));
   } else {
     using Narrow = Vector<UnsignedOfSize<sizeof(T) / 2>, N>;
-    return cast<U>(narrow_with<Narrow>(unsigned_bits_of(v), [](auto tag, auto reg) { return hn::TruncateTo(tag, reg); }));
+    return cast<U>(narrow_with<Narrow>(unsigned_bits_of(v),
+                                       [](auto tag, auto reg) { return hn::TruncateTo(tag, reg); }));
   }
 }
 
@@ -94,7 +96,8 @@ DYAD_INLINE Vector<U, N> cast_to_integer(Vector<T, N> v) {
   } else {
     constexpr double kTopBit = kTwoTo<8 * sizeof(U) - 1>;
     const auto high = v >= kTopBit;
-    return reinterpret<U>(cast<std::make_signed_t<U>>(select(high, v - kTopBit, v))) | select(high, To(kTopBit), 0);
+    return reinterpret<U>(cast<std::make_signed_t<U>>(select(high, v - kTopBit, v))) |
+           select(high, To(kTopBit), 0);
   }
 }
 
@@ -113,6 +116,30 @@ DYAD_INLINE Vector<U, N> cast(Vector<T, N> v) {
   } else {
     return demote<U>(v);
   }
+}
+
+// Widens bfloat16s without shuffles, by putting even and odd lanes in separate registers.
+template <size_t N>
+DYAD_INLINE Vector<float, N> split_bfloat16s(Vector<uint16_t, N> v) {
+  using Bits = Vector<uint32_t, N>;
+  const auto pairs = v.template as<Vector<uint32_t, N / 2>>();
+  const auto even = shift_left<16>(pairs);
+  const auto odd = pairs & 0xffff0000U;
+  Bits bits;
+  DYAD_UNROLL
+  for (size_t i = 0; i < Bits::kRegisters; ++i) bits.reg[i] = (i % 2 == 0 ? even : odd).reg[i / 2];
+  return reinterpret<float>(bits);
+}
+
+// Its inverse, rounding to nearest even. A NaN that came from bfloat16s has no low bits, so none carries.
+template <size_t N>
+DYAD_INLINE Vector<uint16_t, N> join_bfloat16s(Vector<float, N> v) {
+  const auto bits = carry_into_bfloat16(unsigned_bits_of(v));
+  Vector<uint32_t, N / 2> even;
+  Vector<uint32_t, N / 2> odd;
+  DYAD_UNROLL
+  for (size_t i = 0; i < decltype(bits)::kRegisters; ++i) (i % 2 == 0 ? even : odd).reg[i / 2] = bits.reg[i];
+  return (shift_right<16>(even) | (odd & 0xffff0000U)).template as<Vector<uint16_t, N>>();
 }
 
 // Both vector targets have F16C, with which Highway rounds to nearest even.

@@ -1,18 +1,16 @@
-// Integer division of Vectors, which x86 lacks. Each form multiplies by a floating-point reciprocal of y,
-// so a loop with a constant y divides only once.
+// Integer division of Vectors, which x86 lacks. It goes through floats, and is exact.
 #pragma once
 
 #include "cpu/kernels/vector_cast.h"
 
 namespace dyad::detail::cpu::DYAD_TARGET {
 
-// A quotient of b-bit integers is whole, or short of whole by a part in 2^b at least. So a reciprocal that
-// is too large by less than that, but by more than the rounding errors, truncates to the exact quotient.
+// A quotient of b-bit integers is whole, or short of whole by a part in 2^b at least. Rounding it to more
+// bits than that cannot carry it across.
 template <class T, size_t N>
 DYAD_INLINE Vector<T, N> narrow_quotient(Vector<T, N> x, Vector<T, N> y) {
   using Real = std::conditional_t<sizeof(T) == 4, double, float>;
-  constexpr double kExcess = sizeof(T) == 4 ? 0x1p-40 : 0x1p-20;
-  return cast<T>(cast<Real>(x) * (Vector<Real, N>(1 + kExcess) / cast<Real>(y)));
+  return cast<T>(cast<Real>(x) / cast<Real>(y));
 }
 
 // The reciprocal is too small by more than the rounding errors, so no estimate overshoots. The first is

@@ -33,7 +33,8 @@ DYAD_DEVICE void transpose_tile(char* buffer, const Shape& shape, unsigned log2_
 #pragma unroll
   for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
     const auto& w = words[chunk];
-    if (slot_of(chunk) < shape.end()) reinterpret_cast<uint4*>(buffer)[slot_of(chunk) / kCount] = {w[0], w[1], w[2], w[3]};
+    if (slot_of(chunk) < shape.end())
+      reinterpret_cast<uint4*>(buffer)[slot_of(chunk) / kCount] = {w[0], w[1], w[2], w[3]};
   }
 }
 
@@ -47,11 +48,13 @@ DYAD_DEVICE void convert_tile(char* buffer, unsigned count) {
 #pragma unroll 1
   for (unsigned round = 0; round < rounds; ++round) {
     const unsigned index = (kWidens ? rounds - 1 - round : round) * kThreads + threadIdx.x;
-    const auto from = reinterpret_cast<const Pack<Raw<kFrom>, kCount>*>(buffer)[index < packs ? index : packs - 1];
+    const auto from =
+        reinterpret_cast<const Pack<Raw<kFrom>, kCount>*>(buffer)[index < packs ? index : packs - 1];
     __syncthreads();
     Pack<Raw<kTo>, kCount> to;
 #pragma unroll
-    for (unsigned i = 0; i < kCount; ++i) to.element[i] = convert<kTo, kFrom>(Scalar<Raw<kFrom>>(from.element[i])).value;
+    for (unsigned i = 0; i < kCount; ++i)
+      to.element[i] = convert<kTo, kFrom>(Scalar<Raw<kFrom>>(from.element[i])).value;
     if (index < packs) reinterpret_cast<decltype(to)*>(buffer)[index] = to;
   }
 }

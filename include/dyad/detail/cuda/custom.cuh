@@ -11,9 +11,15 @@ template <class OpType, class X, class Y, class Z, class Extra>
 struct CustomCompute {
   DYAD_DEVICE static void run(const Schedule& schedule, const Operands& operands) {
     auto* extra = static_cast<Extra*>(const_cast<void*>(schedule.params.user));
-    for_each_pack<Stored<X>, Stored<Y>, Z, true>(operands, schedule.port[kZ], [&](Stored<X> x, Stored<Y> y) {
-      return static_cast<Z>(OpType::op(static_cast<X>(x), static_cast<Y>(y), extra));
-    });
+    for_each_pack<Stored<X>, Stored<Y>, Z>(
+        operands, schedule.port[kZ],
+        [&]<int kCount>(const auto& xs, const auto& ys, Z(&zs)[kCount], int run) {
+#pragma unroll
+          for (int i = 0; i < kCount; ++i) {
+            if (i < run)
+              zs[i] = static_cast<Z>(OpType::op(static_cast<X>(xs[i]), static_cast<Y>(ys[i]), extra));
+          }
+        });
   }
 
   // The op takes and gives the stored types.

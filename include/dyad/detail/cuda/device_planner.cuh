@@ -46,7 +46,8 @@ DYAD_DEVICE void fetch_shape_infos(const DeferredJob& job, PlannerScratch& scrat
   const int64_t* info = job.request.shape_info[operand];
   if (info == nullptr) info = job.shape_info[operand];
   const int words = words_read(info[0]);
-  for (int i = static_cast<int>(threadIdx.x) % kWarp; i < words; i += kWarp) scratch.shape_info[operand][i] = info[i];
+  for (int i = static_cast<int>(threadIdx.x) % kWarp; i < words; i += kWarp)
+    scratch.shape_info[operand][i] = info[i];
 }
 
 DYAD_DEVICE Fault check_and_plan(const DeferredJob& job, PlannerScratch& scratch, DevicePlan& result) {
@@ -60,7 +61,8 @@ DYAD_DEVICE Fault check_and_plan(const DeferredJob& job, PlannerScratch& scratch
   if (const Fault bad = check_extras(request, call)) return bad;
   if (call.array[kZ].length == 0) return {};
   for (int input = kX; input <= kY; ++input) {
-    if (call.reads(input) && overlaps(call.array[input], call.array[kZ], scratch.plan.walk[kX], scratch.plan.walk[kZ])) {
+    if (call.reads(input) &&
+        overlaps(call.array[input], call.array[kZ], scratch.plan.walk[kX], scratch.plan.walk[kZ])) {
       return fault(Cause::Overlap, input);
     }
   }

@@ -58,12 +58,14 @@ DYAD_DEVICE void run_tile(const Schedule& schedule, const FastStep* steps, unsig
 }
 
 template <class Compute>
-__global__ void __launch_bounds__(kThreads, kPlannedBlocks) run_planned(const __grid_constant__ PlannedJob job) {
+__global__ void __launch_bounds__(kThreads, kPlannedBlocks)
+    run_planned(const __grid_constant__ PlannedJob job) {
   run_tile<Compute>(job.schedule, job.steps, blockIdx.x);
 }
 
 template <class Compute>
-__global__ void __launch_bounds__(kThreads, kDeferredBlocks) run_deferred(const __grid_constant__ DeferredJob job) {
+__global__ void __launch_bounds__(kThreads, kDeferredBlocks)
+    run_deferred(const __grid_constant__ DeferredJob job) {
   __shared__ DevicePlan plan;
   plan_on_device(job, shared_memory(), plan);
 #pragma unroll 1

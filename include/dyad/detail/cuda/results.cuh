@@ -15,8 +15,8 @@ struct Operands {
   int64_t z_row_stride;
 };
 
-// Calls op(x, y) for each pack of a tile. kExact keeps it from the leftovers in a pack's last slots.
-template <class X, class Y, class Z, bool kExact = false, class Function>
+// Calls op(xs, ys, zs, run) for each pack of a tile. Its elements from `run` on are leftovers.
+template <class X, class Y, class Z, class Function>
 DYAD_DEVICE void for_each_pack(const Operands& tile, const Port& z_port, Function op) {
   constexpr unsigned kWidest = larger(larger(sizeof(X), sizeof(Y)), sizeof(Z));
   constexpr unsigned kCount = smaller(kChunkBytes / kWidest, kMaxPack);
@@ -29,16 +29,14 @@ DYAD_DEVICE void for_each_pack(const Operands& tile, const Port& z_port, Functio
     const auto xs = *reinterpret_cast<const Pack<X, kCount>*>(tile.x + (slot & tile.x_mask) * sizeof(X));
     const auto ys = *reinterpret_cast<const Pack<Y, kCount>*>(tile.y + (slot & tile.y_mask) * sizeof(Y));
     Pack<Z, kCount> zs{};
-#pragma unroll
-    for (unsigned i = 0; i < kCount; ++i) {
-      if (!kExact || static_cast<int>(i) < shape.run(slot)) zs.element[i] = op(xs.element[i], ys.element[i]);
-    }
+    op(xs.element, ys.element, zs.element, shape.run(slot));
     *reinterpret_cast<decltype(zs)*>(z + shape.row(slot) * row_stride + shape.column(slot) * sizeof(Z)) = zs;
   }
 }
 
 // Sets tile.z if whole, aligned packs can go straight to z.
-DYAD_DEVICE void aim_at_z(const Schedule& schedule, const FastStep* steps, const Tile& tile, Operands& operands) {
+DYAD_DEVICE void aim_at_z(const Schedule& schedule, const FastStep* steps, const Tile& tile,
+                          Operands& operands) {
   const Port& port = schedule.port[kZ];
   if (port.converts || tile.shape.columns % kMaxPack != 0) return;
   if (port.layout == Layout::Dense) {
@@ -47,7 +45,8 @@ DYAD_DEVICE void aim_at_z(const Schedule& schedule, const FastStep* steps, const
   }
   visit_region(schedule, steps, port, tile, [&]<class Region>(const Region& region) {
     if constexpr (std::is_same_v<Region, Box>) {
-      if (!region.has_aligned_rows(1U << port.log2_size, min(kMaxPack << port.log2_size, kChunkBytes))) return;
+      if (!region.has_aligned_rows(1U << port.log2_size, min(kMaxPack << port.log2_size, kChunkBytes)))
+        return;
       operands.z = region.origin;
       operands.z_row_stride = region.row_stride;
     }
@@ -63,7 +62,8 @@ DYAD_DEVICE void write_region(const T* buffer, const Box& box) {
 #pragma unroll 1
     for (unsigned slot = threadIdx.x * kCount; slot < shape.end(); slot += kThreads * kCount) {
       const Place place = box.locate(slot);
-      if (place.run > 0) *reinterpret_cast<uint4*>(place.address) = *reinterpret_cast<const uint4*>(buffer + slot);
+      if (place.run > 0)
+        *reinterpret_cast<uint4*>(place.address) = *reinterpret_cast<const uint4*>(buffer + slot);
     }
     return;
   }
@@ -77,7 +77,8 @@ DYAD_DEVICE void write_region(const T* buffer, const Box& box) {
     Place place = box.locate(slot);
     if (place.run <= 0) return;
 #pragma unroll 4
-    for (; slot < end; slot += kThreads, place.address += stride) *reinterpret_cast<T*>(place.address) = buffer[slot];
+    for (; slot < end; slot += kThreads, place.address += stride)
+      *reinterpret_cast<T*>(place.address) = buffer[slot];
   }
 }
 

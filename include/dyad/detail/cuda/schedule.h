@@ -39,7 +39,7 @@ DYAD_INLINE FastStep fast_step(Step step) {
   const int shift = ceil_log2(step.extent);
   const auto extent = static_cast<uint64_t>(step.extent);
   const uint64_t excess = (uint64_t{1} << shift) - extent;
-  uint64_t multiplier = 0;  // excess * 2^64 / extent + 1
+  uint64_t multiplier = 0;           // excess * 2^64 / extent + 1
   if (excess != 0 && shift <= 32) {  // a GPU is slow at 128 bits
     const uint64_t high = (excess << 32) / extent;
     multiplier = (high << 32) + (((excess << 32) - high * extent) << 32) / extent + 1;
@@ -81,12 +81,14 @@ struct Schedule {
 
 // The type that a table op's kernel reads: a short float if it has a kernel for that, else the compute type.
 DYAD_INLINE constexpr DType kernel_type(Op op, Types types, DType compute) {
-  const bool is_uniform = (types.x == types.y || op.rule == Rule::Copy) && types.z == uniform_types(op.family, types.y).z;
+  const bool is_uniform =
+      (types.x == types.y || op.rule == Rule::Copy) && types.z == uniform_types(op.family, types.y).z;
   return is_uniform && is_short_float(types.y) && has_short_float_kernels(op.rule) ? types.y : compute;
 }
 
 // Picks a tile as square as the plane allows. A plane that would leave it mostly empty is walked flat.
-DYAD_INLINE bool choose_tile(const Plan& plan, int log2_largest_size, int log2_least_size, Schedule& schedule) {
+DYAD_INLINE bool choose_tile(const Plan& plan, int log2_largest_size, int log2_least_size,
+                             Schedule& schedule) {
   const int64_t columns = plan.walk[kZ].step[0].extent;
   const int64_t rows = plan.walk[kZ].step[1].extent;
   const int log2_slots = schedule.log2_slots;
@@ -108,11 +110,14 @@ DYAD_INLINE bool choose_tile(const Plan& plan, int log2_largest_size, int log2_l
   return true;
 }
 
-DYAD_INLINE int step_count(const Plan& plan) { return plan.walk[kX].rank + plan.walk[kY].rank + plan.walk[kZ].rank; }
+DYAD_INLINE int step_count(const Plan& plan) {
+  return plan.walk[kX].rank + plan.walk[kY].rank + plan.walk[kZ].rank;
+}
 
 DYAD_INLINE Layout layout_of(const Walk& walk, int size, bool tiled) {
   if (tiled && is_crossed(walk.step[0].stride, walk.step[1].stride)) return Layout::Crossed;
-  if (walk.rank == 1 && walk.step[0].stride == size && reinterpret_cast<uintptr_t>(walk.data) % kChunkBytes == 0) {
+  if (walk.rank == 1 && walk.step[0].stride == size &&
+      reinterpret_cast<uintptr_t>(walk.data) % kChunkBytes == 0) {
     return Layout::Dense;
   }
   for (int i = 0; i < walk.rank; ++i) {
@@ -133,7 +138,9 @@ DYAD_INLINE void choose_tiling(const Plan& plan, int bytes_per_slot, Schedule& s
   // A short array gets smaller tiles, to spread over more of the GPU.
   constexpr int64_t kEnoughTiles = 1024;
   int log2_slots = ceil_log2(4 * kThreads);
-  while (larger(bytes_per_slot, 2) << (log2_slots + 1) <= kTileBytes && plan.length >> log2_slots > kEnoughTiles) ++log2_slots;
+  while (larger(bytes_per_slot, 2) << (log2_slots + 1) <= kTileBytes &&
+         plan.length >> log2_slots > kEnoughTiles)
+    ++log2_slots;
   if (plan.tiled) log2_slots = smaller(log2_slots, ceil_log2(kMaxCrossedBytes) - log2_largest);
 
   schedule.log2_slots = static_cast<uint8_t>(log2_slots);
@@ -153,8 +160,15 @@ DYAD_INLINE Fault make_schedule(const Call& call, const Plan& plan, Schedule& sc
     const DType type = call.array[walk.data == nullptr ? kY : call.operand_at(i)].type;
     const bool as_stored = call.op.rule == Rule::Custom || (i == kZ && call.op.family == Family::Bool);
     const Layout layout = layout_of(walk, size_of(type), plan.tiled);
-    schedule.port[i] = {walk.data, 0, 0, static_cast<uint8_t>(used_steps), static_cast<uint8_t>(walk.rank),
-                        static_cast<uint8_t>(log2_size_of(type)), type, layout, !as_stored && !share_bits(type, read)};
+    schedule.port[i] = {walk.data,
+                        0,
+                        0,
+                        static_cast<uint8_t>(used_steps),
+                        static_cast<uint8_t>(walk.rank),
+                        static_cast<uint8_t>(log2_size_of(type)),
+                        type,
+                        layout,
+                        !as_stored && !share_bits(type, read)};
     kernel_size[i] = size_of(as_stored ? type : read);
     room[i] = layout == Layout::Constant && i != kZ ? 0 : larger(size_of(type), kernel_size[i]);
     for (int axis = 0; axis < walk.rank; ++axis) {
@@ -165,7 +179,9 @@ DYAD_INLINE Fault make_schedule(const Call& call, const Plan& plan, Schedule& sc
   }
 
   // Results that pass through shared memory replace an input there if they can.
-  const auto can_host_z = [&](int input) { return kernel_size[input] == kernel_size[kZ] && room[input] >= room[kZ]; };
+  const auto can_host_z = [&](int input) {
+    return kernel_size[input] == kernel_size[kZ] && room[input] >= room[kZ];
+  };
   const int host = can_host_z(kX) ? kX : can_host_z(kY) ? kY : kZ;
   choose_tiling(plan, room[kX] + room[kY] + (host == kZ ? room[kZ] : 0), schedule);
 
@@ -176,12 +192,14 @@ DYAD_INLINE Fault make_schedule(const Call& call, const Plan& plan, Schedule& sc
     Port& port = schedule.port[i];
     if (port.layout == Layout::Crossed && !schedule.tiled) port.layout = Layout::Straight;
     port.shared_offset = used_bytes;
-    used_bytes += port.layout == Layout::Constant ? kConstantBytes : static_cast<uint32_t>(room[i]) << schedule.log2_slots;
+    used_bytes += port.layout == Layout::Constant ? kConstantBytes
+                                                  : static_cast<uint32_t>(room[i]) << schedule.log2_slots;
     if (port.layout == Layout::Crossed) used_bytes += 1U << (schedule.log2_width + port.log2_size);
     schedule.adapts = schedule.adapts || port.converts || port.layout == Layout::Crossed;
   }
   schedule.port[kZ].shared_offset = host == kZ ? used_bytes : schedule.port[host].shared_offset;
-  schedule.shared_bytes = used_bytes + (host == kZ ? static_cast<uint32_t>(room[kZ]) << schedule.log2_slots : 0);
+  schedule.shared_bytes =
+      used_bytes + (host == kZ ? static_cast<uint32_t>(room[kZ]) << schedule.log2_slots : 0);
   schedule.length = plan.length;
   schedule.params = call.params;
   schedule.kernel = call.op.kernel;

@@ -36,7 +36,9 @@ DYAD_DEVICE T load_global(const char* address) {
 
 template <class T>
 DYAD_DEVICE uint4 repeat(T value) {
-  const auto low = static_cast<uint32_t>(value) * (sizeof(T) == 1 ? 0x01010101U : sizeof(T) == 2 ? 0x00010001U : 1U);
+  const auto low = static_cast<uint32_t>(value) * (sizeof(T) == 1   ? 0x01010101U
+                                                   : sizeof(T) == 2 ? 0x00010001U
+                                                                    : 1U);
   const auto high = sizeof(T) == 8 ? static_cast<uint32_t>(static_cast<uint64_t>(value) >> 32) : low;
   return {low, high, low, high};
 }
@@ -50,42 +52,60 @@ DYAD_DEVICE uint4 load_shifted(const char* address) {
 #pragma unroll
   for (int i = 0; i < 4; ++i) w[i] = load_global<uint32_t>(words + 4 * i);
   w[4] = skew >= 2 ? load_global<uint16_t>(words + 16) : 0;
-  if (sizeof(T) == 1 && skew != 2) w[4] |= uint32_t{load_global<uint8_t>(words + 15 + skew)} << (8 * skew - 8);
+  if (sizeof(T) == 1 && skew != 2)
+    w[4] |= uint32_t{load_global<uint8_t>(words + 15 + skew)} << (8 * skew - 8);
   const auto at = [&](int i) { return __funnelshift_r(w[i], w[i + 1], 8 * skew); };
   return {at(0), at(1), at(2), at(3)};
+}
+
+// A chunk from the addresses that next() gives in turn.
+template <class T, class Next>
+DYAD_DEVICE void gather_chunk(char* to, Next next) {
+  uint32_t w[4] = {};
+#pragma unroll
+  for (unsigned at = 0; at < kChunkBytes; at += sizeof(T)) {
+    if constexpr (sizeof(T) >= 4) {
+      copy_async<sizeof(T)>(to + at, next());
+    } else {
+      w[at / 4] += uint32_t{load_global<T>(next())} << (at % 4 * 8);
+    }
+  }
+  if constexpr (sizeof(T) < 4) *reinterpret_cast<uint4*>(to) = {w[0], w[1], w[2], w[3]};
 }
 
 // A chunk whose elements all lie in one row.
 template <class T>
 DYAD_DEVICE void stage_chunk(char* to, const char* from, int64_t stride) {
-  constexpr int kSize = sizeof(T);
-  constexpr int kCount = kChunkBytes / kSize;
-  auto& chunk = *reinterpret_cast<uint4*>(to);
-  if (stride == kSize && reinterpret_cast<uintptr_t>(from) % kChunkBytes == 0) {
+  const auto skew = static_cast<unsigned>(reinterpret_cast<uintptr_t>(from)) % kChunkBytes;
+  if (stride == 0) {
+    *reinterpret_cast<uint4*>(to) = repeat(load_global<T>(from));
+  } else if (stride != sizeof(T)) {
+    gather_chunk<T>(to, [&] { return (from += stride) - stride; });
+  } else if (skew == 0) {
     copy_async<kChunkBytes>(to, from);
-  } else if (stride == 0) {
-    chunk = repeat(load_global<T>(from));
-  } else if constexpr (kSize >= 4) {
-#pragma unroll
-    for (int i = 0; i < kCount; ++i) copy_async<kSize>(to + i * kSize, from + i * stride);
-  } else if (stride != kSize) {
-    uint32_t w[4] = {};
-#pragma unroll
-    for (int i = 0; i < kCount; ++i) w[i * kSize / 4] |= uint32_t{load_global<T>(from + i * stride)} << (i * kSize % 4 * 8);
-    chunk = {w[0], w[1], w[2], w[3]};
-  } else if (reinterpret_cast<uintptr_t>(from) % 4 == 0) {
-#pragma unroll
-    for (unsigned i = 0; i < kChunkBytes; i += 4) copy_async<4>(to + i, from + i);
-  } else {
-    chunk = load_shifted<T>(from);
+  } else if (sizeof(T) >= 4 || skew % 4 == 0) {
+    gather_chunk<std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>>(
+        to, [&] { return (from += larger(sizeof(T), 4)) - larger(sizeof(T), 4); });
+  } else if constexpr (sizeof(T) < 4) {
+    *reinterpret_cast<uint4*>(to) = load_shifted<T>(from);
   }
 }
 
 // A chunk in which a row ends.
 template <class T, class Region>
 DYAD_DEVICE void stage_ragged_chunk(char* to, const Region& region, unsigned slot, Place place) {
-#pragma unroll(sizeof(T) < 4 ? 4 : 1)
-  for (unsigned i = 0; i < kChunkBytes / sizeof(T); ++i, --place.run, place.address += region.stride) {
+  constexpr unsigned kCount = kChunkBytes / sizeof(T);
+  if constexpr (std::is_same_v<Region, Stretch>) {
+    if (region.is_planar() && slot + kCount <= region.shape.columns) {
+      return gather_chunk<T>(to, [&] {
+        const char* address = place.address;
+        region.advance(place);
+        return address;
+      });
+    }
+  }
+#pragma unroll 1
+  for (unsigned i = 0; i < kCount; ++i, --place.run, place.address += region.stride) {
     if (std::is_same_v<Region, Stretch> && place.run == 0) place = region.locate(slot + i);
     if (place.run <= 0) return;
     if constexpr (sizeof(T) >= 4) {
@@ -119,7 +139,8 @@ DYAD_DEVICE void stage_region(char* buffer, const Region& region, bool crossed) 
   }
 }
 
-DYAD_DEVICE void stage_input(const Schedule& schedule, const FastStep* steps, const Port& port, const Tile& tile) {
+DYAD_DEVICE void stage_input(const Schedule& schedule, const FastStep* steps, const Port& port,
+                             const Tile& tile) {
   char* const buffer = buffer_of(port);
   const unsigned bytes = tile.shape.columns << port.log2_size;
   if (port.layout == Layout::Dense && bytes % kChunkBytes == 0) {

@@ -43,7 +43,8 @@ struct Tile {
   Shape shape;
   unsigned across, down, plane;  // which tile this is
 
-  DYAD_DEVICE Tile(const Schedule& schedule, const FastStep* steps, unsigned index) : across(index), down(0), plane(0) {
+  DYAD_DEVICE Tile(const Schedule& schedule, const FastStep* steps, unsigned index)
+      : across(index), down(0), plane(0) {
     if (!schedule.tiled) {
       shape = {schedule.log2_slots, clip(schedule.length, index, schedule.log2_slots), 1};
       return;
@@ -63,7 +64,9 @@ struct Tile {
 
  private:
   DYAD_DEVICE static unsigned clip(int64_t extent, unsigned index, unsigned log2_size) {
-    return static_cast<unsigned>(extent >> log2_size) > index ? 1U << log2_size : static_cast<unsigned>(extent) - (index << log2_size);
+    return static_cast<unsigned>(extent >> log2_size) > index
+               ? 1U << log2_size
+               : static_cast<unsigned>(extent) - (index << log2_size);
   }
 };
 
@@ -84,25 +87,74 @@ struct Box {
   }
 };
 
-// A flat tile that runs through several rows of an operand.
-struct Stretch {
+// A flat tile that runs through several rows of an operand. Only its first slot needs 64-bit arithmetic.
+class Stretch {
+ public:
   Shape shape;
-  char* data;
-  int64_t stride, first;
-  const FastStep* steps;
-  int rank;
+  int64_t stride;
+
+  DYAD_DEVICE Stretch(const Tile& tile, char* data, const FastStep* steps, int rank)
+      : shape(tile.shape),
+        stride(steps[0].stride),
+        steps_(steps),
+        data_(data),
+        rank_(rank),
+        first_row_(tile.left()) {
+    char* unused = data;
+    const uint64_t column = take_step(steps[0], first_row_, unused);
+    lead_ = static_cast<unsigned>(min(steps[0].extent - column, uint64_t{shape.columns}));
+    row_ = walk(data, steps + 1, rank - 1, first_row_);
+    start_ = row_ + column * stride;
+    if (rank > 2) {
+      uint64_t position = first_row_;
+      const uint64_t rows_left = steps[1].extent - take_step(steps[1], position, unused) - 1;
+      is_planar_ = min(rows_left, uint64_t{shape.columns}) * row_length() >= shape.columns - lead_;
+    }
+  }
+
+  // Whether it turned out to lie within its first row, from start().
+  DYAD_DEVICE bool is_one_row() const { return lead_ == shape.columns; }
+  DYAD_DEVICE char* start() const { return start_; }
+  // Whether its rows are evenly spaced.
+  DYAD_DEVICE bool is_planar() const { return is_planar_; }
 
   DYAD_DEVICE Place locate(unsigned slot) const {
-    char* address = data;
-    uint64_t position = first + slot;
-    const int64_t in_row = steps[0].extent - take_step(steps[0], position, address);
-    return {walk(address, steps + 1, rank - 1, position), static_cast<int>(min(in_row, int64_t{shape.run(0) - static_cast<int>(slot)}))};
+    const auto slots_left = static_cast<int>(shape.columns - slot);
+    if (slot < lead_) return {start_ + slot * stride, static_cast<int>(lead_ - slot)};
+    slot -= lead_;
+    const auto multiplier = static_cast<unsigned>(steps_[0].multiplier >> 32) + 1;
+    const unsigned rows = (__umulhi(slot, multiplier) + slot) >> min(steps_[0].shift, 31U);
+    const unsigned column = slot - rows * row_length();
+    char* row = is_planar_ ? row_ + (rows + 1) * steps_[1].stride
+                           : walk(data_, steps_ + 1, rank_ - 1, first_row_ + rows + 1);
+    return {row + column * stride, min(static_cast<int>(row_length() - column), slots_left)};
   }
+
+  // Moves to the next slot of a planar stretch.
+  DYAD_DEVICE void advance(Place& place) const {
+    const bool wraps = place.run == 1;
+    place.address += wraps ? steps_[1].stride - (steps_[0].extent - 1) * stride : stride;
+    place.run = wraps ? static_cast<int>(row_length()) : place.run - 1;
+  }
+
+ private:
+  // Capped far above a tile's length.
+  DYAD_DEVICE unsigned row_length() const {
+    return static_cast<unsigned>(min(steps_[0].extent, int64_t{1} << 30));
+  }
+
+  const FastStep* steps_;
+  char *data_, *row_, *start_;
+  int rank_;
+  uint64_t first_row_;
+  unsigned lead_;  // slots in the first row
+  bool is_planar_ = true;
 };
 
 // Calls visitor(region) with one operand's part of a tile: a Box, or else a Stretch.
 template <class Visitor>
-DYAD_DEVICE void visit_region(const Schedule& schedule, const FastStep* steps, const Port& port, const Tile& tile, Visitor visitor) {
+DYAD_DEVICE void visit_region(const Schedule& schedule, const FastStep* steps, const Port& port,
+                              const Tile& tile, Visitor visitor) {
   steps += port.first_step;
   Box box{tile.shape, port.data + tile.left() * steps[0].stride, steps[0].stride, 0};
   if (schedule.tiled) {
@@ -114,10 +166,9 @@ DYAD_DEVICE void visit_region(const Schedule& schedule, const FastStep* steps, c
       box = {flipped, box.origin, box.row_stride, box.stride};
     }
   } else if (port.rank > 1) {
-    const Stretch stretch{tile.shape, port.data, box.stride, tile.left(), steps, port.rank};
-    const Place start = stretch.locate(0);
-    if (start.run < tile.shape.run(0)) return visitor(stretch);
-    box.origin = start.address;
+    const Stretch stretch(tile, port.data, steps, port.rank);
+    if (!stretch.is_one_row()) return visitor(stretch);
+    box.origin = stretch.start();
   }
   visitor(box);
 }

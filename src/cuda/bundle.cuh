@@ -1,0 +1,103 @@
+// The float part of the lane vocabulary for a few scalars of one thread. An op with rare paths then tests
+// for them once a bundle, and the lanes' dependency chains interleave.
+#pragma once
+
+#include <ops/lanes/scalar.h>
+
+namespace dyad::detail::gpu {
+
+// Returns a Result whose lane i is `expression`.
+#define DYAD_PER_LANE(Result, ...)                               \
+  Result result;                                                 \
+  DYAD_UNROLL                                                    \
+  for (size_t i = 0; i < N; ++i) result.lane[i] = (__VA_ARGS__); \
+  return result
+
+template <size_t N>
+struct BundleMask {
+  bool lane[N];
+
+  DYAD_INLINE friend BundleMask operator&&(BundleMask a, BundleMask b) {
+    DYAD_PER_LANE(BundleMask, a.lane[i] & b.lane[i]);
+  }
+  DYAD_INLINE friend BundleMask operator||(BundleMask a, BundleMask b) {
+    DYAD_PER_LANE(BundleMask, a.lane[i] | b.lane[i]);
+  }
+  DYAD_INLINE friend BundleMask operator!(BundleMask a) { DYAD_PER_LANE(BundleMask, !a.lane[i]); }
+
+  DYAD_INLINE friend bool all(BundleMask a) {
+    DYAD_UNROLL
+    for (size_t i = 1; i < N; ++i) a.lane[0] &= a.lane[i];
+    return a.lane[0];
+  }
+  DYAD_INLINE friend bool any(BundleMask a) { return !all(!a); }
+};
+
+template <class T, size_t N>
+struct Bundle {
+  using Element = T;
+  template <class U>
+  using With = Bundle<U, N>;
+  static constexpr size_t kLanes = N;
+
+  Scalar<T> lane[N];
+
+  Bundle() = default;
+  template <class U, class = std::enable_if_t<std::is_arithmetic_v<U>>>
+  DYAD_INLINE Bundle(U number) {  // NOLINT: constants convert
+    DYAD_UNROLL
+    for (size_t i = 0; i < N; ++i) lane[i] = number;
+  }
+
+#define DYAD_OPERATOR(Result, symbol)                             \
+  DYAD_INLINE friend Result operator symbol(Bundle a, Bundle b) { \
+    DYAD_PER_LANE(Result, a.lane[i] symbol b.lane[i]);            \
+  }
+  DYAD_OPERATOR(Bundle, +)
+  DYAD_OPERATOR(Bundle, -)
+  DYAD_OPERATOR(Bundle, *)
+  DYAD_OPERATOR(Bundle, /)
+  DYAD_OPERATOR(Bundle, &)
+  DYAD_OPERATOR(Bundle, ^)
+  DYAD_OPERATOR(BundleMask<N>, ==)
+  DYAD_OPERATOR(BundleMask<N>, !=)
+  DYAD_OPERATOR(BundleMask<N>, <)
+  DYAD_OPERATOR(BundleMask<N>, >)
+#undef DYAD_OPERATOR
+
+  DYAD_INLINE friend Bundle select(BundleMask<N> mask, Bundle a, Bundle b) {
+    DYAD_PER_LANE(Bundle, select(mask.lane[i], a.lane[i], b.lane[i]));
+  }
+  DYAD_INLINE friend Bundle fma(Bundle a, Bundle b, Bundle c) {
+    DYAD_PER_LANE(Bundle, fma(a.lane[i], b.lane[i], c.lane[i]));
+  }
+  DYAD_INLINE friend Bundle sqrt(Bundle a) { DYAD_PER_LANE(Bundle, sqrt(a.lane[i])); }
+  DYAD_INLINE friend Bundle abs(Bundle a) { DYAD_PER_LANE(Bundle, abs(a.lane[i])); }
+  DYAD_INLINE friend Bundle trunc(Bundle a) { DYAD_PER_LANE(Bundle, trunc(a.lane[i])); }
+};
+
+template <int kCount, class T, size_t N>
+DYAD_INLINE Bundle<T, N> shift_left(Bundle<T, N> v) {
+  DYAD_PER_LANE(decltype(v), detail::shift_left<kCount>(v.lane[i]));
+}
+template <int kCount, class T, size_t N>
+DYAD_INLINE Bundle<T, N> shift_right(Bundle<T, N> v) {
+  DYAD_PER_LANE(decltype(v), detail::shift_right<kCount>(v.lane[i]));
+}
+
+template <class U, class T, size_t N, class To = Bundle<U, N>>
+DYAD_INLINE To reinterpret(Bundle<T, N> v) {
+  DYAD_PER_LANE(To, detail::reinterpret<U>(v.lane[i]));
+}
+template <class U, class T, size_t N, class To = Bundle<U, N>>
+DYAD_INLINE To cast(Bundle<T, N> v) {
+  DYAD_PER_LANE(To, detail::cast<U>(v.lane[i]));
+}
+template <class T, class Index, size_t N, class To = Bundle<T, N>>
+DYAD_INLINE To lookup(const T (&table)[32], Bundle<Index, N> index) {
+  DYAD_PER_LANE(To, detail::lookup(table, index.lane[i]));
+}
+
+#undef DYAD_PER_LANE
+
+}  // namespace dyad::detail::gpu

@@ -1,0 +1,24 @@
+// Lets clang-tidy read CUDA sources as C++, since it cannot parse a current toolkit's device headers.
+// These are declarations only; nothing is built with them.
+#pragma once
+#pragma GCC system_header
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+
+#define __CUDACC__
+#define __launch_bounds__(...)
+
+extern const uint3 threadIdx, blockIdx;
+extern const dim3 gridDim;
+
+using std::min;
+void __syncthreads();
+void __threadfence();
+bool __isGlobal(const void*);
+unsigned __umulhi(unsigned, unsigned);
+unsigned long long __umul64hi(unsigned long long, unsigned long long);
+unsigned __funnelshift_r(unsigned, unsigned, unsigned);
+int atomicAdd(int*, int);
+unsigned long long atomicCAS(unsigned long long*, unsigned long long, unsigned long long);
