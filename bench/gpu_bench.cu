@@ -53,7 +53,7 @@ struct DeviceArray {
 };
 
 struct Arrays {
-  explicit Arrays(const Workload& workload) : work(workload), x(work.x), y(work.y), z(work.z) {}
+  explicit Arrays(Workload workload) : work(std::move(workload)), x(work.x), y(work.y), z(work.z) {}
 
   void call_c() const {
     check_dyad(dyad_cuda_exec(work.family(), work.op_num(), x.data, x.info.data(), y.data, y.info.data(),
@@ -168,6 +168,6 @@ int main(int argc, char** argv) try {
   }
   return 0;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "dyad_gpu_bench: %s\n", error.what());
+  static_cast<void>(std::fprintf(stderr, "dyad_gpu_bench: %s\n", error.what()));
   return 1;
 }

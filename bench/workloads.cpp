@@ -37,7 +37,10 @@ std::vector<char> View::make_storage() const {
 double Workload::bytes() const {
   double total = 0;
   for (const View* view : {&x, &y, &z}) {
-    total += std::accumulate(view->extents.begin(), view->extents.end(), 1.0, std::multiplies<double>()) *
+    const auto gaps =
+        view->strides.empty() ? 1 : std::ranges::min(view->strides);  // they share its cache lines
+    total += static_cast<double>(gaps) *
+             std::accumulate(view->extents.begin(), view->extents.end(), 1.0, std::multiplies<>()) *
              size_of(view->type);
   }
   return total;

@@ -57,9 +57,7 @@ class Folder {
   [[nodiscard]] auto file_count() const { return std::distance(fs::directory_iterator(path_), {}); }
 
   // Both return what the command printed, less the last newline.
-  std::string dyad(const std::string& arguments) const {
-    return shell("", arguments, true);
-  }
+  std::string dyad(const std::string& arguments) const { return shell("", arguments, true); }
   [[nodiscard]] std::string refusal(const std::string& arguments, const std::string& limits = "") const {
     return shell(limits, arguments, false);
   }

@@ -2,6 +2,7 @@
 #include <dyad/dyad.h>
 
 #include <cfenv>
+#include <cmath>
 
 #include "support/catch.h"
 #include "support/known_faults.h"
@@ -97,6 +98,18 @@ TEST_CASE("integer division by a constant is right for every kind of divisor", "
         check_values({op, View::of(type, xs), View::of(type, {y}, {}), View::dense(type, {std::ssize(xs)})});
       }
     }
+  }
+}
+
+TEST_CASE("powers near 1 are right with the largest exponents, across the log table's entries", "[engine]") {
+  for (const DType type : {DType::Float32, DType::Float64}) {
+    Values xs;
+    Values ys;
+    for (int i = -4000; i <= 4000; ++i) {
+      xs.push_back(from_real(1 + (i + 0.37L) / 65536, type));
+      ys.push_back((i % 2 == 0 ? 0.98L : -0.98L) * format_of(type).max_exponent / std::log2(xs.back()));
+    }
+    check_values({OpId::Pow, View::of(type, xs), View::of(type, ys), View::dense(type, {std::ssize(xs)})});
   }
 }
 

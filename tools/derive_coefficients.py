@@ -14,6 +14,8 @@ mp.mp.prec = 200
 Function = Callable[[mp.mpf], mp.mpf]
 TABLE_BITS = 5
 TABLE_SIZE = 1 << TABLE_BITS
+# How far below 1 + i/32 the log table's entry i starts. At half an entry, no inverse would suit i = 1.
+LOG_MARGIN = 2.0**-6 - 2.0**-12
 
 
 class Format(NamedTuple):
@@ -90,14 +92,23 @@ def polynomial(problem: Problem, terms: int, form: Format) -> str:
     )
 
 
+def subtracts_exactly(base: mp.mpf, logs: Sequence[mp.mpf]) -> bool:
+    """Whether log - base needs no more bits than log has, for each of these logs."""
+    return base == 0 or all(mp.frexp(log - base)[1] <= mp.frexp(log)[1] for log in logs)
+
+
 def log_inverse(index: int) -> tuple[mp.mpf, mp.mpf]:
     """A reciprocal short enough that m * inverse - 1 is exact for the index's m, and that value's bound."""
-    ends = [1 + mp.mpf(index + side / 2) / TABLE_SIZE for side in (-1, 1)]
+    ends = [1 + mp.mpf(index + side) / TABLE_SIZE - LOG_MARGIN for side in (0, 1)]
     candidates = []
     for bits in range(TABLE_BITS + 1, TABLE_BITS + 4):
         inverse = on_grid(2 / sum(ends), bits)
         bound = max(abs(m * inverse - 1) for m in ends)
-        if bound <= mp.mpf(2) ** (1 - bits):
+        cancels_exactly = all(  # the exponents at which the log is smallest
+            subtracts_exactly(-mp.log(inverse * half), [mp.log(m / half) for m in mp.linspace(*ends, 256)])
+            for half in (1, 2)
+        )
+        if bound <= mp.mpf(2) ** (1 - bits) and cancels_exactly:
             candidates.append((bound, inverse))
     bound, inverse = min(candidates)
     return inverse, bound
@@ -135,6 +146,7 @@ def log_section(form: Format, terms: int) -> list[str]:
         reach,
     )
     return [
+        constant("kLogMargin", mp.mpf(LOG_MARGIN), form),
         split_constant("kLn2", mp.ln2, on_grid(mp.ln2, grid), form),
         table("LogTable", "log_table", [inverses, highs, lows], form),
         polynomial(tail, terms, form),
@@ -249,7 +261,7 @@ namespace dyad::detail {{
 inline constexpr int kTableBits = {TABLE_BITS};
 inline constexpr int kTableSize = 1 << kTableBits;
 
-// Entry i serves significands near 1 + i/32. high + low = -log(inverse).
+// Entry i serves significands from 1 + i/32 - kLogMargin. high + low = -log(inverse).
 template <class T>
 struct alignas(128) LogTable {{ T inverse[kTableSize], high[kTableSize], low[kTableSize]; }};
 

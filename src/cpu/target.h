@@ -24,6 +24,8 @@ struct Block {
   int64_t column_stride, row_stride;
 };
 
+DYAD_INLINE Block flipped(Block block) { return {block.data, block.row_stride, block.column_stride}; }
+
 // Copies between blocks that do not overlap. With `stream`, whole lines may bypass the caches.
 using BlockCopy = void (*)(Block to, Block from, int64_t columns, int64_t rows, bool stream);
 

@@ -46,8 +46,6 @@ char* plane_origin(const Walk& walk, int64_t plane) {
   return origin;
 }
 
-Block flipped(Block block) { return {block.data, block.row_stride, block.column_stride}; }
-
 }  // namespace
 
 Tiling::Tiling(const Pipeline& pipeline, const Plan& plan) : pipeline_(pipeline), plan_(plan) {

@@ -28,9 +28,17 @@ struct BundleMask {
   DYAD_INLINE friend bool all(BundleMask a) {
     DYAD_UNROLL
     for (size_t i = 1; i < N; ++i) a.lane[0] &= a.lane[i];
+#ifdef __CUDA_ARCH__
+    return __all_sync(__activemask(), a.lane[0]);  // a warp that split would run both paths
+#else
+    return a.lane[0];
+#endif
+  }
+  DYAD_INLINE friend bool any(BundleMask a) {
+    DYAD_UNROLL
+    for (size_t i = 1; i < N; ++i) a.lane[0] |= a.lane[i];
     return a.lane[0];
   }
-  DYAD_INLINE friend bool any(BundleMask a) { return !all(!a); }
 };
 
 template <class T, size_t N>

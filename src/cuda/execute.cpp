@@ -40,7 +40,7 @@ HostValues place_data(const Work& work) {
   HostValues values{};
   for (int i = 0; i < kOperandCount; ++i) {
     const void* data = work.request.data[i];
-    const Memory memory = data == nullptr ? Memory::Device : memory_of(data);
+    const Memory memory = data == nullptr ? Memory::Device : memory_of(data, work.stream);
     if (memory == Memory::OtherDevice) {
       refuse(work.op.id, fmt::format("{} is on another GPU than the current one", operand_name(i)));
     }
@@ -76,8 +76,10 @@ void launch_deferred(const Work& work, Types types, const HostValues& values) {
   }
   attach_fault_log(job, work.stream);
 
+  constexpr int kPlanBytes = 5 << 10;  // of static shared memory, with what CUDA reserves
   // As many blocks as stay resident, so that each plans once.
-  const Launch launch{resident_blocks(kDeferredBlocks, 48 << 10), kMaxSharedBytes, work.stream};
+  const Launch launch{resident_blocks(kDeferredBlocks, kMaxSharedBytes + kPlanBytes), kMaxSharedBytes,
+                      work.stream};
   require_success(kernels_of(work, types).launch_deferred(job, launch), "launch a kernel");
 }
 
@@ -125,7 +127,7 @@ void run_with_host_shapes(const Work& work) {
 }
 
 bool is_on_device(const Work& work, const void* pointer, size_t alignment, const char* what) {
-  const Memory memory = pointer == nullptr ? Memory::Pageable : memory_of(pointer);
+  const Memory memory = pointer == nullptr ? Memory::Pageable : memory_of(pointer, work.stream);
   if (memory == Memory::OtherDevice)
     refuse(work.op.id, fmt::format("{} is on another GPU than the current one", what));
   if (memory == Memory::Device && reinterpret_cast<uintptr_t>(pointer) % alignment != 0) {

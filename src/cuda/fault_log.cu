@@ -31,11 +31,8 @@ unsigned long long owner_of(cudaStream_t stream) {
 
 void attach_fault_log(DeferredJob& job, cudaStream_t stream) {
   if (!log_is_in_use.load(std::memory_order_relaxed)) log_is_in_use = true;
-  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-  require_success(cudaStreamIsCapturing(stream, &capture), "query the stream");
   job.log = device_log();
-  job.owner = capture == cudaStreamCaptureStatusNone ? owner_of(stream)
-                                                     : FaultLog::kAnyStream;  // a graph runs on any
+  job.owner = is_capturing(stream) ? FaultLog::kAnyStream : owner_of(stream);  // a graph runs on any
 }
 
 void synchronize(cudaStream_t stream) {

@@ -1,9 +1,27 @@
 #include "cuda/runtime.h"
 
 #include <cuda_runtime_api.h>
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
+
+#include <system_error>
 
 namespace dyad::detail::gpu {
+namespace {
+
+// Lets the operating system try, which reports a bad address where a load would crash.
+bool host_can_read(const void* pointer) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot classify a pointer");
+  const bool readable = write(ends[1], pointer, 1) == 1;
+  close(ends[0]);
+  close(ends[1]);
+  return readable;
+}
+
+}  // namespace
 
 void require_success(int status, const char* action) {
   const auto error = static_cast<cudaError_t>(status);
@@ -17,10 +35,19 @@ void require_success(int status, const char* action) {
               fmt::format("{}: {} ({})", what, cudaGetErrorString(error), cudaGetErrorName(error)));
 }
 
-Memory memory_of(const void* pointer) {
+bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  require_success(cudaStreamIsCapturing(stream, &capture), "query the stream");
+  return capture != cudaStreamCaptureStatusNone;
+}
+
+Memory memory_of(const void* pointer, cudaStream_t stream) {
   cudaPointerAttributes attributes{};
   require_success(cudaPointerGetAttributes(&attributes, pointer), "classify a pointer");
-  if (attributes.type == cudaMemoryTypeUnregistered) return Memory::Pageable;
+  if (attributes.type == cudaMemoryTypeUnregistered) {
+    // Memory allocated during a capture is only an address until the graph runs, and CUDA does not know it.
+    return is_capturing(stream) && !host_can_read(pointer) ? Memory::Device : Memory::Pageable;
+  }
   if (attributes.devicePointer == nullptr) {
     // A thread that has made no CUDA call yet has no context, from which nothing is reachable.
     int device = 0;

@@ -9,7 +9,9 @@ namespace dyad::detail::gpu {
 void require_success(int status, const char* action);
 
 enum class Memory { Pageable, Pinned, Device, OtherDevice };
-Memory memory_of(const void* pointer);
+Memory memory_of(const void* pointer, cudaStream_t stream);
+
+bool is_capturing(cudaStream_t stream);
 
 // How many blocks the current device runs at once, if shared memory is all that holds it below `most_each`
 // on a multiprocessor.

@@ -57,7 +57,9 @@ class TableCompute {
                            [&]<int kCount>(const T(&xs)[kCount], const auto& ys, auto& zs, int /*run*/) {
 #pragma unroll
                              for (int first = 0; first < kCount; first += kLanes) {
-                               Bundle<Raw<kCompute>, kLanes> x, y, z;
+                               Bundle<Raw<kCompute>, kLanes> x;
+                               Bundle<Raw<kCompute>, kLanes> y;
+                               Bundle<Raw<kCompute>, kLanes> z;
 #pragma unroll
                                for (int i = 0; i < kLanes; ++i) {
                                  x.lane[i] = convert<kCompute, kStored>(Scalar<T>(xs[first + i]));

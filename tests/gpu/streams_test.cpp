@@ -91,6 +91,24 @@ TEST_CASE_METHOD(Arrays, "a call that copies an overlapping input can be capture
   CHECK(download<float>(x.get(), 6) == Numbers{1, 2, 4, 6, 8, 10});
 }
 
+TEST_CASE_METHOD(Arrays, "under capture, the graph's own memory is told from host memory", "[graph]") {
+  const ShapeInfo six = make_shape_info(DType::Float32, Shape{6});
+  const auto add = [&](const void* input, void* output) {
+    return dyad_cuda_exec(DYAD_TRANSFORM, sd::pairwise::Add, input, six.data(), y.get(), six.data(), output,
+                          six.data(), nullptr, 0, stream.get());
+  };
+  Graph graph(stream.get(), [&] {
+    void* temporary = nullptr;
+    require_cuda(cudaMallocAsync(&temporary, 6 * sizeof(float), stream.get()));
+    CHECK(add(Numbers(6).data(), temporary) == DYAD_BAD_ARGUMENT);
+    CHECK(add(x.get(), temporary) == DYAD_OK);
+    CHECK(add(temporary, z.get()) == DYAD_OK);
+    require_cuda(cudaFreeAsync(temporary, stream.get()));
+  });
+  CHECK(graph.run() == DYAD_OK);
+  CHECK(result() == Numbers{21, 42, 63, 84, 105, 126});
+}
+
 TEST_CASE_METHOD(Arrays, "dyad_cuda_exec refuses a bad call before it launches") {
   for (const auto& list : {operand_refusals(), op_refusals()}) {
     for (const auto& [message, call] : list) {

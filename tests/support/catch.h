@@ -16,4 +16,4 @@ inline auto says(const std::string& text) { return Catch::Matchers::Contains(tex
 #endif
 
 // For the find_ functions, which describe what they find.
-#define CHECK_NOTHING_FOUND(...) CHECK((__VA_ARGS__) == std::string())
+#define CHECK_NOTHING_FOUND(...) CHECK_THAT(__VA_ARGS__, Catch::Matchers::Equals(""))

@@ -13,7 +13,7 @@ namespace dyad::test {
 namespace {
 
 int64_t length_of(const Shape& extents) {
-  return std::accumulate(extents.begin(), extents.end(), int64_t{1}, std::multiplies<int64_t>());
+  return std::accumulate(extents.begin(), extents.end(), int64_t{1}, std::multiplies<>());
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ extern const dim3 gridDim;
 using std::min;
 void __syncthreads();
 void __threadfence();
-bool __isGlobal(const void*);
+__attribute__((const)) bool __isGlobal(const void*);
 unsigned __umulhi(unsigned, unsigned);
 unsigned long long __umul64hi(unsigned long long, unsigned long long);
 unsigned __funnelshift_r(unsigned, unsigned, unsigned);

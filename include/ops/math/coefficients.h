@@ -8,7 +8,7 @@ namespace dyad::detail {
 inline constexpr int kTableBits = 5;
 inline constexpr int kTableSize = 1 << kTableBits;
 
-// Entry i serves significands near 1 + i/32. high + low = -log(inverse).
+// Entry i serves significands from 1 + i/32 - kLogMargin. high + low = -log(inverse).
 template <class T>
 struct alignas(128) LogTable {
   T inverse[kTableSize], high[kTableSize], low[kTableSize];
@@ -25,6 +25,7 @@ struct Coefficients;
 
 template <>
 struct Coefficients<float> {
+  static constexpr float kLogMargin = 0x1.f8p-7F;
   static constexpr float kLn2High = 0x1.62e4p-1F;
   static constexpr float kLn2Low = 0x1.7f7d1cp-20F;
   DYAD_INLINE static const LogTable<float>& log_table() {
@@ -48,11 +49,11 @@ struct Coefficients<float> {
     return kTable;
   }
 
-  // log(1+x) = x - x^2/2 * (1 + x P(x)) on [-0.01978, 0.01978].
-  // Error 2^-33.8.
+  // log(1+x) = x - x^2/2 * (1 + x P(x)) on [-0.01957, 0.01957].
+  // Error 2^-33.9.
   template <class V>
   DYAD_INLINE static V log_tail(V x) {
-    return horner(x, -0x1.555554p-1F, 0x1.000edap-1F, -0x1.99d33cp-2F);
+    return horner(x, -0x1.555554p-1F, 0x1.000e8ap-1F, -0x1.99d354p-2F);
   }
 
   static constexpr float kStepsPerUnit = 0x1.715476p+5F;
@@ -97,6 +98,7 @@ struct Coefficients<float> {
 
 template <>
 struct Coefficients<double> {
+  static constexpr double kLogMargin = 0x1.f8p-7;
   static constexpr double kLn2High = 0x1.62e42fefa38p-1;
   static constexpr double kLn2Low = 0x1.ef35793c7673p-45;
   DYAD_INLINE static const LogTable<double>& log_table() {
@@ -172,12 +174,12 @@ struct Coefficients<double> {
     return kTable;
   }
 
-  // log(1+x) = x - x^2/2 * (1 + x P(x)) on [-0.01978, 0.01978].
-  // Error 2^-68.8.
+  // log(1+x) = x - x^2/2 * (1 + x P(x)) on [-0.01957, 0.01957].
+  // Error 2^-69.0.
   template <class V>
   DYAD_INLINE static V log_tail(V x) {
-    return horner(x, -0x1.5555555555553p-1, 0x1.fffffffffffeep-2, -0x1.99999999b7e4fp-2, 0x1.555555559ad14p-2,
-                  -0x1.24924572d7991p-2, 0x1.fffff457968e5p-3, -0x1.c7761acece587p-3, 0x1.9a02da8d94239p-3);
+    return horner(x, -0x1.5555555555553p-1, 0x1.ffffffffffff4p-2, -0x1.99999999b73dp-2, 0x1.555555558930ep-2,
+                  -0x1.249245873f798p-2, 0x1.fffff65c9374ap-3, -0x1.c774f129e0164p-3, 0x1.99f974031b184p-3);
   }
 
   static constexpr double kStepsPerUnit = 0x1.71547652b82fep+5;

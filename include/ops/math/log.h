@@ -43,11 +43,11 @@ DYAD_INLINE TwoFloats<V> log_in_two_floats(Signed<V> bits) {
   using C = Coefficients<Element<V>>;
   using F = Format<V>;
   constexpr int kIndexShift = F::kFraction - kTableBits;
-  const Split<V> x(bits, F::kOne - (F::kExponentStep >> (kTableBits + 1)));
+  const Split<V> x(bits, F::kOne - static_cast<typename F::Bits>(C::kLogMargin * F::kExponentStep));
   const auto index = shift_right<kIndexShift>(unsigned_bits_of(x.past_start));
   const auto& table = C::log_table();
 
-  // log x = base + base_low + log(1 + r). The table is built so that r and base are exact.
+  // log x = base + base_low + log(1 + r). The table is built so that r, base and high - base are exact.
   const V r = fma(x.significand, lookup(table.inverse, index), -1);
   const V base = fma(x.exponent, C::kLn2High, lookup(table.high, index));
   const V base_low = fma(x.exponent, C::kLn2Low, lookup(table.low, index));

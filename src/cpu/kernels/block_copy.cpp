@@ -28,8 +28,8 @@ DYAD_INLINE void gather_fixed(char* to, const char* from, int64_t count) {
     for (int64_t at = 0; at < kPiece * kSize * kFromStep * kDirection; at += kLine) {
       __builtin_prefetch(from + (kPrefetchBytes + at) * kDirection);
     }
-    copy_fixed<T, kFromStep>(to, from,
-                             kPiece + 1);  // the spare one spares the vector loop a scalar last round
+    // The compiler keeps a last element for scalar code, lest it read past the end. This gives it a spare.
+    copy_fixed<T, kFromStep>(to, from, kPiece + 1);
   }
   copy_fixed<T, kFromStep>(to, from, count);
 }
@@ -66,8 +66,6 @@ DYAD_INLINE void interleave(char* __restrict to, const char* __restrict from, in
     }
   }
 }
-
-DYAD_INLINE Block flipped(Block block) { return {block.data, block.row_stride, block.column_stride}; }
 
 template <class T>
 void copy_block(Block to, Block from, int64_t columns, int64_t rows, [[maybe_unused]] bool stream) {

@@ -37,11 +37,11 @@ DYAD_INLINE void transpose_parts([[maybe_unused]] Tag tag, [[maybe_unused]] hn::
     constexpr int kOdd = 0b11011101;
     DYAD_UNROLL
     for (int round = 0; round < 2; ++round) {
-      const __m512i a = rows[0].raw, b = rows[1].raw, c = rows[2].raw, d = rows[3].raw;
-      rows[0].raw = _mm512_shuffle_i64x2(a, b, kEven);
-      rows[1].raw = _mm512_shuffle_i64x2(c, d, kEven);
-      rows[2].raw = _mm512_shuffle_i64x2(a, b, kOdd);
-      rows[3].raw = _mm512_shuffle_i64x2(c, d, kOdd);
+      const hn::Vec<Tag> old[] = {rows[0], rows[1], rows[2], rows[3]};
+      rows[0].raw = _mm512_shuffle_i64x2(old[0].raw, old[1].raw, kEven);
+      rows[1].raw = _mm512_shuffle_i64x2(old[2].raw, old[3].raw, kEven);
+      rows[2].raw = _mm512_shuffle_i64x2(old[0].raw, old[1].raw, kOdd);
+      rows[3].raw = _mm512_shuffle_i64x2(old[2].raw, old[3].raw, kOdd);
     }
   }
 #endif

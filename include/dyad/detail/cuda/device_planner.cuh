@@ -23,7 +23,7 @@ struct PlannerScratch {
   Grid grid;
 };
 
-static __device__ __noinline__ void record_fault(const DeferredJob& job, Fault fault) {
+static __device__ __attribute__((noinline)) void record_fault(const DeferredJob& job, Fault fault) {
   for (int i = 0; i < FaultLog::kSize; ++i) {
     FaultLog::Entry& entry = job.log->entry[i];
     const auto owner = i + 1 < FaultLog::kSize ? job.owner : FaultLog::kAnyStream;  // so that none is lost

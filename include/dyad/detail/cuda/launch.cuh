@@ -23,12 +23,9 @@ template <class Compute>
 DYAD_DEVICE void adapt_input(const Schedule& schedule, const Port& port, const Shape& shape) {
   if (port.layout == Layout::Crossed) {
     visit_size(port, [&]<class T>(T) { transpose_tile<T>(buffer_of(port), shape, schedule.log2_slots); });
-    __syncthreads();
+    if (port.converts) __syncthreads();
   }
-  if (port.converts) {
-    Compute::convert_input(port, port.layout == Layout::Constant ? kMaxPack : shape.end());
-    __syncthreads();
-  }
+  if (port.converts) Compute::convert_input(port, port.layout == Layout::Constant ? kMaxPack : shape.end());
 }
 
 template <class Compute>
@@ -45,6 +42,7 @@ DYAD_DEVICE void run_tile(const Schedule& schedule, const FastStep* steps, unsig
   if (schedule.adapts) {
     adapt_input<Compute>(schedule, port[kX], tile.shape);
     adapt_input<Compute>(schedule, port[kY], tile.shape);
+    __syncthreads();
   }
   Compute::run(schedule, operands);
   if (operands.z != nullptr) return;

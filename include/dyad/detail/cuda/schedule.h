@@ -7,12 +7,12 @@
 namespace dyad::detail::gpu {
 
 inline constexpr unsigned kThreads = 256;
-inline constexpr unsigned kChunkBytes = 16;  // the widest access
-inline constexpr unsigned kMaxPack = 8;      // the most elements that a thread computes at once
-inline constexpr unsigned kConstantBytes = kMaxPack * sizeof(uint64_t);
+inline constexpr unsigned kChunkBytes = 16;      // the widest access
+inline constexpr unsigned kMaxPack = 8;          // the most elements that a thread computes at once
+inline constexpr unsigned kConstantBytes = 128;  // a pack of any type, and what follows stays aligned
 
 // Tiles are as large as this allows: they are the bytes in flight that hide memory's latency.
-inline constexpr int kTileBytes = kThreads * 160;
+inline constexpr int kTileBytes = kThreads * 144;
 // A crossed tile is transposed in registers, and padded against bank conflicts.
 inline constexpr int kMaxCrossedBytes = kThreads * 64;
 inline constexpr int kMaxPaddingBytes = 1024;

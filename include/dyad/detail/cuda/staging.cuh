@@ -6,11 +6,12 @@
 
 namespace dyad::detail::gpu {
 
-template <unsigned kBytes>
+// L1 is skipped only on request: a broadcast operand that skipped it would queue at one line of L2.
+template <unsigned kBytes, bool kSkipsL1 = false>
 DYAD_DEVICE void copy_async(char* shared, const char* global) {
 #if __CUDA_ARCH__ >= 800
   const auto to = static_cast<uint32_t>(__cvta_generic_to_shared(shared));
-  if constexpr (kBytes == kChunkBytes) {
+  if constexpr (kSkipsL1) {
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(global) : "memory");
   } else {
     asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to), "l"(global), "n"(kBytes) : "memory");
@@ -147,7 +148,7 @@ DYAD_DEVICE void stage_input(const Schedule& schedule, const FastStep* steps, co
     const char* from = port.data + (tile.left() << port.log2_size);
 #pragma unroll 1
     for (unsigned at = threadIdx.x * kChunkBytes; at < bytes; at += kThreads * kChunkBytes) {
-      copy_async<kChunkBytes>(buffer + at, from + at);
+      copy_async<kChunkBytes, true>(buffer + at, from + at);
     }
   } else if (port.layout != Layout::Constant) {
     visit_region(schedule, steps, port, tile, [&](const auto& region) {

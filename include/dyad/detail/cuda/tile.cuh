@@ -41,10 +41,9 @@ struct Shape {
 
 struct Tile {
   Shape shape;
-  unsigned across, down, plane;  // which tile this is
+  unsigned across, down = 0, plane = 0;  // which tile this is
 
-  DYAD_DEVICE Tile(const Schedule& schedule, const FastStep* steps, unsigned index)
-      : across(index), down(0), plane(0) {
+  DYAD_DEVICE Tile(const Schedule& schedule, const FastStep* steps, unsigned index) : across(index) {
     if (!schedule.tiled) {
       shape = {schedule.log2_slots, clip(schedule.length, index, schedule.log2_slots), 1};
       return;
@@ -188,7 +187,8 @@ struct alignas(kCount * sizeof(T) < kChunkBytes ? kCount * sizeof(T) : kChunkByt
 };
 
 DYAD_DEVICE char* shared_memory() {
-  extern __shared__ uint4 dyad_shared_chunks[];
+  // An asynchronous copy that straddles sectors of shared memory reads its source twice.
+  extern __shared__ __align__(128) uint4 dyad_shared_chunks[];
   return reinterpret_cast<char*>(dyad_shared_chunks);
 }
 
