@@ -124,8 +124,33 @@ DYAD_DEVICE unsigned crossed_padding(unsigned row) {
   return row * sizeof(T) & -kChunkBytes;
 }
 
+// Calls visit(offset) for this thread's chunks of a contiguous tile.
+template <class Visit>
+DYAD_DEVICE void for_each_chunk(unsigned bytes, Visit visit) {
+#pragma unroll 1
+  for (unsigned at = threadIdx.x * kChunkBytes; at < bytes; at += kThreads * kChunkBytes) visit(at);
+}
+
+// The usual tiles of a broadcast operand: one value, or part of one aligned row. False for any other.
+template <class T>
+DYAD_DEVICE bool stage_line(char* buffer, const Box& box) {
+  const unsigned bytes = box.shape.columns * sizeof(T);
+  if (box.shape.rows != 1 || bytes % kChunkBytes != 0) return false;
+  if (box.stride == 0) {
+    const uint4 chunk = repeat(load_global<T>(box.origin));
+    for_each_chunk(bytes, [&](unsigned at) { *reinterpret_cast<uint4*>(buffer + at) = chunk; });
+    return true;
+  }
+  if (!box.has_aligned_rows(sizeof(T), kChunkBytes)) return false;
+  for_each_chunk(bytes, [&](unsigned at) { copy_async<kChunkBytes>(buffer + at, box.origin + at); });
+  return true;
+}
+
 template <class T, class Region>
 DYAD_DEVICE void stage_region(char* buffer, const Region& region, bool crossed) {
+  if constexpr (std::is_same_v<Region, Box>) {
+    if (stage_line<T>(buffer, region)) return;
+  }
   constexpr unsigned kCount = kChunkBytes / sizeof(T);
 #pragma unroll 1
   for (unsigned slot = threadIdx.x * kCount; slot < region.shape.end(); slot += kThreads * kCount) {
@@ -146,10 +171,7 @@ DYAD_DEVICE void stage_input(const Schedule& schedule, const FastStep* steps, co
   const unsigned bytes = tile.shape.columns << port.log2_size;
   if (port.layout == Layout::Dense && bytes % kChunkBytes == 0) {
     const char* from = port.data + (tile.left() << port.log2_size);
-#pragma unroll 1
-    for (unsigned at = threadIdx.x * kChunkBytes; at < bytes; at += kThreads * kChunkBytes) {
-      copy_async<kChunkBytes, true>(buffer + at, from + at);
-    }
+    for_each_chunk(bytes, [&](unsigned at) { copy_async<kChunkBytes, true>(buffer + at, from + at); });
   } else if (port.layout != Layout::Constant) {
     visit_region(schedule, steps, port, tile, [&](const auto& region) {
       visit_size(port, [&]<class T>(T) { stage_region<T>(buffer, region, port.layout == Layout::Crossed); });
