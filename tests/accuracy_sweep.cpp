@@ -171,8 +171,9 @@ bool sweep_all(double share, std::string_view only) {
   for (const OpId op : {Pow, PowDerivative, Atan2, FloorDiv, Xlogy, Xlog1py, LogPoissonLoss,
                         LogPoissonLossFull, IGamma, IGammac}) {
     const bool is_gamma = op == IGamma || op == IGammac;
-    run(op, DType::Float32, is_gamma ? 2e6 : 1.5e8);
-    run(op, DType::Float64, is_gamma ? 2e6 : 3e7);
+    const double spare = op == PowDerivative ? 2 : 1;
+    run(op, DType::Float32, is_gamma ? 2e6 : 1.5e8 * spare);
+    run(op, DType::Float64, is_gamma ? 2e6 : 3e7 * spare);
   }
   for (const OpId op : {Pow, Divide}) {
     for (const DType type : {DType::Float16, DType::BFloat16}) run(op, type, 0x1p32);

@@ -131,25 +131,39 @@ DYAD_DEVICE void for_each_chunk(unsigned bytes, Visit visit) {
   for (unsigned at = threadIdx.x * kChunkBytes; at < bytes; at += kThreads * kChunkBytes) visit(at);
 }
 
-// The usual tiles of a broadcast operand: one value, or part of one aligned row. False for any other.
+// The usual boxes, which need no chunk located: one value, or aligned rows. False for any other.
 template <class T>
-DYAD_DEVICE bool stage_line(char* buffer, const Box& box) {
-  const unsigned bytes = box.shape.columns * sizeof(T);
-  if (box.shape.rows != 1 || bytes % kChunkBytes != 0) return false;
-  if (box.stride == 0) {
+DYAD_DEVICE bool stage_regular_box(char* buffer, const Box& box, bool crossed) {
+  constexpr unsigned kCount = kChunkBytes / sizeof(T);
+  const Shape& shape = box.shape;
+  if (shape.columns % kCount != 0) return false;
+  if (shape.rows == 1 && box.stride == 0) {
     const uint4 chunk = repeat(load_global<T>(box.origin));
-    for_each_chunk(bytes, [&](unsigned at) { *reinterpret_cast<uint4*>(buffer + at) = chunk; });
+    for_each_chunk(shape.columns * sizeof(T),
+                   [&](unsigned at) { *reinterpret_cast<uint4*>(buffer + at) = chunk; });
     return true;
   }
   if (!box.has_aligned_rows(sizeof(T), kChunkBytes)) return false;
-  for_each_chunk(bytes, [&](unsigned at) { copy_async<kChunkBytes>(buffer + at, box.origin + at); });
+
+  // A thread keeps to one row of a flat tile, and to one column of any other.
+  const unsigned rows_apart = shape.rows == 1 ? 0 : shape.row(kThreads * kCount);
+  if (shape.rows > 1 && rows_apart < (crossed ? kCount : 1)) return false;
+  const int64_t step = rows_apart == 0 ? kThreads * kChunkBytes : rows_apart * box.row_stride;
+  const unsigned padding = crossed ? crossed_padding<T>(rows_apart) : 0;
+  Place from = box.locate(threadIdx.x * kCount);
+  if (crossed) buffer += crossed_padding<T>(shape.row(threadIdx.x * kCount));
+  for_each_chunk(from.run > 0 ? shape.end() * sizeof(T) : 0, [&](unsigned at) {
+    copy_async<kChunkBytes>(buffer + at, from.address);
+    from.address += step;
+    buffer += padding;
+  });
   return true;
 }
 
 template <class T, class Region>
 DYAD_DEVICE void stage_region(char* buffer, const Region& region, bool crossed) {
   if constexpr (std::is_same_v<Region, Box>) {
-    if (stage_line<T>(buffer, region)) return;
+    if (stage_regular_box<T>(buffer, region, crossed)) return;
   }
   constexpr unsigned kCount = kChunkBytes / sizeof(T);
 #pragma unroll 1
