@@ -5,12 +5,14 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 #include <pthread.h>
+#include <sched.h>
 
 #include <atomic>
 #include <charconv>
 #include <cstdlib>
 #include <mutex>
 #include <string_view>
+#include <thread>
 
 namespace dyad::detail::cpu {
 namespace {
@@ -52,6 +54,16 @@ tbb::task_arena& pool_of(int threads) {
   return pool;
 }
 
+// Linux wakes a worker on its waker's core if the others look busy, as they do while another library's idle
+// threads spin, and is slow to move it. Leaving that core out of its mask for a moment moves it at once.
+void leave_core(int core) {
+  cpu_set_t allowed;
+  if (core < 0 || sched_getcpu() != core || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(core, &others);
+  if (sched_setaffinity(0, sizeof others, &others) == 0) sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 }  // namespace
 
 int thread_limit() {
@@ -65,7 +77,19 @@ void run_in_parallel(int64_t parts, const std::function<void(int64_t)>& run) {
   std::unique_lock lock(pool_in_use, std::defer_lock);
   int64_t next = 0;
   while (next < parts && (workers_are_lost || !lock.try_lock())) run(next++);
-  if (next < parts) pool_of(thread_limit()).execute([&] { tbb::parallel_for(next, parts, run); });
+  if (next == parts) return;
+
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<int> callers_core = sched_getcpu();
+  const auto run_apart = [&](int64_t part) {
+    if (std::this_thread::get_id() == caller) {
+      callers_core = sched_getcpu();
+    } else {
+      leave_core(callers_core);
+    }
+    run(part);
+  };
+  pool_of(thread_limit()).execute([&] { tbb::parallel_for(next, parts, run_apart); });
 }
 
 }  // namespace dyad::detail::cpu
