@@ -170,7 +170,7 @@ TEST_CASE_METHOD(Arrays, "one element may be on the host, and no more") {
   CHECK(result() == Numbers{9, 19, 29, 39, 49, 59});
 }
 
-TEST_CASE("threads on their own streams get their own results and faults") {
+TEST_CASE("threads on their own streams get their own results and faults", "[threads]") {
   std::vector<Arrays> arrays(12);
   std::vector<std::future<int>> mistakes;
   for (size_t i = 0; i < arrays.size(); ++i) {
