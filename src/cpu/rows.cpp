@@ -22,6 +22,8 @@ constexpr int64_t kWorthStreaming = 256;
 
 bool has_long_rows(const Walk& walk) { return walk.rank == 1 || walk.step[0].extent >= kLongRow; }
 
+bool has_constant_rows(const Walk& walk) { return walk.step[0].stride == 0 && has_long_rows(walk); }
+
 bool is_contiguous(const Walk& walk, const Stage& stage) {
   return (walk.step[0].stride == stage.size && has_long_rows(walk)) || walk.step[0].extent == 1;
 }
@@ -58,7 +60,7 @@ class Source {
       : cursor_(walk, first), stage_(stage), params_(params), block_(block), period_(period_of(walk)) {
     if (repeats_often(walk, count, block)) {
       repeat_period(std::min(count, period_ + block));
-    } else if (walk.step[0].stride == 0 && has_long_rows(walk)) {
+    } else if (has_constant_rows(walk)) {
       mode_ = Mode::Constant;
     } else if (is_contiguous(walk, stage)) {
       mode_ = Mode::Contiguous;
@@ -192,7 +194,7 @@ bool runs_in_place(const Pipeline& pipeline, const Walk (&walks)[kOperandCount],
   int64_t row = count;
   for (int i = 0; i < kOperandCount; ++i) {
     const Walk& walk = walks[i];
-    const bool is_constant = i != kZ && walk.step[0].stride == 0 && has_long_rows(walk);
+    const bool is_constant = i != kZ && has_constant_rows(walk);
     if (pipeline.stage[i].convert != nullptr || walk.data == nullptr) return false;
     if (!is_constant && (!is_contiguous(walk, pipeline.stage[i]) ||
                          repeats_often(walk, count, kBlockBytes / pipeline.stage[i].size)))
