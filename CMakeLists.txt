@@ -15,11 +15,12 @@ include(cmake/Dependencies.cmake)
 
 # All of the code. libdyad.so and the JNI library each hold a copy.
 add_library(dyad_engine STATIC
+  src/api/arrays.cpp
   src/api/c_interface.cpp
   src/api/calls.cpp
+  src/api/dlpack.cpp
   src/api/legacy_entry.cpp
   src/api/views.cpp
-  src/core/arrays.cpp
   src/core/batch.cpp
   src/core/errors.cpp
   src/core/formula.cpp
@@ -27,8 +28,10 @@ add_library(dyad_engine STATIC
   src/core/input_copy.cpp
   src/core/listing.cpp
   src/core/number.cpp
+  src/core/op_lookup.cpp
   src/core/print.cpp
-  src/core/program.cpp)
+  src/core/program.cpp
+  src/core/shapes.cpp)
 set_target_properties(dyad_engine PROPERTIES UNITY_BUILD ON)
 target_link_libraries(dyad_engine PUBLIC dyad_engine_options fmt::fmt-header-only)
 

@@ -24,19 +24,23 @@ void check_dyad(int status) {
   if (status != DYAD_OK) throw std::runtime_error(dyad_last_error());
 }
 
-std::shared_ptr<char> upload(const void* bytes, size_t count) {
+// The elements repeat to fill `total` bytes.
+std::shared_ptr<char> upload(const auto& elements, size_t total) {
+  const size_t count = std::span(elements).size_bytes();
   char* device = nullptr;
-  check(cudaMalloc(&device, count));
-  check(cudaMemcpy(device, bytes, count, cudaMemcpyHostToDevice));
+  check(cudaMalloc(&device, total));
+  check(cudaMemcpy(device, elements.data(), count, cudaMemcpyHostToDevice));
+  for (size_t done = count; done < total; done *= 2)
+    check(cudaMemcpy(device + done, device, std::min(done, total - done), cudaMemcpyDeviceToDevice));
   return {device, cudaFree};
 }
 
 struct DeviceArray {
   explicit DeviceArray(const View& view)
-      : storage(upload(view.make_storage().data(), view.storage_bytes())),
+      : storage(upload(view.make_pattern(), view.storage_bytes())),
         data(storage.get() + view.offset * size_of(view.type)),
         info(view.shape_info()),
-        device_info(upload(info.data(), sizeof info)) {}
+        device_info(upload(info, sizeof info)) {}
 
   [[nodiscard]] const int64_t* resident_info() const {
     return reinterpret_cast<const int64_t*>(device_info.get());
@@ -130,7 +134,7 @@ void time_batch() {
   const ShapeInfo info = row.shape_info();
   const std::vector<char> values = row.make_storage();
   std::vector<std::shared_ptr<char>> storage;
-  const auto array = [&] { return storage.emplace_back(upload(values.data(), values.size())).get(); };
+  const auto array = [&] { return storage.emplace_back(upload(values, values.size())).get(); };
   std::vector<dyad_operands> items(1000);
   for (dyad_operands& item : items) item = {array(), info.data(), array(), info.data(), array(), info.data()};
   const double each = microseconds(1, true, [&] {
@@ -167,6 +171,7 @@ double time_dense_adds(const Workload& add) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+  static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
   const auto all = workloads(argc > 1 ? std::stoll(argv[1]) : 8192);
   cudaDeviceProp device{};
   check(cudaGetDeviceProperties(&device, 0));

@@ -15,20 +15,27 @@ size_t View::storage_bytes() const {
   return static_cast<size_t>((last + 1) * size_of(type));
 }
 
-std::vector<char> View::make_storage() const {
-  std::vector<char> storage(storage_bytes());
-  std::vector<double> values(std::min<size_t>(storage.size() / size_of(type), 100'003));
-  std::mt19937_64 random(storage.size() + static_cast<size_t>(high));
+std::vector<char> View::make_pattern() const {
+  std::vector<double> values(std::min<size_t>(storage_bytes() / size_of(type), 100'003));
+  std::vector<char> pattern(values.size() * size_of(type));
+  std::mt19937_64 random(storage_bytes() + static_cast<size_t>(high));
   std::ranges::generate(values, [&] { return std::uniform_real_distribution(low, high)(random); });
 
   const Shape length{static_cast<int64_t>(values.size())};
   const ShapeInfo from = make_shape_info(DType::Float64, length);
   const ShapeInfo to = make_shape_info(type, length);
   if (dyad_exec(DYAD_TRANSFORM, sd::pairwise::CopyPws, values.data(), from.data(), values.data(), from.data(),
-                storage.data(), to.data(), nullptr, 0) != DYAD_OK) {
+                pattern.data(), to.data(), nullptr, 0) != DYAD_OK) {
     throw std::runtime_error(dyad_last_error());
   }
-  for (size_t done = values.size() * size_of(type); done < storage.size(); done *= 2) {
+  return pattern;
+}
+
+std::vector<char> View::make_storage() const {
+  std::vector<char> storage = make_pattern();
+  const size_t period = storage.size();
+  storage.resize(storage_bytes());
+  for (size_t done = period; done < storage.size(); done *= 2) {
     std::copy_n(storage.data(), std::min(done, storage.size() - done), storage.data() + done);
   }
   return storage;
@@ -119,6 +126,7 @@ std::vector<Workload> workloads(int64_t side) {
         {add + ", odd, y transposed", Add, dense(type, odd), dense(type, odd, {1, 0}), dense(type, odd)});
     all.push_back({add + ", all misaligned", Add, shifted(type, 1), shifted(type, 2), shifted(type, 3)});
     all.push_back({add + ", windows", Add, window(type), window(type), c(type)});
+    all.push_back({add + ", z a window", Add, c(type), c(type), window(type)});
     all.push_back({add + ", (n,3) + (3)", Add, dense(type, pixels), dense(type, {3}), dense(type, pixels)});
   }
   return all;

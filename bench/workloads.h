@@ -24,7 +24,8 @@ struct View {
     return {type, extents, strides, offset, least, most};
   }
 
-  // Storage filled with random values.
+  // Random values, which fill the storage when they are repeated.
+  [[nodiscard]] std::vector<char> make_pattern() const;
   [[nodiscard]] std::vector<char> make_storage() const;
 };
 
@@ -33,8 +34,8 @@ struct Workload {
   OpId op;
   View x, y, z;
 
-  [[nodiscard]] int family() const { return static_cast<int>(kOps[static_cast<size_t>(op)].op.family); }
-  [[nodiscard]] int op_num() const { return kOps[static_cast<size_t>(op)].number; }
+  [[nodiscard]] int family() const { return static_cast<int>(row_of(op).op.family); }
+  [[nodiscard]] int op_num() const { return row_of(op).number; }
   // Each operand's elements, moved once.
   [[nodiscard]] double bytes() const;
 };

@@ -8,7 +8,7 @@ install(TARGETS dyad_cli)
 # oneTBB is only built as a shared library. In a folder of its own, no other program finds this copy.
 install(PROGRAMS $<TARGET_FILE:TBB::tbb> DESTINATION ${CMAKE_INSTALL_LIBDIR}/dyad RENAME libtbb.so.12)
 install(FILES LICENSE NOTICE README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(EXPORT dyad_targets NAMESPACE dyad:: FILE dyadTargets.cmake DESTINATION ${package_dir})
 

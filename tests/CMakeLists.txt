@@ -73,6 +73,7 @@ if(DYAD_HAS_CUDA)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_test(NAME layers COMMAND ${here}/check_layers.py)
   add_test(NAME manual COMMAND ${here}/check_manual.py $<TARGET_FILE:dyad_cli>)
   add_test(NAME tour COMMAND ${here}/check_example.sh ${PROJECT_SOURCE_DIR}/examples/tour.cpp $<TARGET_FILE:tour>)
   add_test(NAME package COMMAND ${here}/check_package.sh ${PROJECT_BINARY_DIR} -G ${CMAKE_GENERATOR}

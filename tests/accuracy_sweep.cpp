@@ -2,7 +2,7 @@
 // outside its bound.
 //   dyad_accuracy_sweep [share of the full sweep, by default 1] [op]
 #include <dyad/dyad.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 
 #include <cmath>

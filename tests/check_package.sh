@@ -7,11 +7,11 @@ shift
 tests=$(realpath "$(dirname "$0")")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp -r "$tests/../examples" "$work/examples"
 cpack -G TGZ --config "$build/CPackConfig.cmake" -B "$work/packed" >/dev/null
 cd "$work"
 mkdir dyad
 tar -xzf packed/dyad-*.tar.gz -C dyad --strip-components=1
+cp -r dyad/share/doc/dyad/examples .
 
 check() { "$tests/check_example.sh" "examples/$1" "${@:2}"; }
 
@@ -32,5 +32,5 @@ cc examples/c_example.c "${flags[@]}" -Wl,-rpath,"$library_dir" -o by_pkg_config
 check c_example.c ./by_pkg_config
 
 if [[ -f $build/dyad.jar ]]; then
-  grep -qF '[8, 0.5, 3]' <<<"$(java -cp dyad/share/java/dyad.jar examples/java/Quickstart.java)"
+  check java/Quickstart.java java -cp dyad/share/java/dyad.jar examples/java/Quickstart.java
 fi

@@ -1,5 +1,5 @@
 // The dyad command, run as a user runs it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pty.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -237,7 +237,10 @@ TEST_CASE_METHOD(Folder, "bad arguments are explained") {
   CHECK_THAT(refusal("run Add 1 2 --dtype real"), says("the types are int8"));
   CHECK_THAT(refusal("run Add 1"), says("an op and two operands"));
   CHECK_THAT(refusal("run Axpy 1 2"), says("needs 1 extra parameter"));
-  CHECK_THAT(refusal("run Add 1 2 --extra 3"), says("Add takes 0 extra parameters"));
+  CHECK_THAT(refusal("run Add 1 2 --extra 3"), says("Add: takes 0 extra parameters, but got 1"));
+  CHECK_THAT(refusal("run floor_divide 1 2"), says("did you mean FloorDiv?"));
+  CHECK_THAT(refusal("run 4 1 2"), says("unknown op '4'; ") && says("transform:4"));
+  CHECK_THAT(refusal("run Add 1 2 -o -"), says("/dev/stdout"));
   CHECK_THAT(refusal("run ShiftLeft m.npy 2"), says("x is float32"));
   CHECK_THAT(refusal("run Add 1 2 --device tpu"), says("tpu"));
 }

@@ -2,8 +2,10 @@
 #include <dlpack/dlpack.h>
 #include <dyad/format.h>
 
+#include <cmath>
 #include <dyad/dyad.hpp>
 #include <numbers>
+#include <sstream>
 
 #include "support/catch.h"
 
@@ -62,6 +64,42 @@ TEST_CASE("the functions' result types follow NumPy 2") {
   CHECK(holds<float>(array_of<float16>({1}) + array_of<bfloat16>({2}), {3}));
   CHECK(holds<float16>(array_of<float16>({40000}) / 160000, {0.25}));
   CHECK_THROWS_WITH(bytes + 300, says("Add: 300 does not fit in uint8"));
+  CHECK_THROWS_WITH(array_of({true}) + UINT64_MAX, says("18446744073709551615 does not fit in int64"));
+  CHECK(holds<bool>(array_of({true}) < UINT64_MAX, {true}));
+}
+
+TEST_CASE("a surplus extra parameter is refused") {
+  const auto x = matrix();
+  const auto surplus = says("Add: takes 0 extra parameters, but got 1");
+  CHECK_THROWS_WITH(dyad::add(x, x, dyad::Extra{1}), surplus);
+  CHECK_THROWS_WITH(dyad::Batch(sd::pairwise::Add, dyad::Extra{1}), surplus);
+  CHECK_THROWS_WITH(dyad::fuse<float>([](auto a) { return dyad::add(a, a, dyad::Extra{1}); }), surplus);
+}
+
+TEST_CASE("a view keeps an array's elements alive") {
+  const View<const float> sum = matrix() + 1;
+  const View<float> crossed = View<float>(matrix() * 2).transposed();
+  const auto other = matrix() * 0;  // would take freed memory
+  CHECK(sum.to_vector() == Floats{2, 3, 4, 5, 6, 7});
+  CHECK(crossed.to_vector() == Floats{2, 8, 4, 10, 6, 12});
+}
+
+// NOLINTBEGIN(bugprone-use-after-move, performance-move-const-arg, clang-analyzer-cplusplus.Move)
+TEST_CASE("what has been moved from still works") {
+  auto square = dyad::fuse<float>([](auto a) {
+    const auto b = std::move(a);
+    return a * b;
+  });
+  auto x = array_of<float>({3});
+  CHECK(holds<float>(decltype(square)(std::move(square))(View<float>(std::move(x))), {9}));
+  CHECK(holds<float>(square(x), {9}));
+}
+// NOLINTEND(bugprone-use-after-move, performance-move-const-arg, clang-analyzer-cplusplus.Move)
+
+TEST_CASE("the standard math functions take the 16-bit floats") {
+  using std::exp, std::pow;
+  CHECK(pow(float16(2), float16(3)) == 8);
+  CHECK(exp(bfloat16(0)) == 1);
 }
 
 TEST_CASE("an output may be given, of any type and layout") {
@@ -86,6 +124,7 @@ TEST_CASE("arrays copy, convert and print") {
   CHECK(x.transposed().to(Device::cpu()).at({2, 0}) == 3);
   CHECK(fmt::format("{}", x / 2) == "[[0.5, 1, 1.5],\n [2, 2.5, 3]]");
   CHECK(fmt::format("{:>5}", View<const float>(array_of<float>({7}))) == "  [7]");
+  CHECK((std::ostringstream() << array_of<int>({1, 2})).str() == "[1, 2]");
   CHECK_THROWS_WITH(Array<float>::empty({2, -1}, device()), says("negative extent"));
   CHECK_THROWS_WITH(Array<float>::empty({1LL << 40, 1LL << 40}, device()), says("too large"));
   CHECK_THROWS_WITH(Array<float>::empty(Shape(33, 1), device()), says("rank 33"));
@@ -158,6 +197,10 @@ TEST_CASE("a fused expression converts, and may do nothing") {
   const auto floats = Array<float>::empty({1}, device());
   dyad::fuse<double>([](auto x) { return dyad::cast<int>(x); })(2.7, floats);
   CHECK(holds<float>(floats, {2}));
+  const auto integers = Array<int64_t>::empty({1}, device());
+  const auto copy = [](auto x, auto y) { return dyad::exec<sd::pairwise::CopyPws>(x, y); };
+  dyad::fuse<float, int64_t>(copy)(0, INT64_MAX - 1, integers);  // a copy is no cast, so it takes z's type
+  CHECK(holds<int64_t>(integers, {INT64_MAX - 1}));
   CHECK_THROWS_WITH(tenth(300), says("300 does not fit in uint8"));
 
   const auto nested = [](auto outer) {
@@ -165,6 +208,13 @@ TEST_CASE("a fused expression converts, and may do nothing") {
     return outer;
   };
   CHECK_THROWS_WITH(dyad::fuse<float>(nested), says("used in another"));
+  const auto with_many_numbers = [](auto x) {
+    for (int i = 0; i < DYAD_MAX_INPUTS; ++i) x = x + i;
+    return x;
+  };
+  CHECK_THROWS_WITH(dyad::fuse<float>(with_many_numbers),
+                    says("distinct numbers together, but has 1 and 32"));
+  CHECK_THROWS_WITH(dyad::fuse<int8_t>([](auto x) { return x * x + 300; }), says("step 1: Add: 300"));
 }
 
 TEST_CASE("a batch runs its items again and again") {
@@ -176,7 +226,7 @@ TEST_CASE("a batch runs its items again and again") {
   batch.run();
   CHECK(holds<float>(a, {9, 18, 27, 36, 45, 54}));
   CHECK(holds<int16_t>(b, {7, 11}));
-  CHECK_THROWS_WITH(batch.add(a, b, a).run(), says("item 2: Axpy: y has shape (2)"));
+  CHECK_THROWS_WITH(batch.add(a, b, a).run(), says("item 2: Axpy: y has shape (2,)"));
   CHECK(holds<int16_t>(b, {7, 11}));
 }
 

@@ -19,6 +19,8 @@ TEST_CASE("random layouts give the dense result", "[engine]") {
   for_each_scattered_job(all_signatures(), 700, check);
 }
 
+TEST_CASE("unaligned rows give the dense result", "[engine]") { check_unaligned_rows(run_on_cpu); }
+
 TEST_CASE("layouts beyond the caches give the dense result", "[engine][large]") {
   check_large_layouts(run_on_cpu);
 }
@@ -140,12 +142,13 @@ TEST_CASE("the thread count changes nothing", "[threads]") {
 TEST_CASE("many callers run at once, while the thread limit changes", "[threads]") {
   Random random(1);
   const auto from_many_threads = [](const Job& job) {
-    std::vector<View> results;
+    std::vector<View> results{job.z};
+    while (results.size() < 16) results.push_back(job.z.cloned());
     {
       std::vector<std::jthread> callers;
-      for (int i = 0; i < 16; ++i) {
-        results.push_back(i == 0 ? job.z : job.z.cloned());
-        callers.emplace_back([&job, z = results.back(), i] {
+      callers.reserve(results.size());
+      for (int i = 0; i < std::ssize(results); ++i) {
+        callers.emplace_back([&job, z = results[i], i] {
           for (int call = 0; call < 5; ++call) {
             dyad_set_threads((i + call) % 3);
             run_on_cpu({job.op, job.x, job.y, z});

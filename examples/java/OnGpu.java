@@ -12,7 +12,7 @@ public class OnGpu {
     try (var stream = GpuStream.on(0); var host = NDArray.of(new float[] {1, 2, 3});
          var x = host.to(stream)) {
       x.powi(2).ldexpi(-1);
-      System.out.println(x); // [0.5, 2, 4.5]
+      System.out.println(x); // prints: [0.5, 2, 4.5]
     }
   }
 }

@@ -4,8 +4,8 @@ import dyad.NDArray;
 public class Quickstart {
   public static void main(String[] args) {
     try (var x = NDArray.of(new float[] {2, 4, 9}); var y = NDArray.of(new float[] {3, -0.5f, 0.5f})) {
-      System.out.println(x.powi(y)); // [8, 0.5, 3]
-      System.out.println(x.rdivi(12)); // [1.5, 24, 4]
+      System.out.println(x.powi(y)); // prints: [8, 0.5, 3]
+      System.out.println(x.rdivi(12)); // prints: [1.5, 24, 4]
     }
   }
 }

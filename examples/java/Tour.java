@@ -20,10 +20,10 @@ public class Tour {
   static void ops() {
     try (var a = NDArray.of(new int[] {1, 2, 3, 4, 5, 6}, 2, 3); var row = NDArray.of(new int[] {10, 20, 30});
          var halves = a.mul(0.5); var z = NDArray.zeros(DataType.FLOAT16, 2, 3)) {
-      System.out.println(halves.dataType()); // FLOAT64
-      System.out.println(a.div(4, z)); // [[0.25, 0.5, 0.75], [1, 1.25, 1.5]]
-      System.out.println(Op.AXPY.apply(a, row, z, 2)); // [[12, 24, 36], [18, 30, 42]]
-      System.out.println(a.addi(row)); // [[11, 22, 33], [14, 25, 36]]
+      System.out.println(halves.dataType()); // prints: FLOAT64
+      System.out.println(a.div(4, z)); // prints: [[0.25, 0.5, 0.75], [1, 1.25, 1.5]]
+      System.out.println(Op.AXPY.apply(a, row, z, 2)); // prints: [[12, 24, 36], [18, 30, 42]]
+      System.out.println(a.addi(row)); // prints: [[11, 22, 33], [14, 25, 36]]
     }
   }
 
@@ -31,7 +31,7 @@ public class Tour {
     try (var a = NDArray.of(new double[] {1, 2, 3, 4, 5, 6}, 2, 3); var column = a.select(1, 0);
          var mirrored = a.slice(1, 2, -1, -1)) {
       column.muli(100);
-      System.out.println(mirrored); // [[3, 2, 100], [6, 5, 400]]
+      System.out.println(mirrored); // prints: [[3, 2, 100], [6, 5, 400]]
     }
   }
 
@@ -44,7 +44,7 @@ public class Tour {
     try (var data = NDArray.of(new float[] {1, 10, 5, 30}, 2, 2); var means = NDArray.of(new float[] {3, 20});
          var deviations = NDArray.of(new float[] {2, 5})) {
       normalize.applyInto(data, data, means, deviations);
-      System.out.println(data); // [[0, 0], [1, 2]]
+      System.out.println(data); // prints: [[0, 0], [1, 2]]
     }
   }
 
@@ -52,7 +52,7 @@ public class Tour {
     try (var weights = NDArray.of(new float[] {1, 2, 3}); var bias = NDArray.of(new float[] {8})) {
       List<NDArray> parameters = List.of(weights, bias);
       Op.MULTIPLY.applyBatch(parameters, 0.5, parameters);
-      System.out.println(parameters); // [[0.5, 1, 1.5], [4]]
+      System.out.println(parameters); // prints: [[0.5, 1, 1.5], [4]]
     }
   }
 
@@ -62,6 +62,6 @@ public class Tour {
     long[] forwards = NativeOps.shapeInfo(DataType.FLOAT32, 3);
     long[] backwards = NativeOps.shapeInfo(DataType.FLOAT32, new long[] {3}, new long[] {-1});
     NativeOps.execPairwiseTransform(Op.POW.opNum(), x, 0, forwards, x, 2, backwards, z, 0, forwards, null);
-    System.out.println(Arrays.toString(z)); // [1.0, 4.0, 3.0]
+    System.out.println(Arrays.toString(z)); // prints: [1.0, 4.0, 3.0]
   }
 }

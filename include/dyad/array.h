@@ -4,8 +4,8 @@
 
 namespace dyad {
 
-// A contiguous array that owns its elements, on the host or a GPU. Copies of the object share them. On a GPU
-// they are allocated and freed in the order of the device's stream, which must outlive the array.
+// A contiguous array that owns its elements, on the host or a GPU. Copies and views of the object share them.
+// On a GPU they are allocated and freed in the order of the device's stream, which must outlive the array.
 template <class T>
 class Array : public View<T> {
   static_assert(!std::is_const_v<T>);
@@ -38,23 +38,16 @@ class Array : public View<T> {
     return copy_of(view, view.device());
   }
 
-  // There is no move, which would leave a view of elements that it does not own.
-  Array(const Array&) = default;
-  Array& operator=(const Array&) = default;
-
   [[nodiscard]] Array to(Device device) const { return copy_of(*this, device); }
 
   // It shares the elements.
-  [[nodiscard]] Array transposed() const {
-    return Array(detail::AnyArray{detail::Access::any(*this).transposed(), storage_});
-  }
+  [[nodiscard]] Array transposed() const { return Array(View<T>::transposed()); }
 
  private:
   friend detail::Access;
 
-  explicit Array(detail::AnyArray array) : View<T>(array.view), storage_(std::move(array.storage)) {}
-
-  std::shared_ptr<void> storage_;
+  explicit Array(const View<T>& view) : View<T>(view) {}
+  explicit Array(detail::AnyArray array) : View<T>(array.view, std::move(array.storage)) {}
 };
 
 }  // namespace dyad

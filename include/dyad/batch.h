@@ -4,7 +4,7 @@
 
 namespace dyad {
 
-// One op over many arrays of any sizes. It keeps an Array alive, but not a View's memory.
+// One op over many arrays of any sizes. It keeps an Array's elements alive, but not the caller's memory.
 class Batch {
  public:
   explicit Batch(detail::OpNumber auto op, Extra extra = {})
@@ -27,10 +27,9 @@ class Batch {
 
  private:
   template <class T>
-  void keep_alive(const Array<T>& array) {
-    storage_.push_back(detail::Access::storage(array));
+  void keep_alive(const T& operand) {
+    if constexpr (detail::ArrayLike<T>) storage_.push_back(detail::Access::storage(operand));
   }
-  void keep_alive(const auto& /*view_or_number*/) {}
 
   detail::AnyBatch any_;
   std::vector<std::shared_ptr<void>> storage_;

@@ -12,7 +12,8 @@ extern "C" {
 
 enum dyad_family { DYAD_TRANSFORM = 0, DYAD_INT = 1, DYAD_BOOL = 2 };
 
-/* Any status but DYAD_OK leaves z untouched and sets dyad_last_error. */
+/* Any status but DYAD_OK sets dyad_last_error and leaves z untouched, except that a fused or batched call may
+ * run out of memory part of the way through. */
 enum dyad_status { DYAD_OK = 0, DYAD_BAD_ARGUMENT = 1, DYAD_DEVICE_ERROR = 2, DYAD_OUT_OF_MEMORY = 3 };
 
 /* Runs on the CPU, on several threads if the work is large. */

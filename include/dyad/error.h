@@ -1,14 +1,14 @@
 #pragma once
 
-#include <dyad/detail/attributes.h>
 #include <dyad/dyad.h>
+#include <ops/attributes.h>
 
 #include <stdexcept>
 #include <string>
 
 namespace dyad {
 
-// What Dyad's C++ interface throws. z is as it was.
+// What Dyad's C++ interface throws. z is left as dyad_status describes.
 class DYAD_EXPORT Error : public std::runtime_error {
  public:
   Error(dyad_status status, const std::string& message) : std::runtime_error(message), status_(status) {}

@@ -3,7 +3,8 @@
 
 #include <ops/convert.h>
 
-namespace dyad::detail {
+// A namespace of its own, so that a caller's pow(x, y) on these types does not find the engine's.
+namespace dyad::detail::short_float {
 
 template <DType kType>
 struct ShortFloat {
@@ -19,12 +20,12 @@ struct ShortFloat {
   }
 };
 
-}  // namespace dyad::detail
+}  // namespace dyad::detail::short_float
 
-struct float16 : dyad::detail::ShortFloat<dyad::detail::DType::Float16> {
+struct float16 : dyad::detail::short_float::ShortFloat<dyad::detail::DType::Float16> {
   using ShortFloat::ShortFloat;
 };
 
-struct bfloat16 : dyad::detail::ShortFloat<dyad::detail::DType::BFloat16> {
+struct bfloat16 : dyad::detail::short_float::ShortFloat<dyad::detail::DType::BFloat16> {
   using ShortFloat::ShortFloat;
 };

@@ -72,9 +72,7 @@ DYAD_FUNCTION(minimum, MinPairwise, x, y)
 // A step of a fused expression that converts its operand.
 template <class To, class From>
 Term<To> cast(const Term<From>& term) {
-  const detail::AnyTerm& any = detail::Access::any(term);
-  return detail::Access::make<Term<To>>(
-      detail::record_op(detail::OpId::CopyPws, any, any, {}, detail::kDType<To>));
+  return detail::Access::make<Term<To>>(detail::record_cast(detail::Access::any(term), detail::kDType<To>));
 }
 
 }  // namespace dyad

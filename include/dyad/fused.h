@@ -40,6 +40,10 @@ class Fused;
 template <class Result, class... Inputs>
 class Fused<Result(Inputs...)> {
  public:
+  // There is no move, which would leave one that cannot run.
+  Fused(const Fused&) = default;
+  Fused& operator=(const Fused&) = default;
+
   // After the inputs it takes a View or an Array to write to, and a cudaStream_t, both optional.
   template <class... Options>
   auto operator()(const detail::FusedInput<Inputs>&... inputs, const Options&... options) const {

@@ -11,6 +11,10 @@ class Term {
  public:
   using value_type = T;
 
+  // There is no move, which would leave a term of no expression.
+  Term(const Term&) = default;
+  Term& operator=(const Term&) = default;
+
  private:
   friend detail::Access;
 

@@ -3,6 +3,7 @@
 #include <dyad/detail/any_view.h>
 #include <dyad/float16.h>
 
+#include <iosfwd>
 #include <ranges>
 
 namespace dyad {
@@ -13,7 +14,8 @@ using Shape = std::vector<int64_t>;
 template <class T>
 class Array;
 
-// An array in memory that someone else owns. T is one of Dyad's thirteen types, and may be const.
+// An array in memory that someone else owns, or in an Array's, which it keeps alive. T is one of Dyad's
+// thirteen types, and may be const.
 template <class T>
 class View {
   static constexpr detail::DType kType = detail::kDType<std::remove_const_t<T>>;
@@ -49,9 +51,13 @@ class View {
 
   template <class U>
   requires std::is_same_v<const U, T> View(const View<U>& other)  // NOLINT: adds const
-      : any_(detail::Access::any(other)) {}
+      : any_(detail::Access::any(other)), storage_(detail::Access::storage(other)) {}
 
-  // `view = x + y` would write nothing, and leave a view of a temporary. Write add(x, y, view).
+  // There is no move, which would leave a view of elements that may be freed.
+  View(const View&) = default;
+  View& operator=(const View&) = default;
+
+  // `view = x + y` would not write to the view's memory. Write add(x, y, view).
   template <class U>
   View& operator=(const Array<U>&&) = delete;
 
@@ -84,7 +90,7 @@ class View {
   T& at(const Shape& index) const { return *static_cast<T*>(any_.element(index)); }
 
   // The same elements with the axes in reverse order.
-  [[nodiscard]] View transposed() const { return View(any_.transposed()); }
+  [[nodiscard]] View transposed() const { return View(any_.transposed(), storage_); }
 
   // The elements in C order, from either device.
   [[nodiscard]] std::vector<value_type> to_vector() const {
@@ -97,13 +103,20 @@ class View {
   [[nodiscard]] std::string to_string() const { return any_.to_string(); }
 
  protected:
-  explicit View(const detail::AnyView& any) : any_(any) {}
+  explicit View(const detail::AnyView& any, std::shared_ptr<void> storage = nullptr)
+      : any_(any), storage_(std::move(storage)) {}
 
  private:
   friend detail::Access;
 
   detail::AnyView any_;
+  std::shared_ptr<void> storage_;
 };
+
+template <class Traits, class T>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, const View<T>& view) {
+  return stream << view.to_string();
+}
 
 template <class Pointer>
 requires std::is_pointer_v<std::remove_cvref_t<Pointer>> View(Pointer&&, const Shape&, Device = Device::cpu())

@@ -1,5 +1,6 @@
 // Conversions between element types. To a float: nearest even, rounded once, subnormals kept. Integer to
-// integer wraps. Float to integer truncates and saturates, and NaN gives 0. To bool: != 0.
+// integer wraps. Float to integer truncates and saturates, and NaN gives 0. To bool: != 0. An integer reaches
+// a 16-bit float by way of float32, its compute type.
 #pragma once
 
 #include <ops/lanes/scalar.h>
@@ -78,7 +79,7 @@ DYAD_INLINE LanesOf<V, Raw<kTo>> convert(V v) {
     // 13 significant bits fit a float exactly wherever either short type is non-zero.
     return convert<kTo, DType::Float32>(cast<float>(from_bits<V>(round_to_odd<40>(bits_of(v)))));
   } else if constexpr (is_short_float(kTo) && kFrom != DType::Float32) {
-    return convert<kTo, DType::Float32>(cast<float>(v));  // by way of the compute type
+    return convert<kTo, DType::Float32>(cast<float>(v));
   } else if constexpr (kTo == DType::Float16) {
     return to_half(v);
   } else if constexpr (kTo == DType::BFloat16) {

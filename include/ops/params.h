@@ -6,9 +6,11 @@
 namespace dyad::detail {
 
 struct Params {
-  uint64_t extra[3];  // the bits of each, in the compute type; 0 if not given
-  const void* user;   // the pointer that a caller's own OpType receives
-  uint8_t mode;       // which condition
+  static constexpr int kValues = 3;
+
+  uint64_t extra[kValues];  // the bits of each, in the compute type; 0 if not given
+  const void* user;         // the pointer that a caller's own OpType receives
+  uint8_t mode;             // which condition
   // Whether these were signed before they wrapped into uint64, for exact comparisons.
   bool x_is_signed, y_is_signed, extra_is_signed;
 

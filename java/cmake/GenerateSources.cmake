@@ -34,7 +34,7 @@ function(dyad_generate_enums folder)
   configure_file(${templates}/Op.java.in ${folder}/Op.java @ONLY)
 
   set(constants "")
-  dyad_read_table(dyad/detail/dtype.h DYAD_DTYPES rows)
+  dyad_read_table(ops/dtype.h DYAD_DTYPES rows)
   foreach(row IN LISTS rows)
     string(REGEX MATCH "\\(([A-Za-z0-9]+), ([^,]+)" _ "${row}")
     string(TOUPPER ${CMAKE_MATCH_1} constant)

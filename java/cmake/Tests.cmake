@@ -1,8 +1,9 @@
 # The examples and the JUnit tests, all run against dyad.jar itself.
 
 foreach(example Quickstart Tour OnGpu)
-  add_test(NAME java_example_${example} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/src/test/check_example.sh
-           ${Java_JAVA_EXECUTABLE} ${jar} ${examples}/${example}.java)
+  set(source ${examples}/${example}.java)
+  add_test(NAME java_example_${example} COMMAND ${PROJECT_SOURCE_DIR}/tests/check_example.sh ${source}
+           env -i ${Java_JAVA_EXECUTABLE} -Xcheck:jni -XX:TieredStopAtLevel=1 -cp ${jar} ${source})
   set_tests_properties(java_example_${example} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 

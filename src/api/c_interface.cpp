@@ -1,11 +1,10 @@
 #include <dyad/detail/request.h>
 #include <dyad/dyad.h>
-#include <dyad/error.h>
 
 #include <array>
 #include <cstdio>
-#include <new>
 
+#include "core/errors.h"
 #include "cpu/execute.h"
 #include "cpu/shortcut.h"
 #include "cpu/target.h"
@@ -19,30 +18,15 @@ using namespace dyad::detail;
 // A fixed buffer, so that reporting a failed allocation needs none.
 thread_local std::array<char, 2048> last_error;
 
-int fail(dyad_status status, const char* message) {
-  static_cast<void>(std::snprintf(last_error.data(), last_error.size(), "%s", message));
-  return status;
-}
-
 template <class Work>
 int guarded(Work work) noexcept {
   try {
     work();
     return DYAD_OK;
-  } catch (const dyad::Error& error) {
-    return fail(error.status(), error.what());
-  } catch (const std::bad_alloc&) {
-    return fail(DYAD_OUT_OF_MEMORY, "out of memory");
   } catch (const std::exception& error) {
-    return fail(DYAD_DEVICE_ERROR, error.what());
+    static_cast<void>(std::snprintf(last_error.data(), last_error.size(), "%s", message_of(error)));
+    return status_of(error);
   }
-}
-
-Request make_request(int family, int op_num, const void* x, const int64_t* x_info, const void* y,
-                     const int64_t* y_info, void* z, const int64_t* z_info, const double* extra,
-                     int extra_count) {
-  return {family, op_num,      {x, y, z},      {x_info, y_info, z_info},
-          extra,  extra_count, DType::Float64, {DType::None, DType::None, DType::None}};
 }
 
 }  // namespace
@@ -51,8 +35,8 @@ int dyad_exec(int family, int op_num, const void* x, const int64_t* x_shape_info
               const int64_t* y_shape_info, void* z, const int64_t* z_shape_info, const double* extra,
               int extra_count) {
   const auto request = [&] {
-    return make_request(family, op_num, x, x_shape_info, y, y_shape_info, z, z_shape_info, extra,
-                        extra_count);
+    return untyped_request(family, op_num, {x, x_shape_info, y, y_shape_info, z, z_shape_info}, extra,
+                           extra_count);
   };
   if (cpu::try_shortcut(request(), nullptr)) return DYAD_OK;
   return guarded([&] { cpu::execute(request()); });
@@ -62,9 +46,9 @@ int dyad_cuda_exec(int family, int op_num, const void* x, const int64_t* x_shape
                    const int64_t* y_shape_info, void* z, const int64_t* z_shape_info, const double* extra,
                    int extra_count, void* cuda_stream) {
   return guarded([&] {
-    gpu::execute(
-        make_request(family, op_num, x, x_shape_info, y, y_shape_info, z, z_shape_info, extra, extra_count),
-        static_cast<cudaStream_t>(cuda_stream));
+    gpu::execute(untyped_request(family, op_num, {x, x_shape_info, y, y_shape_info, z, z_shape_info}, extra,
+                                 extra_count),
+                 static_cast<cudaStream_t>(cuda_stream));
   });
 }
 

@@ -1,22 +1,13 @@
 // The compiled part of the C++ interface's functions, fused expressions and batches.
 #include <dyad/detail/calls.h>
 
+#include "api/dispatch.h"
 #include "core/errors.h"
 #include "core/op_lookup.h"
+#include "core/shapes.h"
 
 namespace dyad::detail {
 namespace {
-
-// Calls the C function for the device. The two differ by a last argument.
-template <class OnCpu, class OnGpu, class... Arguments>
-void call_for(Device device, OnCpu on_cpu, OnGpu on_gpu, Arguments... arguments) {
-  throw_unless_ok(device.is_gpu() ? on_gpu(arguments..., device.stream()) : on_cpu(arguments...));
-}
-
-dyad_input input_of(const Argument& argument, const Constant& constant) {
-  if (argument.view == nullptr) return {constant.data(), constant.shape_info()};
-  return {argument.view->data, argument.view->info.data()};
-}
 
 Device device_for(std::span<const AnyView* const> inputs, const Options& options) {
   Placement placement;
@@ -25,13 +16,7 @@ Device device_for(std::span<const AnyView* const> inputs, const Options& options
   return placement.device(options.stream);
 }
 
-int count_of(const auto& items) { return static_cast<int>(std::size(items)); }
-
 }  // namespace
-
-void throw_unless_ok(int status) {
-  if (status != DYAD_OK) throw Error(static_cast<dyad_status>(status), dyad_last_error());
-}
 
 void Placement::add(const AnyView* view) {
   if (view == nullptr || !view->device.is_gpu()) return;
@@ -55,24 +40,17 @@ AnyArray allocate_result(DType type, std::span<const AnyView* const> inputs, con
 }
 
 void run_op(OpId op, const Argument& x, const Argument& y, const Options& options) {
-  const NamedOp& row = kOps[static_cast<size_t>(op)];
+  refuse_surplus_extras(op, options.extras.size());
   const Settled settled = settle_types(op, x.side(), y.side(), options.z->type(), !options.extras.empty());
-  const dyad_input first = input_of(x, settled.constant[kX]);
-  const dyad_input second = input_of(y, settled.constant[kY]);
-  call_for(device_for(std::array{x.view, y.view}, options), dyad_exec, dyad_cuda_exec,
-           static_cast<int>(row.op.family), row.number, first.data, first.shape_info, second.data,
-           second.shape_info, options.z->data, options.z->info.data(), options.extras.data(),
-           count_of(options.extras));
+  dispatch_op(device_for(std::array{x.view, y.view}, options), op, settled.input(kX, x.side()),
+              settled.input(kY, y.side()), options.z->input(), options.extras);
 }
 
 void run_formula(const BoundFormula& formula, std::span<const AnyView* const> inputs,
                  const Options& options) {
-  std::vector<dyad_input> given;
-  given.reserve(inputs.size());
-  for (const AnyView* input : inputs) given.push_back({input->data, input->info.data()});
-  const std::vector<dyad_input> all = formula.with_constants(given);
-  call_for(device_for(inputs, options), dyad_exec_fused, dyad_cuda_exec_fused, all.data(), count_of(all),
-           formula.steps.data(), count_of(formula.steps), options.z->data, options.z->info.data());
+  std::vector<dyad_input> given(inputs.size());
+  std::ranges::transform(inputs, given.begin(), &AnyView::input);
+  dispatch_formula(device_for(inputs, options), formula, std::move(given), options.z->input());
 }
 
 int value_in(Formula& formula, const AnyTerm& term) {
@@ -81,13 +59,18 @@ int value_in(Formula& formula, const AnyTerm& term) {
   return term.value;
 }
 
-AnyTerm record_op(OpId op, const AnyTerm& x, const AnyTerm& y, std::span<const double> extras, DType type) {
+AnyTerm record_op(OpId op, const AnyTerm& x, const AnyTerm& y, std::span<const double> extras) {
   const std::shared_ptr<Formula>& formula = x.formula != nullptr ? x.formula : y.formula;
-  return {formula, formula->add_step(op, value_in(*formula, x), value_in(*formula, y), extras, type)};
+  return {formula, formula->add_step(op, value_in(*formula, x), value_in(*formula, y), extras)};
+}
+
+AnyTerm record_cast(const AnyTerm& term, DType type) {
+  return {term.formula, term.formula->add_cast(term.value, type)};
 }
 
 AnyBatch::AnyBatch(OpId op, std::vector<double> extras) : op_(op), extras_(std::move(extras)) {
   if (op == OpId::Custom) refuse("the batch's op is in none of the tables");
+  refuse_surplus_extras(op, extras_.size());
 }
 
 void AnyBatch::add(const Argument& x, const Argument& y, const AnyView& z) {
@@ -97,7 +80,7 @@ void AnyBatch::add(const Argument& x, const Argument& y, const AnyView& z) {
   // One block holds what the item points to: a constant or a shape info for each operand.
   const Argument arguments[] = {x, y, {&z}};
   const auto words_of = [](const Argument& argument) {
-    return argument.view == nullptr ? 1 : 2 * argument.view->rank() + 4;
+    return argument.view == nullptr ? 1 : word_count(argument.view->info);
   };
   auto& block = blocks_.emplace_back(new int64_t[words_of(x) + words_of(y) + words_of(arguments[kZ])]);
   int64_t* next = block.get();
@@ -107,18 +90,15 @@ void AnyBatch::add(const Argument& x, const Argument& y, const AnyView& z) {
       kept[i] = {view->data, next};
       std::copy_n(view->info.data(), words_of(arguments[i]), next);
     } else {
-      kept[i] = {next, settled.constant[i].shape_info()};
+      kept[i] = {next, settled.constant[i].input().shape_info};
       *next = static_cast<int64_t>(settled.constant[i].storage);
     }
   }
-  items_.push_back(
-      {kept[kX].data, kept[kX].shape_info, kept[kY].data, kept[kY].shape_info, z.data, kept[kZ].shape_info});
+  items_.push_back(operands_of(kept[kX], kept[kY], kept[kZ]));
 }
 
 void AnyBatch::run(std::optional<cudaStream_t> stream) const {
-  const NamedOp& row = kOps[static_cast<size_t>(op_)];
-  call_for(placement_.device(stream), dyad_exec_batch, dyad_cuda_exec_batch, static_cast<int>(row.op.family),
-           row.number, items_.data(), count_of(items_), extras_.data(), count_of(extras_));
+  dispatch_batch(placement_.device(stream), op_, items_, extras_);
 }
 
 }  // namespace dyad::detail

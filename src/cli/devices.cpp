@@ -1,26 +1,11 @@
 #include "cli/devices.h"
 
-#include <dyad/dyad.h>
-
-#include <stdexcept>
-
+#include "api/dispatch.h"
 #include "cli/progress.h"
+#include "cuda/memory.h"
 
 namespace dyad::cli {
 namespace {
-
-void require_ok(int status) {
-  if (status != DYAD_OK) throw std::runtime_error(dyad_last_error());
-}
-
-// Calls dyad_exec or dyad_cuda_exec, which differ by a last argument.
-template <class Function, class... Stream>
-void call(Function function, const detail::NamedOp& op, const std::array<const HostArray*, 3>& arrays,
-          const std::array<void*, 3>& data, std::span<const double> extras, Stream... stream) {
-  require_ok(function(static_cast<int>(op.op.family), op.number, data[0], arrays[0]->shape_info().data(),
-                      data[1], arrays[1]->shape_info().data(), data[2], arrays[2]->shape_info().data(),
-                      extras.data(), static_cast<int>(extras.size()), stream...));
-}
 
 std::shared_ptr<void> allocate_like(const HostArray& array) {
   return {detail::gpu_allocate(array.bytes(), nullptr),
@@ -38,11 +23,15 @@ std::shared_ptr<void> upload(const HostArray& array) {
 void execute(Device device, const detail::NamedOp& op, const HostArray& x, const HostArray& y, HostArray& z,
              std::span<const double> extras) {
   const Progress progress(std::string("computing ") + op.name);
-  if (device == Device::Cpu) return call(dyad_exec, op, {&x, &y, &z}, {x.data(), y.data(), z.data()}, extras);
+  const auto run = [&](const void* xs, const void* ys, const void* zs) {
+    dispatch_op(device, op.op.id, {xs, x.shape_info().data()}, {ys, y.shape_info().data()},
+                {zs, z.shape_info().data()}, extras);
+  };
+  if (!device.is_gpu()) return run(x.data(), y.data(), z.data());
   const auto xs = upload(x);
   const auto ys = upload(y);
   const auto zs = allocate_like(z);
-  call(dyad_cuda_exec, op, {&x, &y, &z}, {xs.get(), ys.get(), zs.get()}, extras, nullptr);
+  run(xs.get(), ys.get(), zs.get());
   detail::gpu_copy(z.data(), zs.get(), z.bytes(), nullptr);
 }
 

@@ -1,14 +1,14 @@
 // Runs an op on the command's arrays, on either device.
 #pragma once
 
+#include <dyad/device.h>
+
 #include <span>
 
 #include "cli/host_array.h"
 #include "core/op_lookup.h"
 
 namespace dyad::cli {
-
-enum class Device { Cpu, Cuda };
 
 void execute(Device device, const detail::NamedOp& op, const HostArray& x, const HostArray& y, HostArray& z,
              std::span<const double> extras);

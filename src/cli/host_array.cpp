@@ -1,7 +1,7 @@
 #include "cli/host_array.h"
 
 #include <dyad/detail/any_view.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <stdexcept>
@@ -21,7 +21,7 @@ size_t container_limit() {
 std::shared_ptr<void> allocate(DType type, const Shape& shape, size_t bytes) try {
   static size_t held = 0;
   if (bytes > container_limit() - held) return nullptr;
-  const auto storage = detail::allocate_array(type, shape, dyad::Device::cpu()).storage;
+  const auto storage = detail::allocate_array(type, shape, Device::cpu()).storage;
   held += bytes;
   return {storage.get(), [storage, bytes](void* /*data*/) { held -= bytes; }};
 } catch (const Error& error) {

@@ -1,10 +1,11 @@
 // A contiguous array that the command owns.
 #pragma once
 
-#include <dyad/detail/arrays.h>
-
 #include <memory>
 #include <vector>
+
+#include "core/print.h"
+#include "core/shapes.h"
 
 namespace dyad::cli {
 
@@ -20,7 +21,6 @@ class HostArray {
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] char order() const { return order_; }
   [[nodiscard]] size_t bytes() const { return bytes_; }
-  [[nodiscard]] size_t length() const { return bytes_ / detail::size_of(type_); }
   [[nodiscard]] char* data() const { return static_cast<char*>(data_.get()); }
   [[nodiscard]] detail::ShapeInfo shape_info() const {
     return detail::make_shape_info(type_, shape_, order_);

@@ -1,5 +1,5 @@
 #include <dyad/dyad.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
@@ -7,6 +7,7 @@
 #include "cli/names.h"
 #include "cli/number.h"
 #include "cli/run.h"
+#include "cuda/memory.h"
 
 namespace {
 
@@ -70,11 +71,12 @@ void add_run_command(CLI::App& app) {
                                   std::ranges::count(detail::kFamilyNames, cli::lower_case(words[0])) > 0);
     if (family_is_apart) words = {words[0] + ":" + words[1], words[2], words[3]};
     if (words.size() != 3)
-      throw CLI::ValidationError("run takes an op and two operands, as in: dyad run Pow x.npy 2");
+      throw CLI::ValidationError(
+          "run takes an op and two operands, before any --extra, as in: dyad run Pow x.npy 2");
     options.op = words[0];
     options.x = words[1];
     options.y = words[2];
-    options.device = device == "cuda" ? cli::Device::Cuda : cli::Device::Cpu;
+    options.device = device == "cuda" ? Device::gpu() : Device::cpu();
     cli::run(options);
   });
 }

@@ -1,6 +1,6 @@
 #include "cli/names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -35,9 +35,12 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 std::string suggestion_for(const std::string& name) {
+  if (name.find_first_not_of("0123456789") == std::string::npos) return "";
   const auto distance = [&](const NamedOp& row) {
-    return name.size() >= 3 && plain(row.name).starts_with(name) ? 1
-                                                                 : 2 * edit_distance(name, plain(row.name));
+    const std::string known = plain(row.name);
+    const bool is_cut_short = name.size() >= 3 && known.starts_with(name);
+    const bool is_spelt_out = known.size() >= 5 && name.starts_with(known);
+    return is_cut_short ? 1 : is_spelt_out ? 3 : 2 * edit_distance(name, known);
   };
   const NamedOp& nearest = *std::ranges::min_element(kOps, {}, distance);
   return distance(nearest) <= 4 ? fmt::format(" (did you mean {}?)", nearest.name) : "";

@@ -1,6 +1,6 @@
 #include "cli/npy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/files.h"
 #include "cli/npy_header.h"

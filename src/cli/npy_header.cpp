@@ -1,6 +1,6 @@
 #include "cli/npy_header.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <charconv>

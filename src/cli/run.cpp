@@ -1,6 +1,6 @@
 #include "cli/run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <variant>
@@ -22,27 +22,23 @@ Input read_input(const std::string& text) {
 
 Side side_of(const Input& input) {
   const auto* number = std::get_if<Number>(&input);
-  return number != nullptr ? Side{.number = number} : Side{std::get<HostArray>(input).type()};
+  return number != nullptr ? Side{.number = *number} : Side{std::get<HostArray>(input).type()};
 }
 
 HostArray to_array(Input input, const Constant& constant) {
   if (auto* array = std::get_if<HostArray>(&input)) return std::move(*array);
   HostArray array(constant.type, {});
-  std::memcpy(array.data(), constant.data(), array.bytes());
+  std::memcpy(array.data(), &constant.storage, array.bytes());
   return array;
 }
 
 HostArray result_for(DType type, const HostArray& x, const HostArray& y) {
   const ShapeInfo info = result_shape_info(type, std::array{x.shape_info().data(), y.shape_info().data()});
-  return {type, Shape(&info[1], &info[1 + info[0]]), static_cast<char>(info[2 * info[0] + 3])};
+  return {type, Shape(extents_of(info).begin(), extents_of(info).end()), order_of(info)};
 }
 
 std::vector<double> parse_extras(const std::vector<std::string>& texts, const NamedOp& row) {
-  if (texts.size() > row.op.extras.count) {
-    throw std::runtime_error(fmt::format("{} takes {} extra parameter{}, but --extra gave {}", row.name,
-                                         row.op.extras.count, row.op.extras.count == 1 ? "" : "s",
-                                         texts.size()));
-  }
+  refuse_surplus_extras(row.op.id, texts.size());
   std::vector<double> extras;
   for (const std::string& text : texts) {
     const auto number = parse_number(text);
@@ -55,6 +51,9 @@ std::vector<double> parse_extras(const std::vector<std::string>& texts, const Na
 }  // namespace
 
 void run(const RunOptions& options) {
+  if (options.output == "-")
+    throw std::runtime_error(
+        "-o takes a file: name /dev/stdout for standard output, or ./- for a file called -");
   const auto [row, swaps_operands] = parse_op(options.op);
   const DType chosen_type = options.dtype ? parse_dtype(*options.dtype) : DType::None;
   const std::vector<double> extras = parse_extras(options.extras, row);

@@ -13,7 +13,7 @@ struct RunOptions {
   std::string op, x, y;
   std::optional<std::string> output, dtype;
   std::vector<std::string> extras;
-  Device device = Device::Cpu;
+  Device device = Device::cpu();
 };
 
 void run(const RunOptions& options);

@@ -1,10 +1,11 @@
 #include "core/batch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/errors.h"
+#include "core/op_lookup.h"
 
 namespace dyad::detail {
 namespace {
@@ -28,11 +29,7 @@ std::vector<Call> check_batch(const BatchRequest& request) {
 
   std::vector<Call> calls(request.item_count);
   for (size_t i = 0; i < calls.size(); ++i) {
-    within("item", static_cast<int64_t>(i), [&] {
-      const Request item = request.item(i);
-      throw_if(check_operands(item, op, calls[i]), op.id, &calls[i]);
-      throw_if(check_extras(item, calls[i]), op.id);
-    });
+    within("item", static_cast<int64_t>(i), [&] { check_call(request.item(i), op, calls[i]); });
   }
   return calls;
 }

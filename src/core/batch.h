@@ -17,15 +17,7 @@ struct BatchRequest {
   int extra_count;
 
   [[nodiscard]] Request item(size_t index) const {
-    const dyad_operands& given = items[index];
-    return {family,
-            op_num,
-            {given.x, given.y, given.z},
-            {given.x_shape_info, given.y_shape_info, given.z_shape_info},
-            extra,
-            extra_count,
-            DType::Float64,
-            {DType::None, DType::None, DType::None}};
+    return untyped_request(family, op_num, items[index], extra, extra_count);
   }
 };
 

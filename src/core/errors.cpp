@@ -1,16 +1,13 @@
 #include "core/errors.h"
 
+#include <dyad/detail/shape_info_builder.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "core/op_lookup.h"
+#include "core/print.h"
 
 namespace dyad::detail {
 namespace {
-
-std::string shape_of(const Array& array) {
-  return fmt::format("({})", fmt::join(array.extents, array.extents + array.rank, ", "));
-}
 
 const char* unsupported_kind(int64_t extras) {
   if ((extras & kSparseBit) != 0) return "sparse";
@@ -20,18 +17,22 @@ const char* unsupported_kind(int64_t extras) {
   return (extras & kQuantizedBit) != 0 ? "quantized" : "string";
 }
 
-std::string describe_mismatch(const Fault& fault, std::string_view name, const Array* operand,
-                              const Array* z) {
+std::string describe_mismatch(const Fault& fault, std::string_view name, const ArrayRef* operand,
+                              const ArrayRef* z) {
   if (fault.found == 0) return fmt::format("{} is empty, but z has {} elements", name, fault.wanted);
   if (operand == nullptr) {
     return fmt::format("{} ({} elements) neither broadcasts to z's shape nor has its {} elements", name,
                        fault.found, fault.wanted);
   }
   return fmt::format("{} has shape {}, which neither broadcasts to z's shape {} nor has its {} elements",
-                     name, shape_of(*operand), shape_of(*z), fault.wanted);
+                     name, format_shape(extents_of(*operand)), format_shape(extents_of(*z)), fault.wanted);
 }
 
 }  // namespace
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
 
 std::string describe(const Fault& fault, const Call* call) {
   const char* name = operand_name(fault.operand);
@@ -39,7 +40,7 @@ std::string describe(const Fault& fault, const Call* call) {
                          : describe(fault, name, &call->array[fault.operand], &call->array[kZ]);
 }
 
-std::string describe(const Fault& fault, std::string_view name, const Array* operand, const Array* z) {
+std::string describe(const Fault& fault, std::string_view name, const ArrayRef* operand, const ArrayRef* z) {
   const auto type = [](int64_t value) { return name_of(static_cast<DType>(value)); };
   switch (fault.cause) {
     case Cause::None: break;
@@ -61,8 +62,7 @@ std::string describe(const Fault& fault, std::string_view name, const Array* ope
     case Cause::WrongResultType:
       return fmt::format("z is {}, but must be {}", type(fault.found), type(fault.wanted));
     case Cause::MissingExtras:
-      return fmt::format("needs {} extra parameter{}, but got {}", fault.wanted, fault.wanted == 1 ? "" : "s",
-                         fault.found);
+      return fmt::format("needs {}, but got {}", counted(fault.wanted, "extra parameter"), fault.found);
     case Cause::UnknownMode:
       return fmt::format("the last extra parameter is {}, but a mode is a whole number from 0 to {}",
                          ieee::bit_cast<double>(fault.found), ops::kConditionCount - 1);
@@ -86,14 +86,6 @@ void refuse(OpId op, const std::string& reason) { refuse(fmt::format("{}: {}", n
 
 void rethrow_within(const char* part, int64_t index, const Error& error) {
   throw Error(error.status(), fmt::format("{} {}: {}", part, index, error.what()));
-}
-
-Op require_op(int family, int op_num) {
-  const OpId id = find_op_id(family, op_num);
-  if (id != OpId::Custom) return kOps[static_cast<size_t>(id)].op;
-  if (static_cast<size_t>(family) >= kFamilyNames.size())
-    refuse(fmt::format("unknown op family {}; the families are 0 (transform), 1 (int) and 2 (bool)", family));
-  refuse(fmt::format("unknown opNum {} in the {} table", op_num, name_of(static_cast<Family>(family))));
 }
 
 }  // namespace dyad::detail

@@ -1,5 +1,5 @@
 #include <dyad/detail/formula.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -8,15 +8,9 @@
 
 namespace dyad::detail {
 
-std::vector<dyad_input> BoundFormula::with_constants(std::span<const dyad_input> inputs) const {
-  std::vector<dyad_input> all(inputs.begin(), inputs.end());
-  for (const Constant& constant : constants) all.push_back({constant.data(), constant.shape_info()});
-  return all;
-}
-
 Formula::Formula(int input_count) : input_count_(static_cast<size_t>(input_count)) {
-  if (input_count < 0 || input_count > DYAD_MAX_INPUTS)
-    refuse(fmt::format("a fused expression takes up to {} inputs, not {}", DYAD_MAX_INPUTS, input_count));
+  if (input_count < 0 || input_count > kMaxInputs)
+    refuse(fmt::format("a fused expression takes up to {} inputs, not {}", kMaxInputs, input_count));
   nodes_.resize(input_count_);
 }
 
@@ -30,17 +24,24 @@ int Formula::add_number(const Number& number) {
   return static_cast<int>(nodes_.size()) - 1;
 }
 
-int Formula::add_step(OpId op, int x, int y, std::span<const double> extras, DType type) {
+int Formula::add_step(OpId op, int x, int y, std::span<const double> extras) {
+  refuse_surplus_extras(op, extras.size());
   require_value(x);
   require_value(y);
-  nodes_.push_back({op, x, y, type, {extras.begin(), extras.end()}});
+  nodes_.push_back({op, x, y, DType::None, {extras.begin(), extras.end()}});
   return static_cast<int>(nodes_.size()) - 1;
+}
+
+int Formula::add_cast(int value, DType type) {
+  const int cast = add_step(OpId::CopyPws, value, value, {});
+  nodes_[cast].cast_to = type;
+  return cast;
 }
 
 BoundFormula Formula::bind(int result, std::span<const DType> inputs, DType z) const {
   require_value(result);
   if (inputs.size() != input_count_)
-    refuse(fmt::format("the expression takes {} inputs, but got {}", input_count_, inputs.size()));
+    refuse(fmt::format("the expression takes {}, but got {}", counted(input_count_, "input"), inputs.size()));
   std::vector<bool> is_needed(nodes_.size());
   is_needed[result] = true;
   for (int i = result; i >= 0; --i) {
@@ -52,7 +53,7 @@ BoundFormula Formula::bind(int result, std::span<const DType> inputs, DType z) c
   std::vector<Side> sides(nodes_.size());
   std::vector<int> numbers(nodes_.size());
   const auto number_of = [&](int value, const Constant& constant) {
-    if (sides[value].number == nullptr) return numbers[value];
+    if (!sides[value].is_number()) return numbers[value];
     const auto same = std::ranges::find_if(bound.constants, [&](const Constant& other) {
       return other.storage == constant.storage && other.type == constant.type;
     });
@@ -61,24 +62,23 @@ BoundFormula Formula::bind(int result, std::span<const DType> inputs, DType z) c
     return static_cast<int>(input_count_ + index);
   };
   const auto add = [&](OpId op, int x, int y, std::span<const double> extras, DType type) {
-    const Settled settled = settle_types(op, sides[x], sides[y], type, !extras.empty());
-    const NamedOp& row = kOps[static_cast<size_t>(op)];
+    Settled settled{};
+    within("step", std::ssize(bound.steps),
+           [&] { settled = settle_types(op, sides[x], sides[y], type, !extras.empty()); });
+    const NamedOp& row = row_of(op);
     bound.steps.push_back({static_cast<int>(row.op.family), row.number, number_of(x, settled.constant[kX]),
                            number_of(y, settled.constant[kY]), extras.data(), static_cast<int>(extras.size()),
                            shape_info_bits(settled.z)});
     bound.result = settled.z;
   };
-  const auto is_cast = [](const Node& node) {
-    return node.type != DType::None && kOps[static_cast<size_t>(node.op)].op.rule == Rule::Copy;
-  };
   for (int i = 0; i <= result; ++i) {
     const Node& node = nodes_[i];
     if (node.op == OpId::Custom) {
-      sides[i] = i < std::ssize(inputs) ? Side{inputs[i]} : Side{.number = &node.number};
+      sides[i] = i < std::ssize(inputs) ? Side{inputs[i]} : Side{.number = node.number};
       numbers[i] = i;
     } else if (is_needed[i]) {
-      const bool takes_z_type = i == result && z != DType::None && !is_cast(node);
-      add(node.op, node.x, node.y, node.extras, takes_z_type ? z : node.type);
+      const bool takes_z_type = i == result && z != DType::None && node.cast_to == DType::None;
+      add(node.op, node.x, node.y, node.extras, takes_z_type ? z : node.cast_to);
       sides[i] = {bound.result};
       numbers[i] = -static_cast<int>(bound.steps.size());
     }
@@ -87,6 +87,11 @@ BoundFormula Formula::bind(int result, std::span<const DType> inputs, DType z) c
     add(OpId::CopyPws, result, result, {}, z);
 
   const auto first_step = static_cast<int>(input_count_ + bound.constants.size());
+  if (first_step > kMaxInputs) {
+    refuse(fmt::format(
+        "a fused expression takes up to {} inputs and distinct numbers together, but has {} and {}",
+        kMaxInputs, input_count_, bound.constants.size()));
+  }
   for (dyad_step& step : bound.steps) {
     for (int* operand : {&step.x, &step.y}) *operand = *operand < 0 ? first_step - 1 - *operand : *operand;
   }

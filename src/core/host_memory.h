@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
+#include <string_view>
 
 namespace dyad::detail {
 
@@ -12,6 +13,6 @@ struct HostDeleter {
 using HostMemory = std::unique_ptr<void, HostDeleter>;
 
 // Unset bytes that start on a cache line, in huge pages if they are many. Throws dyad::Error.
-HostMemory allocate_on_host(size_t bytes);
+HostMemory allocate_on_host(size_t bytes, std::string_view purpose = "an array");
 
 }  // namespace dyad::detail

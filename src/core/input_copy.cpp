@@ -1,21 +1,22 @@
 #include "core/input_copy.h"
 
-#include <dyad/detail/arrays.h>
 #include <dyad/detail/overlap.h>
 #include <dyad/dyad.h>
 
 #include <new>
 #include <numeric>
 
+#include "core/shapes.h"
+
 namespace dyad::detail {
 
-bool must_copy(const Array& input, const Array& z) {
+bool must_copy(const ArrayRef& input, const ArrayRef& z) {
   Walk input_walk;
   Walk z_walk;
   return overlaps(input, z, input_walk, z_walk);
 }
 
-InputCopy::InputCopy(const Array& input) : data_(input.data) {
+InputCopy::InputCopy(const ArrayRef& input) : data_(input.data) {
   const auto rank = static_cast<size_t>(input.rank);
   std::array<size_t, kMaxRank> storage{};
   const std::span order(storage.data(), rank);
@@ -40,21 +41,15 @@ InputCopy::InputCopy(const Array& input) : data_(input.data) {
   result_ = make_shape_info(input.type, {input.extents, rank}, strides.data());
 }
 
-Array InputCopy::array(void* storage) const {
-  Array copy = read_array(result_.data(), DType::None, "the copy");
+ArrayRef InputCopy::array(void* storage) const {
+  ArrayRef copy = read_array(result_.data(), DType::None, "the copy");
   copy.data = static_cast<char*>(storage);
   return copy;
 }
 
 Request InputCopy::request(void* storage) const {
-  return {DYAD_TRANSFORM,
-          sd::pairwise::CopyPws,
-          {data_, data_, storage},
-          {source_.data(), source_.data(), destination_.data()},
-          nullptr,
-          0,
-          DType::Float64,
-          {DType::None, DType::None, DType::None}};
+  return untyped_request(DYAD_TRANSFORM, sd::pairwise::CopyPws,
+                         {data_, source_.data(), data_, source_.data(), storage, destination_.data()});
 }
 
 }  // namespace dyad::detail

@@ -7,7 +7,7 @@
 
 namespace dyad::detail {
 
-bool must_copy(const Array& input, const Array& z);
+bool must_copy(const ArrayRef& input, const ArrayRef& z);
 
 inline bool must_copy(const Call& call, int input) {
   return call.reads(input) && must_copy(call.array[input], call.array[kZ]);
@@ -15,7 +15,7 @@ inline bool must_copy(const Call& call, int input) {
 
 class InputCopy {
  public:
-  explicit InputCopy(const Array& input);
+  explicit InputCopy(const ArrayRef& input);
 
   [[nodiscard]] size_t bytes() const { return bytes_; }
 
@@ -26,7 +26,7 @@ class InputCopy {
   [[nodiscard]] const int64_t* shape_info() const { return result_.data(); }
 
   // The same as an operand. It points into this object.
-  [[nodiscard]] Array array(void* storage) const;
+  [[nodiscard]] ArrayRef array(void* storage) const;
 
  private:
   const void* data_;

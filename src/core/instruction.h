@@ -3,15 +3,15 @@
 #pragma once
 
 #include <dyad/detail/op_table.h>
-#include <dyad/dyad.h>
+#include <dyad/detail/request.h>
 
 namespace dyad::detail {
 
 // A rare step has the most: two for each operand, itself, and two for its result.
-inline constexpr int kMaxInstructions = 7 * DYAD_MAX_STEPS + 1;
-// Each held value takes one step to make and at least half of another to use. Rare steps have two of their
-// own.
-inline constexpr int kMaxSlots = DYAD_MAX_STEPS * 2 / 3 + 3;
+inline constexpr int kMaxInstructions = 7 * kMaxSteps + 1;
+// A step makes one value and reads two, so n values held at once need 1.5 n steps. Rare steps have two slots
+// of their own.
+inline constexpr int kMaxSlots = kMaxSteps * 2 / 3 + 3;
 
 // An instruction fetches b, converts it, and then changes the value a.
 enum class Origin : uint8_t { A, Slot, Input };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/slots.h"
+
 namespace dyad::detail {
 namespace {
 
@@ -28,10 +30,11 @@ std::optional<Codes> power_codes(const Program::Step& step, std::optional<uint64
 // None for a rare step.
 std::optional<Codes> common_codes(const Program::Step& step, std::optional<uint64_t> y_bits) {
   const auto [x, y, z] = step.types;
-  const bool is_real = is_float(step.compute);
+  const bool is_float_step = is_float(step.compute);
   const bool converts_cheaply =
-      is_real ? is_float(z) && (step.compute == DType::Float32 || !is_short_float(z))
-              : share_bits(x, step.compute) && share_bits(y, step.compute) && share_bits(z, step.compute);
+      is_float_step
+          ? is_float(z) && (step.compute == DType::Float32 || !is_short_float(z))
+          : share_bits(x, step.compute) && share_bits(y, step.compute) && share_bits(z, step.compute);
   if (!converts_cheaply) return {};
   switch (step.kernel) {
     case OpId::CopyPws: return Codes{Code::Take, Code::Take};
@@ -40,7 +43,7 @@ std::optional<Codes> common_codes(const Program::Step& step, std::optional<uint6
     case Row<OpId::Subtract>::kOp.kernel: return Codes{Code::Subtract, Code::ReverseSubtract};
     default: break;
   }
-  if (!is_real) return {};
+  if (!is_float_step) return {};
   switch (step.kernel) {
     case OpId::Divide: return Codes{Code::Divide, Code::ReverseDivide};
     case OpId::MaxPairwise: return Codes{Code::Max, Code::Max};
@@ -130,7 +133,7 @@ class Coder {
   std::vector<std::optional<Codes>> codes_;
   std::vector<DType> held_as_;  // by value
   int in_a_ = -1, first_slot_;
-  int slot_[DYAD_MAX_STEPS] = {};
+  int slot_[kMaxSteps] = {};
   Slots slots_;
   Listing listing_;
 };

@@ -10,7 +10,7 @@
 namespace dyad::detail {
 
 // For each of a program's inputs, its bits if it is one element that the host has read.
-using InputValues = std::array<std::optional<uint64_t>, DYAD_MAX_INPUTS>;
+using InputValues = std::array<std::optional<uint64_t>, kMaxInputs>;
 
 struct Listing {
   std::vector<Instruction> instructions;

@@ -1,13 +1,13 @@
 #include <dyad/detail/number.h>
 #include <dyad/detail/promotion.h>
 #include <dyad/float16.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 
 #include "core/errors.h"
+#include "core/float_environment.h"
 #include "core/op_lookup.h"
-#include "cpu/float_environment.h"
 
 namespace dyad::detail {
 namespace {
@@ -67,12 +67,11 @@ Constant settle(const Number& number, DType nominal, Op op, DType compute) {
                                    : constant_of(2 * number.real, DType::Float64);
 }
 
-DType own_type(Side side) { return side.number != nullptr ? side.number->type : side.type; }
+DType own_type(const Side& side) { return side.is_number() ? side.number.type : side.type; }
 
 // The type that an operand counts as, beside the other.
-DType nominal_type(Side side, Side other) {
-  const bool is_weak =
-      side.number != nullptr && (other.number == nullptr || own_type(other) == DType::UInt64);
+DType nominal_type(const Side& side, const Side& other) {
+  const bool is_weak = side.is_number() && (!other.is_number() || own_type(other) == DType::UInt64);
   return is_weak ? weak_type(own_type(side), own_type(other)) : own_type(side);
 }
 
@@ -91,9 +90,9 @@ const int64_t* scalar_shape_info(DType type) {
   return kInfos[static_cast<size_t>(type)];
 }
 
-Settled settle_types(OpId id, Side x, Side y, DType z, bool has_extras) {
-  const cpu::DefaultFloatEnvironment environment;
-  const Op op = kOps[static_cast<size_t>(id)].op;
+Settled settle_types(OpId id, const Side& x, const Side& y, DType z, bool has_extras) {
+  const DefaultFloatEnvironment environment;
+  const Op op = row_of(id).op;
   Types types{nominal_type(x, y), nominal_type(y, x), z};
   if (z == DType::None) types.z = result_type(op, types.x, types.y);
   // A copy ignores x, so a float x must not round an integer on its way to an integer z.
@@ -101,8 +100,8 @@ Settled settle_types(OpId id, Side x, Side y, DType z, bool has_extras) {
   const DType compute = op.family == Family::Int ? types.x : compute_type(op.rule, types, has_extras);
 
   Settled settled{types.z, {}};
-  if (x.number != nullptr) settled.constant[kX] = settle(*x.number, types.x, op, compute);
-  if (y.number != nullptr) settled.constant[kY] = settle(*y.number, types.y, op, compute);
+  if (x.is_number()) settled.constant[kX] = settle(x.number, types.x, op, compute);
+  if (y.is_number()) settled.constant[kY] = settle(y.number, types.y, op, compute);
   return settled;
 }
 

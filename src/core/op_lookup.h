@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dyad/detail/op_table.h>
+#include <dyad/detail/request.h>
 
 #include <array>
 
@@ -19,12 +20,12 @@ inline constexpr std::array<NamedOp, kOpCount> kOps{{
 #undef DYAD_ROW
 }};
 
+constexpr const NamedOp& row_of(OpId id) { return kOps[static_cast<size_t>(id)]; }
+
 inline constexpr std::array<const char*, 3> kFamilyNames{"transform", "int", "bool"};
 
 constexpr const char* name_of(Family family) { return kFamilyNames[static_cast<size_t>(family)]; }
-constexpr const char* name_of(OpId id) {
-  return id == OpId::Custom ? "OpType" : kOps[static_cast<size_t>(id)].name;
-}
+constexpr const char* name_of(OpId id) { return id == OpId::Custom ? "OpType" : row_of(id).name; }
 
 inline constexpr size_t kOpNumLimit = 128;
 
@@ -42,5 +43,12 @@ constexpr OpId find_op_id(int family, int op_num) {
   const auto number = static_cast<size_t>(op_num);
   return table < kOpIds.size() && number < kOpNumLimit ? kOpIds[table][number] : OpId::Custom;
 }
+
+// These throw dyad::Error.
+Op require_op(int family, int op_num);
+inline Op require_op(const Request& request) { return require_op(request.family, request.op_num); }
+
+// For the interfaces that take numbers, where a surplus extra may have been meant as an operand.
+DYAD_EXPORT void refuse_surplus_extras(OpId op, size_t given);
 
 }  // namespace dyad::detail

@@ -1,8 +1,11 @@
-#include <dyad/detail/arrays.h>
 #include <dyad/float16.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
+
+#include "core/print.h"
+#include "core/shapes.h"
 
 namespace dyad::detail {
 namespace {
@@ -36,7 +39,7 @@ std::string format_element(DType type, const char* element) {
   return text == "-nan" ? "nan" : text;
 }
 
-void append(const Array& array, size_t axis, const char* first, std::string& text) {
+void append(const ArrayRef& array, size_t axis, const char* first, std::string& text) {
   const auto shape = extents_of(array);
   if (axis == shape.size()) {
     text += format_element(array.type, first);
@@ -58,8 +61,12 @@ void append(const Array& array, size_t axis, const char* first, std::string& tex
 
 }  // namespace
 
+std::string format_shape(std::span<const int64_t> extents) {
+  return fmt::format("({}{})", fmt::join(extents, ", "), extents.size() == 1 ? "," : "");
+}
+
 std::string format_array(const void* data, const int64_t* shape_info) {
-  const Array array = read_array(shape_info, DType::None, "the array");
+  const ArrayRef array = read_array(shape_info, DType::None, "the array");
   if (array.length == 0) return "[]";
   std::string text;
   append(array, 0, static_cast<const char*>(data), text);

@@ -1,7 +1,7 @@
 #include "core/program.h"
 
 #include <dyad/detail/promotion.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -12,16 +12,16 @@
 namespace dyad::detail {
 namespace {
 
-constexpr size_t kMaxValues = DYAD_MAX_INPUTS + DYAD_MAX_STEPS;
+constexpr size_t kMaxValues = kMaxInputs + kMaxSteps;
 
 void check_counts(const FusedRequest& request) {
-  if (request.input_count > DYAD_MAX_INPUTS) {
-    refuse(fmt::format("input {}: a fused call takes up to {} inputs, but got {}", DYAD_MAX_INPUTS,
-                       DYAD_MAX_INPUTS, request.input_count));
+  if (request.input_count > kMaxInputs) {
+    refuse(fmt::format("input {}: a fused call takes up to {} inputs, but got {}", kMaxInputs, kMaxInputs,
+                       request.input_count));
   }
-  if (request.step_count > DYAD_MAX_STEPS) {
-    refuse(fmt::format("step {}: a fused call takes up to {} steps, but got {}", DYAD_MAX_STEPS,
-                       DYAD_MAX_STEPS, request.step_count));
+  if (request.step_count > kMaxSteps) {
+    refuse(fmt::format("step {}: a fused call takes up to {} steps, but got {}", kMaxSteps, kMaxSteps,
+                       request.step_count));
   }
   if (request.input_count < 1)
     refuse(fmt::format("a fused call needs an input, but got {}", request.input_count));
@@ -31,8 +31,8 @@ void check_counts(const FusedRequest& request) {
   if (request.steps == nullptr) refuse("the list of steps is null");
 }
 
-// `z` is null for z itself.
-Fault read_operand(dyad_input given, const Array* z, Array& array) {
+// Pass a null `z` to read z itself.
+Fault read_operand(dyad_input given, const ArrayRef* z, ArrayRef& array) {
   if (const Fault bad = read_shape_info(given.shape_info, DType::None, kZ, array)) return bad;
   array.data = static_cast<char*>(const_cast<void*>(given.data));
   if (z == nullptr) {
@@ -65,8 +65,7 @@ Program::Step read_step(const dyad_step& given, std::span<const DType> earlier, 
   if (z == DType::None) z = result_type(op, earlier[given.x], earlier[given.y]);
   call.array[kZ].type = z;
 
-  const Request extras{given.family,      given.op_num,   {}, {}, given.extra,
-                       given.extra_count, DType::Float64, {}};
+  const Request extras = untyped_request(given.family, given.op_num, {}, given.extra, given.extra_count);
   throw_if(check_types(op.family, call.types()), op.id);
   throw_if(check_extra_count(extras, op), op.id);
   throw_if(check_extras(extras, call), op.id);
@@ -117,7 +116,7 @@ Program::Program(const FusedRequest& request) {
   std::array<DType, kMaxValues> types{};
   inputs.resize(request.input_count);
   for (int i = 0; i < request.input_count; ++i) {
-    Array& array = inputs[i].array;
+    ArrayRef& array = inputs[i].array;
     if (const Fault bad = read_operand(request.inputs[i], &z, array))
       refuse(describe(bad, fmt::format("input {}", i), &array, &z));
     inputs[i].given_as = i;
@@ -151,16 +150,8 @@ void Program::plan(FusedPlan& plan) const {
   plan.first = 0;
   plan.length = z.length;
   plan.tiled = false;
-  GridOf<DYAD_MAX_INPUTS + 1> grid;
+  GridOf<kMaxInputs + 1> grid;
   improve_order(grid, plan);
-}
-
-int Slots::claim(int now, int last_use) {
-  const auto slot =
-      std::ranges::find_if(held_until_, [&](int until) { return until < now; }) - held_until_.begin();
-  if (slot == count()) held_until_.emplace_back();
-  held_until_[slot] = last_use;
-  return static_cast<int>(slot);
 }
 
 }  // namespace dyad::detail

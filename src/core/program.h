@@ -19,12 +19,12 @@ struct FusedRequest {
   const int64_t* z_shape_info;
 };
 
-using FusedPlan = PlanOf<DYAD_MAX_INPUTS + 1>;
+using FusedPlan = PlanOf<kMaxInputs + 1>;
 
 // Values are numbered as in dyad_step: the inputs, then the steps.
 struct Program {
   struct Input {
-    Array array;
+    ArrayRef array;
     int given_as;  // the caller's number for it
   };
 
@@ -51,7 +51,7 @@ struct Program {
 
   std::vector<Input> inputs;
   std::vector<Step> steps;
-  Array z;
+  ArrayRef z;
 };
 
 inline uint64_t bits_at(const void* element, DType type) {
@@ -59,16 +59,5 @@ inline uint64_t bits_at(const void* element, DType type) {
   std::memcpy(&bits, element, static_cast<size_t>(size_of(type)));
   return bits;
 }
-
-// Hands out the numbers of buffers for values, and reuses those that are no longer read.
-class Slots {
- public:
-  // A slot that step `now` may write, and that then holds its value up to step `last_use`.
-  int claim(int now, int last_use);
-  [[nodiscard]] int count() const { return static_cast<int>(held_until_.size()); }
-
- private:
-  std::vector<int> held_until_;
-};
 
 }  // namespace dyad::detail

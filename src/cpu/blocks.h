@@ -17,7 +17,7 @@ inline constexpr int64_t kUnlimited = std::numeric_limits<int64_t>::max();
 // Shorter rows are packed together, which costs less than a kernel call each.
 inline constexpr int64_t kLongRow = 48;
 
-// From memory, it takes less than kWorthAligning.
+// When z is streamed, a row of this many bytes already repays aligning it.
 inline constexpr int64_t kWorthStreaming = 256;
 
 inline bool has_long_rows(const Walk& walk) { return walk.rank == 1 || walk.step[0].extent >= kLongRow; }
@@ -47,9 +47,9 @@ inline int16_t prefetch_distance(const Walk& walk) {
   constexpr int64_t kLine = kCacheLine;
   const int64_t row = walk.step[0].extent * walk.step[0].stride;
   // Running past the end of each row would fetch a gap that is never read.
-  const bool has_gaps = walk.rank > 1 && absolute(walk.step[1].stride) > row + kPrefetchBytes / 2;
-  const bool is_short = walk.rank > 1 && row <= (has_gaps ? 16 : 2) * kPrefetchBytes;
-  const int64_t lines = (is_short ? walk.step[1].stride : kPrefetchBytes) / kLine;
+  const bool has_gaps = walk.rank > 1 && absolute(walk.step[1].stride) > row + kPrefetchDistance / 2;
+  const bool is_short = walk.rank > 1 && row <= (has_gaps ? 16 : 2) * kPrefetchDistance;
+  const int64_t lines = (is_short ? walk.step[1].stride : kPrefetchDistance) / kLine;
   return static_cast<int16_t>(absolute(lines) <= INT16_MAX ? lines : 0);
 }
 

@@ -1,10 +1,11 @@
 #include "cpu/execute.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/boxes.h"
 #include "core/errors.h"
-#include "cpu/float_environment.h"
+#include "core/float_environment.h"
+#include "core/op_lookup.h"
 #include "cpu/pipeline.h"
 
 namespace dyad::detail::cpu {
@@ -29,7 +30,7 @@ void run_range(const Pipeline& pipeline, const Call& call, int64_t start, int64_
 void run_request(const Request& request, const Range* range, RowKernel custom, Threads threads);
 
 // Runs the request on a copy of one input.
-[[gnu::noinline]] void run_on_copy(Request request, const Array& array, int input, const Range* range,
+[[gnu::noinline]] void run_on_copy(Request request, const ArrayRef& array, int input, const Range* range,
                                    RowKernel custom, Threads threads) {
   const InputCopy copy(array);
   const auto storage = make_copy(copy, operand_name(input), threads);
@@ -42,8 +43,7 @@ void run_request(const Request& request, const Range* range, RowKernel custom, T
   const DefaultFloatEnvironment environment;
   const Op op = custom != nullptr ? kCustomOp : require_op(request);
   Call call;
-  throw_if(check_operands(request, op, call), op.id, &call);
-  throw_if(check_extras(request, call), op.id);
+  check_call(request, op, call);
 
   const auto length = static_cast<uint64_t>(call.array[kZ].length);
   if (length == 0) return;
@@ -67,13 +67,8 @@ void run_request(const Request& request, const Range* range, RowKernel custom, T
 
 }  // namespace
 
-std::unique_ptr<char[]> make_copy(const InputCopy& copy, std::string_view name, Threads threads) {
-  std::unique_ptr<char[]> storage(new (std::nothrow) char[copy.bytes()]);
-  if (storage == nullptr) {
-    throw Error(
-        DYAD_OUT_OF_MEMORY,
-        fmt::format("{} overlaps z, and there is no memory for a copy of its {} bytes", name, copy.bytes()));
-  }
+HostMemory make_copy(const InputCopy& copy, std::string_view name, Threads threads) {
+  HostMemory storage = allocate_on_host(copy.bytes(), fmt::format("a copy of {}, which overlaps z", name));
   run_request(copy.request(storage.get()), nullptr, nullptr, threads);
   return storage;
 }

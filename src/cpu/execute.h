@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/batch.h"
+#include "core/host_memory.h"
 #include "core/input_copy.h"
 #include "core/program.h"
 #include "cpu/work.h"
@@ -23,6 +24,6 @@ void execute(const FusedRequest& request);
 void execute(const BatchRequest& request);
 
 // Allocates and fills the copy. `name` is the input's, for the message.
-std::unique_ptr<char[]> make_copy(const InputCopy& copy, std::string_view name, Threads threads);
+HostMemory make_copy(const InputCopy& copy, std::string_view name, Threads threads);
 
 }  // namespace dyad::detail::cpu

@@ -1,13 +1,14 @@
 // Runs a program block by block: in the interpreter if it can, and otherwise as an ordinary kernel for each
 // step, with the values between them in L1.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <list>
 
+#include "core/float_environment.h"
 #include "core/listing.h"
+#include "core/slots.h"
 #include "cpu/blocks.h"
 #include "cpu/execute.h"
-#include "cpu/float_environment.h"
 #include "cpu/pipeline.h"
 
 namespace dyad::detail::cpu {
@@ -40,7 +41,7 @@ void run_step(const Pipeline& step, Elements x, Elements y, Buffer* buffers, voi
 Listing listing_for(const Program& program) {
   InputValues known;
   for (int i = 0; i < program.input_count(); ++i) {
-    const Array& input = program.inputs[i].array;
+    const ArrayRef& input = program.inputs[i].array;
     if (input.length == 1) known[i] = bits_at(input.data, input.type);
   }
   return write_instructions(program, known);
@@ -62,7 +63,7 @@ class FusedWork final : public Work {
   explicit FusedWork(const Program& program)
       : program_(program), listing_(listing_for(program)), interpreter_(interpreter_for(program, listing_)) {
     double bytes = 0;
-    const auto add_stage = [&](const Array& array, bool is_input) {
+    const auto add_stage = [&](const ArrayRef& array, bool is_input) {
       stages_.push_back(make_stage(
           array.type, interpreter_ != nullptr ? program.steps.back().compute : array.type, is_input));
       bytes += bytes_of(array);
@@ -91,12 +92,12 @@ class FusedWork final : public Work {
     sources.reserve(inputs);
     for (size_t i = 0; i < inputs; ++i) {
       const bool is_far =
-          bytes_of(program_.inputs[i].array) * static_cast<double>(inputs + 1) > kPrefetchedBytes;
+          bytes_of(program_.inputs[i].array) * static_cast<double>(inputs + 1) > kWorthPrefetching;
       sources.emplace_back(walks[i], stages_[i], prefetches && is_far, first, count, block);
     }
     Sink z(walks[inputs], stages_[inputs], stream_z, first, block);
 
-    Elements values[DYAD_MAX_INPUTS + DYAD_MAX_STEPS];
+    Elements values[kMaxInputs + kMaxSteps];
     while (count > 0) {
       int64_t part = interpreter_ != nullptr ? count : std::min(count, block);
       for (const Source& source : sources) part = std::min(part, source.available());
@@ -131,7 +132,7 @@ class FusedWork final : public Work {
   Interpreter interpreter_;
   std::vector<Stage> stages_;
   std::vector<Pipeline> steps_;
-  int slot_[DYAD_MAX_STEPS];
+  int slot_[kMaxSteps];
   int buffer_count_;
 };
 
@@ -142,7 +143,7 @@ void execute(const FusedRequest& request) {
   Program program(request);
   if (program.z.length == 0) return;
 
-  std::list<std::pair<InputCopy, std::unique_ptr<char[]>>> copies;
+  std::list<std::pair<InputCopy, HostMemory>> copies;
   for (Program::Input& input : program.inputs) {
     if (!must_copy(input.array, program.z)) continue;
     auto& [copy, storage] = copies.emplace_back(input.array, nullptr);

@@ -9,7 +9,9 @@ namespace dyad::detail::cpu {
 inline constexpr double kNanosecondsPerByte = 0.015;
 inline constexpr double kNanosecondsPerAddedByte = 0.012;
 
-inline double bytes_of(const Array& array) { return static_cast<double>(array.length) * size_of(array.type); }
+inline double bytes_of(const ArrayRef& array) {
+  return static_cast<double>(array.length) * size_of(array.type);
+}
 
 Stage make_stage(DType in_memory, DType in_kernel, bool is_input);
 

@@ -8,7 +8,7 @@ namespace {
 using Walks = std::span<const Walk, kOperandCount>;
 
 // Whether the kernel can take every row as it lies, and aligning z would not pay.
-bool runs_in_place(const Pipeline& pipeline, Walks walks, int64_t count) {
+bool can_run_directly(const Pipeline& pipeline, Walks walks, int64_t count) {
   int64_t row = count;
   for (int i = 0; i < kOperandCount; ++i) {
     const Walk& walk = walks[i];
@@ -23,7 +23,7 @@ bool runs_in_place(const Pipeline& pipeline, Walks walks, int64_t count) {
 }
 
 // Costs a short row little more than the kernel's call.
-void run_in_place(const Pipeline& pipeline, Walks walks, int64_t first, int64_t count) {
+void run_directly(const Pipeline& pipeline, Walks walks, int64_t first, int64_t count) {
   Cursor x(walks[kX], first);
   Cursor y(walks[kY], first);
   Cursor z(walks[kZ], first);
@@ -81,7 +81,7 @@ void run_in_place(const Pipeline& pipeline, Walks walks, int64_t first, int64_t 
 
 void Pipeline::run_rows(const Walk* walks, int64_t first, int64_t count, bool stream_z) const {
   const Walks all(walks, kOperandCount);
-  if (!stream_z && runs_in_place(*this, all, count)) return run_in_place(*this, all, first, count);
+  if (!stream_z && can_run_directly(*this, all, count)) return run_directly(*this, all, first, count);
   run_staged(*this, all, first, count, stream_z);
 }
 

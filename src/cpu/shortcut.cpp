@@ -41,8 +41,8 @@ void run_long_row(const void* x, const void* y, void* z, size_t count, RowMode m
     shortcut.kernel(std::exchange(x, x_rest), std::exchange(y, y_rest), z, head, mode, kNoParams);
     count -= head;
   }
-  if (static_cast<double>(count * (2 * shortcut.input_size + shortcut.z_size)) > kPrefetchedBytes)
-    mode.x_ahead = mode.y_ahead = kPrefetchBytes / kCacheLine;
+  if (static_cast<double>(count * (2 * shortcut.input_size + shortcut.z_size)) > kWorthPrefetching)
+    mode.x_ahead = mode.y_ahead = kPrefetchDistance / kCacheLine;
   shortcut.kernel(x, y, static_cast<char*>(z) + head_bytes, count, mode, kNoParams);
 }
 

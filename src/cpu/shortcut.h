@@ -7,8 +7,8 @@
 
 #include <bit>
 
+#include "core/float_environment.h"
 #include "core/op_lookup.h"
-#include "cpu/float_environment.h"
 #include "cpu/target.h"
 
 namespace dyad::detail::cpu {

@@ -1,6 +1,6 @@
 #include "cpu/target.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <string_view>

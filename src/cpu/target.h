@@ -10,8 +10,8 @@ namespace dyad::detail::cpu {
 
 inline constexpr size_t kCacheLine = 64;
 
-// How far ahead loops ask for their input. The hardware's own prefetchers stop at each page.
-inline constexpr int64_t kPrefetchBytes = 2048;
+// How many bytes ahead loops ask for their input. The hardware's own prefetchers stop at each page.
+inline constexpr int64_t kPrefetchDistance = 2048;
 
 // A row of this many bytes repays a separate call that takes z up to the start of a cache line.
 inline constexpr int64_t kWorthAligning = 2048;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cpu/float_environment.h"
+#include "core/float_environment.h"
 #include "cpu/threads.h"
 #include "cpu/tiles.h"
 
@@ -11,6 +11,13 @@ namespace {
 
 constexpr double kLeastPartNanoseconds = 10'000;
 constexpr int kPartsPerThread = 16;
+
+// Orders streaming stores before whatever tells another thread that z is ready.
+void finish_streaming() {
+#ifdef __x86_64__
+  _mm_sfence();
+#endif
+}
 
 // Calls run(first, count) over [0, total), in parts that are multiples of `unit`.
 template <class Run>

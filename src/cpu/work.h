@@ -10,9 +10,10 @@
 
 namespace dyad::detail::cpu {
 
-inline constexpr int kMaxOperands = DYAD_MAX_INPUTS + 1;
+inline constexpr int kMaxOperands = kMaxInputs + 1;
 
-inline constexpr double kPrefetchedBytes = 1 << 20;
+// Operands of more bytes than this, in all, do not fit in L2.
+inline constexpr double kWorthPrefetching = 1 << 20;
 // Past this many bytes in all, z is unlikely to be in a cache when it is next read.
 inline constexpr double kStreamingBytes = 32 << 20;
 
@@ -37,7 +38,7 @@ class Work {
 
  protected:
   void set_total_bytes(double bytes) {
-    prefetches = bytes > kPrefetchedBytes;
+    prefetches = bytes > kWorthPrefetching;
     streams = bytes > kStreamingBytes;
   }
 

@@ -1,7 +1,7 @@
 // Takes the place of this folder in a build without nvcc.
-#include <dyad/detail/arrays.h>
 
 #include "cuda/execute.h"
+#include "cuda/memory.h"
 
 namespace dyad::detail::gpu {
 namespace {

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "core/errors.h"
+#include "core/float_environment.h"
 #include "core/input_copy.h"
-#include "cpu/float_environment.h"
 #include "cuda/execute.h"
 #include "cuda/interpreter/assembler.h"
 #include "cuda/locator.h"
@@ -28,7 +28,7 @@ struct Kind {
 Kind place_data(const Call& call, Locator& locator) {
   Kind kind{};
   for (int i = 0; i < kOperandCount && call.array[kZ].length > 0; ++i) {
-    const Array& array = call.array[i];
+    const ArrayRef& array = call.array[i];
     const Memory memory = locator.memory_of(array.data);
     if (!is_reachable(memory) && (i == kZ || !can_travel(memory, array)))
       refuse(call.op.id, describe(memory, operand_name(i)));
@@ -46,7 +46,7 @@ bool can_share_launch(const Call& call, const Kind& kind, Grid& grid, Plan& plan
     const int i = call.operand_at(position);
     const Walk& walk = plan.walk[position];
     if (walk.data == nullptr || (i != kZ && kind.form[i] == Form::ByValue)) continue;
-    const Array& array = call.array[i];
+    const ArrayRef& array = call.array[i];
     const bool is_flat =
         walk.rank == 1 && walk.data == array.data && walk.step[0].stride == size_of(array.type);
     if (!is_flat && array.length > 1) return false;
@@ -68,7 +68,7 @@ std::unique_ptr<Assembler> assemble(const Request& item, const Kind& kind, cudaS
   plan.tiled = false;
   InputValues values;
   for (int i = 0; i < plan.count(); ++i) {
-    const Array& array = i == plan.z() ? program.z : program.inputs[i].array;
+    const ArrayRef& array = i == plan.z() ? program.z : program.inputs[i].array;
     const Form form = i == plan.z() ? Form::Contiguous : kind.form[program.inputs[i].given_as];
     if (form == Form::ByValue) values[i] = 0;
     plan.walk[i].start(array.data);
@@ -80,7 +80,7 @@ std::unique_ptr<Assembler> assemble(const Request& item, const Kind& kind, cudaS
 BatchItem item_for(const Call& call, const Kind& kind) {
   BatchItem item{{}, static_cast<uint32_t>(call.array[kZ].length), 0};
   for (int i = 0; i < kOperandCount; ++i) {
-    const Array& array = call.array[i];
+    const ArrayRef& array = call.array[i];
     item.data[i] = i != kZ && kind.form[i] == Form::ByValue ? bits_at(array.data, array.type)
                                                             : reinterpret_cast<uintptr_t>(array.data);
   }
@@ -90,7 +90,7 @@ BatchItem item_for(const Call& call, const Kind& kind) {
 }  // namespace
 
 void execute(const BatchRequest& request, cudaStream_t stream) {
-  const cpu::DefaultFloatEnvironment environment;
+  const DefaultFloatEnvironment environment;
   const std::vector<Call> calls = check_batch(request);
   Locator locator(stream);
   std::vector<Kind> kinds(calls.size());

@@ -1,12 +1,13 @@
 #include "cuda/execute.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 
 #include "core/errors.h"
+#include "core/float_environment.h"
 #include "core/input_copy.h"
-#include "cpu/float_environment.h"
+#include "core/op_lookup.h"
 #include "cuda/device_state.h"
 #include "cuda/locator.h"
 #include "cuda/runtime.h"
@@ -44,7 +45,7 @@ HostValues place_data(const Work& work) {
     const void* data = work.request.data[i];
     const Memory memory = data == nullptr ? Memory::Device : locator.memory_of(data);
     if (is_reachable(memory)) continue;
-    Array array{};
+    ArrayRef array{};
     if (!work.shape_on_device[i])
       throw_if(read_shape_info(work.request.shape_info[i], work.request.stated[i], i, array), work.op.id);
     if (i == kZ || !can_travel(memory, array)) refuse(work.op.id, describe(memory, operand_name(i)));
@@ -89,6 +90,8 @@ bool launch_planned(const Work& work, const Call& call, const HostValues& values
   PlannedJob job;
   throw_if(make_schedule(call, plan, job.schedule, job.steps), work.op.id);
   pass_by_value(call, values, job.schedule);
+  // With any other z, and in a kernel that plans for itself, it loses.
+  job.schedule.looks_ahead = job.schedule.port[kZ].layout == Layout::Dense;
   const Launch launch{static_cast<unsigned>(job.schedule.tiles), job.schedule.shared_bytes, work.stream};
   require_success(kernels_of(work, call.types()).launch_planned(job, launch), "launch a kernel");
   return true;
@@ -96,7 +99,7 @@ bool launch_planned(const Work& work, const Call& call, const HostValues& values
 
 void run_with_host_shapes(const Work& work);
 
-[[gnu::noinline]] void run_on_copy(Work work, const Array& array, int input) {
+[[gnu::noinline]] void run_on_copy(Work work, const ArrayRef& array, int input) {
   const InputCopy copy(array);
   const StreamBuffer storage(copy.bytes(), work.stream);
   execute(copy.request(storage.get()), work.stream);
@@ -109,7 +112,7 @@ void run_with_host_shapes(const Work& work) {
   Call call;
   throw_if(check_operands(work.request, work.op, call), work.op.id, &call);
   if (!work.extras_on_device) {
-    const cpu::DefaultFloatEnvironment environment;
+    const DefaultFloatEnvironment environment;
     throw_if(check_extras(work.request, call), work.op.id);
   }
   if (call.array[kZ].length == 0) return;

@@ -1,11 +1,11 @@
 // Runs a fused call in one launch.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <list>
 
 #include "core/errors.h"
+#include "core/float_environment.h"
 #include "core/input_copy.h"
-#include "cpu/float_environment.h"
 #include "cuda/execute.h"
 #include "cuda/interpreter/assembler.h"
 #include "cuda/locator.h"
@@ -14,7 +14,7 @@ namespace dyad::detail::gpu {
 namespace {
 
 struct CopyOnDevice {
-  CopyOnDevice(const Array& input, cudaStream_t stream) : copy(input), storage(copy.bytes(), stream) {
+  CopyOnDevice(const ArrayRef& input, cudaStream_t stream) : copy(input), storage(copy.bytes(), stream) {
     execute(copy.request(storage.get()), stream);
   }
 
@@ -40,14 +40,14 @@ InputValues place_data(const Program& program, cudaStream_t stream) {
 }  // namespace
 
 void execute(const FusedRequest& request, cudaStream_t stream) {
-  const cpu::DefaultFloatEnvironment environment;
+  const DefaultFloatEnvironment environment;
   Program program(request);
   if (program.z.length == 0) return;
   const InputValues values = place_data(program, stream);
 
   std::list<CopyOnDevice> copies;
   for (int i = 0; i < program.input_count(); ++i) {
-    Array& array = program.inputs[i].array;
+    ArrayRef& array = program.inputs[i].array;
     if (values[i] || !must_copy(array, program.z)) continue;
     const auto& [copy, storage] = copies.emplace_back(array, stream);
     array = copy.array(storage.get());

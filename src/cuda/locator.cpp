@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <system_error>

@@ -33,7 +33,7 @@ class Locator {
 constexpr bool is_reachable(Memory memory) { return memory == Memory::Device || memory == Memory::Pinned; }
 
 // Whether an input that a kernel cannot reach can go to it by value.
-inline bool can_travel(Memory memory, const Array& input) {
+inline bool can_travel(Memory memory, const ArrayRef& input) {
   return memory == Memory::Pageable && input.length == 1;
 }
 

@@ -1,7 +1,7 @@
 #include <cuda_runtime_api.h>
-#include <dyad/detail/arrays.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "cuda/memory.h"
 #include "cuda/runtime.h"
 
 namespace dyad::detail {

@@ -1,7 +1,7 @@
 #include "cuda/runtime.h"
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace dyad::detail::gpu {
 
@@ -9,6 +9,9 @@ void require_success(int status, const char* action) {
   const auto error = static_cast<cudaError_t>(status);
   if (error == cudaSuccess) [[likely]]
     return;
+  // CUDA reports a missing driver as one that is too old.
+  if (int version = 0; cudaDriverGetVersion(&version) == cudaSuccess && version == 0)
+    throw Error(DYAD_DEVICE_ERROR, "there is no usable CUDA GPU or driver: no NVIDIA driver is installed");
   const bool no_gpu =
       error == cudaErrorNoDevice || error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary;
   const std::string what =

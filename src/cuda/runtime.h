@@ -1,7 +1,7 @@
 // The few things that Dyad asks of the CUDA runtime.
 #pragma once
 
-#include <dyad/detail/arrays.h>
+#include "cuda/memory.h"
 
 namespace dyad::detail::gpu {
 

@@ -17,6 +17,11 @@ DYAD_INLINE constexpr bool converts(DType kernel, DType other) {
 template <DType kType>
 class TableCompute {
  public:
+  static constexpr unsigned kInputSizes = is_short_float(kType) ? size_of(kType) : kAnySize;
+  static constexpr unsigned kResultSizes = kInputSizes | sizeof(bool);
+  // With fewer registers, float64's long ops would make every op spill.
+  static constexpr int kBlocks = kType == DType::Float64 ? kDeferredBlocks : kPlannedBlocks;
+
   DYAD_DEVICE static void run(const Schedule& schedule, const Operands& operands) {
     switch (schedule.kernel) {
 #define DYAD_ROW(number, name, ...) \

@@ -80,7 +80,7 @@ constexpr int64_t kMostElements = 5000;
 // An array in memory of exactly its span, or with null data if it is invalid or too large to try.
 struct Buffer {
   explicit Buffer(std::vector<int64_t> words) : info(std::move(words)) {
-    Array array{};
+    ArrayRef array{};
     if (read_shape_info(info.data(), DType::None, kZ, array)) return;
     if (array.high - array.low > kMostBytes || array.length > kMostElements) return;
     Random random(info.size());

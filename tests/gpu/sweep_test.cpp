@@ -63,6 +63,8 @@ TEST_CASE("executeCudaShaped gives the CPU's bits on random layouts, wherever it
   });
 }
 
+TEST_CASE("unaligned rows give the CPU's bits") { check_unaligned_rows(run_on_gpu); }
+
 TEST_CASE("full tiles give the CPU's bits", "[large]") {
   check_large_layouts(run_on_gpu);
   check_large_layouts(legacy_on_gpu(kAllResident));

@@ -113,8 +113,6 @@ View View::paired_with(const Shape& shape) const {
   return flat;
 }
 
-const NamedOp& row_of(OpId op) { return kOps.at(static_cast<size_t>(op)); }
-
 std::string Job::describe() const {
   return fmt::format("{}{}: x {}; y {}; z {}", row().name, extras, x.describe(), y.describe(), z.describe());
 }

@@ -46,8 +46,6 @@ struct View {
   [[nodiscard]] View paired_with(const Shape& shape) const;
 };
 
-const NamedOp& row_of(OpId op);
-
 struct Job {
   OpId op;
   View x, y, z;

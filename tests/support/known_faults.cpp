@@ -1,5 +1,6 @@
 #include "support/known_faults.h"
 
+#include <bit>
 #include <cmath>
 
 #include "support/catch.h"
@@ -343,6 +344,11 @@ std::vector<Case> cases() {
        {Float32, {4, 4}, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}},
        {Float32, {4, 4}, {3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31, 33}, true},
        {Float32, {4, 4}, {3, 10, 21, 36, 55, 78, 105, 136, 171, 210, 253, 300, 351, 406, 465, 528}}},
+      {"pow of negative bases alone",
+       Pow,
+       {Float32, {4}, {-2, -1.5, -1, -4}},
+       {Float32, {4}, {5, 4, 7, -3}},
+       {Float32, {4}, {-32, 5.0625, -1, -0.015625}}},
       {"add empty", Add, {Float64, {0}, {}}, {Float64, {0}, {}}, {Float64, {0}, {}}},
       {"add empty scalar", Add, {Float32, {3, 0, 2}, {}}, {Float32, {}, {0}}, {Float32, {3, 0, 2}, {}}},
       {"add zero is not copy", Add, {Float32, {2}, {-0.0, 1}}, {Float32, {}, {0}}, {Float32, {2}, {0, 1}}},
@@ -366,6 +372,12 @@ void check_case(const Engine& engine, const Case& known) {
 }  // namespace
 
 void check_known_faults(const Engine& engine) {
+  // Rounding this NaN to a bfloat16 as a number would carry into its sign.
+  const View ones = View::of(DType::BFloat16, {1}, {200});
+  const Job scaled{OpId::Axpy, ones, ones, ones.cloned(), {std::bit_cast<double>(INT64_MAX)}};
+  engine(scaled);
+  CHECK(std::ranges::all_of(scaled.z.values(), [](Value value) { return std::isnan(value); }));
+
   for (Case known : cases()) {
     check_case(engine, known);
     if (known.z.shape.size() != 1) continue;

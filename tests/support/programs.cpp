@@ -237,7 +237,7 @@ void check_program_refusals(const Backend& backend) {
   refuses({x}, {}, "needs a step");
   refuses({}, {{Add, 0, 0}}, "needs an input");
   refuses({x, View::dense(DType::Int8, {4})}, {{Add, 0, 0}},
-          "input 1 has shape (4), which neither broadcasts to z's shape (2, 3)");
+          "input 1 has shape (4,), which neither broadcasts to z's shape (2, 3)");
 
   backend.reach({x, z}, [&](const Addresses& data) {
     const ShapeInfo info = z.shape_info();
@@ -317,7 +317,7 @@ void check_batch_refusals(const Backend& backend) {
   const View untouched = z.cloned();
   CHECK_THROWS_WITH(
       run_batch(backend, {{OpId::Add, x, x, z}, {OpId::Add, x, View::dense(DType::Int8, {2}), x.cloned()}}),
-      says("item 1: Add: y has shape (2)"));
+      says("item 1: Add: y has shape (2,)"));
   CHECK_THROWS_WITH(run_batch(backend, {{OpId::Axpy, x, x, z}}), says("Axpy: needs 1 extra parameter"));
   CHECK_NOTHING_FOUND(find_difference(z, untouched));
 

@@ -129,8 +129,11 @@ void for_each_scattered_job(const std::vector<Signature>& signatures, int trials
 void check_large_layouts(const Engine& engine) {
   Random random(3);
   // Each is past the size at which the CPU streams z and the GPU uses full tiles.
-  for (const auto& [type, n] : std::initializer_list<std::pair<DType, int64_t>>{
-           {DType::Int8, 4352}, {DType::Float16, 3001}, {DType::Float32, 2304}, {DType::Float64, 1601}}) {
+  for (const auto& [type, n] : std::initializer_list<std::pair<DType, int64_t>>{{DType::Int8, 4352},
+                                                                                {DType::UInt8, 4353},
+                                                                                {DType::Float16, 3001},
+                                                                                {DType::Float32, 2304},
+                                                                                {DType::Float64, 1601}}) {
     const View x = View::random(random, type, {n + 1, n});
     const View straight = x.with({n, n}, {n, 1});
     const View crossed = x.with({n, n}, {1, n});
@@ -139,6 +142,28 @@ void check_large_layouts(const Engine& engine) {
     check_same_bits(
         engine, {OpId::Subtract, x.with({n, n}, {n, 1}, 1), x.with({n}, {1}), z().with({n, n}, {n, 1}, 3)});
     check_same_bits(engine, {OpId::Subtract, straight, x.with({n, 1}, {1, 1}), z().with({n, n}, {1, n})});
+  }
+}
+
+void check_unaligned_rows(const Engine& engine) {
+  Random random(7);
+  for (const DType type : {DType::Int8, DType::Float16, DType::Float32}) {
+    for (int64_t skew = 0; skew < 16; ++skew) {
+      for (const auto& [rows, columns] : {std::pair<int64_t, int64_t>{1, 4096}, {96, 128}, {3, 1500}}) {
+        // Each ends where its storage does.
+        const auto window = [&](int64_t count, int64_t length, int64_t offset) {
+          const int64_t pitch = length + skew;
+          return View::random(random, type, {offset + (count - 1) * pitch + length})
+              .with({count, length}, {pitch, 1}, offset);
+        };
+        const View straight = window(rows, columns, skew);
+        const View other = window(columns, rows, 15 - skew);
+        const View crossed = other.with({rows, columns}, {1, other.strides[0]}, 15 - skew);
+        check_same_bits(engine, {OpId::Subtract, straight, crossed, window(rows, columns, skew / 4)});
+        check_same_bits(engine,
+                        {OpId::Subtract, straight, window(rows, columns, 1), window(rows, columns, skew)});
+      }
+    }
   }
 }
 

@@ -32,6 +32,9 @@ void check_same_bits(const Engine& engine, const Job& job);
 void for_each_scattered_job(const std::vector<Signature>& signatures, int trials, const Engine& visit);
 
 void check_large_layouts(const Engine& engine);
+
+// Rows that start at every offset from 16 bytes.
+void check_unaligned_rows(const Engine& engine);
 void check_scalar_operands(const Engine& engine);
 
 // The result is as if the inputs had been copied first.

@@ -2,7 +2,7 @@
 // conversions.
 #pragma once
 
-#include <dyad/detail/dtype.h>
+#include <ops/dtype.h>
 
 #include <limits>
 #include <random>

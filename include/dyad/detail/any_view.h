@@ -1,10 +1,12 @@
 // The untyped core of View and Array. Each function throws dyad::Error.
 #pragma once
 
-#include <dyad/detail/arrays.h>
+#include <dyad/detail/shape_info_builder.h>
 #include <dyad/device.h>
 
 #include <memory>
+#include <string>
+#include <vector>
 
 namespace dyad::detail {
 
@@ -21,10 +23,11 @@ struct DYAD_EXPORT AnyView {
   AnyView(const void* first, DType type, const int64_t* shape_info, Device where);
 
   [[nodiscard]] size_t rank() const { return static_cast<size_t>(info[0]); }
-  [[nodiscard]] Extents shape() const { return {&info[1], rank()}; }
+  [[nodiscard]] Extents shape() const { return extents_of(info); }
   [[nodiscard]] Extents strides() const { return {&info[1 + rank()], rank()}; }
-  [[nodiscard]] DType type() const { return dtype_from_bits(info[1 + 2 * rank()] & kTypeBits); }
+  [[nodiscard]] DType type() const { return type_of(info); }
   [[nodiscard]] int64_t size() const;
+  [[nodiscard]] dyad_input input() const { return {data, info.data()}; }
 
   void require_size(size_t available) const;
   [[nodiscard]] void* element(Extents index) const;

@@ -13,7 +13,9 @@ struct Argument {
   const AnyView* view = nullptr;
   Number number{};
 
-  [[nodiscard]] Side side() const { return view != nullptr ? Side{view->type()} : Side{.number = &number}; }
+  [[nodiscard]] Side side() const {
+    return view != nullptr ? Side{view->type(), view->input()} : Side{.number = number};
+  }
 };
 
 // What may follow the operands.
@@ -22,9 +24,6 @@ struct Options {
   std::span<const double> extras{};
   std::optional<cudaStream_t> stream{};
 };
-
-// Throws dyad_last_error for a status other than DYAD_OK.
-DYAD_EXPORT void throw_unless_ok(int status);
 
 // A call runs on the GPU if any of its arrays is there, on their stream or the one given.
 class Placement {
@@ -52,8 +51,8 @@ struct AnyTerm {
   Number number{};
 };
 
-DYAD_EXPORT AnyTerm record_op(OpId op, const AnyTerm& x, const AnyTerm& y, std::span<const double> extras,
-                              DType type);
+DYAD_EXPORT AnyTerm record_op(OpId op, const AnyTerm& x, const AnyTerm& y, std::span<const double> extras);
+DYAD_EXPORT AnyTerm record_cast(const AnyTerm& term, DType type);
 // The term's number in the formula, to which it must belong.
 DYAD_EXPORT int value_in(Formula& formula, const AnyTerm& term);
 

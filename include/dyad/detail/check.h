@@ -9,7 +9,7 @@ namespace dyad::detail {
 
 // A checked call. Its operands are in the caller's order.
 struct Call {
-  Array array[kOperandCount];
+  ArrayRef array[kOperandCount];
   Params params;
   Op op;
   DType compute;
@@ -49,7 +49,7 @@ DYAD_OUTLINE uint64_t read_extra(const Request& request, int index, DType to) {
   return bits;
 }
 
-DYAD_INLINE bool broadcasts_to(const Array& input, const Array& z) {
+DYAD_INLINE bool broadcasts_to(const ArrayRef& input, const ArrayRef& z) {
   if (input.rank > z.rank) return false;
   for (int axis = 0; axis < input.rank; ++axis) {
     const int64_t extent = input.extents[axis];
@@ -58,7 +58,7 @@ DYAD_INLINE bool broadcasts_to(const Array& input, const Array& z) {
   return true;
 }
 
-DYAD_INLINE Fault check_against_z(const Array& array, int operand, const Array& z) {
+DYAD_INLINE Fault check_against_z(const ArrayRef& array, int operand, const ArrayRef& z) {
   const bool pairs = array.length == 1 || array.length == z.length;
   if (!pairs && (array.length == 0 || !broadcasts_to(array, z))) {
     return fault(Cause::ShapeMismatch, operand, array.length, z.length);
@@ -70,7 +70,7 @@ DYAD_INLINE Fault check_against_z(const Array& array, int operand, const Array& 
   return {};
 }
 
-DYAD_INLINE Fault check_z_strides(const Array& z) {
+DYAD_INLINE Fault check_z_strides(const ArrayRef& z) {
   for (int axis = 0; axis < z.rank; ++axis) {
     if (z.extents[axis] > 1 && z.strides[axis] == 0) return fault(Cause::ZeroStride, kZ, axis);
   }
@@ -89,7 +89,7 @@ DYAD_INLINE Fault check_operands(const Request& request, Op op, Call& call) {
   call.op = op;
   call.compute = compute_type(op.rule, call.types(), extras_given(request, op) > 0);
 
-  const Array& z = call.array[kZ];
+  const ArrayRef& z = call.array[kZ];
   if (z.length == 0) return {};
   if (const Fault bad = check_z_strides(z)) return bad;
   for (int i = 0; i < kOperandCount; ++i) {

@@ -11,7 +11,11 @@ template <DType kFrom>
 DYAD_INLINE uint64_t converted_bits(const void* element, DType to) {
   const auto value = Scalar<Raw<kFrom>>::load(element);
   switch (to) {
-    case DType::Float32: return unsigned_bits_of(convert<DType::Float32, kFrom>(value)).value;
+    case DType::Float32: {
+      const auto real =
+          convert<DType::Float32, kFrom>(value);  // bfloat16 kernels need a NaN's low bits clear
+      return unsigned_bits_of(select(is_nan(real), kNaN, real)).value;
+    }
     case DType::Float64: return unsigned_bits_of(convert<DType::Float64, kFrom>(value)).value;
     case DType::Int64: return unsigned_bits_of(convert<DType::Int64, kFrom>(value)).value;
     default: return convert<DType::UInt64, kFrom>(value).value;

@@ -1,7 +1,7 @@
 // Why a call was refused. The checks also run in GPU kernels, so they return this and never throw.
 #pragma once
 
-#include <dyad/detail/dtype.h>
+#include <ops/dtype.h>
 
 namespace dyad::detail {
 

@@ -14,8 +14,6 @@ struct BoundFormula {
   std::vector<Constant> constants;  // the inputs that follow the caller's
   std::vector<dyad_step> steps;
   DType result;
-
-  [[nodiscard]] DYAD_EXPORT std::vector<dyad_input> with_constants(std::span<const dyad_input> inputs) const;
 };
 
 // Each function throws dyad::Error. Values are numbered as they are added, after the inputs.
@@ -24,8 +22,9 @@ class DYAD_EXPORT Formula {
   explicit Formula(int input_count);
 
   int add_number(const Number& number);
-  // A `type` of None stands for the one that the operands promote to.
-  int add_step(OpId op, int x, int y, std::span<const double> extras = {}, DType type = DType::None);
+  // It has the type that its operands promote to.
+  int add_step(OpId op, int x, int y, std::span<const double> extras);
+  int add_cast(int value, DType type);
 
   // The steps that `result` needs, for inputs of these types. `z` overrides the last one's type, or
   // follows it if that step is a cast.
@@ -35,7 +34,7 @@ class DYAD_EXPORT Formula {
   struct Node {
     OpId op = OpId::Custom;  // for an input or a number
     int x = 0, y = 0;
-    DType type = DType::None;
+    DType cast_to = DType::None;
     std::vector<double> extras{};
     Number number{};
   };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dyad/detail/op_table.h>
+#include <dyad/dyad.h>
 
 namespace dyad::detail {
 
@@ -39,23 +40,30 @@ struct Constant {
   uint64_t storage;
   DType type;
 
-  [[nodiscard]] const void* data() const { return &storage; }
-  [[nodiscard]] const int64_t* shape_info() const { return scalar_shape_info(type); }
+  [[nodiscard]] dyad_input input() const { return {&storage, scalar_shape_info(type)}; }
 };
 
 // One operand of an op: an array of this type, or else a number.
 struct Side {
   DType type = DType::None;
-  const Number* number = nullptr;
+  dyad_input array{};
+  Number number{};
+
+  [[nodiscard]] bool is_number() const { return type == DType::None; }
 };
 
 struct Settled {
   DType z;
   Constant constant[2];  // for each side that is a number
+
+  // It may point into this object.
+  [[nodiscard]] dyad_input input(int operand, const Side& side) const {
+    return side.is_number() ? constant[operand].input() : side.array;
+  }
 };
 
 // Chooses z's type if it is None, and the types in which the numbers go to the engine. Throws dyad::Error
 // for an integer that the arithmetic cannot hold.
-DYAD_EXPORT Settled settle_types(OpId op, Side x, Side y, DType z, bool has_extras);
+DYAD_EXPORT Settled settle_types(OpId op, const Side& x, const Side& y, DType z, bool has_extras);
 
 }  // namespace dyad::detail

@@ -11,7 +11,7 @@
 
 namespace dyad::detail {
 
-inline constexpr int kMaxExtras = 4;
+inline constexpr int kMaxExtras = Params::kValues + 1;  // and a mode
 
 struct Extras {
   uint8_t count;
@@ -64,17 +64,17 @@ DYAD_INLINE constexpr OpId first_row_of() {
 template <OpId kId>
 struct Row;
 
-#define DYAD_FAMILY_ROW(family, number, name, rule, extras)         \
-  template <>                                                       \
-  struct Row<OpId::name> {                                          \
-    using Definition = Unreversed<ops::name>::type;                 \
-    static constexpr int kNumber = (number);                        \
-    static constexpr Op kOp{OpId::name,                             \
-                            first_row_of<Definition>(),             \
-                            !std::is_same_v<Definition, ops::name>, \
-                            Family::family,                         \
-                            Rule::rule,                             \
-                            Extras::extras};                        \
+#define DYAD_FAMILY_ROW(family, number, name, rule, extras)                           \
+  template <>                                                                         \
+  struct Row<OpId::name> {                                                            \
+    using Definition = Unreversed<ops::name>::type;                                   \
+    static constexpr Op kOp{OpId::name,                                               \
+                            first_row_of<Definition>(),                               \
+                            !std::is_same_v<Definition, ops::name>,                   \
+                            Family::family,                                           \
+                            Rule::rule,                                               \
+                            Extras::extras};                                          \
+    static_assert(Extras::extras.count - Extras::extras.has_mode <= Params::kValues); \
   };
 #define DYAD_TRANSFORM_ROW(...) DYAD_FAMILY_ROW(Transform, __VA_ARGS__)
 #define DYAD_INT_ROW(...) DYAD_FAMILY_ROW(Int, __VA_ARGS__)

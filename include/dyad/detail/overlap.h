@@ -9,7 +9,7 @@ namespace dyad::detail {
 struct Footprint {
   int64_t start, size;
 
-  DYAD_INLINE Footprint(const Array& array, int64_t period)
+  DYAD_INLINE Footprint(const ArrayRef& array, int64_t period)
       : start(reinterpret_cast<intptr_t>(array.data)), size(size_of(array.type)) {
     for (int axis = 0; axis < array.rank; ++axis) {
       if (array.extents[axis] == 1) continue;
@@ -22,7 +22,7 @@ struct Footprint {
 };
 
 // Recognises views that interleave without touching, such as two columns or two halves of a matrix.
-DYAD_OUTLINE bool interleave(const Array& input, const Array& z) {
+DYAD_OUTLINE bool interleave(const ArrayRef& input, const ArrayRef& z) {
   for (int axis = 0; axis < z.rank; ++axis) {
     if (z.extents[axis] == 1) continue;
     const int64_t period = absolute(z.strides[axis]) * size_of(z.type);
@@ -35,7 +35,7 @@ DYAD_OUTLINE bool interleave(const Array& input, const Array& z) {
 }
 
 // The two walks are scratch.
-DYAD_INLINE bool overlaps(const Array& input, const Array& z, Walk& input_walk, Walk& z_walk) {
+DYAD_INLINE bool overlaps(const ArrayRef& input, const ArrayRef& z, Walk& input_walk, Walk& z_walk) {
   const int64_t distance = reinterpret_cast<intptr_t>(input.data) - reinterpret_cast<intptr_t>(z.data);
   if (distance + input.high <= z.low || distance + input.low >= z.high) return false;
   walk_in_c_order(input, z, input_walk);

@@ -45,7 +45,7 @@ DYAD_INLINE bool is_crossed(int64_t first_stride, int64_t second_stride) {
 }
 
 DYAD_INLINE void plan_in_c_order(const Call& call, Plan& plan) {
-  const Array& z = call.array[kZ];
+  const ArrayRef& z = call.array[kZ];
   for (int position = 0; position < kOperandCount; ++position) {
     const int operand = call.operand_at(position);
     Walk& walk = plan.walk[position];

@@ -27,11 +27,12 @@ constexpr DType result_type(Op op, DType x, DType y) {
   return op.rule == Rule::Real && !is_float(promoted) ? DType::Float64 : promoted;
 }
 
-// The type that a number counts as beside an array: the array's, unless the number is of a higher kind.
-// `own` is bool, a 64-bit integer or float64.
+// The type that a number counts as beside an array: the array's, unless the number is of a higher kind. It
+// never depends on the number's value, so C++ knows it at compile time.
 constexpr DType weak_type(DType own, DType array) {
   const auto kind = [](DType type) { return is_float(type) ? 2 : is_integer(type) ? 1 : 0; };
-  return kind(own) <= kind(array) ? array : own;
+  if (kind(own) <= kind(array)) return array;
+  return is_float(own) ? DType::Float64 : DType::Int64;
 }
 
 }  // namespace dyad::detail

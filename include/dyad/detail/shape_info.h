@@ -17,7 +17,7 @@ inline constexpr int64_t kUnsupportedBits =
     kSparseBit | kCompressedBit | kRaggedBit | kComplexBit | kQuantizedBit | kStringBits;
 
 // An operand. It points into its shape info.
-struct Array {
+struct ArrayRef {
   char* data;
   const int64_t* extents;
   const int64_t* strides;  // in elements
@@ -59,7 +59,7 @@ DYAD_INLINE Fault read_type(int64_t extras, DType stated, int operand, DType& ty
 }
 
 // Sets the length and the byte span of a non-empty array, such that no later offset can overflow.
-DYAD_INLINE Fault measure(Array& array, int operand) {
+DYAD_INLINE Fault measure(ArrayRef& array, int operand) {
   __extension__ using Int128 = __int128;
   const int64_t reach = (int64_t{1} << 61) >> log2_size_of(array.type);
   int64_t length = 1;
@@ -83,7 +83,7 @@ DYAD_INLINE Fault measure(Array& array, int operand) {
 }
 
 // Fills in all of `array` but its data. `stated` is the type that the caller's template names, if any.
-DYAD_INLINE Fault read_shape_info(const int64_t* info, DType stated, int operand, Array& array) {
+DYAD_INLINE Fault read_shape_info(const int64_t* info, DType stated, int operand, ArrayRef& array) {
   if (info == nullptr) return fault(Cause::NullShapeInfo, operand);
   if (info[0] < 0 || info[0] > kMaxRank) return fault(Cause::BadRank, operand, info[0]);
   array.rank = static_cast<int>(info[0]);

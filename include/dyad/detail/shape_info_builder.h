@@ -12,9 +12,20 @@ namespace dyad::detail {
 using ShapeInfo = std::array<int64_t, kMaxShapeInfoWords>;
 using Dims = std::array<int64_t, kMaxRank>;
 
-inline std::span<const int64_t> extents_of(const Array& array) {
+inline std::span<const int64_t> extents_of(const ArrayRef& array) {
   return {array.extents, static_cast<size_t>(array.rank)};
 }
+
+// These read a shape info that make_shape_info wrote.
+inline size_t word_count(const ShapeInfo& info) { return 2 * static_cast<size_t>(info[0]) + 4; }
+inline std::span<const int64_t> extents_of(const ShapeInfo& info) {
+  return {&info[1], static_cast<size_t>(info[0])};
+}
+inline DType type_of(const ShapeInfo& info) {
+  return dtype_from_bits(info[word_count(info) - 3] & kTypeBits);
+}
+inline bool is_contiguous(const ShapeInfo& info) { return info[word_count(info) - 2] == 1; }
+inline char order_of(const ShapeInfo& info) { return static_cast<char>(info[word_count(info) - 1]); }
 
 // The strides of a contiguous array of order 'c' or 'f'.
 inline Dims dense_strides(std::span<const int64_t> extents, char order = 'c') {

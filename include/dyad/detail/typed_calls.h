@@ -106,7 +106,7 @@ auto with_output(std::span<const AnyView* const> inputs, Run run, const Given&..
   if constexpr ((ArrayLike<Given> || ...)) {
     run(options);
   } else {
-    const auto result = Access::make<dyad::Array<TypeOf<kType>>>(allocate_result(kType, inputs, options));
+    auto result = Access::make<dyad::Array<TypeOf<kType>>>(allocate_result(kType, inputs, options));
     options.z = &Access::any(result);
     run(options);
     return result;
@@ -119,7 +119,7 @@ auto call_op(const X& x, const Y& y, const Given&... given) {
   if constexpr (TermOperands<X, Y>) {
     static_assert((std::is_same_v<Given, Extra> && ...), "a step of an expression has no output or stream");
     return Access::make<Term<TypeOf<kType>>>(
-        record_op(kId, term_of(x), term_of(y), options_of(given...).extras, kType));
+        record_op(kId, term_of(x), term_of(y), options_of(given...).extras));
   } else {
     const Argument first = argument_of(x);
     const Argument second = argument_of(y);

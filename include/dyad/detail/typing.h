@@ -2,7 +2,7 @@
 // narrowest type that gives the same result.
 #pragma once
 
-#include <dyad/detail/dtype.h>
+#include <ops/dtype.h>
 
 namespace dyad::detail {
 
@@ -14,10 +14,10 @@ enum class Rule : uint8_t {
   Value,       // needs the values of x and y
   Condition,   // also compares them with extras, which may not fit a narrower type
   Real,        // integers compute in float64
-  Shift,       // x's sign, and room for the count
+  Shift,       // x's signedness, as wide as the wider of x and y
   Rotation,    // x's width
   Comparison,  // exact, int64 against uint64 too
-  Tolerance,   // the same, with differences
+  Tolerance,   // an exact comparison that also subtracts, so integers take 64 bits
   Custom,      // a caller's own OpType, which takes its operands as stored
 };
 

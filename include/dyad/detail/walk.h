@@ -44,7 +44,7 @@ struct Walk {
 };
 
 // The elements of `array` that pair with those of z, in z's C order.
-DYAD_INLINE void walk_in_c_order(const Array& array, const Array& z, Walk& walk) {
+DYAD_INLINE void walk_in_c_order(const ArrayRef& array, const ArrayRef& z, Walk& walk) {
   const auto bytes = [&](int axis) {
     return array.extents[axis] == 1 ? 0 : array.strides[axis] * size_of(array.type);
   };

@@ -6,7 +6,7 @@
 
 namespace dyad::detail::ops {
 
-// Only passes an integer y to a quotient or mod function, so a loop may hand it a prepared divisor instead.
+// Marks an op that uses an integer y only as a divisor, so a loop may pass a ConstantDivisor in its place.
 struct Division {
   static constexpr int kCost = 5;
 };

@@ -1,7 +1,7 @@
 // Single IEEE operations that round the same way under any compiler's default flags.
 #pragma once
 
-#include <dyad/detail/dtype.h>
+#include <ops/dtype.h>
 
 namespace dyad::detail::ieee {
 

@@ -1,5 +1,6 @@
-// Ops are written over "lanes": Scalar<T> (ops/lanes/scalar.h) on the GPU, and Highway vectors
-// (src/cpu/kernels/vector.h) on the CPU. A binding V provides, all exactly as IEEE 754 defines them:
+// Ops are written over "lanes": Highway vectors (src/cpu/kernels/vector.h) on the CPU, a few scalars
+// (src/cuda/bundle.cuh) for long ops on the GPU, and Scalar<T> (ops/lanes/scalar.h) elsewhere. A binding V
+// provides, all exactly as IEEE 754 defines them:
 //
 //   V(number)  + - * /  & | ^ ~  << >>      integers wrap; a shift count is within the width
 //   == != < <= > >=                         give a mask, which has && || ! and !=
@@ -11,7 +12,7 @@
 // cast<U> of a float to an integer needs a value in range. This file derives the rest.
 #pragma once
 
-#include <dyad/detail/dtype.h>
+#include <ops/dtype.h>
 
 namespace dyad::detail {
 

@@ -40,16 +40,21 @@ struct CoarsePower {
 template <class Method, class V>
 DYAD_OUTLINE V pow_of_any(V x, V y) {
   const V base = abs(x);
-  Exponential<V> power = Method::of(normalized_bits(base), y);
-  const auto finite_nonzero = base > 0 && base < kInfinity;
-  power.log = select(finite_nonzero, power.log, y * ((base - 1) * kInfinity));
-  V result = power.value();
-
   const V half_y = y * 0.5;
   const auto whole = trunc(y) == y;
-  result = select(y == 0 || (base == 1 && (whole || x > 0)), V(1), result);
-  result = select(whole && trunc(half_y) != half_y, flip_sign(result, x), result);
-  return select(x < 0 && finite_nonzero && !whole, V(kNaN), result);
+  const auto with_sign = [&](V power) __attribute__((always_inline)) {
+    return select(whole && trunc(half_y) != half_y, flip_sign(power, x), power);
+  };
+
+  // Whole powers of negative numbers are the usual reason to be here, and need only their sign.
+  const bool is_ordinary = all(is_positive_normal(base) && whole);
+  Exponential<V> power = Method::of(is_ordinary ? bits_of(base) : normalized_bits(base), y);
+  if (is_ordinary && all(power.is_normal())) return with_sign(power.normal_value());
+
+  const auto finite_nonzero = base > 0 && base < kInfinity;
+  power.log = select(finite_nonzero, power.log, y * ((base - 1) * kInfinity));
+  const V result = select(y == 0 || (base == 1 && (whole || x > 0)), V(1), power.value());
+  return select(x < 0 && finite_nonzero && !whole, V(kNaN), with_sign(result));
 }
 
 template <class Method, class V>
@@ -113,8 +118,8 @@ DYAD_INLINE V pow(V x, V y) {
   return result;
 }
 
-// It is as fast as a root or a quotient, and short floats hit round exponents too often for a rare path. So
-// only the square has a shortcut.
+// CoarsePower is as fast as a root or a quotient, and short floats hit round exponents too often for a rare
+// path. So only the square has a shortcut.
 template <class V>
 DYAD_INLINE V coarse_pow(V x, V y) {
   if (all(y == 2)) return x * x;

@@ -26,7 +26,7 @@ DYAD_INLINE void gather_fixed(char* to, const char* from, int64_t count) {
   constexpr int64_t kDirection = kFromStep < 0 ? -1 : 1;
   for (; count > kPiece; count -= kPiece, to += kPiece * kSize, from += kPiece * kSize * kFromStep) {
     for (int64_t at = 0; at < kPiece * kSize * kFromStep * kDirection; at += kLine) {
-      __builtin_prefetch(from + (kPrefetchBytes + at) * kDirection);
+      __builtin_prefetch(from + (kPrefetchDistance + at) * kDirection);
     }
     // The compiler keeps a last element for scalar code, lest it read past the end. This gives it a spare.
     copy_fixed<T, kFromStep>(to, from, kPiece + 1);

@@ -25,7 +25,7 @@ struct Resolved {
 
 // The memory that a run needs besides its operands.
 struct Scratch {
-  alignas(kCacheLine) char inputs[DYAD_MAX_INPUTS][kBatchBytes];  // constants, and the padded tails
+  alignas(kCacheLine) char inputs[kMaxInputs][kBatchBytes];  // constants, and the padded tails
   alignas(kCacheLine) char slots[kMaxSlots][kBatchBytes];
   alignas(kCacheLine) char spare[kBatchBytes];
   Resolved instructions[kMaxInstructions];

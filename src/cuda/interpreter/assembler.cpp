@@ -13,8 +13,8 @@ constexpr int kLog2LeastTiled = 10;
 constexpr int kSharedBytesWithoutAsking = 48 << 10;
 constexpr int kMostSharedBytes = 100 << 10;  // leaves room for a second block
 
-static_assert(kMaxInstructions * sizeof(Instruction) + DYAD_MAX_STEPS * sizeof(Operation) +
-                  (DYAD_MAX_INPUTS + 1) * sizeof(Terminal) <=
+static_assert(kMaxInstructions * sizeof(Instruction) + kMaxSteps * sizeof(Operation) +
+                  (kMaxInputs + 1) * sizeof(Terminal) <=
               sizeof Script::storage);
 
 // None if its offsets could pass 31 bits. A single step only has to reach across a tile.
@@ -35,20 +35,20 @@ std::optional<ShortWalk> short_walk(const Walk& walk, const FastStep* steps, int
   return result;
 }
 
-Access direct_access(const Walk& walk, int64_t size, int pack, bool is_z) {
+Reach direct_reach(const Walk& walk, int64_t size, int pack, bool is_z) {
   const Step first = walk.step[0];
-  if (walk.rank > 1 && first.extent % pack != 0) return Access::Elements;
-  if (first.stride == 0 && !is_z) return Access::Repeats;
+  if (walk.rank > 1 && first.extent % pack != 0) return Reach::Elements;
+  if (first.stride == 0 && !is_z) return Reach::Repeats;
   const auto is_aligned = [&](const Step& step) { return step.stride % (pack * size) == 0; };
   return first.stride == size && std::all_of(walk.step + 1, walk.step + walk.rank, is_aligned)
-             ? Access::Packs
-             : Access::Elements;
+             ? Reach::Packs
+             : Reach::Elements;
 }
 
 bool moves_in_aligned_packs(const Terminal& terminal) {
-  if (terminal.access == Access::Packs)
+  if (terminal.reach == Reach::Packs)
     return reinterpret_cast<uintptr_t>(terminal.port.data) % kChunkBytes == 0;
-  return terminal.access == Access::ByValue || terminal.access == Access::Repeats;
+  return terminal.reach == Reach::ByValue || terminal.reach == Reach::Repeats;
 }
 
 }  // namespace
@@ -66,25 +66,25 @@ Assembler::Assembler(const Program& program, const FusedPlan& plan, const InputV
     const DType type = is_z ? program.z.type : program.inputs[i].array.type;
     const Port port = make_port(walk, type, plan.tiled, steps.data(), used_steps);
     Terminal& terminal = terminals[i] = {
-        port, {}, Access::Staged, static_cast<uint8_t>(is_z ? kZ : program.inputs[i].given_as)};
+        port, {}, Reach::Staged, static_cast<uint8_t>(is_z ? kZ : program.inputs[i].given_as)};
     if (!is_z && values[i]) {
-      terminal.access = Access::ByValue;
+      terminal.reach = Reach::ByValue;
       terminal.port.value = *values[i];
     } else if (!is_z && port.layout == Layout::Constant) {
-      terminal.access = Access::Repeats;
+      terminal.reach = Reach::Repeats;
       terminal.port.rank = 1;
     } else if (const auto found = short_walk(walk, &steps[port.first_step], plan.length);
                found && port.layout != Layout::Crossed) {
-      terminal.access = direct_access(walk, size_of(type), static_cast<int>(kChunkBytes) / word_size_, is_z);
+      terminal.reach = direct_reach(walk, size_of(type), static_cast<int>(kChunkBytes) / word_size_, is_z);
       terminal.walk = *found;
     }
   }
   lay_out(plan, terminals, listing.slot_count);
   const Tiling& tiling = script_.tiling;
   const bool is_plain = !is_batch && !tiling.tiled &&
-                        word_size_ << tiling.log2_slots == kThreads * kPacks * kChunkBytes &&
+                        word_size_ << tiling.log2_cells == kThreads * kPacks * kChunkBytes &&
                         std::ranges::all_of(terminals, moves_in_aligned_packs);
-  script_.plain_tiles = is_plain ? static_cast<uint32_t>(tiling.length >> tiling.log2_slots) : 0;
+  script_.plain_tiles = is_plain ? static_cast<uint32_t>(tiling.length >> tiling.log2_cells) : 0;
 
   script_.instructions = append<Instruction>(listing.instructions);
   script_.operations = append<Operation>(listing.operations);
@@ -107,29 +107,29 @@ Section<T> Assembler::append(std::span<const T> items) {
 
 // Shares out shared memory, and cuts the plan into tiles. A program that needs much of it gets smaller ones.
 void Assembler::lay_out(const FusedPlan& plan, std::span<Terminal> terminals, int slot_count) {
-  const auto place = [&](int log2_slots) {
-    const bool tiled = plan.tiled && log2_slots >= kLog2LeastTiled;
+  const auto place = [&](int log2_cells) {
+    const bool tiled = plan.tiled && log2_cells >= kLog2LeastTiled;
     uint32_t used = 0;
-    for (auto& [port, walk, access, given_as] : terminals) {
-      if (access != Access::Staged) continue;
+    for (auto& [port, walk, reach, given_as] : terminals) {
+      if (reach != Reach::Staged) continue;
       port.shared_offset = used;
-      used += (size_of(port.type) << log2_slots) +
+      used += (size_of(port.type) << log2_cells) +
               (tiled && port.layout == Layout::Crossed ? kMaxPaddingBytes : 0);
     }
     script_.slots_offset = used;
-    return static_cast<int>(shared_bytes_ = used + (slot_count * word_size_ << log2_slots));
+    return static_cast<int>(shared_bytes_ = used + (slot_count * word_size_ << log2_cells));
   };
-  int log2_slots = ceil_log2(kThreads * kPacks * kChunkBytes / word_size_);
-  if (place(log2_slots) > kSharedBytesWithoutAsking) {
+  int log2_cells = ceil_log2(kThreads * kPacks * kChunkBytes / word_size_);
+  if (place(log2_cells) > kSharedBytesWithoutAsking) {
     most_shared_bytes_ =
         std::min(kMostSharedBytes, device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
-    while (place(log2_slots) > most_shared_bytes_) --log2_slots;
+    while (place(log2_cells) > most_shared_bytes_) --log2_cells;
   }
 
   CrossedSizes sizes;
   for (const Terminal& terminal : terminals) sizes.add(terminal.port);
   const Walk& z = plan.walk[plan.z()];
-  cut_into_tiles(z, plan.length, plan.tiled && log2_slots >= kLog2LeastTiled, log2_slots, sizes,
+  cut_into_tiles(z, plan.length, plan.tiled && log2_cells >= kLog2LeastTiled, log2_cells, sizes,
                  script_.tiling);
   if (script_.tiling.tiles > INT32_MAX) refuse(describe(fault(Cause::TooManyElements, kZ), "z"));
   script_.columns = script_.tiling.tiled ? z.step[0].extent : 0;
@@ -138,8 +138,7 @@ void Assembler::lay_out(const FusedPlan& plan, std::span<Terminal> terminals, in
     if (terminal.port.layout == Layout::Crossed && !script_.tiling.tiled)
       terminal.port.layout = Layout::Straight;
   }
-  script_.stages_inputs =
-      std::ranges::count(terminals.first(plan.z()), Access::Staged, &Terminal::access) > 0;
+  script_.stages_inputs = std::ranges::count(terminals.first(plan.z()), Reach::Staged, &Terminal::reach) > 0;
 }
 
 void Assembler::upload(std::span<const FastStep> steps) {
@@ -165,7 +164,7 @@ void Assembler::launch() {
 void Assembler::add_item(BatchItem item) {
   if (used_bytes_ + (script_.items.count + 1) * sizeof item > sizeof script_.storage) launch();
   item.first_tile = static_cast<uint32_t>(script_.tiling.tiles);
-  script_.tiling.tiles += ((item.length - 1) >> script_.tiling.log2_slots) + 1;
+  script_.tiling.tiles += ((item.length - 1) >> script_.tiling.log2_cells) + 1;
   std::memcpy(script_.storage + used_bytes_ + script_.items.count++ * sizeof item, &item, sizeof item);
 }
 

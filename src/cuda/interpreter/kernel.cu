@@ -27,7 +27,7 @@ DYAD_DEVICE void interpret(const Script& script, const auto& share) {
 
 // Apart, so that a plain tile pays for none of its spills.
 __device__ __attribute__((noinline)) void interpret_any_tile(const Script& script) {
-  if (script.stages_inputs) stage_inputs(script);
+  if (script.stages_inputs) stage_inputs<Word>(script);
   interpret(script, Share<Word>(script));
 }
 

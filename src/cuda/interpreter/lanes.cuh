@@ -48,12 +48,12 @@ struct Lanes {
   }
 
   // Where a pack of this thread's starts in the tile.
-  DYAD_DEVICE static unsigned slot(unsigned pack) { return (pack * kThreads + threadIdx.x) * kPack; }
+  DYAD_DEVICE static unsigned cell(unsigned pack) { return (pack * kThreads + threadIdx.x) * kPack; }
 };
 
 template <class Word>
 DYAD_DEVICE Word* slot_buffer(const Script& script, unsigned index) {
-  return reinterpret_cast<Word*>(shared_memory() + script.slots_offset) + (index << script.tiling.log2_slots);
+  return reinterpret_cast<Word*>(shared_memory() + script.slots_offset) + (index << script.tiling.log2_cells);
 }
 
 // Calls visit(pack in the slot, its first lane). No other thread touches this thread's part of a slot.
@@ -67,15 +67,9 @@ DYAD_DEVICE void for_each_pack_of(const Script& script, unsigned slot, unsigned 
   }
 }
 
-// Calls visitor(T{}) for the port's element size, which a Word can hold.
-template <class Word, class Visitor>
-DYAD_DEVICE void visit_size_within(const Port& port, Visitor visitor) {
-  if (port.log2_size == kLog2<sizeof(Word)>) return visitor(Word{});
-  if constexpr (sizeof(Word) > 4) {
-    if (port.log2_size == 2) return visitor(uint32_t{});
-  }
-  port.log2_size == 1 ? visitor(uint16_t{}) : visitor(uint8_t{});
-}
+// The element sizes that a Word can hold.
+template <class Word>
+inline constexpr unsigned kSizesIn = 2 * sizeof(Word) - 1;
 
 // The byte offsets of some positions.
 template <unsigned kCount>

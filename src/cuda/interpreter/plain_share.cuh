@@ -2,6 +2,8 @@
 // in about half the instructions.
 #pragma once
 
+#include <dyad/detail/cuda/chunks.cuh>
+
 #include "cuda/interpreter/lanes.cuh"
 
 namespace dyad::detail::gpu {
@@ -18,17 +20,17 @@ class PlainShare {
     constexpr unsigned kWarp = 32;
     if (threadIdx.x / kWarp + 1 >= script.terminals.count) return;
     const Terminal& input = script[script.terminals][threadIdx.x / kWarp];
-    if (input.access != Access::Repeats) return;
+    if (input.reach != Reach::Repeats) return;
     unsigned position[] = {blockIdx.x * kThreads * Words::kCount};
     int offset[1];
     locate(input, position, offset);
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(input.port.data + offset[0]));
+    prefetch_to_l2(input.port.data + offset[0]);
   }
 
   DYAD_DEVICE unsigned inside() const { return ~0U; }
 
   DYAD_DEVICE void fetch(const Terminal& input, Words& lanes) const {
-    if (input.access == Access::ByValue) return lanes.fill(input.port.value);
+    if (input.reach == Reach::ByValue) return lanes.fill(input.port.value);
     transfer(input, [&](auto& pack, unsigned lane) { lanes.set(lane, pack); });
   }
 
@@ -44,7 +46,7 @@ class PlainShare {
     __builtin_assume(__isGlobal(data));
     const uint64_t first_pack = uint64_t{blockIdx.x} * (kPacks * kThreads) + threadIdx.x;
     if (terminal.port.layout == Layout::Dense) {
-      return visit_size_within<Word>(terminal.port, [&]<class T>(T) {
+      return visit_size<kSizesIn<Word>>(terminal.port, [&]<class T>(T) {
 #pragma unroll
         for (unsigned pack = 0; pack < kPacks; ++pack)
           move(reinterpret_cast<Pack<T, kPack>*>(data)[first_pack + pack * kThreads], pack * kPack);
@@ -61,9 +63,9 @@ class PlainShare {
       for (unsigned pack = 0; pack < kPacks; ++pack)
         move(*reinterpret_cast<Stored*>(data + offsets[pack]), pack * kPack);
     };
-    visit_size_within<Word>(terminal.port, [&]<class T>(T) {
-      terminal.access == Access::Repeats ? move_each(static_cast<Pack<T, 1>*>(nullptr))
-                                         : move_each(static_cast<Pack<T, kPack>*>(nullptr));
+    visit_size<kSizesIn<Word>>(terminal.port, [&]<class T>(T) {
+      terminal.reach == Reach::Repeats ? move_each(static_cast<Pack<T, 1>*>(nullptr))
+                                       : move_each(static_cast<Pack<T, kPack>*>(nullptr));
     });
   }
 };

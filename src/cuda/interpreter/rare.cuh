@@ -13,7 +13,7 @@ DYAD_DEVICE void for_each_index(unsigned inside, Visit visit) {
   const unsigned turn = threadIdx.x / 8 % kPack;  // keeps a warp's threads in different banks
 #pragma unroll 1
   for (unsigned i = 0; i < Lanes<Word>::kCount; ++i) {
-    if ((inside >> (i ^ turn) & 1) != 0) visit(Lanes<Word>::slot(i / kPack) + (i ^ turn) % kPack);
+    if ((inside >> (i ^ turn) & 1) != 0) visit(Lanes<Word>::cell(i / kPack) + (i ^ turn) % kPack);
   }
 }
 

@@ -12,7 +12,7 @@ namespace dyad::detail::gpu {
 inline constexpr unsigned kPacks = 4;
 
 // How a thread reaches its packs of an input or z.
-enum class Access : uint8_t {
+enum class Reach : uint8_t {
   ByValue,
   Packs,     // each is contiguous, and aligned if the data is
   Repeats,   // each is one element
@@ -35,7 +35,7 @@ struct ShortWalk {
 struct Terminal {
   Port port;
   ShortWalk walk;
-  Access access;
+  Reach reach;
   uint8_t given_as;  // in a batch, which of an item's pointers it takes
 };
 

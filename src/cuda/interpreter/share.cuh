@@ -2,7 +2,7 @@
 #pragma once
 
 #include <dyad/detail/cuda/adapt.cuh>
-#include <dyad/detail/cuda/results.cuh>
+#include <dyad/detail/cuda/writing.cuh>
 
 #include "cuda/interpreter/lanes.cuh"
 
@@ -12,27 +12,31 @@ DYAD_DEVICE const FastStep* steps_of(const Script& script) {
   return script.far_steps != nullptr ? script.far_steps : script[script.steps];
 }
 
-static __device__ __attribute__((noinline)) void stage_inputs(const Script& script) {
+template <class Word>
+__device__ __attribute__((noinline)) void stage_inputs(const Script& script) {
   const Tile tile(script.tiling, steps_of(script), blockIdx.x);
   const Terminal* const first = script[script.terminals];
   const Terminal* const z = first + script.terminals.count - 1;
   for (const Terminal* input = first; input != z; ++input) {
-    if (input->access == Access::Staged) stage_input(script.tiling, steps_of(script), input->port, tile);
+    if (input->reach == Reach::Staged)
+      stage_input<kSizesIn<Word>>(script.tiling, steps_of(script), input->port, tile);
   }
   await_copies();
   for (const Terminal* input = first; input != z; ++input) {
     if (input->port.layout != Layout::Crossed) continue;
-    visit_size(input->port, [&]<class T>(T) {
-      transpose_tile<T>(buffer_of(input->port), tile.shape, script.tiling.log2_slots);
+    visit_size<kSizesIn<Word>>(input->port, [&]<class T>(T) {
+      transpose_tile<T>(buffer_of(input->port), tile.shape, script.tiling.log2_cells);
     });
   }
   __syncthreads();
 }
 
-static __device__ __attribute__((noinline)) void unstage_z(const Script& script) {
+template <class Word>
+__device__ __attribute__((noinline)) void unstage_z(const Script& script) {
   __syncthreads();
-  write_results(script.tiling, steps_of(script), script[script.terminals][script.terminals.count - 1].port,
-                Tile(script.tiling, steps_of(script), blockIdx.x));
+  write_results<kSizesIn<Word>>(script.tiling, steps_of(script),
+                                script[script.terminals][script.terminals.count - 1].port,
+                                Tile(script.tiling, steps_of(script), blockIdx.x));
 }
 
 // A lane outside the array reads one inside it, so loads need no guard and ops meet no odd values.
@@ -46,19 +50,19 @@ class Share {
   DYAD_DEVICE explicit Share(const Script& script) : script_(script) {
     Tile tile(script.tiling, steps_of(script), blockIdx.x);
     if (script.items.count > 0) enter_batch_item(tile);
-    const Shape& shape = tile.shape;
+    const TileShape& shape = tile.shape;
     first_ = tile.left();
     if (script.tiling.tiled)
-      first_ += (tile.plane * script.rows + (tile.down << (script.tiling.log2_slots - shape.log2_width))) *
+      first_ += (tile.plane * script.rows + (tile.down << (script.tiling.log2_cells - shape.log2_width))) *
                 script.columns;
     is_ragged_ = shape.columns % kPack != 0;
 #pragma unroll
     for (unsigned pack = 0; pack < kPacks; ++pack) {
-      const unsigned slot = Words::slot(pack);
-      const int run = slot < shape.end() ? min(shape.run(slot), int{kPack}) : 0;
+      const unsigned cell = Words::cell(pack);
+      const int run = cell < shape.end() ? min(shape.run(cell), int{kPack}) : 0;
       inside_ |= run > 0 ? ((1U << run) - 1) << (pack * kPack) : 0;
       distance_[pack] =
-          run > 0 ? shape.row(slot) * static_cast<unsigned>(script.columns) + shape.column(slot) : 0;
+          run > 0 ? shape.row(cell) * static_cast<unsigned>(script.columns) + shape.column(cell) : 0;
     }
   }
 
@@ -66,7 +70,7 @@ class Share {
   DYAD_DEVICE unsigned inside() const { return opaque(inside_); }
 
   DYAD_DEVICE void fetch(const Terminal& input, Words& lanes) const {
-    if (input.access == Access::ByValue)
+    if (input.reach == Reach::ByValue)
       return lanes.fill(script_.items.count > 0 ? item().data[input.given_as] : input.port.value);
     transfer(input, [&]<unsigned kLanes>(auto& pack, unsigned lane, Count<kLanes>) {
       lanes.template set<kLanes>(lane, pack);
@@ -77,7 +81,7 @@ class Share {
     transfer(z, [&](auto& pack, unsigned lane, auto /*count*/) {
       if (has(lane)) lanes.store(lane, pack);
     });
-    if (z.access == Access::Staged) unstage_z(script_);
+    if (z.reach == Reach::Staged) unstage_z<Word>(script_);
   }
 
  private:
@@ -114,7 +118,7 @@ class Share {
     if (port.rank == 1) start += first_ * terminal.walk.stride;
     Offsets offsets;
     const auto move_each = [&]<unsigned kElements>(Count<kElements>, unsigned element, auto lanes) {
-      visit_size_within<Word>(port, [&]<class T>(T) {
+      visit_size<kSizesIn<Word>>(port, [&]<class T>(T) {
 #pragma unroll
         for (unsigned pack = 0; pack < kPacks; ++pack)
           move(*reinterpret_cast<Pack<T, kElements>*>(start + offsets[pack]), pack * kPack + element, lanes);
@@ -123,8 +127,7 @@ class Share {
 
     const bool is_skewed =
         (static_cast<unsigned>(reinterpret_cast<uintptr_t>(start)) & ((kPack << port.log2_size) - 1)) != 0;
-    if (terminal.access == Access::Elements ||
-        (terminal.access == Access::Packs && (is_ragged_ || is_skewed))) {
+    if (terminal.reach == Reach::Elements || (terminal.reach == Reach::Packs && (is_ragged_ || is_skewed))) {
 #pragma unroll
       for (unsigned element = 0; element < kPack; ++element) {
         locate_element(terminal, element, offsets);
@@ -132,16 +135,16 @@ class Share {
       }
       return;
     }
-    if (terminal.access == Access::Staged) {
+    if (terminal.reach == Reach::Staged) {
       start = buffer_of(port);
 #pragma unroll
       for (unsigned pack = 0; pack < kPacks; ++pack)
-        offsets[pack] = has(pack * kPack) ? static_cast<int>(Words::slot(pack) << port.log2_size) : 0;
+        offsets[pack] = has(pack * kPack) ? static_cast<int>(Words::cell(pack) << port.log2_size) : 0;
     } else {
       locate_element(terminal, 0, offsets);
     }
-    terminal.access == Access::Repeats ? move_each(Count<1>{}, 0, Count<kPack>{})
-                                       : move_each(Count<kPack>{}, 0, Count<kPack>{});
+    terminal.reach == Reach::Repeats ? move_each(Count<1>{}, 0, Count<kPack>{})
+                                     : move_each(Count<kPack>{}, 0, Count<kPack>{});
   }
 
   const Script& script_;

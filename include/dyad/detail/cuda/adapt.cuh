@@ -10,18 +10,18 @@ namespace dyad::detail::gpu {
 
 // Puts a crossed tile in z's order.
 template <class T>
-DYAD_DEVICE void transpose_tile(char* buffer, const Shape& shape, unsigned log2_slots) {
+DYAD_DEVICE void transpose_tile(char* buffer, const TileShape& shape, unsigned log2_cells) {
   constexpr unsigned kCount = kChunkBytes / sizeof(T);
   constexpr unsigned kChunks = kMaxCrossedBytes / kChunkBytes / kThreads;
-  const unsigned pitch = sizeof(T) << (log2_slots - shape.log2_width);
-  const auto slot_of = [](unsigned chunk) { return (chunk * kThreads + threadIdx.x) * kCount; };
+  const unsigned pitch = sizeof(T) << (log2_cells - shape.log2_width);
+  const auto cell_of = [](unsigned chunk) { return (chunk * kThreads + threadIdx.x) * kCount; };
 
   uint32_t words[kChunks][4] = {};
 #pragma unroll
   for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
-    const unsigned slot = slot_of(chunk);
-    if (slot >= shape.end()) break;
-    const char* from = buffer + shape.column(slot) * (pitch + sizeof(T)) + shape.row(slot) * sizeof(T);
+    const unsigned cell = cell_of(chunk);
+    if (cell >= shape.end()) break;
+    const char* from = buffer + shape.column(cell) * (pitch + sizeof(T)) + shape.row(cell) * sizeof(T);
 #pragma unroll
     for (unsigned i = 0; i < kCount; ++i) {
       const T value = *reinterpret_cast<const T*>(from + i * pitch);
@@ -33,8 +33,8 @@ DYAD_DEVICE void transpose_tile(char* buffer, const Shape& shape, unsigned log2_
 #pragma unroll
   for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
     const auto& w = words[chunk];
-    if (slot_of(chunk) < shape.end())
-      reinterpret_cast<uint4*>(buffer)[slot_of(chunk) / kCount] = {w[0], w[1], w[2], w[3]};
+    if (cell_of(chunk) < shape.end())
+      reinterpret_cast<uint4*>(buffer)[cell_of(chunk) / kCount] = {w[0], w[1], w[2], w[3]};
   }
 }
 

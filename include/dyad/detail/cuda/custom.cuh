@@ -1,7 +1,7 @@
 // A caller's own OpType in Dyad's kernels. The caller's nvcc compiles this.
 #pragma once
 
-#include <ops/ops.h>
+#include <dyad/detail/table_op.h>
 
 #include <dyad/detail/cuda/launch.cuh>
 
@@ -9,6 +9,9 @@ namespace dyad::detail::gpu {
 
 template <class OpType, class X, class Y, class Z, class Extra>
 struct CustomCompute {
+  static constexpr unsigned kInputSizes = sizeof(X) | sizeof(Y), kResultSizes = sizeof(Z);
+  static constexpr int kBlocks = kPlannedBlocks;
+
   DYAD_DEVICE static void run(const Schedule& schedule, const Operands& operands) {
     auto* extra = static_cast<Extra*>(const_cast<void*>(schedule.params.user));
     for_each_pack<Stored<X>, Stored<Y>, Z>(

@@ -3,6 +3,8 @@
 // A block stages a tile of x and y in shared memory, whatever their layouts, and adapts them to z's order
 // and the op's type. Every switch is taken once a tile, outside the loops. Compute provides:
 //   run(schedule, operands)    convert_input(port, count)    convert_result(schedule, count)
+//   kInputSizes and kResultSizes: the sizes of the elements in memory, as visit_size takes them
+//   kBlocks: how many of a planned launch's should fit on a multiprocessor
 #pragma once
 
 #include <cuda_runtime.h>
@@ -10,13 +12,16 @@
 #include <dyad/detail/cuda/adapt.cuh>
 #include <dyad/detail/cuda/device_planner.cuh>
 #include <dyad/detail/cuda/results.cuh>
+#include <dyad/detail/cuda/staging.cuh>
+#include <dyad/detail/cuda/writing.cuh>
 
 namespace dyad::detail::gpu {
 
 template <class Compute>
-DYAD_DEVICE void adapt_input(const Schedule& schedule, const Port& port, const Shape& shape) {
+DYAD_DEVICE void adapt_input(const Schedule& schedule, const Port& port, const TileShape& shape) {
   if (port.layout == Layout::Crossed) {
-    visit_size(port, [&]<class T>(T) { transpose_tile<T>(buffer_of(port), shape, schedule.log2_slots); });
+    visit_size<Compute::kInputSizes>(
+        port, [&]<class T>(T) { transpose_tile<T>(buffer_of(port), shape, schedule.log2_cells); });
     if (port.converts) __syncthreads();
   }
   if (port.converts) Compute::convert_input(port, port.layout == Layout::Constant ? kMaxPack : shape.end());
@@ -27,11 +32,11 @@ DYAD_DEVICE void run_tile(const Schedule& schedule, const FastStep* steps, unsig
   const Port* port = schedule.port;
   const auto this_tile = [&] { return Tile(schedule, steps, opaque(index)); };
   if (const Tile first = this_tile(); schedule.has_aligned_tiles && first.is_whole(schedule)) {
-    stage_aligned_tile(schedule, steps, port[kX], first);
-    stage_aligned_tile(schedule, steps, port[kY], first);
+    stage_aligned_tile<Compute::kInputSizes>(schedule, steps, port[kX], first);
+    stage_aligned_tile<Compute::kInputSizes>(schedule, steps, port[kY], first);
   } else {
-    stage_input(schedule, steps, port[kX], first);
-    stage_input(schedule, steps, port[kY], this_tile());
+    stage_input<Compute::kInputSizes>(schedule, steps, port[kX], first);
+    stage_input<Compute::kInputSizes>(schedule, steps, port[kY], this_tile());
   }
   const Tile tile = this_tile();
 
@@ -52,11 +57,11 @@ DYAD_DEVICE void run_tile(const Schedule& schedule, const FastStep* steps, unsig
     Compute::convert_result(schedule, tile.shape.end());
     __syncthreads();
   }
-  write_results(schedule, steps, port[kZ], this_tile());
+  write_results<Compute::kResultSizes>(schedule, steps, port[kZ], this_tile());
 }
 
 template <class Compute>
-__global__ void __launch_bounds__(kThreads, kPlannedBlocks)
+__global__ void __launch_bounds__(kThreads, Compute::kBlocks)
     run_planned(const __grid_constant__ PlannedJob job) {
   run_tile<Compute>(job.schedule, job.steps, blockIdx.x);
 }

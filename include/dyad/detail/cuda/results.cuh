@@ -1,4 +1,4 @@
-// The loop that runs an op over a staged tile, and the way its results take to z.
+// The loop that runs an op over a staged tile, and stores its results in z or in z's buffer.
 #pragma once
 
 #include <dyad/detail/cuda/tile.cuh>
@@ -7,7 +7,7 @@ namespace dyad::detail::gpu {
 
 // A tile whose inputs are in shared memory, in z's order and in the kernel's types.
 struct Operands {
-  Shape shape;
+  TileShape shape;
   const char* x;
   const char* y;
   unsigned x_mask, y_mask;  // 0 for a constant
@@ -20,17 +20,21 @@ template <class X, class Y, class Z, class Function>
 DYAD_DEVICE void for_each_pack(const Operands& tile, const Port& z_port, Function op) {
   constexpr unsigned kWidest = larger(larger(sizeof(X), sizeof(Y)), sizeof(Z));
   constexpr unsigned kCount = smaller(kChunkBytes / kWidest, kMaxPack);
-  const Shape& shape = tile.shape;
-  char* const z = tile.z != nullptr ? tile.z : buffer_of(z_port);
-  const int64_t row_stride = tile.z != nullptr ? tile.z_row_stride : sizeof(Z) << shape.log2_width;
+  const TileShape& shape = tile.shape;
+  const unsigned first = threadIdx.x * kCount;
+  if (shape.run(first) <= 0) return;
+  const Box out = tile.z != nullptr
+                      ? Box{shape, tile.z, sizeof(Z), tile.z_row_stride}
+                      : Box{shape, buffer_of(z_port), sizeof(Z), int64_t{sizeof(Z)} << shape.log2_width};
+  char* z = out.locate(first).address;
+  const int64_t step = out.distance_of(kThreads * kCount);
 #pragma unroll 1
-  for (unsigned slot = threadIdx.x * kCount; slot < shape.end(); slot += kThreads * kCount) {
-    if (shape.run(slot) <= 0) continue;
-    const auto xs = *reinterpret_cast<const Pack<X, kCount>*>(tile.x + (slot & tile.x_mask) * sizeof(X));
-    const auto ys = *reinterpret_cast<const Pack<Y, kCount>*>(tile.y + (slot & tile.y_mask) * sizeof(Y));
+  for (unsigned cell = first; cell < shape.end(); cell += kThreads * kCount, z += step) {
+    const auto xs = *reinterpret_cast<const Pack<X, kCount>*>(tile.x + (cell & tile.x_mask) * sizeof(X));
+    const auto ys = *reinterpret_cast<const Pack<Y, kCount>*>(tile.y + (cell & tile.y_mask) * sizeof(Y));
     Pack<Z, kCount> zs{};
-    op(xs.element, ys.element, zs.element, shape.run(slot));
-    *reinterpret_cast<decltype(zs)*>(z + shape.row(slot) * row_stride + shape.column(slot) * sizeof(Z)) = zs;
+    op(xs.element, ys.element, zs.element, shape.run(cell));
+    *reinterpret_cast<decltype(zs)*>(z) = zs;
   }
 }
 
@@ -45,61 +49,12 @@ DYAD_DEVICE void aim_at_z(const Schedule& schedule, const FastStep* steps, const
   }
   visit_region(schedule, steps, port, tile, [&]<class Region>(const Region& region) {
     if constexpr (std::is_same_v<Region, Box>) {
-      if (!region.has_aligned_rows(1U << port.log2_size, min(kMaxPack << port.log2_size, kChunkBytes)))
+      if (region.stride != 1U << port.log2_size ||
+          !region.rows_start_on(min(kMaxPack << port.log2_size, kChunkBytes)))
         return;
       operands.z = region.origin;
       operands.z_row_stride = region.row_stride;
     }
-  });
-}
-
-// Neighbouring lanes write neighbouring elements, which coalesces at any alignment.
-template <class T>
-DYAD_DEVICE void write_region(const T* buffer, const Box& box) {
-  const Shape& shape = box.shape;
-  constexpr unsigned kCount = kChunkBytes / sizeof(T);
-  if (box.has_aligned_rows(sizeof(T), kChunkBytes) && shape.columns % kCount == 0) {
-#pragma unroll 1
-    for (unsigned slot = threadIdx.x * kCount; slot < shape.end(); slot += kThreads * kCount) {
-      const Place place = box.locate(slot);
-      if (place.run > 0) in_global<uint4>(place.address) = *reinterpret_cast<const uint4*>(buffer + slot);
-    }
-    return;
-  }
-  // A thread keeps to one column of a narrow tile, and to one row of a wide one.
-  const bool is_narrow = shape.row(kThreads) > 0;
-  const int64_t stride = is_narrow ? shape.row(kThreads) * box.row_stride : kThreads * box.stride;
-#pragma unroll 1
-  for (unsigned row = 0; row < (is_narrow ? 1 : shape.rows); ++row) {
-    unsigned slot = (row << shape.log2_width) + threadIdx.x;
-    const unsigned end = is_narrow ? shape.end() : (row << shape.log2_width) + shape.columns;
-    Place place = box.locate(slot);
-    if (place.run <= 0) return;
-    constexpr unsigned kAtOnce = 4;
-#pragma unroll 1
-    for (; slot + (kAtOnce - 1) * kThreads < end; slot += kAtOnce * kThreads) {
-#pragma unroll
-      for (unsigned i = 0; i < kAtOnce; ++i, place.address += stride)
-        in_global<T>(place.address) = buffer[slot + i * kThreads];
-    }
-#pragma unroll 1
-    for (; slot < end; slot += kThreads, place.address += stride) in_global<T>(place.address) = buffer[slot];
-  }
-}
-
-template <class T>
-DYAD_DEVICE void write_region(const T* buffer, const Stretch& stretch) {
-#pragma unroll 1
-  for (unsigned slot = threadIdx.x; slot < stretch.shape.columns; slot += kThreads) {
-    in_global<T>(stretch.locate(slot).address) = buffer[slot];
-  }
-}
-
-// Copies z's buffer to z.
-DYAD_DEVICE void write_results(const Tiling& tiling, const FastStep* steps, const Port& port,
-                               const Tile& tile) {
-  visit_region(tiling, steps, port, tile, [&](const auto& region) {
-    visit_size(port, [&]<class T>(T) { write_region(reinterpret_cast<const T*>(buffer_of(port)), region); });
   });
 }
 

@@ -16,6 +16,8 @@ inline constexpr int kTileBytes = kThreads * 144;
 // A crossed tile is transposed in registers, and padded against bank conflicts.
 inline constexpr int kMaxCrossedBytes = kThreads * 64;
 inline constexpr int kMaxPaddingBytes = 1024;
+// A block covers a row in one pass, so each thread keeps to its columns.
+inline constexpr int kMaxWidth = kThreads * kChunkBytes / sizeof(double);
 inline constexpr int kMaxSharedBytes = kTileBytes + 2 * kMaxPaddingBytes;
 
 DYAD_INLINE int ceil_log2(int64_t value) {
@@ -69,6 +71,7 @@ enum class Layout : uint8_t {
 struct Port {
   char* data;      // null for a constant that came by value
   uint64_t value;  // its bits
+  uintptr_t end;   // the address after its last byte
   uint32_t shared_offset;
   uint16_t first_step;
   uint8_t rank, log2_size;
@@ -77,12 +80,14 @@ struct Port {
   bool converts;  // between its type and the kernel's
 };
 
-// How the positions are cut into tiles of 2^log2_slots: runs of them, or if `tiled`, rectangles.
+// How the positions are cut into tiles of 2^log2_cells, a cell for each: runs of them, or if `tiled`,
+// rectangles.
 struct Tiling {
   int64_t length, tiles;
   ShortDivisor tiles_across, tiles_down;
-  uint8_t log2_slots, log2_width;
+  uint8_t log2_cells, log2_width;
   bool tiled;
+  bool looks_ahead;  // a block prefetches a later tile of each dense input
 };
 
 struct Schedule : Tiling {
@@ -118,17 +123,18 @@ struct CrossedSizes {
 DYAD_INLINE bool choose_tile(const Walk& z, CrossedSizes sizes, Tiling& tiling) {
   const int64_t columns = z.step[0].extent;
   const int64_t rows = z.step[1].extent;
-  const int log2_slots = tiling.log2_slots;
+  const int log2_cells = tiling.log2_cells;
   const int log2_chunk = ceil_log2(kChunkBytes);
-  int log2_width = larger(log2_slots - ceil_log2(rows), (log2_slots + 1) / 2);
-  log2_width = smaller(log2_width, log2_slots - log2_chunk + sizes.log2_least);
+  int log2_width = larger(log2_cells - ceil_log2(rows), (log2_cells + 1) / 2);
+  log2_width = smaller(log2_width, log2_cells - log2_chunk + sizes.log2_least);
   log2_width = smaller(log2_width, ceil_log2(kMaxPaddingBytes) - sizes.log2_largest);
   log2_width = smaller(log2_width, larger(ceil_log2(columns), log2_chunk));
+  log2_width = smaller(log2_width, ceil_log2(kMaxWidth));
 
   const int64_t across = ((columns - 1) >> log2_width) + 1;
-  const int64_t down = ((rows - 1) >> (log2_slots - log2_width)) + 1;
+  const int64_t down = ((rows - 1) >> (log2_cells - log2_width)) + 1;
   constexpr int kLog2LeastFill = 2;
-  if ((across * down) << (log2_slots - kLog2LeastFill) > columns * rows) return false;
+  if ((across * down) << (log2_cells - kLog2LeastFill) > columns * rows) return false;
   tiling.log2_width = static_cast<uint8_t>(log2_width);
   tiling.tiles_across = short_divisor(fast_step({across, 0}));
   tiling.tiles_down = short_divisor(fast_step({down, 0}));
@@ -137,12 +143,13 @@ DYAD_INLINE bool choose_tile(const Walk& z, CrossedSizes sizes, Tiling& tiling) 
   return true;
 }
 
-DYAD_INLINE void cut_into_tiles(const Walk& z, int64_t length, bool tiled, int log2_slots, CrossedSizes sizes,
+DYAD_INLINE void cut_into_tiles(const Walk& z, int64_t length, bool tiled, int log2_cells, CrossedSizes sizes,
                                 Tiling& tiling) {
   tiling.length = length;
-  tiling.log2_slots = static_cast<uint8_t>(log2_slots);
+  tiling.log2_cells = static_cast<uint8_t>(log2_cells);
+  tiling.looks_ahead = false;
   tiling.tiled = tiled && choose_tile(z, sizes, tiling);
-  if (!tiling.tiled) tiling.tiles = ((length - 1) >> log2_slots) + 1;
+  if (!tiling.tiled) tiling.tiles = ((length - 1) >> log2_cells) + 1;
 }
 
 template <int kRoom>
@@ -167,13 +174,16 @@ DYAD_INLINE Layout layout_of(const Walk& walk, int size, bool tiled) {
 // Appends the walk's steps to those used.
 DYAD_INLINE Port make_port(const Walk& walk, DType type, bool tiled, FastStep* steps, int& used_steps) {
   const auto first_step = static_cast<uint16_t>(used_steps);
+  uintptr_t end = reinterpret_cast<uintptr_t>(walk.data) + size_of(type);
   for (int axis = 0; axis < walk.rank; ++axis) {
     const Step step = walk.step[axis];
+    end += step.stride > 0 ? (step.extent - 1) * step.stride : 0;
     const bool divides = axis + 1 < walk.rank;
     steps[used_steps++] = divides ? fast_step(step) : FastStep{step.extent, step.stride, 0, 0};
   }
   return {walk.data,
           0,
+          end,
           0,
           first_step,
           static_cast<uint8_t>(walk.rank),
@@ -184,28 +194,26 @@ DYAD_INLINE Port make_port(const Walk& walk, DType type, bool tiled, FastStep* s
 }
 
 // Cuts the plan into tiles, given each operand's room in shared memory for one element.
-DYAD_INLINE void choose_tiling(const Plan& plan, int bytes_per_slot, Schedule& schedule) {
+DYAD_INLINE void choose_tiling(const Plan& plan, int bytes_per_cell, Schedule& schedule) {
   CrossedSizes sizes;
   sizes.add(schedule.port[kX]);
   sizes.add(schedule.port[kY]);
   // A short array gets smaller tiles, to spread over more of the GPU.
   constexpr int64_t kEnoughTiles = 1024;
-  int log2_slots = ceil_log2(4 * kThreads);
-  while (larger(bytes_per_slot, 2) << (log2_slots + 1) <= kTileBytes &&
-         plan.length >> log2_slots > kEnoughTiles)
-    ++log2_slots;
-  if (plan.tiled) log2_slots = smaller(log2_slots, ceil_log2(kMaxCrossedBytes) - sizes.log2_largest);
-  cut_into_tiles(plan.walk[kZ], plan.length, plan.tiled, log2_slots, sizes, schedule);
+  int log2_cells = ceil_log2(4 * kThreads);
+  while (larger(bytes_per_cell, 2) << (log2_cells + 1) <= kTileBytes &&
+         plan.length >> log2_cells > kEnoughTiles)
+    ++log2_cells;
+  if (plan.tiled) log2_cells = smaller(log2_cells, ceil_log2(kMaxCrossedBytes) - sizes.log2_largest);
+  cut_into_tiles(plan.walk[kZ], plan.length, plan.tiled, log2_cells, sizes, schedule);
 }
 
 DYAD_INLINE bool has_aligned_tiles(const Walk& walk, const Port& port, const Tiling& tiling) {
   if (!tiling.tiled || port.layout == Layout::Constant) return tiling.tiled;
   const int along = port.layout == Layout::Crossed ? 1 : 0;
-  const int log2_row = along == 1 ? tiling.log2_slots - tiling.log2_width : tiling.log2_width;
   auto offsets = reinterpret_cast<intptr_t>(walk.data);
   for (int i = 0; i < walk.rank; ++i) offsets |= i == along ? 0 : walk.step[i].stride;
-  return walk.step[along].stride == 1 << port.log2_size && offsets % kChunkBytes == 0 &&
-         1U << (log2_row + port.log2_size) <= kThreads * kChunkBytes;
+  return walk.step[along].stride == 1 << port.log2_size && offsets % kChunkBytes == 0;
 }
 
 // `steps` has room for step_count(plan). No GPU has the memory for a z with too many tiles.
@@ -243,13 +251,13 @@ DYAD_INLINE Fault make_schedule(const Call& call, const Plan& plan, Schedule& sc
         schedule.has_aligned_tiles && has_aligned_tiles(plan.walk[i], port, schedule);
     port.shared_offset = used_bytes;
     used_bytes += port.layout == Layout::Constant ? kConstantBytes
-                                                  : static_cast<uint32_t>(room[i]) << schedule.log2_slots;
+                                                  : static_cast<uint32_t>(room[i]) << schedule.log2_cells;
     if (port.layout == Layout::Crossed) used_bytes += 1U << (schedule.log2_width + port.log2_size);
     schedule.adapts = schedule.adapts || port.converts || port.layout == Layout::Crossed;
   }
   schedule.port[kZ].shared_offset = host == kZ ? used_bytes : schedule.port[host].shared_offset;
   schedule.shared_bytes =
-      used_bytes + (host == kZ ? static_cast<uint32_t>(room[kZ]) << schedule.log2_slots : 0);
+      used_bytes + (host == kZ ? static_cast<uint32_t>(room[kZ]) << schedule.log2_cells : 0);
   schedule.params = call.params;
   schedule.kernel = call.op.kernel;
   schedule.compute = call.compute;

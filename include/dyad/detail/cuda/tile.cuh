@@ -1,4 +1,4 @@
-// Where a tile's slots are in each operand.
+// Where a tile's cells are in each operand.
 #pragma once
 
 #include <dyad/detail/cuda/schedule.h>
@@ -38,24 +38,24 @@ DYAD_DEVICE char* walk(char* address, const FastStep* steps, int rank, uint64_t 
   return address + position * steps[rank - 1].stride;
 }
 
-// Slot s is column s mod 2^log2_width of row s / 2^log2_width. A flat tile is a single row.
-struct Shape {
+// Cell s is column s mod 2^log2_width of row s / 2^log2_width. A flat tile is a single row.
+struct TileShape {
   unsigned log2_width, columns, rows;
 
-  DYAD_DEVICE unsigned column(unsigned slot) const { return slot & ((1U << log2_width) - 1); }
-  DYAD_DEVICE unsigned row(unsigned slot) const { return slot >> log2_width; }
+  DYAD_DEVICE unsigned column(unsigned cell) const { return cell & ((1U << log2_width) - 1); }
+  DYAD_DEVICE unsigned row(unsigned cell) const { return cell >> log2_width; }
   DYAD_DEVICE unsigned end() const { return ((rows - 1) << log2_width) + columns; }
-  // For a slot before end(). It is not positive outside the array.
-  DYAD_DEVICE int run(unsigned slot) const { return static_cast<int>(columns - column(slot)); }
+  // For a cell before end(). It is not positive outside the array.
+  DYAD_DEVICE int run(unsigned cell) const { return static_cast<int>(columns - column(cell)); }
 };
 
 struct Tile {
-  Shape shape;
+  TileShape shape;
   unsigned across, down = 0, plane = 0;  // which tile this is
 
   DYAD_DEVICE Tile(const Tiling& tiling, const FastStep* steps, unsigned index) : across(index) {
     if (!tiling.tiled) {
-      shape = {tiling.log2_slots, clip(tiling.length, index, tiling.log2_slots), 1};
+      shape = {tiling.log2_cells, clip(tiling.length, index, tiling.log2_cells), 1};
       return;
     }
     const unsigned band = index / tiling.tiles_across;
@@ -63,11 +63,11 @@ struct Tile {
     plane = band / tiling.tiles_down;
     down = band - plane * tiling.tiles_down.value;
     shape = {tiling.log2_width, clip(steps[0].extent, across, tiling.log2_width),
-             clip(steps[1].extent, down, tiling.log2_slots - tiling.log2_width)};
+             clip(steps[1].extent, down, tiling.log2_cells - tiling.log2_width)};
   }
 
   DYAD_DEVICE bool is_whole(const Tiling& tiling) const {
-    return shape.columns * shape.rows == 1U << tiling.log2_slots;
+    return shape.columns * shape.rows == 1U << tiling.log2_cells;
   }
 
   // Its first column; in a flat tiling, its first position.
@@ -83,25 +83,38 @@ struct Tile {
 
 // A tile whose addresses are linear in its columns and rows.
 struct Box {
-  Shape shape;
+  TileShape shape;
   char* origin;
   int64_t stride, row_stride;
 
-  DYAD_DEVICE Place locate(unsigned slot) const {
-    return {origin + shape.column(slot) * stride + shape.row(slot) * row_stride, shape.run(slot)};
+  DYAD_DEVICE Place locate(unsigned cell) const {
+    return {origin + shape.column(cell) * stride + shape.row(cell) * row_stride, shape.run(cell)};
   }
 
-  // Whether its rows are contiguous and start on multiples of `alignment`.
-  DYAD_DEVICE bool has_aligned_rows(unsigned size, unsigned alignment) const {
-    const auto offsets = static_cast<unsigned>(reinterpret_cast<intptr_t>(origin) | row_stride);
-    return stride == size && (offsets & (alignment - 1)) == 0;
+  DYAD_DEVICE bool rows_start_on(unsigned alignment) const {
+    return (static_cast<unsigned>(reinterpret_cast<intptr_t>(origin) | row_stride) & (alignment - 1)) == 0;
+  }
+
+  // Whether its rows are contiguous, and a whole number of units of this many bytes.
+  DYAD_DEVICE bool has_rows_of(unsigned unit, unsigned log2_size) const {
+    return stride == 1U << log2_size && (shape.columns << log2_size) % unit == 0;
+  }
+
+  // A box with contiguous rows, as one of bytes.
+  DYAD_DEVICE Box in_bytes(unsigned log2_size) const {
+    return {{shape.log2_width + log2_size, shape.columns << log2_size, shape.rows}, origin, 1, row_stride};
+  }
+
+  // How far an address moves when its cell moves on by a multiple of the width, or along a single row.
+  DYAD_DEVICE int64_t distance_of(unsigned cells) const {
+    return shape.rows == 1 ? cells * stride : shape.row(cells) * row_stride;
   }
 };
 
-// A flat tile that runs through several rows of an operand. Only its first slot needs 64-bit arithmetic.
+// A flat tile that runs through several rows of an operand. Only its first cell needs 64-bit arithmetic.
 class Stretch {
  public:
-  Shape shape;
+  TileShape shape;
   int64_t stride;
 
   DYAD_DEVICE Stretch(const Tile& tile, char* data, const FastStep* steps, int rank)
@@ -132,18 +145,18 @@ class Stretch {
   // Its row's length if that one row repeats throughout, and otherwise 0.
   DYAD_DEVICE unsigned period() const { return is_planar_ && steps_[1].stride == 0 ? row_length() : 0; }
 
-  DYAD_DEVICE Place locate(unsigned slot) const {
-    const auto slots_left = static_cast<int>(shape.columns - slot);
-    if (slot < lead_) return {start_ + slot * stride, static_cast<int>(lead_ - slot)};
-    slot -= lead_;
-    const unsigned rows = slot / short_divisor(steps_[0]);
-    const unsigned column = slot - rows * row_length();
+  DYAD_DEVICE Place locate(unsigned cell) const {
+    const auto cells_left = static_cast<int>(shape.columns - cell);
+    if (cell < lead_) return {start_ + cell * stride, static_cast<int>(lead_ - cell)};
+    cell -= lead_;
+    const unsigned rows = cell / short_divisor(steps_[0]);
+    const unsigned column = cell - rows * row_length();
     char* row = is_planar_ ? row_ + (rows + 1) * steps_[1].stride
                            : walk(data_, steps_ + 1, rank_ - 1, first_row_ + rows + 1);
-    return {row + column * stride, min(static_cast<int>(row_length() - column), slots_left)};
+    return {row + column * stride, min(static_cast<int>(row_length() - column), cells_left)};
   }
 
-  // Moves to the next slot of a planar stretch.
+  // Moves to the next cell of a planar stretch.
   DYAD_DEVICE void advance(Place& place) const {
     const bool wraps = place.run == 1;
     place.address += wraps ? steps_[1].stride - (steps_[0].extent - 1) * stride : stride;
@@ -160,7 +173,7 @@ class Stretch {
   char *data_, *row_, *start_;
   int rank_;
   uint64_t first_row_;
-  unsigned lead_;  // slots in the first row
+  unsigned lead_;  // cells in the first row
   bool is_planar_ = true;
 };
 
@@ -169,10 +182,10 @@ DYAD_DEVICE Box box_of(const Tiling& tiling, const FastStep* steps, const Port& 
   Box box{tile.shape, port.data + tile.left() * steps[0].stride, steps[0].stride, 0};
   if (!tiling.tiled) return box;
   box.row_stride = steps[1].stride;
-  box.origin += tile.down * steps[1].stride << (tiling.log2_slots - tiling.log2_width);
+  box.origin += tile.down * steps[1].stride << (tiling.log2_cells - tiling.log2_width);
   if (tile.plane != 0) box.origin = walk(box.origin, steps + 2, port.rank - 2, tile.plane);
   if (port.layout != Layout::Crossed) return box;
-  const Shape flipped{tiling.log2_slots - tile.shape.log2_width, tile.shape.rows, tile.shape.columns};
+  const TileShape flipped{tiling.log2_cells - tile.shape.log2_width, tile.shape.rows, tile.shape.columns};
   return {flipped, box.origin, box.row_stride, box.stride};
 }
 
@@ -190,13 +203,23 @@ DYAD_DEVICE void visit_region(const Tiling& tiling, const FastStep* steps, const
   visitor(box);
 }
 
-// Calls visitor(T{}) with the unsigned integer T of the port's element size.
-template <class Visitor>
+// A set of element sizes is their sum. A kernel has code only for those that it can meet.
+inline constexpr unsigned kAnySize = 1 + 2 + 4 + 8;
+
+// Calls visitor(T{}) with the unsigned integer T of the port's element size, which is one of kSizes.
+template <unsigned kSizes, class Visitor>
 DYAD_DEVICE void visit_size(const Port& port, Visitor visitor) {
-  if (port.log2_size == 2) return visitor(uint32_t{});
-  if (port.log2_size == 1) return visitor(uint16_t{});
-  if (port.log2_size == 0) return visitor(uint8_t{});
-  visitor(uint64_t{});
+  constexpr unsigned kLikeliest = kSizes & 4 ? 4 : kSizes & 2 ? 2 : kSizes & 1 ? 1 : 8;
+  if constexpr (kSizes == kLikeliest) {
+    visitor(UnsignedOfSize<kLikeliest>{});
+  } else {
+    if (port.log2_size == kLog2<kLikeliest>) return visitor(UnsignedOfSize<kLikeliest>{});
+    visit_size<kSizes - kLikeliest>(port, visitor);
+  }
+}
+
+DYAD_DEVICE unsigned skew_of(const char* address, unsigned alignment) {
+  return static_cast<unsigned>(reinterpret_cast<uintptr_t>(address)) % alignment;
 }
 
 // Saying that an address is global lets accesses to it pass those to shared memory.
@@ -210,6 +233,13 @@ template <class T, unsigned kCount>
 struct alignas(kCount * sizeof(T) < kChunkBytes ? kCount * sizeof(T) : kChunkBytes) Pack {
   T element[kCount];
 };
+
+// Calls visit(offset) for this thread's chunks of a contiguous tile.
+template <class Visit>
+DYAD_DEVICE void for_each_chunk(unsigned bytes, Visit visit) {
+#pragma unroll 1
+  for (unsigned at = threadIdx.x * kChunkBytes; at < bytes; at += kThreads * kChunkBytes) visit(at);
+}
 
 DYAD_DEVICE char* shared_memory() {
   // An asynchronous copy that straddles sectors of shared memory reads its source twice.

@@ -1,12 +1,13 @@
 // Copies arrays between types, layouts, devices and the Java heap.
 #pragma once
 
+#include "core/print.h"
 #include "operations.h"
 
 namespace dyad::jvm {
 
 inline void assign(const NativeArray& to, const Input& from) {
-  apply(detail::kOps[static_cast<size_t>(detail::OpId::CopyPws)], from, from, &to);
+  apply(detail::row_of(detail::OpId::CopyPws), from, from, &to);
 }
 
 inline OwnedArray zeros(DType type, std::span<const int64_t> extents, const Place& place) {

@@ -9,6 +9,8 @@
 #include "core/errors.h"
 #include "core/host_memory.h"
 #include "core/input_copy.h"
+#include "core/op_lookup.h"
+#include "core/shapes.h"
 #include "cpu/threads.h"
 #include "jni_support.h"
 

@@ -1,14 +1,14 @@
 // Makes C++ functions into native methods, and moves arrays across the boundary.
 #pragma once
 
-#include <dyad/error.h>
 #include <jni.h>
 
-#include <new>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
+
+#include "core/errors.h"
 
 namespace dyad::jvm {
 
@@ -35,20 +35,11 @@ inline void raise_in_java(JNIEnv* env) noexcept {
   };
   try {
     throw;
-  } catch (const Error& error) {
-    raise(error.status(), error.what());
-  } catch (const std::bad_alloc&) {
-    raise(DYAD_OUT_OF_MEMORY, "out of native memory");
   } catch (const std::exception& error) {
-    raise(DYAD_DEVICE_ERROR, error.what());
+    raise(detail::status_of(error), detail::message_of(error));
   } catch (...) {
     raise(DYAD_OUT_OF_MEMORY, "the JVM is out of memory");
   }
-}
-
-// For the result of a function of dyad.h.
-inline void require_ok(int status) {
-  if (status != DYAD_OK) throw Error(static_cast<dyad_status>(status), dyad_last_error());
 }
 
 template <class T>

@@ -1,8 +1,9 @@
 // The native half of an NDArray: a view of some storage. Only its elements ever change.
 #pragma once
 
-#include <dyad/detail/arrays.h>
+#include <dyad/detail/number.h>
 
+#include "core/shapes.h"
 #include "cpu/shortcut.h"
 #include "storage.h"
 
@@ -29,6 +30,8 @@ class NativeArray final : public Resource {
 
   [[nodiscard]] char* data() const { return array_.data; }
   [[nodiscard]] const int64_t* shape_info() const { return info_.data(); }
+  [[nodiscard]] dyad_input input() const { return {data(), shape_info()}; }
+  [[nodiscard]] detail::Side side() const { return {type(), input()}; }
   [[nodiscard]] DType type() const { return array_.type; }
   [[nodiscard]] int64_t length() const { return array_.length; }
   [[nodiscard]] std::span<const int64_t> extents() const { return extents_of(array_); }
@@ -40,8 +43,7 @@ class NativeArray final : public Resource {
 
   [[nodiscard]] size_t bytes() const { return static_cast<size_t>(length()) * size_of(type()); }
   [[nodiscard]] bool is_in_c_order() const {
-    const auto* const extras = shape_info() + detail::extras_index(shape_info());
-    return extras[1] == 1 && extras[2] == 'c';
+    return detail::is_contiguous(info_) && detail::order_of(info_) == 'c';
   }
 
  private:
@@ -54,19 +56,12 @@ class NativeArray final : public Resource {
   }
 
   ShapeInfo info_;
-  detail::Array array_;
+  detail::ArrayRef array_;
   detail::cpu::Contiguous row_{};
   const Stream* stream_ = nullptr;
   std::shared_ptr<const Storage> storage_;
 };
 
 using OwnedArray = std::unique_ptr<NativeArray>;
-
-// Refuses a rank or a size that no array can have. Null strides mean C order.
-inline ShapeInfo checked_shape_info(DType type, std::span<const int64_t> extents,
-                                    const int64_t* strides = nullptr) {
-  detail::bytes_for(type, extents);
-  return strides == nullptr ? make_shape_info(type, extents) : make_shape_info(type, extents, strides);
-}
 
 }  // namespace dyad::jvm

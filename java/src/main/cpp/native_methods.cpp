@@ -40,13 +40,8 @@ class Extras {
     env->GetDoubleArrayRegion(values, 0, count(), values_);
   }
 
-  // For callers who may have meant a surplus one as an operand.
   Extras(JNIEnv* env, jdoubleArray values, const NamedOp& row) : Extras(env, values) {
-    const int most = row.op.extras.count;
-    if (given_ > most) {
-      refuse(row.op.id,
-             fmt::format("takes {} extra parameter{}, but got {}", most, most == 1 ? "" : "s", given_));
-    }
+    refuse_surplus_extras(row.op.id, given_);
   }
 
   [[nodiscard]] const double* data() const { return values_; }
@@ -86,7 +81,7 @@ jlong stream_address(JNIEnv* /*env*/, jlong stream) {
 
 void synchronize(JNIEnv* /*env*/, jint device, jlong cuda_stream) {
   const DeviceScope scope(device);
-  require_ok(dyad_cuda_synchronize(pointer_at<void>(cuda_stream)));
+  detail::throw_unless_ok(dyad_cuda_synchronize(pointer_at<void>(cuda_stream)));
 }
 
 // Arrays
@@ -166,9 +161,12 @@ jint add_number(JNIEnv* /*env*/, jlong formula, jint type, jlong bits) {
   return to_formula(formula).add_number(to_number(to_type(type), bits));
 }
 
-jint add_step(JNIEnv* env, jlong formula, jint op, jint x, jint y, jdoubleArray extras, jint type) {
-  return to_formula(formula).add_step(to_op(op).op.id, x, y, Extras(env, extras, to_op(op)).span(),
-                                      to_type(type));
+jint add_step(JNIEnv* env, jlong formula, jint op, jint x, jint y, jdoubleArray extras) {
+  return to_formula(formula).add_step(to_op(op).op.id, x, y, Extras(env, extras, to_op(op)).span());
+}
+
+jint add_cast(JNIEnv* /*env*/, jlong formula, jint value, jint type) {
+  return to_formula(formula).add_cast(value, to_type(type));
 }
 
 jlong apply_formula(JNIEnv* env, jlong formula, jint result, jlongArray inputs, jlong z) {
@@ -181,7 +179,7 @@ jlong apply_formula(JNIEnv* env, jlong formula, jint result, jlongArray inputs, 
 jlongArray shape_info(JNIEnv* env, jint type, jlongArray shape, jlongArray strides) {
   const ShapeInfo info = checked_shape_info(to_type(type), to_vector(env, shape),
                                             strides == nullptr ? nullptr : to_vector(env, strides).data());
-  return to_java(env, std::span(info).first(2 * info[0] + 4));
+  return to_java(env, std::span(info).first(detail::word_count(info)));
 }
 
 void exec_buffers(JNIEnv* env, jint family, jint op_num, jobject x, jobject y, jobject z, jlongArray words,
@@ -193,8 +191,9 @@ void exec_buffers(JNIEnv* env, jint family, jint op_num, jobject x, jobject y, j
     return base == nullptr ? nullptr : base + region.origin_bytes();
   };
   const Extras extras(env, extra_values);
-  require_ok(dyad_exec(family, op_num, data(x, in.x), in.x.shape_info(), data(y, in.y), in.y.shape_info(),
-                       data(z, in.z), in.z.shape_info(), extras.data(), extras.count()));
+  detail::throw_unless_ok(dyad_exec(family, op_num, data(x, in.x), in.x.shape_info(), data(y, in.y),
+                                    in.y.shape_info(), data(z, in.z), in.z.shape_info(), extras.data(),
+                                    extras.count()));
 }
 
 void exec_arrays(JNIEnv* env, jint family, jint op_num, jobject x, jobject y, jobject z, jlongArray words,
@@ -202,14 +201,9 @@ void exec_arrays(JNIEnv* env, jint family, jint op_num, jobject x, jobject y, jo
   const Regions in(env, words);
   const int64_t length = in.check();
   const Extras extras(env, extra_values);
-  const detail::Request request{family,
-                                op_num,
-                                {},
-                                {in.x.shape_info(), in.y.shape_info(), in.z.shape_info()},
-                                extras.data(),
-                                extras.count(),
-                                DType::Float64,
-                                {DType::None, DType::None, DType::None}};
+  const detail::Request request = detail::untyped_request(
+      family, op_num, {nullptr, in.x.shape_info(), nullptr, in.y.shape_info(), nullptr, in.z.shape_info()},
+      extras.data(), extras.count());
   run_on_heap(env, {request, {x, y, z}, {in.x.origin_bytes(), in.y.origin_bytes(), in.z.origin_bytes()}},
               length);
 }
@@ -221,8 +215,9 @@ void exec_addresses(JNIEnv* env, jint family, jint op_num, jlongArray words, jdo
   const Extras extras(env, extra_values);
   const auto data = [](const Region& region) { return pointer_at<void>(region.origin()); };
   const auto exec = [&](auto function, auto... stream) {
-    require_ok(function(family, op_num, data(in.x), in.x.shape_info(), data(in.y), in.y.shape_info(),
-                        data(in.z), in.z.shape_info(), extras.data(), extras.count(), stream...));
+    detail::throw_unless_ok(function(family, op_num, data(in.x), in.x.shape_info(), data(in.y),
+                                     in.y.shape_info(), data(in.z), in.z.shape_info(), extras.data(),
+                                     extras.count(), stream...));
   };
   if (on_gpu == JNI_FALSE) return exec(dyad_exec);
   const DeviceScope scope(DeviceScope::kCurrent);
@@ -260,6 +255,7 @@ void bind_all(JNIEnv* env) {
   bind<new_formula>(env, jni, "newFormula");
   bind<add_number>(env, jni, "addNumber");
   bind<add_step>(env, jni, "addStep");
+  bind<add_cast>(env, jni, "addCast");
   bind<apply_formula>(env, jni, "applyFormula");
   bind<shape_info>(env, jni, "shapeInfo");
   bind<exec_buffers>(env, jni, "execBuffers");

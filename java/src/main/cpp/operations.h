@@ -1,11 +1,11 @@
 // Runs single, fused and batched calls on arrays, wherever they are.
 #pragma once
 
-#include <dyad/detail/formula.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 
+#include "api/dispatch.h"
 #include "core/errors.h"
 #include "core/op_lookup.h"
 #include "jni_support.h"
@@ -31,11 +31,7 @@ struct Input {
   detail::Number number{};
 
   [[nodiscard]] detail::Side side() const {
-    return array != nullptr ? detail::Side{array->type()} : detail::Side{.number = &number};
-  }
-  [[nodiscard]] dyad_input with(const detail::Constant& constant) const {
-    return array != nullptr ? dyad_input{array->data(), array->shape_info()}
-                            : dyad_input{constant.data(), constant.shape_info()};
+    return array != nullptr ? array->side() : detail::Side{.number = number};
   }
 };
 
@@ -47,10 +43,14 @@ inline Place place_of(Arrays arrays) {
   return nullptr;
 }
 
+// Calls run(device) for the first of the arrays that is on a GPU, or else for the host. Results come first.
 // An array's work is always in the order of its own stream, which is also where it is freed. So the other
 // arrays' streams go before this call, and then wait for it.
-template <class Launch>
-void launch_on(const Stream& stream, Arrays arrays, Launch launch) {
+template <class Run>
+void run_beside(Arrays arrays, Run run) {
+  const Place place = place_of(arrays);
+  if (place == nullptr) return run(Device::cpu());
+  const Stream& stream = *place;
   std::vector<const Stream*> others;
   for (const NativeArray* array : arrays) {
     const Stream* other = array == nullptr ? nullptr : array->stream();
@@ -63,17 +63,16 @@ void launch_on(const Stream& stream, Arrays arrays, Launch launch) {
   }
   const DeviceScope scope(stream.device());
   for (const Stream* other : others) stream.follow(*other);
-  const int status = launch(stream.get());
-  for (const Stream* other : others) other->follow(stream);
-  require_ok(status);
-}
-
-// Results come first in `arrays`. If any array is on a GPU, the engine refuses those that are not.
-template <auto kOnHost, auto kOnGpu, class... Arguments>
-void dispatch(Arrays arrays, Arguments... arguments) {
-  const Place place = place_of(arrays);
-  if (place == nullptr) return require_ok(kOnHost(arguments...));
-  launch_on(*place, arrays, [&](cudaStream_t stream) { return kOnGpu(arguments..., stream); });
+  const auto rejoin = [&] {
+    for (const Stream* other : others) other->follow(stream);
+  };
+  try {
+    run(Device::gpu(stream.get()));
+  } catch (...) {
+    rejoin();  // a batch may have launched some of its items
+    throw;
+  }
+  rejoin();
 }
 
 // The engine's shortcut for small calls, without reading the shape infos again. It refuses nothing.
@@ -90,8 +89,8 @@ inline OwnedArray apply(const NamedOp& row, const Input& x, const Input& y, cons
                         std::span<const double> extras = {}) {
   const detail::Settled settled =
       settle_types(row.op.id, x.side(), y.side(), z == nullptr ? DType::None : z->type(), !extras.empty());
-  const dyad_input first = x.with(settled.constant[kX]);
-  const dyad_input second = y.with(settled.constant[kY]);
+  const dyad_input first = settled.input(kX, x.side());
+  const dyad_input second = settled.input(kY, y.side());
   OwnedArray made;
   if (z == nullptr) {
     made = std::make_unique<NativeArray>(
@@ -99,10 +98,8 @@ inline OwnedArray apply(const NamedOp& row, const Input& x, const Input& y, cons
         place_of(std::array{x.array, y.array}));
     z = made.get();
   }
-  dispatch<dyad_exec, dyad_cuda_exec>(std::array{z, x.array, y.array}, static_cast<int>(row.op.family),
-                                      row.number, first.data, first.shape_info, second.data,
-                                      second.shape_info, z->data(), z->shape_info(), extras.data(),
-                                      static_cast<int>(extras.size()));
+  run_beside(std::array{z, x.array, y.array},
+             [&](Device device) { dispatch_op(device, row.op.id, first, second, z->input(), extras); });
   return made;
 }
 
@@ -115,15 +112,13 @@ inline void apply_batch(const NamedOp& row, Arrays arrays, const detail::Number*
   for (size_t i = 0; i < count; ++i) {
     const NativeArray& z = *arrays[i];
     const NativeArray& x = *arrays[count + i];
-    const Input y = number == nullptr ? Input{arrays[2 * count + i]} : Input{.number = *number};
     if (number != nullptr)
-      constants[i] = settle_types(row.op.id, {x.type()}, y.side(), z.type(), !extras.empty()).constant[kY];
-    const dyad_input second = y.with(constants[i]);
-    items[i] = {x.data(), x.shape_info(), second.data, second.shape_info, z.data(), z.shape_info()};
+      constants[i] =
+          settle_types(row.op.id, x.side(), {.number = *number}, z.type(), !extras.empty()).constant[kY];
+    const dyad_input y = number != nullptr ? constants[i].input() : arrays[2 * count + i]->input();
+    items[i] = detail::operands_of(x.input(), y, z.input());
   }
-  dispatch<dyad_exec_batch, dyad_cuda_exec_batch>(arrays, static_cast<int>(row.op.family), row.number,
-                                                  items.data(), static_cast<int>(count), extras.data(),
-                                                  static_cast<int>(extras.size()));
+  run_beside(arrays, [&](Device device) { dispatch_batch(device, row.op.id, items, extras); });
 }
 
 // Returns the result if `z` is null, and otherwise writes it there.
@@ -135,19 +130,16 @@ inline OwnedArray apply_fused(const detail::Formula& formula, int result,
   for (size_t i = 0; i < arrays.size(); ++i) {
     types[i] = arrays[i]->type();
     infos[i] = arrays[i]->shape_info();
-    given[i] = {arrays[i]->data(), infos[i]};
+    given[i] = arrays[i]->input();
   }
   const detail::BoundFormula bound = formula.bind(result, types, z == nullptr ? DType::None : z->type());
-  const std::vector<dyad_input> inputs = bound.with_constants(given);
   OwnedArray made;
   if (z == nullptr) {
     made = std::make_unique<NativeArray>(result_shape_info(bound.result, infos), place_of(arrays));
     z = made.get();
   }
   arrays.insert(arrays.begin(), z);
-  dispatch<dyad_exec_fused, dyad_cuda_exec_fused>(arrays, inputs.data(), static_cast<int>(inputs.size()),
-                                                  bound.steps.data(), static_cast<int>(bound.steps.size()),
-                                                  z->data(), z->shape_info());
+  run_beside(arrays, [&](Device device) { dispatch_formula(device, bound, given, z->input()); });
   return made;
 }
 

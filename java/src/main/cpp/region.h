@@ -1,10 +1,10 @@
 // Checks an operand of NativeOps against the buffer or array that holds it.
 #pragma once
 
-#include <dyad/detail/arrays.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/errors.h"
+#include "core/shapes.h"
 #include "jni_support.h"
 
 namespace dyad::jvm {
@@ -30,7 +30,7 @@ class Region {
 
   // Returns the number of elements.
   int64_t check() const {
-    const detail::Array array = read_array(shape_info(), DType::None, name_);
+    const detail::ArrayRef array = read_array(shape_info(), DType::None, name_);
     if (!can_hold(array.type)) {
       detail::refuse(fmt::format("{}'s shape info says {}, but its data holds {}", name_, name_of(array.type),
                                  name_of(carrier())));

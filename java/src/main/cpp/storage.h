@@ -1,11 +1,10 @@
 // The memory that an array and its views share.
 #pragma once
 
-#include <dyad/detail/arrays.h>
-
 #include <optional>
 
 #include "core/host_memory.h"
+#include "cuda/memory.h"
 #include "resource.h"
 #include "stream.h"
 

@@ -1,6 +1,6 @@
 #include "stream.h"
 
-#include <dyad/detail/arrays.h>
+#include "cuda/memory.h"
 
 #if DYAD_HAS_CUDA
 

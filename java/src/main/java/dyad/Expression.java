@@ -32,9 +32,9 @@ public final class Expression {
     var pending = new ArrayDeque<>(List.of(Require.present(result, "the result")));
     while (!pending.isEmpty()) {
       Term term = pending.pop();
-      if (terms.add(term) && term.definition instanceof Term.Step step) {
-        pending.addAll(List.of(step.x(), step.y()));
-      }
+      if (!terms.add(term)) continue;
+      if (term.definition instanceof Term.Step step) pending.addAll(List.of(step.x(), step.y()));
+      if (term.definition instanceof Term.Cast cast) pending.add(cast.value());
     }
     return new Expression(terms);
   }
@@ -59,7 +59,9 @@ public final class Expression {
       } else if (term.definition instanceof Term.Step step) {
         int x = numbers.get(step.x());
         int y = numbers.get(step.y());
-        numbers.put(term, Jni.addStep(formula, step.op().ordinal(), x, y, step.extras(), step.type()));
+        numbers.put(term, Jni.addStep(formula, step.op().ordinal(), x, y, step.extras()));
+      } else if (term.definition instanceof Term.Cast cast) {
+        numbers.put(term, Jni.addCast(formula, numbers.get(cast.value()), cast.type().ordinal()));
       }
     }
     return numbers.get(terms.last());

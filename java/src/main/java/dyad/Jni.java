@@ -49,7 +49,8 @@ final class Jni {
   static native void applyBatch(int op, long[] zsXsAndYs, int yType, long yBits, double[] extras);
   static native long newFormula(int inputs);
   static native int addNumber(long formula, int type, long bits);
-  static native int addStep(long formula, int op, int x, int y, double[] extras, int type);
+  static native int addStep(long formula, int op, int x, int y, double[] extras);
+  static native int addCast(long formula, int value, int type);
   static native long applyFormula(long formula, int result, long[] inputs, long zOrZero);
 
   static native long[] shapeInfo(int type, long[] shape, long[] stridesOrNull);

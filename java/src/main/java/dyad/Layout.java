@@ -19,8 +19,9 @@ record Layout(long offset, long[] shape, long[] strides) {
     Require.that(step != 0, "a slice's step cannot be 0");
     boolean fits = step > 0 ? 0 <= start && start <= stop && stop <= extent
                             : -1 <= stop && stop <= start && start < extent;
-    Require.that(
-        fits, "%d to %d by %d is not a slice of axis %d of shape %s", start, stop, step, axis, shape);
+    Require.that(fits,
+        "%d to %d by %d is not a slice of axis %d of shape %s; indices count from 0, and are not clipped",
+        start, stop, step, axis, shape);
     long count = start == stop ? 0 : (stop - start - Long.signum(step)) / step + 1;
     var slice = new Layout(offset + start * strides[axis], shape.clone(), strides.clone());
     slice.shape[axis] = count;

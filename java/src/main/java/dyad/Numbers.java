@@ -3,6 +3,8 @@ package dyad;
 import java.math.BigInteger;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Passes a Java number to the engine, as a 64-bit type and its bits. */
 final class Numbers {
@@ -24,6 +26,6 @@ final class Numbers {
   private static boolean isInteger(Number number) {
     return number instanceof Integer || number instanceof Long || number instanceof Short
         || number instanceof Byte || number instanceof BigInteger || number instanceof AtomicInteger
-        || number instanceof AtomicLong;
+        || number instanceof AtomicLong || number instanceof LongAdder || number instanceof LongAccumulator;
   }
 }

@@ -7,13 +7,15 @@ import java.util.concurrent.atomic.AtomicLong;
  * once.
  */
 public final class Term extends TermOps {
-  sealed interface Definition permits Input, Constant, Step {}
+  sealed interface Definition permits Input, Constant, Step, Cast {}
 
   record Input(int index) implements Definition {}
 
   record Constant(int type, long bits) implements Definition {}
 
-  record Step(Op op, Term x, Term y, double[] extras, int type) implements Definition {}
+  record Step(Op op, Term x, Term y, double[] extras) implements Definition {}
+
+  record Cast(Term value, DataType type) implements Definition {}
 
   private static final AtomicLong MADE = new AtomicLong();
 
@@ -29,14 +31,11 @@ public final class Term extends TermOps {
   }
 
   /** Returns this value converted as by {@link NDArray#castTo}. */
-  public Term castTo(DataType type) {
-    return new Term(new Step(Op.COPY_PWS, this, this, null, Require.present(type, "the type").ordinal()));
-  }
+  public Term castTo(DataType type) { return new Term(new Cast(this, Require.present(type, "the type"))); }
 
   /** Each operand is a Term or a Number. */
   static Term step(Op op, Object x, Object y, double[] extras) {
-    return new Term(
-        new Step(op, of(x, "x"), of(y, "y"), extras == null ? null : extras.clone(), DataType.NONE));
+    return new Term(new Step(op, of(x, "x"), of(y, "y"), extras == null ? null : extras.clone()));
   }
 
   private static Term of(Object operand, String name) {

@@ -10,6 +10,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -157,6 +158,9 @@ class NDArrayTest {
     assertRefused("300 does not fit in int8", () -> bytes.add(300));
     assertEquals(Long.MAX_VALUE, counting(1).add(Long.MAX_VALUE).getLong(0));
 
+    var adder = new LongAdder();
+    adder.add(Long.MAX_VALUE);
+    assertEquals("[9223372036854775807]", NDArray.zeros(UINT64, 1).add(adder).toString());
     BigInteger twoTo64 = BigInteger.ONE.shiftLeft(64);
     assertEquals(
         "[18446744073709551615]", NDArray.zeros(UINT64, 1).add(twoTo64.subtract(BigInteger.ONE)).toString());

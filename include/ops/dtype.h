@@ -1,7 +1,7 @@
 // The thirteen element types, as run-time values and as C++ types.
 #pragma once
 
-#include <dyad/detail/attributes.h>
+#include <ops/attributes.h>
 
 #include <cstddef>
 #include <cstdint>

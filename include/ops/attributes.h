@@ -1,5 +1,9 @@
 #pragma once
 
+#if __cplusplus < 202002L
+#error "Dyad's C++ headers need C++20: compile with -std=c++20"
+#endif
+
 #ifdef __CUDACC__
 #define DYAD_SHARED __host__ __device__
 #else

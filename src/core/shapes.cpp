@@ -1,8 +1,8 @@
-#include <dyad/detail/arrays.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "core/errors.h"
+#include "core/print.h"
+#include "core/shapes.h"
 
 namespace dyad::detail {
 namespace {
@@ -12,7 +12,7 @@ std::string input_name(size_t index, size_t count) {
 }
 
 // 'c' or 'f' if the first and last axes that the array moves along tell, and otherwise 0.
-char order_of(const Array& array) {
+char order_in_memory(const ArrayRef& array) {
   int64_t first = 0;
   int64_t last = 0;
   for (int axis = 0; axis < array.rank; ++axis) {
@@ -25,18 +25,18 @@ char order_of(const Array& array) {
 
 }  // namespace
 
-Array read_array(const int64_t* shape_info, DType stated, const char* name) {
-  Array array{};
+ArrayRef read_array(const int64_t* shape_info, DType stated, const char* name) {
+  ArrayRef array{};
   if (const Fault bad = read_shape_info(shape_info, stated, kX, array)) refuse(describe(bad, name));
   return array;
 }
 
-std::string format_shape(std::span<const int64_t> extents) {
-  return fmt::format("({}{})", fmt::join(extents, ", "), extents.size() == 1 ? "," : "");
+void require_rank(int64_t rank) {
+  if (rank < 0 || rank > kMaxRank) refuse(describe(fault(Cause::BadRank, kZ, rank), "the array"));
 }
 
 size_t bytes_for(DType type, std::span<const int64_t> extents) {
-  if (extents.size() > kMaxRank) refuse(describe(fault(Cause::BadRank, kZ, extents.size()), "the array"));
+  require_rank(std::ssize(extents));
   if (std::ranges::any_of(extents, [](int64_t extent) { return extent < 0; }))
     refuse(fmt::format("the shape {} has a negative extent", format_shape(extents)));
   if (std::ranges::count(extents, 0) > 0) return 0;
@@ -46,6 +46,11 @@ size_t bytes_for(DType type, std::span<const int64_t> extents) {
       refuse(fmt::format("an array of shape {} is too large for any memory", format_shape(extents)));
   }
   return static_cast<size_t>(bytes);
+}
+
+ShapeInfo checked_shape_info(DType type, std::span<const int64_t> extents, const int64_t* strides) {
+  bytes_for(type, extents);
+  return strides == nullptr ? make_shape_info(type, extents) : make_shape_info(type, extents, strides);
 }
 
 ShapeInfo result_shape_info(DType type, std::span<const int64_t* const> inputs) {
@@ -58,10 +63,10 @@ ShapeInfo result_shape_info(DType type, std::span<const int64_t* const> inputs) 
   const auto name = [&](size_t i) { return input_name(i, inputs.size()); };
   const auto read = [&](size_t i) { return read_array(inputs[i], DType::None, name(i).c_str()); };
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const Array input = read(i);
+    const ArrayRef input = read(i);
     rank = std::max(rank, extents_of(input).size());
-    has_c = has_c || order_of(input) == 'c';
-    has_f = has_f || order_of(input) == 'f';
+    has_c = has_c || order_in_memory(input) == 'c';
+    has_f = has_f || order_in_memory(input) == 'f';
     size_t axis = kMaxRank - extents_of(input).size();
     for (const int64_t extent : extents_of(input)) {
       if (shape[axis] == 1) {

@@ -7,19 +7,15 @@
 #include <cfenv>
 #endif
 
-namespace dyad::detail::cpu {
+namespace dyad::detail {
 
 #ifdef __x86_64__
 inline constexpr unsigned kDefaultControl = 0x1f80;
 inline constexpr unsigned kStatusFlags = 0x3f;
 
 inline bool has_default_float_environment() { return (_mm_getcsr() & ~kStatusFlags) == kDefaultControl; }
-
-// Orders streaming stores before whatever tells another thread that z is ready.
-inline void finish_streaming() { _mm_sfence(); }
 #else
 inline bool has_default_float_environment() { return false; }
-inline void finish_streaming() {}
 #endif
 
 // Sets IEEE's defaults while it lives.
@@ -51,4 +47,4 @@ class DefaultFloatEnvironment {
 #endif
 };
 
-}  // namespace dyad::detail::cpu
+}  // namespace dyad::detail
