@@ -21,6 +21,7 @@ struct Work {
   Request request;
   Op op;
   cudaStream_t stream;
+  Locator& locator;
   const GpuKernels* custom = nullptr;
   bool shape_on_device[kOperandCount] = {};
   bool extras_on_device = false;
@@ -40,10 +41,9 @@ const GpuKernels& kernels_of(const Work& work, Types types) {
 // Refuses data that a kernel could not reach, except a single element, which travels by value.
 HostValues place_data(const Work& work) {
   HostValues values{};
-  Locator locator(work.stream);
   for (int i = 0; i < kOperandCount; ++i) {
     const void* data = work.request.data[i];
-    const Memory memory = data == nullptr ? Memory::Device : locator.memory_of(data);
+    const Memory memory = data == nullptr ? Memory::Device : work.locator.memory_of(data);
     if (is_reachable(memory)) continue;
     ArrayRef array{};
     if (!work.shape_on_device[i])
@@ -126,7 +126,7 @@ void run_with_host_shapes(const Work& work) {
 }
 
 bool is_on_device(const Work& work, const void* pointer, size_t alignment, const char* what) {
-  const Memory memory = pointer == nullptr ? Memory::Pageable : Locator(work.stream).memory_of(pointer);
+  const Memory memory = pointer == nullptr ? Memory::Pageable : work.locator.memory_of(pointer);
   if (memory == Memory::OtherDevice) refuse(work.op.id, describe(memory, what));
   if (memory == Memory::Device && reinterpret_cast<uintptr_t>(pointer) % alignment != 0) {
     refuse(work.op.id, fmt::format("{} is not aligned to {} bytes", what, alignment));
@@ -137,11 +137,13 @@ bool is_on_device(const Work& work, const void* pointer, size_t alignment, const
 }  // namespace
 
 void execute(const Request& request, cudaStream_t stream) {
-  run_with_host_shapes({request, require_op(request), stream});
+  Locator locator(stream);
+  run_with_host_shapes({request, require_op(request), stream, locator});
 }
 
 void execute_legacy(const Request& request, cudaStream_t stream, const GpuKernels* custom) {
-  Work work{request, custom != nullptr ? kCustomOp : require_op(request), stream, custom};
+  Locator locator(stream);
+  Work work{request, custom != nullptr ? kCustomOp : require_op(request), stream, locator, custom};
   constexpr const char* kShapeNames[] = {"x's shape info", "y's shape info", "z's shape info"};
   const int64_t* const* infos = request.shape_info;
   for (int i = 0; i < kOperandCount; ++i) {

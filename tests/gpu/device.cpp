@@ -7,6 +7,33 @@
 extern const bool tests_need_a_gpu = true;
 
 namespace dyad::test {
+namespace {
+
+// Making a stream and three blocks costs more than a small job, above all under compute-sanitizer.
+class Spares {
+ public:
+  // Never destroyed, since CUDA may shut down first.
+  static Spares& get() {
+    static auto* const spares = new Spares;
+    return *spares;
+  }
+
+  // A block serves again only at its exact size, so memcheck still sees a step past its end.
+  DeviceBytes block(size_t count) {
+    for (const auto& [size, bytes] : recent_) {
+      if (size == count && bytes.use_count() == 1) return bytes;
+    }
+    return (recent_[made_++ % recent_.size()] = {count, allocate(count)}).second;
+  }
+
+  Stream stream;
+
+ private:
+  std::array<std::pair<size_t, DeviceBytes>, 16> recent_;
+  size_t made_ = 0;
+};
+
+}  // namespace
 
 void require_cuda(cudaError_t error) {
   if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorString(error));
@@ -20,7 +47,7 @@ DeviceBytes allocate(size_t count) {
 
 DeviceBytes upload(const void* bytes, size_t count) {
   if (count == 0) return nullptr;
-  DeviceBytes device = allocate(count);
+  DeviceBytes device = Spares::get().block(count);
   require_cuda(cudaMemcpy(device.get(), bytes, count, cudaMemcpyHostToDevice));
   require_cuda(cudaStreamSynchronize(nullptr));  // a copy from pageable memory may return before it lands
   return device;
@@ -45,7 +72,7 @@ void Mirror::finish(cudaStream_t stream) const {
 
 void run_on_gpu(const Job& job) {
   const Mirror mirror(job);
-  const Stream stream;
+  const Stream& stream = Spares::get().stream;
   require_ok(dyad_cuda_exec(job.family(), job.row().number, mirror.data(job.x), job.x.shape_info().data(),
                             mirror.data(job.y), job.y.shape_info().data(), mirror.data(job.z),
                             job.z.shape_info().data(), job.extras.data(), static_cast<int>(job.extras.size()),
@@ -64,7 +91,7 @@ Engine legacy_on_gpu(unsigned resident) {
     };
 
     const Mirror mirror(job);
-    Stream stream;
+    Stream& stream = Spares::get().stream;
     dim3 useless_hint(1, 1, 0);
     legacy_class_for(job).cuda(useless_hint, stream.address(), job.row().number, mirror.data(job.x), info(kX),
                                mirror.data(job.y), info(kY), mirror.data(job.z), info(kZ),

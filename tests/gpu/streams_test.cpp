@@ -4,6 +4,7 @@
 
 #include <dyad/dyad.hpp>
 #include <future>
+#include <numeric>
 
 #include "gpu/device.h"
 #include "support/catch.h"
@@ -80,6 +81,20 @@ TEST_CASE_METHOD(Arrays, "a captured call reads its shape infos and extras anew 
   overwrite(y_info, make_shape_info(DType::Float32, Shape{4}));
   CHECK(graph.run() == DYAD_BAD_ARGUMENT);
   CHECK_THAT(dyad_last_error(), says("Axpy: y (4 elements) neither broadcasts"));
+}
+
+TEST_CASE_METHOD(Arrays, "a captured call, whose blocks take fixed shares, covers every tile",
+                 "[large][graph]") {
+  Numbers counting(10'000'001);
+  std::iota(counting.begin(), counting.end(), 0.0F);
+  x = z = upload(counting);
+  matrix = upload(make_shape_info(DType::Float32, Shape{std::ssize(counting)}));
+  const DeviceBytes scalar = upload(make_shape_info(DType::Float32, Shape{}));
+  Graph graph(stream.get(), [&] { launch(sd::pairwise::Add, scalar); });
+  CHECK(graph.run() == DYAD_OK);
+  std::iota(counting.begin(), counting.end(), 10.0F);
+  const bool matches = download<float>(z.get(), counting.size()) == counting;
+  CHECK(matches);
 }
 
 TEST_CASE_METHOD(Arrays, "a call that copies an overlapping input can be captured", "[graph]") {
