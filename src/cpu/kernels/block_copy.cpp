@@ -17,7 +17,7 @@ DYAD_INLINE void copy_fixed(char* __restrict to, const char* __restrict from, in
   for (int64_t i = 0; i < count; ++i) out[i] = in[i * kFromStep];
 }
 
-// In pieces, each of which first asks for the lines of a later one.
+// In pieces, each of which first asks for the lines of a later one. L2 can await more of them than L1.
 template <class T, int64_t kFromStep>
 DYAD_INLINE void gather_fixed(char* to, const char* from, int64_t count) {
   constexpr int64_t kSize = sizeof(T);
@@ -26,7 +26,7 @@ DYAD_INLINE void gather_fixed(char* to, const char* from, int64_t count) {
   constexpr int64_t kDirection = kFromStep < 0 ? -1 : 1;
   for (; count > kPiece; count -= kPiece, to += kPiece * kSize, from += kPiece * kSize * kFromStep) {
     for (int64_t at = 0; at < kPiece * kSize * kFromStep * kDirection; at += kLine) {
-      __builtin_prefetch(from + (kPrefetchDistance + at) * kDirection);
+      __builtin_prefetch(from + (kPrefetchDistance + at) * kDirection, 0, 2);
     }
     // The compiler keeps a last element for scalar code, lest it read past the end. This gives it a spare.
     copy_fixed<T, kFromStep>(to, from, kPiece + 1);

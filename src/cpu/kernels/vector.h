@@ -200,14 +200,6 @@ DYAD_INLINE Vector<U, N> reinterpret(Vector<T, N> v) {
   return v.template as<Vector<U, N>>();
 }
 
-// table[index mod 32]
-template <class T, class Index, size_t N>
-DYAD_INLINE Vector<T, N> lookup(const T (&table)[32], Vector<Index, N> index) {
-  using V = Vector<T, N>;
-  const auto wrapped = bits_of(index & 31);
-  DYAD_PER_REGISTER(V, hn::GatherIndex(V::kTag, table, wrapped.reg[i]));
-}
-
 template <class Function, class T, size_t N>
 DYAD_INLINE Vector<T, N> each_lane(Function function, Vector<T, N> a, Vector<T, N> b) {
   T first[N];

@@ -65,6 +65,7 @@ DYAD_INLINE Doubles<8> least_magnitude(const Doubles<8>& a, const Doubles<8>& b)
 // and r keeps rest and r from underflowing, and an overflow gives a NaN.
 template <class T, size_t N>
 requires(N * sizeof(T) == 128) DYAD_INLINE Vector<T, N> lone_quotient(Vector<T, N> xs, Vector<T, N> ys) {
+  if (__builtin_cpu_is("amd")) return xs / ys;  // its dividers keep up with L2
   using V = Vector<T, N / 2>;
   V x;
   V y;

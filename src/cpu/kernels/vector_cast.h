@@ -3,6 +3,7 @@
 
 #include <ops/convert.h>
 
+#include "cpu/kernels/vector_avx2.h"
 #include "cpu/kernels/vector_avx512.h"
 
 namespace dyad::detail::cpu::DYAD_TARGET {
