@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 # The sources of one group are read as one file, since most of the time goes on the headers that they share.
 group_of() {
   case $1 in
-  *.c | *.cu | src/cuda/absent.cpp | tests/support/main.cpp | tests/accuracy_sweep.cpp) echo "$1" ;;
+  *.c | *.cu | *_avx2.h | src/cuda/absent.cpp | tests/support/main.cpp | tests/accuracy_sweep.cpp) echo "$1" ;;
   src/cpu/kernels/*) echo kernels ;;
   src/cli/*) echo command ;;
   src/*) echo engine ;;
@@ -31,6 +31,10 @@ tidy_group() {
     flags+=(-xc++ -include tools/cuda_for_tidy/device.h -isystem tools/cuda_for_tidy)
     flags+=(-DDYAD_KERNEL_TYPE=Float32 -DDYAD_WORD_BITS=32)
     ;;
+  *_avx2.h)
+    flags+=(-xc++ -march=haswell -DDYAD_TARGET=avx2 -DDYAD_HAS_VECTORS=1 -DHWY_COMPILE_ONLY_STATIC)
+    flags+=(-DHWY_DISABLE_PCLMUL_AES -Wno-pragma-once-outside-header)
+    ;;
   src/cpu/kernels/*)
     flags+=(-march=skylake-avx512 -DDYAD_TARGET=avx512 -DDYAD_HAS_VECTORS=1 -DHWY_COMPILE_ONLY_STATIC)
     ;;
@@ -50,7 +54,7 @@ if [[ ${1:-} == --group ]]; then
 fi
 
 files=("$@")
-(($# > 0)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard '*.c' '*.cpp' '*.cu')
+(($# > 0)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard '*.c' '*.cpp' '*.cu' '*_avx2.h')
 declare -A groups
 for file in "${files[@]}"; do
   if ! command -v nvcc >/dev/null && [[ $file == *.cu || $file == tests/gpu/* || $file == src/cuda/* ]]; then
