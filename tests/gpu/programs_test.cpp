@@ -27,10 +27,13 @@ const Backend kGpu{reach_gpu, [](auto... arguments) { return dyad_cuda_exec_fuse
 TEST_CASE("the GPU's interpreter gives the CPU's bits for every op and type", "[values][fused]") {
   const auto check = [](const Job& job) { check_same_bits(as_fused(kGpu), job); };
   for_each_dense_job(uniform_signatures(), 2000, check);
-  check_scalar_operands(as_fused(kGpu));
   Random random(1);
   const auto signatures = all_signatures();
   for (int trial = 0; trial < 4000; ++trial) check(random_dense_job(random, signatures, 300));
+}
+
+TEST_CASE("a scalar in the GPU's interpreter gives the bits of an array filled with it", "[values][fused]") {
+  check_scalar_operands(as_fused(kGpu));
 }
 
 TEST_CASE("on the GPU, a program of one step and a batch of one item are that call", "[fused]") {

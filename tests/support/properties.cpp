@@ -33,6 +33,24 @@ void check_views_of_one_matrix(const Engine& engine, MakeJob make_jobs) {
   }
 }
 
+void check_scalars_of(DType type, const Engine& engine) {
+  Random random(4);
+  for (const Signature& signature : uniform_signatures()) {
+    const auto [x_type, unused, z_type] = signature.types;
+    if (x_type != type) continue;
+    const View array = View::random(random, type, {203});
+    for (const NamedOp& row : kOps) {
+      if (row.op.family != signature.family) continue;
+      for (const Value value : {0.0L, 1.0L, -1.0L, 2.0L, 3.0L, 0.5L, -7.0L, kInf, kNan}) {
+        const View scalar = View::of(type, {value}, {});
+        const auto extras = pick(random, extras_to_try(row));
+        check_same_bits(engine, {row.op.id, array, scalar, View::dense(z_type, {203}), extras});
+        check_same_bits(engine, {row.op.id, scalar, array, View::dense(z_type, {203}), extras});
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Shape random_shape(Random& random) {
@@ -168,19 +186,8 @@ void check_unaligned_rows(const Engine& engine) {
 }
 
 void check_scalar_operands(const Engine& engine) {
-  Random random(4);
-  for (const Signature& signature : uniform_signatures()) {
-    const auto [type, unused, z_type] = signature.types;
-    const View array = View::random(random, type, {203});
-    for (const NamedOp& row : kOps) {
-      if (row.op.family != signature.family) continue;
-      for (const Value value : {0.0L, 1.0L, -1.0L, 2.0L, 3.0L, 0.5L, -7.0L, kInf, kNan}) {
-        const View scalar = View::of(type, {value}, {});
-        const auto extras = pick(random, extras_to_try(row));
-        check_same_bits(engine, {row.op.id, array, scalar, View::dense(z_type, {203}), extras});
-        check_same_bits(engine, {row.op.id, scalar, array, View::dense(z_type, {203}), extras});
-      }
-    }
+  for (const DType type : all_types()) {
+    DYNAMIC_SECTION(name_of(type)) { check_scalars_of(type, engine); }
   }
 }
 

@@ -35,6 +35,7 @@ void check_large_layouts(const Engine& engine);
 
 // Rows that start at every offset from 16 bytes.
 void check_unaligned_rows(const Engine& engine);
+// It has a section for each type.
 void check_scalar_operands(const Engine& engine);
 
 // The result is as if the inputs had been copied first.
