@@ -1,5 +1,5 @@
 // Gathers, scatters and transposes, written per element size and not per op.
-#include "cpu/target.h"
+#include "cpu/kernels/gather.h"
 
 #if DYAD_HAS_VECTORS
 #include "cpu/kernels/transpose.h"
@@ -7,32 +7,6 @@
 
 namespace dyad::detail::cpu::DYAD_TARGET {
 namespace {
-
-// With the steps known, the compiler turns this into vector loads and shuffles.
-template <class T, int64_t kFromStep>
-DYAD_INLINE void copy_fixed(char* __restrict to, const char* __restrict from, int64_t count) {
-  using Aliasing __attribute__((may_alias)) = T;
-  auto* out = reinterpret_cast<Aliasing*>(to);
-  const auto* in = reinterpret_cast<const Aliasing*>(from);
-  for (int64_t i = 0; i < count; ++i) out[i] = in[i * kFromStep];
-}
-
-// In pieces, each of which first asks for the lines of a later one. L2 can await more of them than L1.
-template <class T, int64_t kFromStep>
-DYAD_INLINE void gather_fixed(char* to, const char* from, int64_t count) {
-  constexpr int64_t kSize = sizeof(T);
-  constexpr int64_t kPiece = 256 / kSize;
-  constexpr int64_t kLine = kCacheLine;
-  constexpr int64_t kDirection = kFromStep < 0 ? -1 : 1;
-  for (; count > kPiece; count -= kPiece, to += kPiece * kSize, from += kPiece * kSize * kFromStep) {
-    for (int64_t at = 0; at < kPiece * kSize * kFromStep * kDirection; at += kLine) {
-      __builtin_prefetch(from + (kPrefetchDistance + at) * kDirection, 0, 2);
-    }
-    // The compiler keeps a last element for scalar code, lest it read past the end. This gives it a spare.
-    copy_fixed<T, kFromStep>(to, from, kPiece + 1);
-  }
-  copy_fixed<T, kFromStep>(to, from, count);
-}
 
 template <class T>
 DYAD_INLINE void copy_line(char* to, int64_t to_stride, const char* from, int64_t from_stride,
