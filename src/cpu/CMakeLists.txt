@@ -14,6 +14,10 @@ function(dyad_add_cpu_target name has_vectors)
   if(has_vectors AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # Otherwise GCC 12 rebuilds integer constants inside loops, on the port that shuffles need.
     target_compile_options(dyad_${name} PRIVATE -mtune-ctrl=^inter_unit_moves_to_vec)
+    if(DYAD_SANITIZE)
+      # With these, op_kernels.cpp compiles in four minutes. Without, it takes more than sixteen.
+      target_compile_options(dyad_${name} PRIVATE -O2 -fno-sanitize-address-use-after-scope)
+    endif()
   endif()
   if(has_vectors)
     # Skylake decodes a loop anew each time round if one of its jumps touches such a boundary.

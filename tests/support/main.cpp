@@ -29,5 +29,9 @@ int main(int argc, char** argv) {
   if (tests_need_a_gpu && dyad_cuda_synchronize(nullptr) != DYAD_OK) return skip(dyad_last_error());
   const std::string_view target = setting("DYAD_CPU_TARGET");
   if (!target.empty() && target != dyad_cpu_target()) return skip("this CPU lacks the instruction set");
-  return Catch::Session().run(argc, argv);
+  Catch::Session session;
+#if CATCH_VERSION_MAJOR == 2
+  session.configData().warnings = Catch::WarnAbout::NoTests;  // or else a filter that matches nothing passes
+#endif
+  return session.run(argc, argv);
 }
