@@ -62,7 +62,7 @@ DYAD_INLINE void transpose_square(char* to, int64_t to_pitch, const char* from, 
     DYAD_UNROLL
     for (auto& row : group) {
       row = hn::LoadU(kTag, reinterpret_cast<const T*>(from));
-      __builtin_prefetch(from + prefetch_offset, 0, 2);
+      __builtin_prefetch(from + prefetch_offset, 0, kIntoL2);
       from += from_pitch;
     }
     transpose_within_parts(kTag, group);
