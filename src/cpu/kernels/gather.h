@@ -19,8 +19,7 @@ DYAD_INLINE void copy_fixed(char* __restrict to, const char* __restrict from, in
 }
 
 // Asks for every line of a later stretch, since the hardware does not fill the gaps in such a stream. It
-// looks twice as far as a kernel does, since the elements are spread over more bytes. Asking for L1
-// in such bursts halves the speed on Zen 4.
+// looks twice as far as a kernel does, since the elements are spread over more bytes.
 template <int64_t kStep>
 DYAD_INLINE void ask_ahead(const char* from, int64_t packed_bytes) {
   constexpr int64_t kDirection = kStep < 0 ? -1 : 1;

@@ -71,7 +71,7 @@ __attribute__((noinline)) void run_batches(const Resolved* instructions, char* z
       if (next->bytes_ahead != 0) {
         DYAD_UNROLL
         for (size_t line = 0; line < kBatchBytes; line += kCacheLine)
-          __builtin_prefetch(b + next->bytes_ahead + line);
+          __builtin_prefetch(b + next->bytes_ahead + line, 0, kIntoL2);
       }
       if (next->code == Code::Keep || next->b_is_a) a.store(b);
       const auto run = [&](auto function) __attribute__((always_inline)) {
