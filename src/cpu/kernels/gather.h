@@ -1,7 +1,7 @@
 // Packs elements that lie a few apart, or in reverse.
 #pragma once
 
-#include "cpu/target.h"
+#include "cpu/kernels/prefetch.h"
 
 #if DYAD_HAS_VECTORS
 #include "cpu/kernels/vector.h"
@@ -20,11 +20,10 @@ DYAD_INLINE void copy_fixed(char* __restrict to, const char* __restrict from, in
 
 // Asks for every line of a later stretch, since the hardware does not fill the gaps in such a stream. It
 // looks twice as far as a kernel does, since the elements are spread over more bytes.
-template <int64_t kStep>
-DYAD_INLINE void ask_ahead(const char* from, int64_t packed_bytes) {
+template <int64_t kStep, int64_t kPackedBytes>
+DYAD_INLINE void ask_ahead(const char* from) {
   constexpr int64_t kDirection = kStep < 0 ? -1 : 1;
-  for (int64_t at = 0; at < packed_bytes * kStep * kDirection; at += int64_t{kCacheLine})
-    __builtin_prefetch(from + (2 * kPrefetchDistance + at) * kDirection, 0, kIntoL2);
+  prefetch_burst<kPackedBytes * kStep * kDirection, kDirection>(from + 2 * kPrefetchDistance * kDirection);
 }
 
 #if DYAD_HAS_VECTORS
@@ -47,10 +46,10 @@ DYAD_INLINE void gather_registers(char* to, const char* from, int64_t bytes) {
   constexpr int64_t kBytes = kRegisterBytes;
   const int64_t last = bytes - kBytes;
   for (int64_t at = 0; at < last; at += kBytes) {
-    ask_ahead<kStep>(from + at * kStep, kBytes);
+    ask_ahead<kStep, kBytes>(from + at * kStep);
     pack_member<T, kStep, 0>(to + at, from + at * kStep);
   }
-  ask_ahead<kStep>(from + last * kStep, kBytes);
+  ask_ahead<kStep, kBytes>(from + last * kStep);
   pack_member<T, kStep, kStep - 1>(to + last, from + last * kStep - (kStep - 1) * int64_t{sizeof(T)});
 }
 #endif
@@ -65,7 +64,7 @@ DYAD_INLINE void gather_fixed(char* to, const char* from, int64_t count) {
 #endif
   constexpr int64_t kPiece = 256 / kSize;
   for (; count >= kPiece; count -= kPiece, to += kPiece * kSize, from += kPiece * kSize * kStep) {
-    ask_ahead<kStep>(from, kPiece * kSize);
+    ask_ahead<kStep, kPiece * kSize>(from);
     copy_fixed<T, kStep>(to, from, kPiece);
   }
   copy_fixed<T, kStep>(to, from, count);

@@ -2,6 +2,7 @@
 #include "cpu/target.h"
 
 #if DYAD_HAS_VECTORS
+#include "cpu/kernels/prefetch.h"
 #include "cpu/kernels/vector_cast.h"
 #endif
 
@@ -68,11 +69,7 @@ __attribute__((noinline)) void run_batches(const Resolved* instructions, char* z
     V a = 0;
     for (const Resolved* next = instructions; next->code != Code::Finish; ++next) {
       char* const b = next->data + (offset & next->mask);
-      if (next->bytes_ahead != 0) {
-        DYAD_UNROLL
-        for (size_t line = 0; line < kBatchBytes; line += kCacheLine)
-          __builtin_prefetch(b + next->bytes_ahead + line, 0, kIntoL2);
-      }
+      if (next->bytes_ahead != 0) prefetch_burst<kBatchBytes>(b + next->bytes_ahead);
       if (next->code == Code::Keep || next->b_is_a) a.store(b);
       const auto run = [&](auto function) __attribute__((always_inline)) {
         DYAD_UNROLL
