@@ -13,9 +13,6 @@ inline constexpr size_t kCacheLine = 64;
 // How many bytes ahead loops ask for their input. The hardware's own prefetchers stop at each page.
 inline constexpr int64_t kPrefetchDistance = 2048;
 
-// The locality with which __builtin_prefetch stops at L2.
-inline constexpr int kIntoL2 = 2;
-
 // A row of this many bytes repays a separate call that takes z up to the start of a cache line.
 inline constexpr int64_t kWorthAligning = 2048;
 

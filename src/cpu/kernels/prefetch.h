@@ -1,9 +1,21 @@
-// Asks for several lines at once, into the cache that suits this CPU.
+// Asks for lines before they are read.
 #pragma once
 
 #include "cpu/target.h"
 
 namespace dyad::detail::cpu::DYAD_TARGET {
+
+// The localities of __builtin_prefetch.
+inline constexpr int kIntoL1 = 3;
+inline constexpr int kIntoL2 = 2;
+
+// The lines of kBytes from `first`, upwards or downwards.
+template <int64_t kBytes, int kLocality, int64_t kDirection = 1>
+DYAD_INLINE void prefetch_lines(const char* first) {
+  DYAD_UNROLL
+  for (int64_t at = 0; at < kBytes; at += int64_t{kCacheLine})
+    __builtin_prefetch(first + at * kDirection, 0, kLocality);
+}
 
 // From memory, a burst into L1 costs Zen 4 up to half of its speed, and one into L2 costs Zen 5 up to a
 // third.
@@ -15,16 +27,12 @@ DYAD_INLINE bool bursts_go_to_l2() {
 #endif
 }
 
-// The lines of kBytes from `first`, upwards or downwards.
 template <int64_t kBytes, int64_t kDirection = 1>
 DYAD_INLINE void prefetch_burst(const char* first) {
-  constexpr int64_t kLine = kCacheLine;
   if (bursts_go_to_l2()) {
-    DYAD_UNROLL
-    for (int64_t at = 0; at < kBytes; at += kLine) __builtin_prefetch(first + at * kDirection, 0, kIntoL2);
+    prefetch_lines<kBytes, kIntoL2, kDirection>(first);
   } else {
-    DYAD_UNROLL
-    for (int64_t at = 0; at < kBytes; at += kLine) __builtin_prefetch(first + at * kDirection);
+    prefetch_lines<kBytes, kIntoL1, kDirection>(first);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <ops/convert.h>
 
+#include "cpu/kernels/prefetch.h"
 #include "cpu/target.h"
 
 #if DYAD_HAS_VECTORS
@@ -95,11 +96,8 @@ class Reader {
 
   DYAD_INLINE V read() {
     // Only a loop over cached data would notice a jump, so this and streaming are both laid out as rare.
-    if (V::kLanes > 1 && __builtin_expect_with_probability(ahead_ != 0, 1, 0.3)) {
-      DYAD_UNROLL
-      for (size_t line = 0; line < sizeof(V); line += kCacheLine)
-        __builtin_prefetch(reinterpret_cast<const char*>(next_) + ahead_ + line);
-    }
+    if (V::kLanes > 1 && __builtin_expect_with_probability(ahead_ != 0, 1, 0.3))
+      prefetch_lines<sizeof(V), kIntoL1>(reinterpret_cast<const char*>(next_) + ahead_);
     const V batch = V::load(next_);
     next_ += step_;
     return batch;

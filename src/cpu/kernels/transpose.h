@@ -1,6 +1,7 @@
 // Transposes blocks in registers, a square of whole registers at a time.
 #pragma once
 
+#include "cpu/kernels/prefetch.h"
 #include "cpu/kernels/vector.h"
 #include "cpu/target.h"
 
