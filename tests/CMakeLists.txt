@@ -46,8 +46,8 @@ if(DYAD_SANITIZE)
   string(APPEND left_out ~[capped])  # a sanitizer needs more address space than they allow
 endif()
 add_test(NAME interfaces COMMAND dyad_tests ~[engine]${left_out})
-add_test(NAME empty_filter COMMAND dyad_tests [no_such_tag])
-set_tests_properties(empty_filter PROPERTIES WILL_FAIL ON)
+add_test(NAME empty_filter
+         COMMAND bash -c [[! said=$("$0" no_such_test) && grep "No test cases matched" <<<"$said"]] $<TARGET_FILE:dyad_tests>)
 foreach(target avx512 avx2 baseline)
   if(TARGET dyad_${target})
     add_test(NAME engine_${target} COMMAND dyad_tests [engine]${left_out})
