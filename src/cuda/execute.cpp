@@ -1,5 +1,6 @@
 #include "cuda/execute.h"
 
+#include <driver_types.h>
 #include <fmt/format.h>
 
 #include <cstring>
@@ -80,6 +81,14 @@ void launch_deferred(const Work& work, Types types, const HostValues& values) {
   require_success(kernels_of(work, types).launch_deferred(job, launch), "launch a kernel");
 }
 
+// It gains about 2% on the H100, and loses 9% on the H200, which has a wider bus. It also loses with a z that
+// is not dense, and in a kernel that plans for itself.
+bool gains_by_looking_ahead(const Schedule& schedule) {
+  constexpr int kH100BusBits = 5120;
+  return schedule.tiles > kTilesAhead && schedule.port[kZ].layout == Layout::Dense &&
+         device_attribute(cudaDevAttrGlobalMemoryBusWidth) <= kH100BusBits;
+}
+
 // False if the plan is too large for a planned job.
 bool launch_planned(const Work& work, const Call& call, const HostValues& values) {
   Grid grid;
@@ -90,8 +99,7 @@ bool launch_planned(const Work& work, const Call& call, const HostValues& values
   PlannedJob job;
   throw_if(make_schedule(call, plan, job.schedule, job.steps), work.op.id);
   pass_by_value(call, values, job.schedule);
-  // With any other z, and in a kernel that plans for itself, it loses.
-  job.schedule.looks_ahead = job.schedule.port[kZ].layout == Layout::Dense;
+  job.schedule.looks_ahead = gains_by_looking_ahead(job.schedule);
   const Launch launch{static_cast<unsigned>(job.schedule.tiles), job.schedule.shared_bytes, work.stream};
   require_success(kernels_of(work, call.types()).launch_planned(job, launch), "launch a kernel");
   return true;

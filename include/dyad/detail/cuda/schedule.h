@@ -19,6 +19,7 @@ inline constexpr int kMaxPaddingBytes = 1024;
 // A block covers a row in one pass, so each thread keeps to its columns.
 inline constexpr int kMaxWidth = kThreads * kChunkBytes / sizeof(double);
 inline constexpr int kMaxSharedBytes = kTileBytes + 2 * kMaxPaddingBytes;
+inline constexpr unsigned kTilesAhead = 64;  // of a block that looks ahead
 
 DYAD_INLINE int ceil_log2(int64_t value) {
 #ifdef __CUDA_ARCH__

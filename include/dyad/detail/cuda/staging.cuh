@@ -129,12 +129,10 @@ DYAD_DEVICE void stage_constant(const Port& port) {
   });
 }
 
-// Keeps memory busy while blocks start and end. It gains about 2% on sm_90, and is not measured on the
-// smaller L2 of other GPUs.
+// Keeps memory busy while blocks start and end. It is not measured on the smaller L2 of other GPUs.
 DYAD_DEVICE void prefetch_later_tile([[maybe_unused]] const char* tile, [[maybe_unused]] unsigned bytes,
                                      [[maybe_unused]] const Port& port) {
 #if __CUDA_ARCH__ == 900
-  constexpr unsigned kTilesAhead = 64;
   const unsigned at = threadIdx.x * 2 * kPrefetchBytes;
   const char* later = tile + kTilesAhead * bytes + at;
   if (at >= bytes || !is_clear_of_end(later + kPrefetchBytes, port)) return;
