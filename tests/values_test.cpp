@@ -63,20 +63,7 @@ TEST_CASE("every pair of 8-bit integers is right", "[engine]") {
 }
 
 TEST_CASE("integer quotients are right beside exact multiples", "[engine]") {
-  Random random(1);
-  for (const DType type : all_types()) {
-    if (!is_integer(type)) continue;
-    Values xs;
-    Values ys;
-    for (int i = 0; i < 20000; ++i) {
-      const auto x = static_cast<Int128>(wrap(random(), type));
-      const auto y = static_cast<Int128>(random_value(random, type));
-      xs.push_back(wrap((y == 0 ? x : x / y * y) + below(random, 3) - 1, type));
-      ys.push_back(static_cast<Value>(y));
-    }
-    check_values(
-        {OpId::FloorDiv, View::of(type, xs), View::of(type, ys), View::dense(type, {std::ssize(xs)})});
-  }
+  for_each_hard_quotient_job(check_values);
 }
 
 TEST_CASE("integer division by a constant is right for every kind of divisor", "[engine]") {

@@ -30,6 +30,10 @@ TEST_CASE("a scalar on the GPU gives the bits of an array filled with it", "[val
   check_scalar_operands(run_on_gpu);
 }
 
+TEST_CASE("integer quotients on the GPU are right beside exact multiples", "[values]") {
+  for_each_hard_quotient_job(check_c_interface);
+}
+
 TEST_CASE("16-bit quotients on the GPU are right for every divisor", "[large]") {
   for (const DType type : {DType::Int16, DType::UInt16}) {
     const View all = View::dense(type, {1 << 16});

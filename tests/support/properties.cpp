@@ -121,6 +121,22 @@ Job random_dense_job(Random& random, const std::vector<Signature>& signatures, i
           View::dense(types.z, {length}), pick(random, extras_to_try(row))};
 }
 
+void for_each_hard_quotient_job(const Engine& visit) {
+  Random random(1);
+  for (const DType type : all_types()) {
+    if (!is_integer(type)) continue;
+    Values xs;
+    Values ys;
+    for (int i = 0; i < 20000; ++i) {
+      const auto x = static_cast<Int128>(wrap(random(), type));
+      const auto y = static_cast<Int128>(random_value(random, type));
+      xs.push_back(wrap((y == 0 ? x : x / y * y) + below(random, 3) - 1, type));
+      ys.push_back(static_cast<Value>(y));
+    }
+    visit({OpId::FloorDiv, View::of(type, xs), View::of(type, ys), View::dense(type, {std::ssize(xs)})});
+  }
+}
+
 void check_same_bits(const Engine& engine, const Job& job) {
   const Job dense{job.op, job.x.paired_with(job.z.extents), job.y.paired_with(job.z.extents),
                   View::dense(job.z.type, {job.z.length()}), job.extras};

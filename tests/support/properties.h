@@ -25,6 +25,9 @@ void for_each_dense_job(const std::vector<Signature>& signatures, int64_t count,
 // A random op of a random signature, with all three operands dense.
 Job random_dense_job(Random& random, const std::vector<Signature>& signatures, int64_t length);
 
+// Floor divisions of each integer type, with dividends on and beside multiples of their divisors.
+void for_each_hard_quotient_job(const Engine& visit);
+
 // The engine writes the bits of dyad_exec on dense copies of the inputs, and nothing else.
 void check_same_bits(const Engine& engine, const Job& job);
 

@@ -3,6 +3,7 @@
 
 #include <ops/lanes/scalar_arithmetic.h>
 #include <ops/lanes/vocabulary.h>
+#include <ops/math/long_quotient.h>
 
 namespace dyad::detail {
 
@@ -66,6 +67,9 @@ struct Scalar {
   DYAD_INLINE friend Scalar quotient(Scalar a, Scalar b) {
 #ifdef __CUDA_ARCH__
     if constexpr (sizeof(T) <= 2) return b == 0 ? 0 : ieee::short_quotient(a.value, b.value);
+#if __CUDA_ARCH__ == 900  // its doubles are fast, unlike a consumer card's
+    if constexpr (sizeof(T) == 8) return b == 0 ? b : long_quotient(a, b);
+#endif
 #endif
     if (b == 0 || (std::is_signed_v<T> && b == -1)) return a * b;
     return a.value / b.value;
