@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(dyad VERSION 0.1.0 DESCRIPTION "z = op(x, y) over arrays, on CPUs and GPUs" LANGUAGES CXX)
 
 option(DYAD_CUDA "Build the GPU path if nvcc is found" ON)
+option(DYAD_EVERY_GPU "Build for every GPU from sm_75 to sm_120 that nvcc knows" OFF)
 option(DYAD_JAVA "Build dyad.jar if a JDK is found" ${PROJECT_IS_TOP_LEVEL})
 option(DYAD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DYAD_BENCHMARKS "Build the benchmarks" OFF)

@@ -29,6 +29,9 @@ endif()
 set(DYAD_HAS_CUDA OFF)
 if(DYAD_CUDA)
   include(CheckLanguage)
+  if(NOT CMAKE_CUDA_COMPILER)
+    unset(CMAKE_CUDA_COMPILER CACHE)  # An nvcc may have been installed since the last search failed.
+  endif()
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
     set(DYAD_HAS_CUDA ON)
@@ -38,6 +41,16 @@ if(DYAD_CUDA)
 endif()
 
 if(DYAD_HAS_CUDA)
+  if(DYAD_EVERY_GPU)
+    # This takes the architectures from the compiler, since each release of CUDA knows others.
+    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL "sm_(75|80|86|90|100|120)\n" known "${known}")
+    list(TRANSFORM known REPLACE "sm_([0-9]+)\n" "\\1")
+    list(SORT known COMPARE NATURAL)
+    list(POP_BACK known newest)
+    list(TRANSFORM known APPEND -real)
+    set(CMAKE_CUDA_ARCHITECTURES "${known};${newest}" CACHE STRING "CUDA architectures")
+  endif()
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
     if(no_gpu)
@@ -47,7 +60,11 @@ if(DYAD_HAS_CUDA)
     endif()
   endif()
   enable_language(CUDA)
-  find_package(CUDAToolkit 12.1 REQUIRED)  # for kernel arguments of over 4 KiB
+  # CUDA 13 has no nvToolsExt, which CMake 3.25.1 fails without if the project's minimum is 3.25.
+  set(own_minimum ${CMAKE_MINIMUM_REQUIRED_VERSION})
+  set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
+  find_package(CUDAToolkit 12.1 REQUIRED)  # Older ones take no kernel arguments of over 4 KiB.
+  set(CMAKE_MINIMUM_REQUIRED_VERSION ${own_minimum})
 endif()
 
 # For all of Dyad's own code, tests included.

@@ -13,7 +13,7 @@ endmacro()
 
 # Switches for the fetched packages' own builds.
 foreach(switch HWY_ENABLE_TESTS HWY_ENABLE_EXAMPLES HWY_ENABLE_CONTRIB HWY_ENABLE_INSTALL TBB_TEST TBB_STRICT
-               FMT_INSTALL BENCHMARK_ENABLE_TESTING BENCHMARK_ENABLE_INSTALL)
+               FMT_INSTALL BENCHMARK_ENABLE_TESTING BENCHMARK_ENABLE_INSTALL BUILD_MOCK)
   set(${switch} OFF CACHE BOOL "")
 endforeach()
 
@@ -23,6 +23,7 @@ dyad_require(hwy 1.0.3 google/highway 1.2.0)
 dyad_require(CLI11 2 CLIUtils/CLI11 v2.4.2)
 if(DYAD_TESTS)
   dyad_require(Catch2 "" catchorg/Catch2 v3.7.1)
+  dyad_require(dlpack "" dmlc/dlpack v1.0)
 endif()
 if(DYAD_BENCHMARKS)
   dyad_require(benchmark 1.7 google/benchmark v1.9.1)

@@ -23,7 +23,7 @@ target_compile_options(dyad_test_support PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 
 # It runs on whichever device its program tests.
 add_library(dyad_either_device_tests OBJECT cpp_interface_test.cpp)
-target_link_libraries(dyad_either_device_tests PUBLIC dyad_test_support)
+target_link_libraries(dyad_either_device_tests PUBLIC dyad_test_support PRIVATE dlpack::dlpack)
 
 add_executable(dyad_tests c_interface_test.cpp command_test.cpp fuzz_test.cpp huge_test.cpp layouts_test.cpp
                legacy_test.cpp programs_test.cpp values_test.cpp support/simd_ops.cpp)
