@@ -11,7 +11,6 @@ if(NOT Java_FOUND OR NOT EXISTS ${jdk}/include/linux/jni_md.h)
   return()
 endif()
 include(UseJava)
-include(cmake/GenerateSources.cmake)
 
 add_library(dyad_jni MODULE src/main/cpp/native_methods.cpp src/main/cpp/stream.cpp)
 target_include_directories(dyad_jni SYSTEM PRIVATE ${jdk}/include ${jdk}/include/linux)
@@ -26,16 +25,13 @@ set_target_properties(dyad_jni PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RP
 
 set(tbb_name libtbb.so.12)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-dyad_generate_enums(${generated}/dyad)
-dyad_generate_named_ops(${generated}/dyad)
+set(templates ${CMAKE_CURRENT_SOURCE_DIR}/src/main/templates)
 configure_file(${templates}/Release.java.in ${generated}/dyad/Release.java @ONLY)
 configure_file(${templates}/MANIFEST.MF.in MANIFEST.MF @ONLY)
 configure_file(${templates}/pom.xml.in pom.xml @ONLY)
 configure_file(${templates}/pom.xml.in ${PROJECT_BINARY_DIR}/dyad.pom @ONLY)
 file(GLOB sources CONFIGURE_DEPENDS src/main/java/dyad/*.java)
-foreach(class DataType NDArrayOps Op Release TermOps)
-  list(APPEND sources ${generated}/dyad/${class}.java)
-endforeach()
+list(APPEND sources ${generated}/dyad/Release.java)
 
 # These tools run for seconds, which is too short for the optimising compiler to pay.
 set(quick_jvm -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC)
@@ -65,7 +61,7 @@ set(sources_jar ${PROJECT_BINARY_DIR}/dyad-sources.jar)
 set(javadoc_jar ${PROJECT_BINARY_DIR}/dyad-javadoc.jar)
 add_custom_command(OUTPUT ${sources_jar} ${javadoc_jar}
   COMMAND ${Java_JAR_EXECUTABLE} -cf ${sources_jar} -C ${CMAKE_CURRENT_SOURCE_DIR}/src/main/java dyad
-  COMMAND ${Java_JAR_EXECUTABLE} -uf ${sources_jar} -C ${generated} dyad
+  COMMAND ${Java_JAR_EXECUTABLE} -uf ${sources_jar} -C ${generated} dyad/Release.java
   COMMAND ${Java_JAVADOC_EXECUTABLE} ${quick_jvm} -quiet -notimestamp -Xdoclint:all,-missing -d javadoc ${sources}
   COMMAND ${Java_JAR_EXECUTABLE} -cf ${javadoc_jar} -C javadoc .
   DEPENDS ${sources} COMMENT "Creating dyad-sources.jar and dyad-javadoc.jar" VERBATIM)

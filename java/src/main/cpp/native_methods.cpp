@@ -11,9 +11,9 @@ namespace {
 
 using detail::Formula;
 
-// The Java enums are generated from the same tables, so their ordinals are the engine's.
+// DataType's ordinals and Op's ids are the engine's.
 DType to_type(jint ordinal) { return static_cast<DType>(ordinal); }
-const NamedOp& to_op(jint ordinal) { return detail::kOps[ordinal]; }
+const NamedOp& to_op(jint id) { return detail::kOps[id]; }
 
 const NativeArray& to_array(jlong handle) { return *from_handle<NativeArray>(handle); }
 Place to_place(jlong stream) { return stream == 0 ? nullptr : from_handle<Boxed<Place>>(stream)->value; }

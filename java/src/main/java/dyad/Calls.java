@@ -33,7 +33,7 @@ final class Calls {
       yAddress = y == x ? xAddress : y.tryBorrow();
       zAddress = z == x ? xAddress : z == y ? yAddress : z.tryBorrow();
       return xAddress != 0 && yAddress != 0 && zAddress != 0
-          && Jni.trySmall(op.ordinal(), xAddress, yAddress, zAddress);
+          && Jni.trySmall(op.id(), xAddress, yAddress, zAddress);
     } finally {
       if (xAddress != 0) x.giveBack();
       if (yAddress != 0 && y != x) y.giveBack();
@@ -49,7 +49,7 @@ final class Calls {
       try {
         long zBits = z == null ? 0 : z.handle.acquire("z");
         try {
-          return Jni.apply(op.ordinal(), type(x), xBits, type(y), yBits, zBits, nullIfNone(extras));
+          return Jni.apply(op.id(), type(x), xBits, type(y), yBits, zBits, nullIfNone(extras));
         } finally {
           release(z);
         }
@@ -80,7 +80,7 @@ final class Calls {
       System.arraycopy(lists[i], 0, arrays, i * count, count);
     }
     withAll(arrays, i -> names.charAt(i / count) + "[" + i % count + "]", handles -> {
-      Jni.applyBatch(op.ordinal(), handles, yType, yBits, extras);
+      Jni.applyBatch(op.id(), handles, yType, yBits, extras);
       return null;
     });
   }

@@ -59,7 +59,7 @@ public final class Expression {
       } else if (term.definition instanceof Term.Step step) {
         int x = numbers.get(step.x());
         int y = numbers.get(step.y());
-        numbers.put(term, Jni.addStep(formula, step.op().ordinal(), x, y, step.extras()));
+        numbers.put(term, Jni.addStep(formula, step.op().id(), x, y, step.extras()));
       } else if (term.definition instanceof Term.Cast cast) {
         numbers.put(term, Jni.addCast(formula, numbers.get(cast.value()), cast.type().ordinal()));
       }

@@ -1,9 +1,9 @@
 package dyad;
 
 /**
- * The native methods. They trust their handles: the caller must hold a use of each. Types and ops are
- * ordinals, and stream 0 is the host. An operand is a number's type and bits, or {@link DataType#NONE} and an
- * array.
+ * The native methods. They trust their handles: the caller must hold a use of each. A type is an ordinal,
+ * an op is an id, and stream 0 is the host. An operand is a number's type and bits, or {@link DataType#NONE}
+ * and an array.
  */
 final class Jni {
   static {

@@ -31,8 +31,8 @@ final class NativeLibrary {
       }
     }
     throw new UnsatisfiedLinkError("Dyad could not load its native library. It tried:" + failures
-        + "\nSet -Ddyad.tmpdir to a folder that can be written and is not mounted noexec, or -Ddyad.library to"
-        + " a " + NAME + " built for this machine.");
+        + "\nSet -Ddyad.tmpdir to a folder that can be written and is not mounted noexec, or -Ddyad.library"
+        + " to a " + NAME + " built for this machine.");
   }
 
   private static List<String> propertiesToTry() {
