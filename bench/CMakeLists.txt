@@ -2,7 +2,7 @@ add_library(dyad_workloads STATIC workloads.cpp)
 target_link_libraries(dyad_workloads PUBLIC dyad dyad_options)
 
 add_executable(dyad_cpu_bench cpu_bench.cpp)
-target_link_libraries(dyad_cpu_bench PRIVATE dyad_workloads benchmark::benchmark TBB::tbb)
+target_link_libraries(dyad_cpu_bench PRIVATE dyad_workloads benchmark::benchmark dyad_pool)
 
 # cub::DeviceTransform arrived in CUDA 12.9.
 if(DYAD_HAS_CUDA AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.9)

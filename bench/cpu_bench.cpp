@@ -2,8 +2,8 @@
 #include <benchmark/benchmark.h>
 #include <dyad/dyad.h>
 #include <loops/pairwise_transform.h>
-#include <oneapi/tbb/parallel_for.h>
 
+#include "cpu/pool/pool.h"
 #include "workloads.h"
 
 namespace {
@@ -54,10 +54,12 @@ void through_c(State& state, const Workload& work, int threads) {
 // The caller's own threads each take one range.
 void through_ranges(State& state, const Workload& work) {
   dyad_set_threads(0);
-  const auto parts = static_cast<uint64_t>(dyad_threads());
+  static auto& callers = *new cpu::Pool;
+  const int threads = dyad_threads();
+  const auto parts = static_cast<uint64_t>(threads);
   const auto length = static_cast<uint64_t>(work.z.extents[0] * work.z.extents[1]);
   measure(state, work, [&](const HostArray& x, const HostArray& y, const HostArray& z) {
-    tbb::parallel_for(uint64_t{0}, parts, [&](uint64_t part) {
+    callers.run(threads, threads, [&](uint64_t part) {
       Floats::exec(work.op_num(), x.data, x.legacy_info(), y.data, y.legacy_info(), z.data, z.legacy_info(),
                    nullptr, length * part / parts, length * (part + 1) / parts);
     });

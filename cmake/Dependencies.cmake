@@ -12,13 +12,13 @@ macro(dyad_require name version repository tag)
 endmacro()
 
 # Switches for the fetched packages' own builds.
-foreach(switch HWY_ENABLE_TESTS HWY_ENABLE_EXAMPLES HWY_ENABLE_CONTRIB HWY_ENABLE_INSTALL TBB_TEST TBB_STRICT
+foreach(switch HWY_ENABLE_TESTS HWY_ENABLE_EXAMPLES HWY_ENABLE_CONTRIB HWY_ENABLE_INSTALL
                FMT_INSTALL BENCHMARK_ENABLE_TESTING BENCHMARK_ENABLE_INSTALL BUILD_MOCK)
   set(${switch} OFF CACHE BOOL "")
 endforeach()
 
+find_package(Threads REQUIRED)
 dyad_require(fmt 9 fmtlib/fmt 11.0.2)
-dyad_require(TBB 2021 uxlfoundation/oneTBB v2021.13.0)
 dyad_require(hwy 1.0.3 google/highway 1.2.0)
 dyad_require(CLI11 2 CLIUtils/CLI11 v2.4.2)
 if(DYAD_TESTS)

@@ -2,11 +2,8 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/dyad)
-set_target_properties(dyad PROPERTIES INSTALL_RPATH $ORIGIN/dyad)
 install(TARGETS dyad EXPORT dyad_targets)
 install(TARGETS dyad_cli)
-# oneTBB is only built as a shared library. In a folder of its own, no other program finds this copy.
-install(PROGRAMS $<TARGET_FILE:TBB::tbb> DESTINATION ${CMAKE_INSTALL_LIBDIR}/dyad RENAME libtbb.so.12)
 install(FILES LICENSE NOTICE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include/ TYPE INCLUDE)

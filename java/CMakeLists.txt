@@ -17,13 +17,12 @@ target_include_directories(dyad_jni SYSTEM PRIVATE ${jdk}/include ${jdk}/include
 target_compile_definitions(dyad_jni PRIVATE DYAD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dyad_jni PRIVATE dyad_engine $<$<BOOL:${DYAD_HAS_CUDA}>:CUDA::cudart_static>)
 # nodelete: the engine's worker threads outlive a class loader. now: a missing symbol fails the load, and not
-# the JVM at some later call. Old dtags: the oneTBB beside the library goes before LD_LIBRARY_PATH.
+# the JVM at some later call.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/src/main/cpp/exports.map)
-target_link_options(dyad_jni PRIVATE LINKER:--version-script=${exports},-z,nodelete,-z,now,--disable-new-dtags
+target_link_options(dyad_jni PRIVATE LINKER:--version-script=${exports},-z,nodelete,-z,now
                     $<$<CONFIG:Release>:-s>)
-set_target_properties(dyad_jni PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN LINK_DEPENDS ${exports})
+set_target_properties(dyad_jni PROPERTIES LINK_DEPENDS ${exports})
 
-set(tbb_name libtbb.so.12)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(templates ${CMAKE_CURRENT_SOURCE_DIR}/src/main/templates)
 configure_file(${templates}/Release.java.in ${generated}/dyad/Release.java @ONLY)
@@ -50,7 +49,6 @@ set(jar ${PROJECT_BINARY_DIR}/dyad.jar)
 set(native native/dyad/linux-${CMAKE_SYSTEM_PROCESSOR})
 add_custom_command(OUTPUT ${jar}
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:dyad_jni> ${native}/libdyad_jni.so
-  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:TBB::tbb> ${native}/${tbb_name}
   COMMAND ${CMAKE_COMMAND} -E copy ${classes_jar} partial.jar
   COMMAND ${Java_JAR_EXECUTABLE} -uf partial.jar -C native dyad
   COMMAND ${CMAKE_COMMAND} -E rename partial.jar ${jar}

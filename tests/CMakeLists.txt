@@ -28,6 +28,8 @@ target_link_libraries(dyad_either_device_tests PUBLIC dyad_test_support PRIVATE 
 add_executable(dyad_tests c_interface_test.cpp command_test.cpp fuzz_test.cpp huge_test.cpp layouts_test.cpp
                legacy_test.cpp programs_test.cpp values_test.cpp support/simd_ops.cpp)
 target_link_libraries(dyad_tests PRIVATE dyad_either_device_tests dyad_fuzz_targets)
+target_sources(dyad_tests PRIVATE cpu_quota_test.cpp pool_test.cpp threads_test.cpp)
+target_link_libraries(dyad_tests PRIVATE dyad_pool)
 add_dependencies(dyad_tests dyad_cli)
 set_source_files_properties(command_test.cpp PROPERTIES COMPILE_DEFINITIONS DYAD_COMMAND="$<TARGET_FILE:dyad_cli>")
 set_source_files_properties(fuzz_test.cpp PROPERTIES
@@ -84,4 +86,4 @@ endif()
 
 # Takes minutes, so ctest does not run it.
 add_executable(dyad_accuracy_sweep accuracy_sweep.cpp)
-target_link_libraries(dyad_accuracy_sweep PRIVATE dyad_reference TBB::tbb)
+target_link_libraries(dyad_accuracy_sweep PRIVATE dyad_reference dyad_pool)

@@ -3,11 +3,12 @@
 //   dyad_accuracy_sweep [share of the full sweep, by default 1] [op]
 #include <dyad/dyad.h>
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_for.h>
 
 #include <cmath>
 #include <mutex>
 
+#include "cpu/pool/cores.h"
+#include "cpu/pool/pool.h"
 #include "support/job.h"
 #include "support/reference.h"
 
@@ -146,7 +147,9 @@ Job exhaustive_batch(OpId op, DType type, int64_t index) {
 bool sweep(OpId op, DType type, double inputs) {
   Tally total;
   std::mutex one_adder;
-  tbb::parallel_for(int64_t{0}, static_cast<int64_t>(std::ceil(inputs / kBatch)), [&](int64_t index) {
+  static auto& pool = *new detail::cpu::Pool;
+  const auto batches = static_cast<int64_t>(std::ceil(inputs / kBatch));
+  pool.run(batches, detail::cpu::count_cores().of_caller, [&](int64_t index) {
     const Tally tally =
         judge(is_short_float(type) ? exhaustive_batch(op, type, index) : sampled_batch(op, type, index));
     const std::lock_guard lock(one_adder);

@@ -18,7 +18,7 @@ check() { "$tests/check_example.sh" "examples/$1" "${@:2}"; }
 test -s dyad/share/doc/dyad/LICENSE
 test -s dyad/share/doc/dyad/NOTICE
 test "$(dyad/bin/dyad run Pow 2 10)" = 1024
-grep -q "libtbb.* => $work/dyad" <<<"$(ldd dyad/bin/dyad)"
+grep -q "libdyad.* => $work/dyad" <<<"$(ldd dyad/bin/dyad)"
 
 cmake -S examples -B built -DCMAKE_PREFIX_PATH="$work/dyad" "$@"
 cmake --build built

@@ -209,7 +209,7 @@ TEST_CASE("an exit handler can call") {
   CHECK(status == 0);
 }
 
-TEST_CASE("a forked child can call, while its parent's workers are busy", "[threads]") {
+TEST_CASE("a forked child can call, while its parent's workers are busy", "[threads][forks]") {
   Random random(1);
   const Job job = threaded_job(random);
   const Job again{job.op, job.x, job.y, job.z.cloned()};

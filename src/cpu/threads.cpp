@@ -1,21 +1,32 @@
 #include "cpu/threads.h"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
 #include <pthread.h>
-#include <sched.h>
 
+#include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <cstdlib>
-#include <mutex>
+#include <new>
 #include <string_view>
-#include <thread>
+
+#include "cpu/pool/cores.h"
+#include "cpu/pool/cpu_quota.h"
+#include "cpu/pool/pool.h"
 
 namespace dyad::detail::cpu {
 namespace {
+
+// Nothing here takes a lock or has a guarded initialiser, which a forked child could find held for ever.
+constexpr int kUnread = -1;
+std::atomic<int> requested_threads = kUnread;
+std::atomic<int> quota_threads = kUnread;
+std::atomic<Pool*> shared_pool = nullptr;
+
+// A forked child has none of its parent's workers, so it abandons their pool and makes its own.
+[[gnu::constructor]] void forget_pool_in_forked_children() {
+  pthread_atfork(nullptr, nullptr, [] { shared_pool = nullptr; });
+}
 
 int threads_from_environment() {
   const char* setting = std::getenv("DYAD_THREADS");  // NOLINT(concurrency-mt-unsafe): read once
@@ -27,69 +38,56 @@ int threads_from_environment() {
   return 0;
 }
 
-std::atomic<int>& requested_threads() {
-  static std::atomic<int> count = threads_from_environment();
-  return count;
+int threads_from_quota() noexcept try {
+  return read_cpu_quota().value_or(Pool::kMaxThreads);
+} catch (const std::bad_alloc&) {
+  return kUnread;
 }
 
-int available_cores() {
-  static const int count = tbb::info::default_concurrency();  // follows the affinity mask
-  return count;
+int read_once(std::atomic<int>& setting, int (*read)()) {
+  int unread = kUnread;
+  if (setting == kUnread) setting.compare_exchange_strong(unread, read());
+  return setting;
 }
 
-// A forked child has none of its parent's workers, and their locks may be held.
-std::atomic<bool> workers_are_lost = false;
+// The limit before the affinity masks have their say.
+int allowed_threads() {
+  const int requested = read_once(requested_threads, threads_from_environment);
+  const int allowed = requested > 0 ? requested : read_once(quota_threads, threads_from_quota);
+  return std::clamp(allowed, 1, Pool::kMaxThreads);
+}
 
-// One call at a time has the workers. The others run on their own threads, which already fill the cores.
-std::mutex pool_in_use;
-
-// Needs pool_in_use. It is never destroyed, since a call may still run while the process exits.
-tbb::task_arena& pool_of(int threads) {
-  static tbb::task_arena& pool = *[] {
-    pthread_atfork(nullptr, nullptr, [] { workers_are_lost = true; });
-    return new tbb::task_arena;
-  }();
-  if (pool.is_active() && pool.max_concurrency() != threads) pool.terminate();
-  if (!pool.is_active()) pool.initialize(threads);
+// Null if there is no memory for it.
+Pool* find_pool() {
+  Pool* pool = shared_pool;
+  if (pool != nullptr) return pool;
+  Pool* const made = new (std::nothrow) Pool;
+  if (shared_pool.compare_exchange_strong(pool, made)) return made;
+  delete made;  // It has no workers yet.
   return pool;
 }
 
-// Linux wakes a worker on its waker's core if the others look busy, as they do while another library's idle
-// threads spin, and is slow to move it. Leaving that core out of its mask for a moment moves it at once.
-void leave_core(int core) {
-  cpu_set_t allowed;
-  if (core < 0 || sched_getcpu() != core || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
-  cpu_set_t others = allowed;
-  CPU_CLR(core, &others);
-  if (sched_setaffinity(0, sizeof others, &others) == 0) sched_setaffinity(0, sizeof allowed, &allowed);
+// A pinned caller may use workers but starts none beyond its own cores, since they would stay pinned with it.
+int usable_threads(const Pool& pool) {
+  const Cores cores = count_cores();
+  return std::min({allowed_threads(), cores.of_process, std::max(cores.of_caller, pool.started_threads())});
 }
 
 }  // namespace
 
 int thread_limit() {
-  const int requested = requested_threads().load(std::memory_order_relaxed);
-  return requested > 0 ? std::min(requested, available_cores()) : available_cores();
+  const int allowed = allowed_threads();
+  return allowed == 1 ? 1 : std::min(allowed, count_cores().of_process);
 }
 
-void set_thread_limit(int count) { requested_threads() = count; }
+void set_thread_limit(int count) {
+  if (count <= 0) quota_threads = kUnread;
+  requested_threads = std::max(count, 0);
+}
 
-void run_in_parallel(int64_t parts, const std::function<void(int64_t)>& run) {
-  std::unique_lock lock(pool_in_use, std::defer_lock);
-  int64_t next = 0;
-  while (next < parts && (workers_are_lost || !lock.try_lock())) run(next++);
-  if (next == parts) return;
-
-  const std::thread::id caller = std::this_thread::get_id();
-  std::atomic<int> callers_core = sched_getcpu();
-  const auto run_apart = [&](int64_t part) {
-    if (std::this_thread::get_id() == caller) {
-      callers_core = sched_getcpu();
-    } else {
-      leave_core(callers_core);
-    }
-    run(part);
-  };
-  pool_of(thread_limit()).execute([&] { tbb::parallel_for(next, parts, run_apart); });
+void run_in_parallel(int64_t parts, FunctionRef<int64_t> run) {
+  if (Pool* const pool = find_pool()) return pool->run(parts, usable_threads(*pool), run);
+  for (int64_t part = 0; part < parts; ++part) run(part);
 }
 
 }  // namespace dyad::detail::cpu

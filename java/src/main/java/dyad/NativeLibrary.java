@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -45,14 +44,12 @@ final class NativeLibrary {
   // Each load has a private folder: a JVM lets only one class loader have a file, and JVMs must not see each
   // other's half-written ones. Linux keeps a loaded library after its file is deleted.
   private static void extractAndLoad(Path parent) throws IOException {
-    var names = new ArrayList<>(List.of(Release.DEPENDENCIES));
-    names.add(NAME);
     Path folder = Files.createTempDirectory(parent, "dyad-");
     try {
-      for (String name : names) extract(name, folder);
+      extract(NAME, folder);
       System.load(folder.resolve(NAME).toString());
     } finally {
-      for (String name : names) folder.resolve(name).toFile().delete();
+      folder.resolve(NAME).toFile().delete();
       folder.toFile().delete();
     }
   }

@@ -27,7 +27,7 @@ class LoadingTest {
       }
       Files.readAllLines(Path.of("/proc/self/maps"))
           .stream()
-          .filter(line -> line.contains("/libtbb.so") || line.contains("/libdyad"))
+          .filter(line -> line.contains("/libdyad"))
           .map(line -> line.substring(line.indexOf('/')))
           .distinct()
           .forEach(System.out::println);
@@ -40,7 +40,7 @@ class LoadingTest {
     for (String printed : inThreads(6, () -> ChildJvm.run(Probe.class, "-Ddyad.tmpdir=" + folder))) {
       List<String> lines = printed.lines().toList();
       assertEquals("[21, 42]", lines.get(0));
-      assertEquals(2, lines.stream().filter(line -> line.startsWith(folder.toString())).count(), printed);
+      assertEquals(1, lines.stream().filter(line -> line.startsWith(folder.toString())).count(), printed);
     }
     assertArrayEquals(new String[0], folder.toFile().list());
   }
@@ -103,7 +103,7 @@ class LoadingTest {
   void theJarCarriesItsLicenceAndRelease() throws Exception {
     try (var jar = FileSystems.newFileSystem(Path.of(JAR.toURI()))) {
       assertContains(Files.readString(jar.getPath("META-INF/LICENSE")), "Apache License");
-      assertContains(Files.readString(jar.getPath("META-INF/NOTICE")), "oneTBB");
+      assertContains(Files.readString(jar.getPath("META-INF/NOTICE")), "Highway");
       assertContains(Files.readString(jar.getPath("META-INF/maven/dyad/dyad/pom.xml")), Dyad.version());
       assertContains(Files.readString(jar.getPath("META-INF/MANIFEST.MF")), "Automatic-Module-Name: dyad");
     }

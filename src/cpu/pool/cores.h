@@ -1,0 +1,14 @@
+// The cores that the affinity masks allow. Dyad reads the masks and never changes them.
+#pragma once
+
+namespace dyad::detail::cpu {
+
+struct Cores {
+  int of_caller;   // which a worker inherits if this thread starts it
+  int of_process;  // the caller's together with the main thread's, since either may be pinned
+};
+
+// It asks the kernel each time, since the masks may change.
+Cores count_cores();
+
+}  // namespace dyad::detail::cpu

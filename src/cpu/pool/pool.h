@@ -1,0 +1,74 @@
+// A fork-join pool. A job is a number of parts, which are dealt out in one contiguous slice for each thread.
+// The caller has the first slice and worker i always has the next i-th, so a repeated job finds its data in
+// the same cores' caches. A thread that has finished its slice steals from the back of the others'.
+//
+// The caller waits only for parts that have begun, never for a worker to arrive. So a job ends even if no
+// worker can be started, woken or scheduled.
+#pragma once
+
+#include <array>
+#include <exception>
+
+#include "cpu/pool/function_ref.h"
+#include "cpu/pool/waiting.h"
+
+namespace dyad::detail::cpu {
+
+// Its workers never end, since a call may come while the process exits. So a pool must never be destroyed.
+class Pool {
+ public:
+  static constexpr int kMaxThreads = 512;
+  using RunPart = FunctionRef<int64_t>;
+
+  // Calls run(0) to run(parts - 1) once each, on at most `threads` threads, of which the caller is one.
+  // If parts throw, others may be skipped, and one of the exceptions is rethrown once no part is running.
+  // One job at a time has the workers. Any other runs on its caller until they are free.
+  void run(int64_t parts, int threads, RunPart run);
+
+  // How many threads a job can have without starting one. The caller counts.
+  [[nodiscard]] int started_threads() const { return started_threads_; }
+
+  // How many of `wanted` threads a job can have without waking one. The caller counts.
+  [[nodiscard]] int awake_threads(int wanted) const;
+
+ private:
+  // The parts of a slice that nobody has taken yet. It is one word, so one exchange takes a part.
+  struct alignas(uint64_t) Slice {
+    uint16_t job;      // a serial number, which keeps a late thief out of the next job
+    uint16_t threads;  // of the job
+    uint16_t first, end;
+  };
+
+  // One thread's share of the job. Cores fetch cache lines in pairs, so each seat has a pair to itself.
+  struct alignas(128) Seat {
+    std::atomic<Slice> slice{};
+    std::atomic<int> unfinished = 0;
+    // These two are valid for a thread that has taken a part and not yet counted it as finished.
+    RunPart run;
+    int64_t first_part = 0;
+    Pool* pool = nullptr;  // for the worker's start
+  };
+
+  enum class End { Front, Back };
+
+  void run_job(int64_t first_part, int parts, int threads, RunPart run);
+  void start_workers(int threads);
+  bool start_worker(int index);
+  [[noreturn]] void serve(int index);
+  Slice wait_for_job(int index, uint16_t last_job);
+  void take_part_in(Slice job, int index);
+  void run_slice(Seat& seat, uint16_t job, End end);
+
+  std::array<Seat, kMaxThreads> seats_;
+  std::array<Sleeper, kMaxThreads> sleepers_;  // by seat
+  std::atomic<int> started_threads_ = 1;
+  std::atomic<bool> has_failed_ = false;
+  std::exception_ptr failure_;  // written by the thread that set has_failed_
+
+  // The caller that sets in_use_ owns the members after it.
+  alignas(128) std::atomic<bool> in_use_ = false;
+  uint16_t last_job_ = 0;
+  Clock::time_point next_start_;
+};
+
+}  // namespace dyad::detail::cpu
