@@ -1,4 +1,4 @@
-"""Calls libdyad's C interface on NumPy and CuPy arrays, and times calls."""
+"""Calls libdyad's C interface on the arrays of NumPy, CuPy and PyTorch, and times calls."""
 
 import ctypes
 import math
@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-Array = Any  # NumPy's or CuPy's
+Array = Any  # NumPy's, CuPy's or PyTorch's
 Call = Callable[[], object]
 TYPE_BITS = {"bool": 1 << 19, "float16": 1 << 12, "float32": 1 << 13, "float64": 1 << 14}
-TYPE_BITS |= {"int8": 1 << 15, "int32": 1 << 17, "int64": 1 << 18}
+TYPE_BITS |= {"bfloat16": 1 << 11, "int8": 1 << 15, "int32": 1 << 17, "int64": 1 << 18}
 
 
 class Operand(ctypes.Structure):
@@ -28,9 +28,13 @@ class Step(ctypes.Structure):
 
 
 def describe(array: Array) -> tuple[ctypes.c_void_p, Any]:
-    strides = [stride // array.itemsize for stride in array.strides]
-    words = [array.ndim, *array.shape, *strides, TYPE_BITS[array.dtype.name], 0, ord("c")]
-    address = array.ctypes.data if hasattr(array, "ctypes") else array.data.ptr
+    if hasattr(array, "data_ptr"):
+        address, strides = array.data_ptr(), array.stride()
+    else:
+        address = array.ctypes.data if hasattr(array, "ctypes") else array.data.ptr
+        strides = [stride // array.itemsize for stride in array.strides]
+    type_bits = TYPE_BITS[str(array.dtype).removeprefix("torch.")]
+    words = [array.ndim, *array.shape, *strides, type_bits, 0, ord("c")]
     return ctypes.c_void_p(address), (ctypes.c_int64 * len(words))(*words)
 
 
@@ -46,6 +50,7 @@ class Dyad:
         self.library.dyad_last_error.restype = ctypes.c_char_p
         self.library.dyad_set_threads(threads)
         self.cuda = cuda
+        self.stream = 0  # the CUDA stream of the calls that are bound from now on
 
     def op(self, family: int, number: int, arrays: Sequence[Array]) -> Call:
         return self._bind("exec", family, number, *(part for a in arrays for part in describe(a)), None, 0)
@@ -62,22 +67,32 @@ class Dyad:
 
     def _bind(self, name: str, *arguments: object) -> Call:
         function = getattr(self.library, f"dyad_cuda_{name}" if self.cuda else f"dyad_{name}")
-        arguments += (None,) if self.cuda else ()
+        arguments += (ctypes.c_void_p(self.stream),) if self.cuda else ()
         if function(*arguments) != 0:
             raise SystemExit(self.library.dyad_last_error().decode())
         return lambda: function(*arguments)
 
 
+def time_batch(call: Call, count: int, wait: Call) -> float:
+    start = time.perf_counter()
+    for _ in range(count):
+        call()
+    wait()
+    return (time.perf_counter() - start) / count
+
+
+def count_for(seconds: float, call: Call, wait: Call) -> int:
+    return math.ceil(seconds / min(time_batch(call, 1, wait), time_batch(call, 1, wait)))
+
+
+def seconds_per_call(call: Call, wait: Call) -> float:
+    """The median of seven batches of about 10 ms."""
+    count = count_for(0.01, call, wait)
+    return statistics.median(time_batch(call, count, wait) for _ in range(7))
+
+
 def median_seconds(calls: dict[str, Call], wait: Call) -> dict[str, float]:
     """The engines take turns, so that a change in the machine's load meets them all."""
-
-    def run(call: Call, count: int) -> float:
-        start = time.perf_counter()
-        for _ in range(count):
-            call()
-        wait()
-        return (time.perf_counter() - start) / count
-
-    counts = {name: math.ceil(0.02 / min(run(call, 1), run(call, 1))) for name, call in calls.items()}
-    rounds = [{name: run(call, counts[name]) for name, call in calls.items()} for _ in range(5)]
+    counts = {name: count_for(0.02, call, wait) for name, call in calls.items()}
+    rounds = [{name: time_batch(call, counts[name], wait) for name, call in calls.items()} for _ in range(5)]
     return {name: statistics.median(times[name] for times in rounds) for name in calls}

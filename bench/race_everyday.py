@@ -1,0 +1,159 @@
+#!/usr/bin/env python3
+"""Races libdyad on the calls of everyday_calls.py, which are small enough for a call's fixed cost to show.
+
+On the CPU the peers are NumPy and PyTorch. With --cuda the peer is eager PyTorch, and both engines are
+replayed from CUDA graphs, which takes Python out of the figures. It needs PyTorch and NumPy.
+"""
+
+import argparse
+import math
+import os
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from binding import Call, Dyad, seconds_per_call
+from everyday_calls import SETS, Case, View
+
+Tensor = Any
+Times = dict[str, list[float]]  # each engine's seconds for each case
+
+# By NumPy's name: the op's number in the transform family, and PyTorch's name.
+OPS = {"add": (0, "add"), "divide": (2, "div"), "multiply": (3, "mul"), "power": (4, "pow")}
+OPS |= {"subtract": (6, "sub")}
+CALLS_IN_A_GRAPH = 50
+
+
+class Work(NamedTuple):
+    case: Case
+    x: Tensor
+    y: Tensor
+    z: Tensor
+
+
+def make_work(case: Case, device: str) -> Work:
+    def make(view: View) -> Tensor:
+        dtype = getattr(torch, case.dtype)
+        if view.number is not None:
+            return torch.tensor(view.number, dtype=dtype)  # Both engines take a number from the host.
+        last = sum((extent - 1) * stride for extent, stride in zip(view.shape, view.strides, strict=True))
+        storage = torch.empty(view.offset + last + 1, dtype=dtype, device=device).uniform_(0.5, 1.5)
+        return storage.as_strided(view.shape, view.strides, view.offset)
+
+    return Work(case, make(case.x), make(case.y), make(case.z))
+
+
+def bind_numpy(work: Work) -> Call | None:
+    if work.case.dtype == "bfloat16":
+        return None
+    function = getattr(np, work.case.op)
+    x, y, z = work.x.numpy(), work.y.numpy(), work.z.numpy()
+    return lambda: function(x, y, out=z)
+
+
+def bind_torch(work: Work) -> Call:
+    function = getattr(torch, OPS[work.case.op][1])
+    _, x, y, z = work
+    return lambda: function(x, y, out=z)
+
+
+def bind_dyad(library: Dyad, work: Work) -> Call:
+    bind_torch(work)()
+    wanted = work.z.clone()
+    work.z.fill_(math.nan)
+    call = library.op(0, OPS[work.case.op][0], [work.x, work.y, work.z])
+    if not torch.allclose(work.z, wanted, rtol=4 * torch.finfo(wanted.dtype).eps, atol=0):
+        raise SystemExit(f"{work.case}: Dyad's result differs from PyTorch's")
+    return call
+
+
+def race_on_cpu(library: Dyad, works: list[Work], rounds: int) -> Times:
+    engines: dict[str, list[Call | None]] = {
+        "numpy": [bind_numpy(work) for work in works],
+        "torch": [bind_torch(work) for work in works],
+        "dyad": [bind_dyad(library, work) for work in works],
+    }
+
+    def run_all(name: str) -> list[float]:
+        time.sleep(0.3)  # The last engine's idle threads may spin for this long.
+        return [seconds_per_call(call, lambda: None) if call else math.inf for call in engines[name]]
+
+    results = [{name: run_all(name) for name in engines} for _ in range(rounds)]
+    return {name: [min(times[name][i] for times in results) for i in range(len(works))] for name in engines}
+
+
+def seconds_in_graph(calls: list[Call]) -> float:
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph, stream=torch.cuda.current_stream()):
+        for call in calls * CALLS_IN_A_GRAPH:
+            call()
+    return seconds_per_call(graph.replay, torch.cuda.synchronize) / CALLS_IN_A_GRAPH
+
+
+def race_on_gpu(library: Dyad, works: list[Work], among_others: bool) -> Times:
+    others: list[Call] = [torch.ones(4096, device="cuda").neg_] if among_others else []
+    for other in others:
+        other()  # A kernel's first launch loads it, which must not happen in a capture.
+    engines: dict[str, Callable[[Work], Call]] = {
+        "torch": bind_torch,
+        "dyad": lambda w: bind_dyad(library, w),
+    }
+    times: Times = {name: [] for name in engines}
+    for work in works:
+        for name, call in {name: bind(work) for name, bind in engines.items()}.items():
+            times[name].append(seconds_in_graph([*others, call]))
+    return times
+
+
+def report(cases: list[Case], times: Times) -> None:
+    print(f"| us a call | {' | '.join(times)} | best peer / dyad |\n{'|---' * (len(times) + 2)}|")
+    ratios = []
+    for i, case in enumerate(cases):
+        ratios.append(min(each[i] for name, each in times.items() if name != "dyad") / times["dyad"][i])
+        cells = [f"{each[i] * 1e6:.2f}" if each[i] < math.inf else "-" for each in times.values()]
+        print(f"| {case} | {' | '.join(cells)} | {ratios[-1]:.2f} |")
+    print(
+        f"\ngeometric mean {statistics.geometric_mean(ratios):.2f}, median {statistics.median(ratios):.2f},"
+        f" worst {min(ratios):.2f}; {sum(ratio < 1 for ratio in ratios)} of {len(ratios)} calls lose"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--library", type=Path, required=True, help="the path of libdyad.so")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--set", choices=SETS, default="everyday")
+    parser.add_argument("--only", default="", help="race the calls whose label holds this text")
+    parser.add_argument("--rounds", type=int, default=3, help="on the CPU, each engine's best round counts")
+    parser.add_argument("--cuda", action="store_true", help="race on the GPU")
+    parser.add_argument(
+        "--among-others",
+        action="store_true",
+        help="on the GPU, time each call with a PyTorch kernel before it",
+    )
+    options = parser.parse_args()
+    cases = [case for case in SETS[options.set] if options.only in str(case)]
+    if not cases:
+        parser.error(f"no call's label holds {options.only!r}")
+    if options.among_others and not options.cuda:
+        parser.error("--among-others needs --cuda")
+
+    torch.manual_seed(1)
+    torch.set_num_threads(options.threads)
+    library = Dyad(options.library, options.cuda, options.threads)
+    if options.cuda:
+        stream = torch.cuda.Stream()  # The default stream cannot be captured.
+        torch.cuda.set_stream(stream)
+        library.stream = stream.cuda_stream
+        times = race_on_gpu(library, [make_work(case, "cuda") for case in cases], options.among_others)
+    else:
+        times = race_on_cpu(library, [make_work(case, "cpu") for case in cases], options.rounds)
+    report(cases, times)
+
+
+if __name__ == "__main__":
+    main()
