@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/dyad)
 install(TARGETS dyad EXPORT dyad_targets)
-install(TARGETS dyad_cli)
+install(TARGETS dyad_cli OPTIONAL)
 install(FILES LICENSE NOTICE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include/ TYPE INCLUDE)

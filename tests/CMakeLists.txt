@@ -30,8 +30,9 @@ add_executable(dyad_tests c_interface_test.cpp command_test.cpp fuzz_test.cpp hu
 target_link_libraries(dyad_tests PRIVATE dyad_either_device_tests dyad_fuzz_targets)
 target_sources(dyad_tests PRIVATE cpu_quota_test.cpp pool_test.cpp threads_test.cpp)
 target_link_libraries(dyad_tests PRIVATE dyad_pool)
+target_sources(dyad_tests PRIVATE command_npz_test.cpp command_streams_test.cpp support/folder.cpp)
 add_dependencies(dyad_tests dyad_cli)
-set_source_files_properties(command_test.cpp PROPERTIES COMPILE_DEFINITIONS DYAD_COMMAND="$<TARGET_FILE:dyad_cli>")
+set_source_files_properties(support/folder.cpp PROPERTIES COMPILE_DEFINITIONS DYAD_COMMAND="$<TARGET_FILE:dyad_cli>")
 set_source_files_properties(fuzz_test.cpp PROPERTIES
   COMPILE_DEFINITIONS DYAD_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
 # A sanitizer would take minutes over this file, and sees the same ops in the baseline kernels.

@@ -1,86 +1,15 @@
 // The dyad command, run as a user runs it.
 #include <fmt/format.h>
-#include <pty.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include <dyad/detail/promotion.h>
 #include "support/catch.h"
+#include "support/folder.h"
 #include "support/job.h"
 
 namespace dyad::test {
 namespace {
 
-namespace fs = std::filesystem;
 using enum DType;
-
-std::string npy(const std::string& dictionary, const std::string& data, char version = 1) {
-  std::string length(version == 1 ? 2 : 4, '\0');
-  length[0] = static_cast<char>(dictionary.size());
-  return std::string("\x93NUMPY") + version + '\0' + length + dictionary + data;
-}
-
-std::string header(const std::string& descr, const std::string& shape, const char* fortran = "False") {
-  return fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}", descr, fortran, shape);
-}
-
-std::string bytes(DType type, const Values& values) {
-  const View view = View::of(type, values);
-  return {view.storage->begin(), view.storage->end()};
-}
-
-// A folder to work in, with a few arrays.
-class Folder {
- public:
-  Folder() {
-    REQUIRE(mkdtemp(path_.data()) != nullptr);
-    write("m.npy", npy(header("<f4", "(2, 3)"), bytes(Float32, {1, 2, 3, 4, 5, 6})));
-    write("u8.npy", npy(header("|u1", "(3,)"), bytes(UInt8, {0, 7, 255})));
-    write("h.npy", npy(header("<f2", "(2,)"), bytes(Float16, {60000, 0.1L})));
-  }
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-  ~Folder() { fs::remove_all(path_); }
-
-  void write(const std::string& name, const std::string& contents) const {
-    std::ofstream(fs::path(path_) / name) << contents;
-  }
-
-  [[nodiscard]] std::string read(const std::string& name) const {
-    std::ostringstream contents;
-    contents << std::ifstream(fs::path(path_) / name).rdbuf();
-    return contents.str();
-  }
-
-  [[nodiscard]] auto file_count() const { return std::distance(fs::directory_iterator(path_), {}); }
-
-  // Both return what the command printed, less the last newline.
-  std::string dyad(const std::string& arguments, const std::string& limits = "") const {
-    return shell(limits, arguments, true);
-  }
-  [[nodiscard]] std::string refusal(const std::string& arguments, const std::string& limits = "") const {
-    return shell(limits, arguments, false);
-  }
-
- private:
-  [[nodiscard]] std::string shell(const std::string& limits, const std::string& arguments,
-                                  bool succeeds) const {
-    const std::string line = fmt::format("cd '{}'; {} '{}' 2>&1 {}", path_, limits, DYAD_COMMAND, arguments);
-    std::FILE* pipe = popen(line.c_str(), "r");  // NOLINT(cert-env33-c): the test's own text
-    std::string output;
-    for (int c = std::fgetc(pipe); c != EOF; c = std::fgetc(pipe)) output += static_cast<char>(c);
-    const int status = pclose(pipe);
-    CAPTURE(arguments, output, status);
-    CHECK((succeeds ? status == 0 : WEXITSTATUS(status) == 1 || WEXITSTATUS(status) == 2));
-    return output.substr(0, output.size() - 1);
-  }
-
-  std::string path_ = fs::temp_directory_path() / "dyad test é XXXXXX";
-};
 
 TEST_CASE_METHOD(Folder, "the command takes ops by name and number, and numbers as operands") {
   for (const char* op : {"Pow", "pow", "POW", "transform:4", "0:4", "transform 4"}) {
@@ -136,25 +65,29 @@ TEST_CASE_METHOD(Folder, "the command reads every form of .npy") {
     write("in.npy", contents);
     return dyad("run CopyPws false in.npy");
   };
-  const std::string data = bytes(Int16, {1, 2, 3, 4});
+  const std::string data = bytes_of<int16_t>({1, 2, 3, 4});
   for (const char version : {'\1', '\2', '\3'})
-    CHECK(shown(npy(header("<i2", "(2, 2)"), data, version)) == "[[1, 2],\n [3, 4]]");
-  CHECK(shown(npy(header("<i2", "(2, 2)", "True"), data)) == "[[1, 3],\n [2, 4]]");
-  CHECK(shown(npy(header(">i2", "(4,)"), data)) == "[256, 512, 768, 1024]");
-  CHECK(shown(npy(header("<i2", "()"), data)) == "1");
-  CHECK(shown(npy(header("int16", "()"), data)) == "1");
-  CHECK(shown(npy(header("<f8", "(3, 0)"), "")) == "[]");
-  CHECK(shown(npy(header("|b1", "(2,)"), data)) == "[true, false]");
-  CHECK(shown(npy(header("<V2", "(1,)"), bytes(BFloat16, {1.5}))) == "[1.5]");
-  CHECK(shown(npy("{\"shape\":(1L,2L),\"fortran_order\":False,\"descr\":\"=i2\"}\n", data)) == "[[1, 2]]");
-  CHECK(shown(npy(header("|u1", "(2000,)"), std::string(2000, '\5'))) == "[5, 5, 5, ..., 5, 5, 5]");
+    CHECK(shown(npy_file(npy_dictionary("<i2", "(2, 2)"), data, version)) == "[[1, 2],\n [3, 4]]");
+  CHECK(shown(npy_file(npy_dictionary("<i2", "(2, 2)", "True"), data)) == "[[1, 3],\n [2, 4]]");
+  CHECK(shown(npy_file(npy_dictionary(">i2", "(4,)"), data)) == "[256, 512, 768, 1024]");
+  CHECK(shown(npy_file(npy_dictionary("<i2", "()"), data)) == "1");
+  CHECK(shown(npy_file(npy_dictionary("int16", "()"), data)) == "1");
+  CHECK(shown(npy_file(npy_dictionary("<f8", "(3, 0)"), "")) == "[]");
+  CHECK(shown(npy_file(npy_dictionary("|b1", "(2,)"), data)) == "[true, false]");
+  CHECK(shown(npy_file(npy_dictionary("<V2", "(1,)"), bytes_of<uint16_t>({0x3fc0}))) == "[1.5]");
+  CHECK(shown(npy_file(npy_dictionary("<?2", "(1,)"), bytes_of<uint16_t>({0x3fc0}))) == "[1.5]");
+  CHECK(shown(npy_file("{u'descr': u'<h', u'fortran_order': False, u'shape': (2,)}", data)) == "[1, 2]");
+  CHECK(shown(npy_file("{\"shape\":(1L,2L),\"fortran_order\":False,\"descr\":\"=i2\"}\n", data)) ==
+        "[[1, 2]]");
+  CHECK(shown(npy_file(npy_dictionary("|u1", "(2000,)"), std::string(2000, '\5'))) ==
+        "[5, 5, 5, ..., 5, 5, 5]");
 }
 
 TEST_CASE_METHOD(Folder, "the command writes standard .npy, also over an input") {
   dyad("run Multiply m.npy u8.npy -o m.npy");
-  std::string padded = header("<f4", "(2, 3)");
+  std::string padded = npy_dictionary("<f4", "(2, 3)");
   padded.resize(117, ' ');
-  CHECK(read("m.npy") == npy(padded + '\n', bytes(Float32, {0, 14, 765, 0, 35, 1530})));
+  CHECK(read("m.npy") == npy_file(padded + '\n', bytes_of<float>({0, 14, 765, 0, 35, 1530})));
 }
 
 TEST_CASE_METHOD(Folder, "an unusable file is named with its cause, and the output stays") {
@@ -164,15 +97,16 @@ TEST_CASE_METHOD(Folder, "an unusable file is named with its cause, and the outp
            {"", "it is empty"},
            {"1,2,3\n", "not a .npy file"},
            {"PK\3\4 archive", ".npz archive"},
-           {npy(header("<f4", "()"), "", 4), "format version 4"},
-           {npy(header("|O", "(1,)"), "pickle"), "Python objects"},
-           {npy(header("<c8", "(1,)"), "12345678"), "complex numbers"},
-           {npy(header("<U3", "(0,)"), ""), "strings"},
-           {npy("{'descr': [('a', '<i4')]}", ""), "named fields"},
-           {npy("{'descr': '<f4'}", ""), "the keys 'descr', 'fortran_order' and 'shape'"},
-           {npy(header("<f4", "(-1,)"), ""), "an extent from 0"},
-           {npy(header("<f4", "(1000000000000,)"), "1234"), "takes 4000000000000 bytes, but 4 follow"},
-           {npy(header("<f4", "(4294967296, 4294967296)"), ""), "too large"},
+           {npy_file(npy_dictionary("<f4", "()"), "", 4), "format version 4"},
+           {npy_file(npy_dictionary("|O", "(1,)"), "pickle"), "Python objects"},
+           {npy_file(npy_dictionary("<c8", "(1,)"), "12345678"), "complex numbers"},
+           {npy_file(npy_dictionary("<U3", "(0,)"), ""), "strings"},
+           {npy_file("{'descr': [('a', '<i4')]}", ""), "named fields"},
+           {npy_file("{'descr': '<f4'}", ""), "the keys 'descr', 'fortran_order' and 'shape'"},
+           {npy_file(npy_dictionary("<f4", "(-1,)"), ""), "an extent from 0"},
+           {npy_file(npy_dictionary("<f4", "(1000000000000,)"), "1234"),
+            "takes 4000000000000 bytes, but 4 follow"},
+           {npy_file(npy_dictionary("<f4", "(4294967296, 4294967296)"), ""), "too large"},
        }) {
     write("bad.npy", contents);
     CHECK_THAT(refusal("run Add bad.npy 1 -o out.npy"), says("cannot read bad.npy: ") && says(cause));
@@ -188,22 +122,22 @@ TEST_CASE_METHOD(Folder, "an unusable file is named with its cause, and the outp
 
 TEST_CASE_METHOD(Folder, "a failed write leaves the old output and no other file") {
   write("out.npy", "kept");
-  write("long.npy", npy(header("|u1", "(9000,)"), std::string(9000, '\5')));
-  const auto files = file_count();
+  write("long.npy", npy_file(npy_dictionary("|u1", "(9000,)"), std::string(9000, '\5')));
+  const auto files = file_names();
   CHECK_THAT(refusal("run Add long.npy 1 -o out.npy", "ulimit -f 1;"),
              says("cannot write out.npy: File too large"));
   CHECK_THAT(refusal("run Add 1 1 -o nowhere/out.npy"), says("cannot write nowhere/out.npy: No such file"));
   CHECK(read("out.npy") == "kept");
-  CHECK(file_count() == files);
+  CHECK(file_names() == files);
 }
 
 TEST_CASE_METHOD(Folder, "under a 1 GiB cap, what fits runs and what does not is refused", "[capped]") {
   const std::string cap = "ulimit -v 1048576;";
   write("out.npy", "kept");
-  write("column.npy", npy(header("|u1", "(40000, 1)"), std::string(40000, '\5')));
-  write("row.npy", npy(header("|u1", "(40000,)"), std::string(40000, '\5')));
-  write("short.npy", npy(header("|u1", "(15000,)"), std::string(15000, '\5')));
-  write("liar.npy", npy(header("<f8", "(1000000000,)"), "1234"));
+  write("column.npy", npy_file(npy_dictionary("|u1", "(40000, 1)"), std::string(40000, '\5')));
+  write("row.npy", npy_file(npy_dictionary("|u1", "(40000,)"), std::string(40000, '\5')));
+  write("short.npy", npy_file(npy_dictionary("|u1", "(15000,)"), std::string(15000, '\5')));
+  write("liar.npy", npy_file(npy_dictionary("<f8", "(1000000000,)"), "1234"));
   CHECK_THAT(refusal("run Add column.npy row.npy -o out.npy", cap),
              says("not enough memory for a uint8 array of shape (40000, 40000)"));
   CHECK_THAT(refusal("run Add liar.npy 1 -o out.npy", cap), says("truncated"));
@@ -217,17 +151,105 @@ TEST_CASE_METHOD(Folder, "paths may hold spaces and accents") {
   CHECK(dyad("run Add 'ré sultat.npy' 1") == "[2, 9, 1]");
 }
 
-TEST_CASE_METHOD(Folder, "a long run shows its progress on a terminal") {
-  int ours = 0;
-  int theirs = 0;
-  REQUIRE(openpty(&ours, &theirs, nullptr, nullptr, nullptr) == 0);
-  // The input's data is held back until the terminal has shown something.
-  write("head", npy(header("|u1", "(2,)"), ""));
-  const std::string feed = fmt::format("(cat head; timeout 60 head -c 18 <&{} >shown; printf 12) |", ours);
-  CHECK(dyad(fmt::format("run Add /dev/stdin 1 2>&{}", theirs), feed) == "[50, 51]");
-  CHECK(read("shown") == "\rreading stdin: 0%");
-  close(ours);
-  close(theirs);
+TEST_CASE_METHOD(Folder, "a file's name stays as it is typed") {
+  for (const char* name : {"-1", "-inf", "-1,2", "[a,b]", "ops", "a:b"}) {
+    CAPTURE(name);
+    dyad(fmt::format("run Add 1 2 -o '{}'", name));
+    dyad(fmt::format("run Add './{0}' 1 --output '{0}'", name));
+    CHECK(read(name).ends_with(bytes_of<int64_t>({4})));
+  }
+  CHECK(dyad("run Add '[a,b]' ops") == "8");
+  CHECK(dyad("run Add -1,2 -1") == "3");
+  CHECK_THAT(refusal("run Add 1 2 -o ''"), says("-o has an empty name"));
+}
+
+TEST_CASE_METHOD(Folder, "words and numbers may come from a Windows file or a web page") {
+  for (const char* number :
+       {"-1.5\r", "-1.5 ", " -1.5\t", "-1.5\r\n", "\ufeff-1.5", "-1.5\u00a0", "\u22121.5"}) {
+    CAPTURE(number);
+    CHECK(dyad(fmt::format("run Add '{}' 1", number)) == "-0.5");
+    CHECK(dyad(fmt::format("run Axpy 2. 1 --extra '{}'", number)) == "-2");
+  }
+  CHECK(dyad("run Add '9007199254740993\r' 'true\r'") == "9007199254740994");
+  CHECK(dyad("run 'Add\r' 1 2 --dtype 'int8\r' --device 'CPU\r'") == "3");
+  for (const char* number : {"1,5", "1,234.5", "1 000", "1.5f", "50%", "\"2\"", "1.5.2"})
+    CHECK_THAT(refusal(fmt::format("run Add '{}' 1", number)), says("neither a number nor a file"));
+  CHECK_THAT(refusal("run Add 'm.npy\r' 1"), says("'m.npy\\r'") && says("line end"));
+  CHECK_THAT(refusal("run Add '' 1"), says("an operand is empty"));
+  CHECK_THAT(refusal("run Add 01.npy 1"), says("No such file"));
+}
+
+TEST_CASE_METHOD(Folder, "the command takes the op names of C++ and Java") {
+  write("x.npy", npy_file(npy_dictionary("<i4", "(4,)"), bytes_of<int32_t>({-7, 1, 3, 6})));
+  for (const auto& [names, result] : std::initializer_list<std::pair<std::vector<const char*>, const char*>>{
+           {{"+", "add"}, "[-4, 4, 6, 9]"},
+           {{"-", "sub", "subtract"}, "[-10, -2, 0, 3]"},
+           {{"*", "mul", "multiply"}, "[-21, 3, 9, 18]"},
+           {{"/", "div", "divide"}, "[-2, 0, 1, 2]"},
+           {{"//", "floor_divide"}, "[-3, 0, 1, 2]"},
+           {{"%", "fmod"}, "[-1, 1, 0, 0]"},
+           {{"floor_mod"}, "[2, 1, 0, 0]"},
+           {{"rsub"}, "[10, 2, 0, -3]"},
+           {{"rdiv"}, "[0, 3, 1, 0]"},
+           {{"**", "pow"}, "[-343, 1, 27, 216]"},
+           {{"rpow"}, "[0, 3, 27, 729]"},
+           {{"maximum", "max", "MAX_PAIRWISE"}, "[3, 3, 3, 6]"},
+           {{"minimum", "min"}, "[-7, 1, 3, 3]"},
+           {{"&", "bitwise_and"}, "[1, 1, 3, 2]"},
+           {{"|", "bitwise_or"}, "[-5, 3, 3, 7]"},
+           {{"^", "bitwise_xor"}, "[-6, 2, 0, 5]"},
+           {{"<<", "shift_left", "shiftLeft"}, "[-56, 8, 24, 48]"},
+           {{">>", "shift_right", "shiftRight"}, "[-1, 0, 0, 0]"},
+           {{"==", "equal", "eq"}, "[false, false, true, false]"},
+           {{"!=", "not_equal", "neq"}, "[true, true, false, true]"},
+           {{"<", "less", "lt"}, "[true, true, false, false]"},
+           {{"<=", "less_equal", "lte"}, "[true, true, true, false]"},
+           {{">", "greater", "gt"}, "[false, false, false, true]"},
+           {{">=", "greater_equal", "gte"}, "[false, false, true, true]"},
+       }) {
+    for (const char* name : names) CHECK(dyad(fmt::format("run '{}' x.npy 3 2>/dev/null", name)) == result);
+  }
+}
+
+TEST_CASE_METHOD(Folder, "--extra does not round a large integer in silence") {
+  const std::string set = "run CompareAndSet 5 ";
+  CHECK_THAT(refusal(set + "9007199254740992 --extra 9007199254740993,0,0,10"),
+             says("9007199254740993 becomes 9007199254740992"));
+  CHECK_THAT(refusal("run Axpy 1 0 --extra -9007199254740993"), says("becomes -9007199254740992"));
+  CHECK(dyad(set + "9007199254740994 --extra 9007199254740994,0,0,10") == "9007199254740994");
+  CHECK(dyad("run Axpy 1 0 --extra 9007199254740993.0") == "9007199254740992");
+  // The largest integers are common as markers, and do arrive whole.
+  CHECK(dyad("run Axpy 1 0 --extra 9223372036854775807") == "9223372036854775807");
+  CHECK(dyad(set + "18446744073709551615 --extra 18446744073709551615,0,0,10") == "18446744073709551615");
+  CHECK_THAT(refusal("run Axpy 1 0 --extra 18446744073709551615"), says("becomes"));
+  CHECK(dyad("run Axpy 1.0 0 --extra 9007199254740993") ==
+        "9007199254740992\ndyad: hint: --extra holds float64 values, in which 9007199254740993 becomes "
+        "9007199254740992");
+}
+
+TEST_CASE_METHOD(Folder, "an integer result that may have lost a fraction gets a hint") {
+  CHECK(dyad("run divide 1 2 2>hint") == "0");
+  CHECK_THAT(read("hint"), says("dyad: hint: ") && says("--dtype float64"));
+  for (const char* call : {"rdiv 2 1", "/ u8.npy 2", "SafeDivide 1 2", "pow 2 -1", "rpow -1 2"})
+    CHECK_THAT(dyad(fmt::format("run {}", call)), says("--dtype float64"));
+  CHECK(dyad("run divide 1 2 --dtype float64") == "0.5");
+  CHECK(dyad("run Axpy 4 1 --extra 0.5") ==
+        "1\ndyad: hint: X and Y are integers, so --extra 0.5 is cut to an integer too");
+  CHECK(dyad("run Axpy 4 1 --extra 0.5 --dtype float32") == "3");
+  for (const char* call :
+       {"divide 4 2", "rdiv 2 4", "divide 4. 2", "divide 5 2 --dtype int32", "// 5 2", "pow 2 1"})
+    CHECK(dyad(fmt::format("run {}", call)) == "2");
+}
+
+TEST_CASE_METHOD(Folder, "an output that is named like another format gets a hint") {
+  for (const char* name : {"out.csv", "out.TXT", "out.npz", "out.npz:z", "out.npy.gz"}) {
+    CHECK(dyad(fmt::format("run Add 1 2 -o {} 2>hint", name)).empty());
+    CHECK_THAT(read("hint"), says(fmt::format("dyad: hint: {} is a .npy file", name)));
+    CHECK(dyad(fmt::format("run Add {} 1", name)) == "4");
+  }
+  for (const char* name : {"out.npy", "out", "tmp.x7Kq2"})
+    CHECK(dyad(fmt::format("run Add 1 2 -o {}", name)).empty());
+  CHECK_THAT(dyad("run Add 1 2 -o 'out.npy\r'"), says("hint: the output's name, 'out.npy\\r'"));
 }
 
 TEST_CASE_METHOD(Folder, "bad arguments are explained") {
@@ -238,9 +260,11 @@ TEST_CASE_METHOD(Folder, "bad arguments are explained") {
   CHECK_THAT(refusal("run Add 1"), says("an op and two operands"));
   CHECK_THAT(refusal("run Axpy 1 2"), says("needs 1 extra parameter"));
   CHECK_THAT(refusal("run Add 1 2 --extra 3"), says("Add: takes 0 extra parameters, but got 1"));
-  CHECK_THAT(refusal("run floor_divide 1 2"), says("did you mean FloorDiv?"));
+  CHECK_THAT(refusal("run maximun 1 2"), says("did you mean maximum?"));
+  CHECK_THAT(refusal("run power 1 2"), says("did you mean Pow?"));
+  for (const char* op : {"=", "ne", "sum", "log2"})
+    CHECK_THAT(refusal(fmt::format("run {} 1 2", op)), says("unknown op") && !says("did you mean"));
   CHECK_THAT(refusal("run 4 1 2"), says("unknown op '4'; ") && says("transform:4"));
-  CHECK_THAT(refusal("run Add 1 2 -o -"), says("/dev/stdout"));
   CHECK_THAT(refusal("run ShiftLeft m.npy 2"), says("x is float32"));
   CHECK_THAT(refusal("run Add 1 2 --device tpu"), says("tpu"));
 }

@@ -1,8 +1,8 @@
-#include "cli/devices.h"
+#include "devices.h"
 
 #include "api/dispatch.h"
-#include "cli/progress.h"
 #include "cuda/memory.h"
+#include "progress.h"
 
 namespace dyad::cli {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <span>
 
-#include "cli/host_array.h"
 #include "core/op_lookup.h"
+#include "host_array.h"
 
 namespace dyad::cli {
 

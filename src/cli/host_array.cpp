@@ -1,4 +1,4 @@
-#include "cli/host_array.h"
+#include "host_array.h"
 
 #include <dyad/detail/any_view.h>
 #include <fmt/format.h>

@@ -4,10 +4,12 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
-#include "cli/names.h"
-#include "cli/number.h"
-#include "cli/run.h"
 #include "cuda/memory.h"
+#include "hints.h"
+#include "names.h"
+#include "number.h"
+#include "run.h"
+#include "text.h"
 
 namespace {
 
@@ -32,51 +34,66 @@ void show_info() {
   }
 }
 
-// CLI11 wants the arguments last first. A leading space keeps it from taking -inf or -.5 for an option.
+// CLI11 wants the arguments last first. It knows that -1 is no option, but not -inf or -.5, so those get a
+// leading space, which parse_number drops. The name of a file must stay as it is.
 std::vector<std::string> arguments_for_parser(int argc, char** argv) {
   std::vector<std::string> arguments;
   for (int i = argc - 1; i > 0; --i) {
     const std::string text = argv[i];
-    const bool is_negative = text.starts_with('-') && cli::parse_number(text.substr(0, text.find(',')));
-    arguments.push_back(is_negative ? " " + text : text);
+    const std::string_view before = argv[i - 1];
+    const bool looks_like_an_option = text.size() > 1 && text[0] == '-' && (text[1] < '0' || text[1] > '9');
+    const bool is_output = before == "-o" || before == "--output";
+    const bool needs_space =
+        looks_like_an_option && !is_output && cli::parse_number(text.substr(0, text.find(',')));
+    arguments.push_back(needs_space ? " " + text : text);
   }
   return arguments;
+}
+
+bool is_family_and_number(const std::string& family, const std::string& number) {
+  return cli::parse_number(number) &&
+         (cli::parse_number(family) || std::ranges::count(detail::kFamilyNames, cli::lower_case(family)) > 0);
 }
 
 void add_run_command(CLI::App& app) {
   struct Arguments {
     cli::RunOptions options;
     std::vector<std::string> words;
-    std::string device = "cpu";
   };
   const auto given = std::make_shared<Arguments>();
   CLI::App* run = app.add_subcommand("run", "Compute z = OP(X, Y)");
-  run->add_option("OP X Y", given->words,
-                  "OP is a name in any letter case, or a family and number such as transform:4. X and Y are "
-                  ".npy files or numbers")
-      ->type_name("");
-  run->add_option("-o,--output", given->options.output,
-                  "Write z to this .npy file; without it, z is printed");
-  run->add_option("--device", given->device, "Where to compute")
-      ->transform(CLI::IsMember({"cpu", "cuda"}, CLI::ignore_case));
+  const auto add_text = [&](const char* name, const char* description, auto take) {
+    return run->add_option_function<std::string>(name, take, description);
+  };
+  // Each word is an option of its own, since CLI11 would split a file name such as [a,b] in a list.
+  const auto add_word = [given](const std::string& word) { given->words.push_back(word); };
+  add_text("OP", "A name such as Pow or maximum, an operator such as +, or a number such as transform:4",
+           add_word);
+  add_text("X", "A number, a .npy or .npz file, FILE.npz:NAME, or - for standard input", add_word);
+  add_text("Y", "The same forms as X", add_word);
+  add_text("LAST", "", add_word)->group("");  // `transform 4 X Y` has a fourth word.
+  add_text("-o,--output", "Write z to this .npy file, or to standard output for -; without it, z is printed",
+           [given](const std::string& path) { given->options.output = path; });
+  add_text("--device", "Where to compute",
+           [given](const std::string& name) {
+             given->options.device = name == "cuda" ? Device::gpu() : Device::cpu();
+           })
+      ->check(CLI::IsMember({"cpu", "cuda"}))
+      ->transform([](const std::string& name) { return cli::lower_case(cli::trimmed(name)); });
   run->add_option("--dtype", given->options.dtype,
                   "z's type, such as float32; by default, as NumPy promotes X and Y");
   run->add_option("--extra", given->options.extras, "The op's extra parameters, after X and Y")
       ->delimiter(',');
   run->callback([given] {
-    auto& [options, words, device] = *given;
-    const bool family_is_apart = words.size() == 4 && cli::parse_number(words[1]) &&
-                                 words[0].find(':') == std::string::npos &&
-                                 (cli::parse_number(words[0]) ||
-                                  std::ranges::count(detail::kFamilyNames, cli::lower_case(words[0])) > 0);
-    if (family_is_apart) words = {words[0] + ":" + words[1], words[2], words[3]};
+    auto& [options, words] = *given;
+    if (words.size() == 4 && is_family_and_number(words[0], words[1]))
+      words = {words[0] + ":" + words[1], words[2], words[3]};
     if (words.size() != 3)
       throw CLI::ValidationError(
           "run takes an op and two operands, before any --extra, as in: dyad run Pow x.npy 2");
     options.op = words[0];
     options.x = words[1];
     options.y = words[2];
-    options.device = device == "cuda" ? Device::gpu() : Device::cpu();
     cli::run(options);
   });
 }
@@ -96,13 +113,14 @@ int run_command(int argc, char** argv) {
   }
   if (app.get_subcommands().empty()) fmt::print("{}", app.help());
   if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+  cli::print_hints();
   return 0;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // a size limit then fails the write, which cleans up
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A size limit then fails the write, with a message.
   return run_command(argc, argv);
 } catch (const std::exception& error) {
   static_cast<void>(std::fprintf(stderr, "dyad: %s\n", error.what()));

@@ -1,23 +1,61 @@
-#include "cli/names.h"
+#include "names.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
 #include <vector>
+
+#include "text.h"
 
 namespace dyad::cli {
 namespace {
 
 using namespace detail;
 
-// So that floor_div and Floor-Div both name FloorDiv.
+// These are the functions and operators of C++, the methods of Java, and Python's ** and //.
+const std::pair<OpId, std::vector<std::string_view>> kOtherNames[] = {
+    {OpId::Add, {"+"}},
+    {OpId::Subtract, {"-", "sub"}},
+    {OpId::Multiply, {"*", "mul"}},
+    {OpId::Divide, {"/", "div"}},
+    {OpId::ReverseSubtract, {"rsub"}},
+    {OpId::ReverseDivide, {"rdiv"}},
+    {OpId::Pow, {"**"}},
+    {OpId::ReversePow, {"rpow"}},
+    {OpId::FMod, {"%"}},
+    {OpId::FloorDiv, {"//", "floor_divide"}},
+    {OpId::MaxPairwise, {"maximum", "max"}},
+    {OpId::MinPairwise, {"minimum", "min"}},
+    {OpId::LogicalAnd, {"&", "bitwise_and"}},
+    {OpId::LogicalOr, {"|", "bitwise_or"}},
+    {OpId::LogicalXor, {"^", "bitwise_xor"}},
+    {OpId::ShiftLeft, {"<<"}},
+    {OpId::ShiftRight, {">>"}},
+    {OpId::EqualTo, {"==", "equal", "eq"}},
+    {OpId::NotEqualTo, {"!=", "not_equal", "neq"}},
+    {OpId::LessThan, {"<", "less", "lt"}},
+    {OpId::LessThanOrEqual, {"<=", "less_equal", "lte"}},
+    {OpId::GreaterThan, {">", "greater", "gt"}},
+    {OpId::GreaterThanOrEqual, {">=", "greater_equal", "gte"}},
+};
+
+// Returns each way to name an op. The tables' own names come first.
+std::vector<std::pair<std::string_view, OpId>> all_names() {
+  std::vector<std::pair<std::string_view, OpId>> names;
+  names.reserve(kOps.size());
+  for (const NamedOp& row : kOps) names.emplace_back(row.name, row.op.id);
+  for (const auto& [id, others] : kOtherNames)
+    for (const std::string_view name : others) names.emplace_back(name, id);
+  return names;
+}
+
+// Drops what differs between floor_div, Floor-Div and FloorDiv. A lone - is an operator.
 std::string plain(std::string_view name) {
-  std::string text = lower_case(name);
-  std::erase_if(text, [](char c) { return c == '_' || c == '-'; });
+  std::string text = lower_case(trimmed(name));
+  if (text != "-") std::erase_if(text, [](char c) { return c == '_' || c == '-'; });
   return text;
 }
 
@@ -34,49 +72,48 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+// A wrong suggestion is worse than none, so a short name may be off by one letter only.
 std::string suggestion_for(const std::string& name) {
-  if (name.find_first_not_of("0123456789") == std::string::npos) return "";
-  const auto distance = [&](const NamedOp& row) {
-    const std::string known = plain(row.name);
-    const bool is_cut_short = name.size() >= 3 && known.starts_with(name);
+  constexpr size_t kLongestName = 64;
+  const bool has_letter = name.find_first_of("abcdefghijklmnopqrstuvwxyz") != std::string::npos;
+  if (!has_letter || name.size() < 3 || name.size() > kLongestName) return "";
+  const auto distance = [&](const auto& entry) -> size_t {
+    const std::string known = plain(entry.first);
+    if (known.starts_with(name)) return 1;
     const bool is_spelt_out = known.size() >= 5 && name.starts_with(known);
-    return is_cut_short ? 1 : is_spelt_out ? 3 : 2 * edit_distance(name, known);
+    return std::min<size_t>(2 * edit_distance(name, known), is_spelt_out ? 3 : SIZE_MAX);
   };
-  const NamedOp& nearest = *std::ranges::min_element(kOps, {}, distance);
-  return distance(nearest) <= 4 ? fmt::format(" (did you mean {}?)", nearest.name) : "";
+  const auto names = all_names();
+  const auto& nearest = *std::ranges::min_element(names, {}, distance);
+  const size_t farthest = name.size() >= 5 ? 4 : name.size() == 4 ? 2 : 1;
+  return distance(nearest) <= farthest ? fmt::format(" (did you mean {}?)", nearest.first) : "";
 }
 
 }  // namespace
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(),
-                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  return lower;
-}
-
 ChosenOp parse_op(std::string_view text) {
-  const std::string lower = lower_case(text);
+  for (const auto& [name, id] : all_names())
+    if (plain(text) == plain(name)) return {row_of(id), id == OpId::Atan2};
+  const std::string lower = lower_case(trimmed(text));
   for (const NamedOp& row : kOps) {
-    if (plain(text) == plain(row.name)) return {row, row.op.id == OpId::Atan2};
     if (lower == fmt::format("{}:{}", name_of(row.op.family), row.number) ||
         lower == fmt::format("{}:{}", static_cast<int>(row.op.family), row.number)) {
       return {row, false};
     }
   }
   throw std::runtime_error(
-      fmt::format("unknown op '{}'{}; `dyad ops` lists the names, and numbers such as transform:4", text,
-                  suggestion_for(plain(text))));
+      fmt::format("unknown op '{}'{}; `dyad ops` lists the names, and numbers such as transform:4",
+                  printable(text), suggestion_for(plain(text))));
 }
 
 DType parse_dtype(std::string_view text) {
   std::string known;
   for (int i = 0; i < kDTypeCount; ++i) {
     const auto type = static_cast<DType>(i);
-    if (lower_case(text) == name_of(type)) return type;
+    if (lower_case(trimmed(text)) == name_of(type)) return type;
     known += fmt::format("{}{}", i == 0 ? "" : ", ", name_of(type));
   }
-  throw std::runtime_error(fmt::format("unknown type '{}'; the types are {}", text, known));
+  throw std::runtime_error(fmt::format("unknown type '{}'; the types are {}", printable(text), known));
 }
 
 }  // namespace dyad::cli

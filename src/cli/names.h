@@ -8,14 +8,15 @@
 
 namespace dyad::cli {
 
-std::string lower_case(std::string_view text);
+using detail::OpId;
 
 struct ChosenOp {
   detail::NamedOp row;
   bool swaps_operands;  // atan2 by name takes C's order, the reverse of the table's
 };
 
-// A name in any letter case, or family:number, where the family is a name or a number.
+// Takes a name of the tables or of the C++ or Java interface in any letter case, an operator, or
+// family:number, where the family is a name or a number.
 ChosenOp parse_op(std::string_view text);
 
 detail::DType parse_dtype(std::string_view text);

@@ -2,14 +2,18 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <istream>
 
-#include "cli/host_array.h"
+#include "host_array.h"
 
 namespace dyad::cli {
 
-HostArray read_npy(const std::filesystem::path& path);
+using NpyProgress = std::function<void(int64_t done, int64_t total)>;
+
+HostArray load_npy(std::istream& stream, const std::string& name, const NpyProgress& progress);
 
 // An existing file is replaced only once the new one is complete.
-void write_npy(const std::filesystem::path& path, const HostArray& array);
+void save_npy(const std::filesystem::path& path, const HostArray& array, const NpyProgress& progress);
 
 }  // namespace dyad::cli

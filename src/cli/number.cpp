@@ -1,17 +1,20 @@
-#include "cli/number.h"
+#include "number.h"
 
 #include <charconv>
 #include <cstdlib>
 
-#include "cli/names.h"
+#include "text.h"
 
 namespace dyad::cli {
 
-std::optional<detail::Number> parse_number(std::string_view text) {
-  using detail::Number;
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  const std::string lower = lower_case(text);
-  if (lower == "true" || lower == "false") return Number::of(lower == "true");
+std::optional<Number> parse_number(std::string_view text) {
+  std::string lower = lower_case(trimmed(text));
+  if (lower == "true") return Number{DType::Bool, 1, 1};
+  if (lower == "false") return Number{DType::Bool, 0, 0};
+  // Documents and web pages have a minus sign of their own.
+  constexpr std::string_view kMinusSign = "\u2212";
+  for (size_t at = lower.find(kMinusSign); at != std::string::npos; at = lower.find(kMinusSign))
+    lower.replace(at, kMinusSign.size(), "-");
   char* end = nullptr;
   const double real = std::strtod(lower.c_str(), &end);
   if (lower.empty() || *end != '\0') return std::nullopt;
@@ -25,8 +28,7 @@ std::optional<detail::Number> parse_number(std::string_view text) {
   if (stop != digits.end()) return Number::of(real);
   constexpr Number::Int128 kFarPast64Bits = Number::Int128{1} << 100;
   const Number::Int128 integer = (error == std::errc() ? size : kFarPast64Bits) * (real < 0 ? -1 : 1);
-  return Number{integer > INT64_MAX ? detail::DType::UInt64 : detail::DType::Int64, integer,
-                real + 0};  // an integer has no -0
+  return Number{integer > INT64_MAX ? DType::UInt64 : DType::Int64, integer, integer == 0 ? 0 : real};
 }
 
 }  // namespace dyad::cli

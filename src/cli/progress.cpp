@@ -1,4 +1,4 @@
-#include "cli/progress.h"
+#include "progress.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -19,7 +19,7 @@ void replace_line(const std::string& text) {
 
 }  // namespace
 
-Progress::Progress(std::string stage, size_t total) : stage_(std::move(stage)), total_(total) {
+Progress::Progress(std::string stage) : stage_(std::move(stage)) {
   if (isatty(STDERR_FILENO) == 1)
     display_ = std::jthread([this](const std::stop_token& stop) { show_until(stop); });
 }
@@ -32,8 +32,9 @@ void Progress::show_until(const std::stop_token& stop) const {
   bool has_shown = false;
   while (!timer.wait_for(lock, stop, 200ms, [&] { return stop.stop_requested(); })) {
     if (Clock::now() - command_start < 1s) continue;
-    replace_line(total_ > 0 ? fmt::format("{}: {}%", stage_, done_ * 100 / total_)
-                            : fmt::format("{}: {} s", stage_, (Clock::now() - start) / 1s));
+    const int64_t percent = percent_;
+    replace_line(percent >= 0 ? fmt::format("{}: {}%", stage_, percent)
+                              : fmt::format("{}: {} s", stage_, (Clock::now() - start) / 1s));
     has_shown = true;
   }
   if (has_shown) replace_line("");

@@ -11,17 +11,16 @@ namespace dyad::cli {
 // terminal. The line is cleared when the stage ends.
 class Progress {
  public:
-  // With no total, it counts seconds.
-  explicit Progress(std::string stage, size_t total = 0);
+  explicit Progress(std::string stage);
 
-  void advance(size_t amount) { done_ += amount; }
+  // Until this is called, the line counts seconds.
+  void report(int64_t done, int64_t total) { percent_ = total > 0 ? done * 100 / total : 100; }
 
  private:
   void show_until(const std::stop_token& stop) const;
 
   std::string stage_;
-  size_t total_;
-  std::atomic<size_t> done_ = 0;
+  std::atomic<int64_t> percent_ = -1;
   std::jthread display_;
 };
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/devices.h"
+#include "devices.h"
 
 namespace dyad::cli {
 

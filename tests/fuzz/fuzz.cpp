@@ -2,10 +2,9 @@
 
 #include <dyad/detail/promotion.h>
 #include <dyad/dyad.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <cstring>
+#include <sstream>
 
 #include "cli/npy.h"
 #include "support/job.h"
@@ -189,18 +188,16 @@ bool program(Bytes bytes) {
 }
 
 bool npy(Bytes bytes) {
-  const int file = memfd_create("fuzz.npy", 0);
-  insist(write(file, bytes.data(), bytes.size()) == std::ssize(bytes), "the input can be written");
+  std::istringstream file(std::string(bytes.begin(), bytes.end()));
   bool is_accepted = true;
   try {
-    const cli::HostArray array = cli::read_npy("/proc/self/fd/" + std::to_string(file));
+    const cli::HostArray array = cli::load_npy(file, "the input", [](int64_t, int64_t) {});
     insist(array.bytes() < bytes.size(), "an array is no larger than its file");
     insist(!format_array(array.data(), array.shape_info().data()).empty(), "an array prints");
   } catch (const std::runtime_error& error) {
     insist(std::string_view(error.what()).starts_with("cannot read "), error.what());
     is_accepted = false;
   }
-  close(file);
   return is_accepted;
 }
 

@@ -1,0 +1,15 @@
+// Where z goes with -o. The path - is standard output.
+#pragma once
+
+#include <string>
+
+#include "host_array.h"
+
+namespace dyad::cli {
+
+// Throws for an output that can only be a mistake, so that it is found before any work is done.
+void check_output(const std::string& path, const std::string& x, const std::string& y);
+
+void write_output(const std::string& path, const HostArray& z);
+
+}  // namespace dyad::cli
