@@ -30,7 +30,8 @@ add_executable(dyad_tests c_interface_test.cpp command_test.cpp fuzz_test.cpp hu
 target_link_libraries(dyad_tests PRIVATE dyad_either_device_tests dyad_fuzz_targets)
 target_sources(dyad_tests PRIVATE cpu_quota_test.cpp pool_test.cpp threads_test.cpp)
 target_link_libraries(dyad_tests PRIVATE dyad_pool)
-target_sources(dyad_tests PRIVATE command_npz_test.cpp command_streams_test.cpp support/folder.cpp)
+target_sources(dyad_tests PRIVATE command_streams_test.cpp support/folder.cpp
+               $<$<BOOL:${DYAD_LIBZIP_INCLUDE_DIR}>:command_npz_test.cpp>)
 add_dependencies(dyad_tests dyad_cli)
 set_source_files_properties(support/folder.cpp PROPERTIES COMPILE_DEFINITIONS DYAD_COMMAND="$<TARGET_FILE:dyad_cli>")
 set_source_files_properties(fuzz_test.cpp PROPERTIES

@@ -38,6 +38,17 @@ TEST_CASE_METHOD(Archives, "an archive of one array needs no name") {
   CHECK(dyad("run Add mac.npz 1") == "[1, 8, 0]");
 }
 
+// Past 2 GiB, sizes and offsets move to zip64's fields. A lower limit makes zipfile use them for small files.
+TEST_CASE_METHOD(Archives, "an archive may have the layout of a very large one") {
+  shell(R"(python3 -c '
+import zipfile
+zipfile.ZIP64_LIMIT = 10
+with zipfile.ZipFile("large.npz", "w") as archive:
+    archive.write("m.npy")
+    archive.write("u8.npy")')");
+  CHECK(dyad("run Add large.npz:m large.npz:u8") == "[[1, 9, 258],\n [4, 12, 261]]");
+}
+
 TEST_CASE_METHOD(Archives, "an archive's arrays are chosen by name") {
   zip("12:30.npz",
       "[('m.npy', 'h.npy'), ('dense/bias:0.npy', 'u8.npy'), ('é.npy', 'u8.npy'), ('m.npy', 'm.npy')]");
@@ -61,8 +72,6 @@ TEST_CASE_METHOD(Archives, "an unusable archive is named with its cause") {
   CHECK_THAT(refusal("run Add none.npz 1"), says("none.npz: it holds no arrays"));
   zip("text.npz", "[('a.npy', 'zip.py')]");
   CHECK_THAT(refusal("run Add text.npz 1"), says("text.npz:a: it is not a .npy file"));
-  zip("bzip2.npz", "[('a.npy', 'm.npy')]", "BZIP2");
-  CHECK_THAT(refusal("run Add bzip2.npz 1"), says("zip method 12"));
 
   zip("good.npz", "[('a.npy', 'm.npy')]");
   const std::string good = read("good.npz");
@@ -72,9 +81,10 @@ TEST_CASE_METHOD(Archives, "an unusable archive is named with its cause") {
     write("bad.npz", damaged);
     return refusal("run Add bad.npz 1 -o out.npy");
   };
-  CHECK_THAT(flipped(good.find(bytes_of<float>({5}))), says("bad.npz:a: it is damaged: its checksum"));
+  CHECK_THAT(flipped(good.find(bytes_of<float>({5}))), says("bad.npz:a: it is damaged: CRC error"));
   constexpr size_t kFlagsInDirectory = 8;
-  CHECK_THAT(flipped(good.find("PK\1\2") + kFlagsInDirectory), says("it is encrypted"));
+  CHECK_THAT(flipped(good.find("PK\1\2") + kFlagsInDirectory),
+             says("it cannot be unpacked: No password provided"));
   for (size_t length = 4; length < good.size(); length += 17) {
     write("bad.npz", good.substr(0, length));
     CHECK_THAT(refusal("run Add bad.npz 1 -o out.npy"), says("truncated or damaged .npz archive"));

@@ -36,8 +36,8 @@ InputFile::InputFile(const std::string& path)
   if (!can_seek()) require(std::setvbuf(file_.get(), nullptr, _IONBF, 0) == 0);
 }
 
-std::FILE* InputFile::seekable() {
-  if (can_seek()) return file_.get();
+int InputFile::seekable_descriptor() {
+  if (can_seek()) return fileno(file_.get());
   File copy(std::tmpfile());
   const auto require_copied = [&](bool succeeded) {
     if (!succeeded)
@@ -50,7 +50,7 @@ std::FILE* InputFile::seekable() {
     require_copied(std::fwrite(buffer.data(), 1, count, copy.get()) == count);
   require_copied(std::fflush(copy.get()) == 0);
   file_ = std::move(copy);
-  return file_.get();
+  return fileno(file_.get());
 }
 
 size_t InputFile::read(char* to, size_t count) {

@@ -20,8 +20,8 @@ class InputFile : public ByteSource {
   // This is what messages call it.
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  // Returns the file, for a reader that jumps about in it. A pipe's bytes go to a temporary file first.
-  std::FILE* seekable();
+  // This is for a reader that jumps about in the file. A pipe's bytes go to a temporary file first.
+  int seekable_descriptor();
 
  protected:
   size_t read(char* to, size_t count) override;

@@ -50,6 +50,13 @@ std::vector<std::string> arguments_for_parser(int argc, char** argv) {
   return arguments;
 }
 
+// CLI11 would show a hidden word as [] in the usage line.
+struct HelpFormatter : CLI::Formatter {
+  std::string make_option_usage(const CLI::Option* option) const override {
+    return option->get_group().empty() ? "" : option->get_name();
+  }
+};
+
 bool is_family_and_number(const std::string& family, const std::string& number) {
   return cli::parse_number(number) &&
          (cli::parse_number(family) || std::ranges::count(detail::kFamilyNames, cli::lower_case(family)) > 0);
@@ -62,6 +69,7 @@ void add_run_command(CLI::App& app) {
   };
   const auto given = std::make_shared<Arguments>();
   CLI::App* run = app.add_subcommand("run", "Compute z = OP(X, Y)");
+  run->formatter(std::make_shared<HelpFormatter>());
   const auto add_text = [&](const char* name, const char* description, auto take) {
     return run->add_option_function<std::string>(name, take, description);
   };

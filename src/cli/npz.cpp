@@ -1,11 +1,12 @@
 #include "npz.h"
 
 #include <fmt/format.h>
-#include <minizip/unzip.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <vector>
 
+#include "libzip.h"
 #include "text.h"
 
 namespace dyad::cli {
@@ -17,32 +18,22 @@ constexpr std::string_view kMemberSuffix = ".npy";
   throw std::runtime_error(fmt::format("cannot read {}: {}", label, cause));
 }
 
-void require_intact(int status, const std::string& label) {
-  if (status == UNZ_CRCERROR) refuse_archive(label, "it is damaged: its checksum does not match");
-  if (status < 0) refuse_archive(label, "it is a truncated or damaged .npz archive");
-}
+using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
-struct ArchiveCloser {
-  void operator()(unzFile archive) const { unzClose(archive); }
-};
-using Archive = std::unique_ptr<std::remove_pointer_t<unzFile>, ArchiveCloser>;
-
-// minizip reads the file that is already open, which may have no path, and leaves it open.
-Archive open_archive(InputFile& file) {
-  zlib_filefunc64_def functions{};
-  fill_fopen64_filefunc(&functions);
-  functions.opaque = file.seekable();
-  functions.zopen64_file = [](void* opened, const void* /*path*/, int /*mode*/) { return opened; };
-  functions.zclose_file = [](void* /*opened*/, void* /*stream*/) { return 0; };
-  Archive archive(unzOpen2_64("", &functions));
-  require_intact(archive == nullptr ? UNZ_BADZIPFILE : UNZ_OK, file.name());
-  return archive;
+Archive open_archive(const Libzip& zip, InputFile& file) {
+  // libzip closes the descriptor that it is given, but only if it succeeds.
+  const int descriptor = dup(file.seekable_descriptor());
+  int reason = 0;
+  Archive archive(zip.fdopen(descriptor, 0, &reason), zip.discard);
+  if (archive != nullptr) return archive;
+  close(descriptor);
+  refuse_archive(file.name(),
+                 fmt::format("it is a truncated or damaged .npz archive (libzip's error {})", reason));
 }
 
 struct Member {
   std::string path;
-  unz_file_info64 info;
-  unz64_file_pos position;
+  uint64_t index;
 
   [[nodiscard]] std::string_view array_name() const {
     return std::string_view(path).substr(0, path.size() - (is_npy() ? kMemberSuffix.size() : 0));
@@ -51,18 +42,13 @@ struct Member {
 };
 
 // Leaves out folders, and the shadow files that macOS adds when it makes an archive.
-std::vector<Member> list_members(unzFile archive, const std::string& label) {
+std::vector<Member> list_members(const Libzip& zip, zip_t* archive, const std::string& label) {
   std::vector<Member> members;
-  std::string path(UINT16_MAX, '\0');
-  for (int status = unzGoToFirstFile(archive); status != UNZ_END_OF_LIST_OF_FILE;
-       status = unzGoToNextFile(archive)) {
-    require_intact(status, label);
-    Member member{};
-    require_intact(
-        unzGetCurrentFileInfo64(archive, &member.info, path.data(), path.size(), nullptr, 0, nullptr, 0),
-        label);
-    require_intact(unzGetFilePos64(archive, &member.position), label);
-    member.path = path.substr(0, member.info.size_filename);
+  const auto count = static_cast<uint64_t>(zip.get_num_entries(archive, 0));
+  for (uint64_t index = 0; index < count; ++index) {
+    const char* path = zip.get_name(archive, index, ZIP_FL_ENC_GUESS);
+    if (path == nullptr) refuse_archive(label, zip.strerror(archive));
+    const Member member{path, index};
     if (!member.path.ends_with('/') && !member.path.starts_with("__MACOSX/")) members.push_back(member);
   }
   return members;
@@ -99,36 +85,25 @@ Member find_only(std::vector<Member> members, const std::string& label) {
 
 class MemberBytes : public ByteSource {
  public:
-  MemberBytes(unzFile archive, const Member& member, std::string label)
-      : archive_(archive), label_(std::move(label)), size_(member.info.uncompressed_size) {
-    constexpr unsigned kIsEncrypted = 1;
-    constexpr unsigned kStored = 0;
-    const auto method = member.info.compression_method;
-    if ((member.info.flag & kIsEncrypted) != 0) refuse_archive(label_, "it is encrypted");
-    if (method != kStored && method != Z_DEFLATED) {
-      refuse_archive(label_, fmt::format("it is compressed by zip method {}, and Dyad reads stored and "
-                                         "deflated arrays, as NumPy writes them",
-                                         method));
-    }
-    require_intact(unzGoToFilePos64(archive_, &member.position), label_);
-    require_intact(unzOpenCurrentFile(archive_), label_);
+  MemberBytes(const Libzip& zip, zip_t* archive, const Member& member, std::string label)
+      : zip_(zip), file_(zip.fopen_index(archive, member.index, 0), zip.fclose), label_(std::move(label)) {
+    if (file_ == nullptr)
+      refuse_archive(label_, fmt::format("it cannot be unpacked: {}", zip.strerror(archive)));
   }
 
-  // minizip compares the checksum only once every byte has been read.
+  // libzip compares the checksum when a read meets the end.
   void verify() {
     std::string rest(1 << 16, '\0');
-    while (read(rest.data(), rest.size()) > 0) {
-    }
-    require_intact(unztell64(archive_) == size_ ? unzCloseCurrentFile(archive_) : UNZ_BADZIPFILE, label_);
+    for (size_t found = rest.size(); found == rest.size();) found = read(rest.data(), rest.size());
   }
 
  protected:
   size_t read(char* to, size_t count) override {
     size_t done = 0;
     while (done < count) {
-      const auto wanted = static_cast<unsigned>(std::min<size_t>(count - done, INT32_MAX));
-      const int found = unzReadCurrentFile(archive_, to + done, wanted);
-      require_intact(found, label_);
+      const int64_t found = zip_.fread(file_.get(), to + done, count - done);
+      if (found < 0)
+        refuse_archive(label_, fmt::format("it is damaged: {}", zip_.file_strerror(file_.get())));
       if (found == 0) break;
       done += static_cast<size_t>(found);
     }
@@ -136,25 +111,23 @@ class MemberBytes : public ByteSource {
   }
 
  private:
-  unzFile archive_;
+  const Libzip& zip_;
+  std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file_;
   std::string label_;
-  uint64_t size_;
 };
 
 }  // namespace
 
-bool is_npz(InputFile& file) { return file.peek() == "PK\3\4" || file.peek() == "PK\5\6"; }
-
-void read_npz_member(InputFile& file, const std::optional<std::string>& name,
-                     const std::function<void(ByteSource&, const std::string&)>& load) {
-  // An archive with no members starts with its closing record, which minizip takes for damage.
-  if (file.peek() == "PK\5\6") refuse_archive(file.name(), "it holds no arrays");
-  const Archive archive = open_archive(file);
-  const std::vector<Member> members = list_members(archive.get(), file.name());
+void read_npz_member(InputFile& file, const std::optional<std::string>& name, const MemberLoader& load) {
+  const Libzip* zip = Libzip::load();
+  if (zip == nullptr)
+    refuse_archive(file.name(), "it is a .npz archive, which needs libzip; install that, or unzip it");
+  const Archive archive = open_archive(*zip, file);
+  const std::vector<Member> members = list_members(*zip, archive.get(), file.name());
   if (members.empty()) refuse_archive(file.name(), "it holds no arrays");
   const Member member = name ? find_named(members, *name, file.name()) : find_only(members, file.name());
   const std::string label = fmt::format("{}:{}", file.name(), printable(member.array_name()));
-  MemberBytes bytes(archive.get(), member, label);
+  MemberBytes bytes(*zip, archive.get(), member, label);
   load(bytes, label);
   bytes.verify();
 }

@@ -8,12 +8,14 @@
 
 namespace dyad::cli {
 
-// Goes by the first bytes, whatever the file is called.
-bool is_npz(InputFile& file);
+// Goes by the first bytes, whatever the file is called. An archive with no members starts the second way.
+inline bool is_npz(InputFile& file) { return file.peek() == "PK\3\4" || file.peek() == "PK\5\6"; }
 
-// Calls `load` with the bytes of the array that has this name, or of the only array, and with what messages
-// should call it. It then checks the archive's checksum, and throws if the bytes were damaged.
-void read_npz_member(InputFile& file, const std::optional<std::string>& name,
-                     const std::function<void(ByteSource& bytes, const std::string& label)>& load);
+// It gets the bytes of a .npy file, and what messages should call them.
+using MemberLoader = std::function<void(ByteSource& bytes, const std::string& label)>;
+
+// Calls `load` for the array that has this name, or for the only array. It then throws if the archive's
+// checksum shows that the bytes were damaged.
+void read_npz_member(InputFile& file, const std::optional<std::string>& name, const MemberLoader& load);
 
 }  // namespace dyad::cli
