@@ -70,6 +70,7 @@ public final class Benchmark {
     float[] y = random(length);
     float[] z = new float[length];
     long[] info = NativeOps.shapeInfo(DataType.FLOAT32, length);
+    long[] columns = NativeOps.shapeInfo(DataType.FLOAT32, new long[] {4096, 4096}, new long[] {1, 4096});
     try (var a = NDArray.of(x); var b = NDArray.of(y); var c = NDArray.of(z)) {
       for (int threads : new int[] {1, 0}) {
         Dyad.setThreads(threads);
@@ -81,11 +82,14 @@ public final class Benchmark {
           };
           IntConsumer onHeap =
               n -> NativeOps.execPairwiseTransform(number, x, 0, info, y, 0, info, z, 0, info, null);
+          IntConsumer inFortranOrder =
+              n -> NativeOps.execPairwiseTransform(number, x, 0, columns, y, 0, columns, z, 0, columns, null);
           table(op + " of 2^24 floats, threads: " + Dyad.threads(), 1,
               new Case("dyad_exec on the same memory", raw),
               new Case("NDArray, into a result", n -> op.apply(a, b, c)),
               new Case("NDArray, a new result", n -> op.apply(a, b).close()),
-              new Case("NativeOps, arrays", onHeap));
+              new Case("NativeOps, arrays", onHeap),
+              new Case("NativeOps, arrays in Fortran order", inFortranOrder));
         }
       }
     }

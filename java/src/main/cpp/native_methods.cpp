@@ -3,7 +3,7 @@
 #include <jni.h>
 
 #include "copies.h"
-#include "heap_arrays.h"
+#include "heap_call.h"
 #include "region.h"
 
 namespace dyad::jvm {
@@ -199,13 +199,9 @@ void exec_buffers(JNIEnv* env, jint family, jint op_num, jobject x, jobject y, j
 void exec_arrays(JNIEnv* env, jint family, jint op_num, jobject x, jobject y, jobject z, jlongArray words,
                  jdoubleArray extra_values) {
   const Regions in(env, words);
-  const int64_t length = in.check();
   const Extras extras(env, extra_values);
-  const detail::Request request = detail::untyped_request(
-      family, op_num, {nullptr, in.x.shape_info(), nullptr, in.y.shape_info(), nullptr, in.z.shape_info()},
-      extras.data(), extras.count());
-  run_on_heap(env, {request, {x, y, z}, {in.x.origin_bytes(), in.y.origin_bytes(), in.z.origin_bytes()}},
-              length);
+  run_on_heap({family, op_num, extras.span()},
+              {in.x.check_in(env, x), in.y.check_in(env, y), in.z.check_in(env, z)});
 }
 
 // Each region's origin is its address.

@@ -10,11 +10,10 @@
 #include "core/op_lookup.h"
 #include "jni_support.h"
 #include "native_array.h"
+#include "sections.h"
 
 namespace dyad::jvm {
 
-using detail::kX;
-using detail::kY;
 using detail::NamedOp;
 using Arrays = std::span<const NativeArray* const>;  // some may be null
 

@@ -5,6 +5,7 @@
 
 #include "core/errors.h"
 #include "core/shapes.h"
+#include "heap_call.h"
 #include "jni_support.h"
 
 namespace dyad::jvm {
@@ -28,8 +29,7 @@ class Region {
   // For a region that passed the checks.
   [[nodiscard]] int64_t origin_bytes() const { return origin() * unit(); }
 
-  // Returns the number of elements.
-  int64_t check() const {
+  detail::ArrayRef check() const {
     const detail::ArrayRef array = read_array(shape_info(), DType::None, name_);
     if (!can_hold(array.type)) {
       detail::refuse(fmt::format("{}'s shape info says {}, but its data holds {}", name_, name_of(array.type),
@@ -44,7 +44,20 @@ class Region {
       detail::refuse(fmt::format("{}'s shape and strides reach bytes {} to {}, but its data has {}", name_,
                                  low, high - 1, limit * unit()));
     }
-    return array.length;
+    return array;
+  }
+
+  [[nodiscard]] HeapOperand check_in(JNIEnv* env, jobject values) const {
+    const detail::ArrayRef array = check();
+    return {.array = {env, values, carrier()},
+            .origin = origin(),
+            .type = array.type,
+            .length = array.length,
+            .shape = extents_of(array),
+            .strides = {array.strides, extents_of(array).size()},
+            .lowest = origin() + array.low / unit(),
+            .end = origin() + array.high / unit(),
+            .shape_info = shape_info()};
   }
 
  private:
@@ -81,11 +94,10 @@ class Regions {
   Regions(const Regions&) = delete;
   Regions& operator=(const Regions&) = delete;
 
-  // Returns z's length.
-  int64_t check() const {
+  void check() const {
     x.check();
     y.check();
-    return z.check();
+    z.check();
   }
 
   const Region x, y, z;

@@ -13,7 +13,7 @@ import java.nio.LongBuffer;
  * reach anything from index 0 up to the limit. No position or limit is changed.
  *
  * <p><b>Primitive arrays</b>, of one dimension. The first element is at the offset, and the strides may reach
- * anything in the array. They are used in place, and pinned for about a millisecond at a time.
+ * anything in the array. They are copied a section at a time, and never pinned.
  *
  * <p><b>Unchecked host addresses</b>, and <b>unchecked addresses on the current GPU</b> with the {@code
  * cudaStream_t} to queue the op on. Nothing can check an address, so a wrong one can crash the JVM.
