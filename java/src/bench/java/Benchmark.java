@@ -102,8 +102,8 @@ public final class Benchmark {
     Term normalized = Term.input(0).sub(Term.input(1)).div(Term.input(2));
     Expression expression = Expression.of(normalized.mul(Term.input(3)).add(Term.input(4)));
     try (var x = NDArray.of(random(side * side), side, side); var z = x.dup();
-         var mean = NDArray.of(random(side), side, 1); var std = NDArray.of(random(side), side, 1);
-         var w = NDArray.of(random(side)); var b = NDArray.of(random(side))) {
+        var mean = NDArray.of(random(side), side, 1); var std = NDArray.of(random(side), side, 1);
+        var w = NDArray.of(random(side)); var b = NDArray.of(random(side))) {
       table("(x - mean) / std * w + b on 2^24 floats", 1,
           new Case("Expression", n -> expression.applyInto(z, x, mean, std, w, b)),
           new Case("four calls", n -> x.sub(mean, z).divi(std).muli(w).addi(b)));

@@ -1,6 +1,7 @@
 // The native methods of dyad.Jni. Java holds a use of every handle that it passes, and passes no null
 // array except for absent extras.
 #include <jni.h>
+#include <jvmti.h>
 
 #include "copies.h"
 #include "heap_call.h"
@@ -60,7 +61,19 @@ jstring cpu_target(JNIEnv* env) { return to_java(env, dyad_cpu_target()); }
 jint threads(JNIEnv* /*env*/) { return dyad_threads(); }
 void set_threads(JNIEnv* /*env*/, jint count) { dyad_set_threads(count); }
 jlong bytes_in_use(JNIEnv* /*env*/) { return live_bytes; }
+void set_max_bytes(JNIEnv* /*env*/, jlong bytes) { max_bytes = bytes; }
 void free_resource(JNIEnv* /*env*/, jlong handle) { delete from_handle<Resource>(handle); }
+
+// Unlike System.gc(), the tool interface collects under -XX:+DisableExplicitGC too.
+void force_collection(JNIEnv* env) {
+  static jvmtiEnv* const tools = [env] {
+    JavaVM* vm = nullptr;
+    void* found = nullptr;
+    if (env->GetJavaVM(&vm) == JNI_OK) vm->GetEnv(&found, JVMTI_VERSION_1_0);
+    return static_cast<jvmtiEnv*>(found);
+  }();
+  if (tools != nullptr) tools->ForceGarbageCollection();
+}
 
 // Streams
 
@@ -227,6 +240,8 @@ void bind_all(JNIEnv* env) {
   bind<threads>(env, jni, "threads");
   bind<set_threads>(env, jni, "setThreads");
   bind<bytes_in_use>(env, jni, "bytesInUse");
+  bind<set_max_bytes>(env, jni, "setMaxBytes");
+  bind<force_collection>(env, jni, "forceCollection");
   bind<free_resource>(env, jni, "free");
   bind<gpus>(env, jni, "gpus");
   bind<new_stream>(env, jni, "newStream");

@@ -1,18 +1,31 @@
 // What a Java Handle owns, and the count of native memory by which Java decides to collect garbage.
 #pragma once
 
+#include <dyad/error.h>
+
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <string>
 
 namespace dyad::jvm {
 
 inline std::atomic<int64_t> live_bytes = 0;
+inline std::atomic<int64_t> max_bytes = INT64_MAX;
 
 // Counts some bytes for as long as it lives.
 class Charge {
  public:
-  explicit Charge(size_t bytes) : bytes_(static_cast<int64_t>(bytes)) { live_bytes += bytes_; }
+  explicit Charge(size_t bytes) : bytes_(static_cast<int64_t>(bytes)) {
+    int64_t live = live_bytes;
+    do {
+      if (bytes_ > max_bytes - live) {
+        throw Error(DYAD_OUT_OF_MEMORY, std::to_string(bytes) +
+                                            " more bytes would pass dyad.maxMemory: " + std::to_string(live) +
+                                            " of " + std::to_string(max_bytes) + " are in use");
+      }
+    } while (!live_bytes.compare_exchange_weak(live, live + bytes_));
+  }
   Charge(const Charge&) = delete;
   Charge& operator=(const Charge&) = delete;
   ~Charge() { live_bytes -= bytes_; }

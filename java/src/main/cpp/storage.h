@@ -15,7 +15,7 @@ using Place = std::shared_ptr<const Stream>;
 
 class Storage {
  public:
-  Storage(size_t bytes, Place place) : place_(std::move(place)) {
+  Storage(size_t bytes, Place place) : Storage(std::move(place)) {
     if (place_ == nullptr) {
       on_host_ = detail::allocate_on_host(bytes);
     } else {
@@ -38,6 +38,9 @@ class Storage {
   [[nodiscard]] const Place& place() const { return place_; }
 
  private:
+  // Once this has run, the destructor frees the memory if the charge is refused.
+  explicit Storage(Place place) : place_(std::move(place)) {}
+
   Place place_;
   detail::HostMemory on_host_;
   void* on_gpu_ = nullptr;

@@ -2,7 +2,6 @@ package dyad;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
@@ -23,14 +22,14 @@ final class Handle {
   }
 
   private final long address;
-  private final Cleaner.Cleanable cleanable; // runs at most once
+  private final Reclaimer.Registration registration;
   private volatile int state; // the count of uses, and the CLOSED bit
   private volatile int borrowed; // 0 or 1
 
-  /** {@code make} returns the native object. It runs a second time if memory was short. */
+  /** {@code make} returns the native object. It runs again if memory was short. */
   Handle(LongSupplier make) {
     address = Reclaimer.allocate(make);
-    cleanable = Reclaimer.register(this, address);
+    registration = new Reclaimer.Registration(this, address);
   }
 
   static IllegalStateException closed(String name) { return new IllegalStateException(name + " is closed"); }
@@ -86,6 +85,6 @@ final class Handle {
   // A borrower sets its flag and then reads CLOSED, and this thread did the reverse, so one sees the other.
   private void free() {
     while (borrowed != 0) Thread.yield();
-    cleanable.clean();
+    registration.free();
   }
 }

@@ -23,6 +23,8 @@ final class Jni {
   static native int threads();
   static native void setThreads(int count);
   static native long bytesInUse();
+  static native void setMaxBytes(long bytes);
+  static native void forceCollection();
   static native void free(long handle);
 
   static native String gpus();

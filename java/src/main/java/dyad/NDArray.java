@@ -224,7 +224,10 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
       long length = Jni.length(array);
       Require.that(length <= LONGEST_JAVA_ARRAY, "a Java array cannot hold %d elements; take slices", length);
       T values = allocate.apply((int) length);
-      Jni.intoJava(array, type.ordinal(), values);
+      Reclaimer.allocate(() -> { // Another type, layout or device needs a native copy first.
+        Jni.intoJava(array, type.ordinal(), values);
+        return 0;
+      });
       return values;
     });
   }

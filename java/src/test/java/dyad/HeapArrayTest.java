@@ -89,8 +89,8 @@ class HeapArrayTest {
 
       int op = Op.AXPY.opNum();
       double[] extras = {3};
-      execPairwiseTransform(op, arrays[xIn], x.offset, x.shapeInfo, arrays[yIn], y.offset,
-          y.shapeInfo, arrays[0], z.offset, z.shapeInfo, extras);
+      execPairwiseTransform(op, arrays[xIn], x.offset, x.shapeInfo, arrays[yIn], y.offset, y.shapeInfo,
+          arrays[0], z.offset, z.shapeInfo, extras);
       execPairwiseTransform(op, buffers[xIn].duplicate().position(x.offset), LongBuffer.wrap(x.shapeInfo),
           buffers[yIn].duplicate().position(y.offset), LongBuffer.wrap(y.shapeInfo),
           buffers[0].duplicate().position(z.offset), LongBuffer.wrap(z.shapeInfo), extras);
