@@ -15,26 +15,20 @@ include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)
 
 # All of the code. libdyad.so and the JNI library each hold a copy.
-add_library(dyad_engine STATIC
-  src/api/arrays.cpp
-  src/api/c_interface.cpp
-  src/api/calls.cpp
-  src/api/dlpack.cpp
-  src/api/legacy_entry.cpp
-  src/api/views.cpp
-  src/core/batch.cpp
-  src/core/errors.cpp
-  src/core/formula.cpp
-  src/core/host_memory.cpp
-  src/core/input_copy.cpp
-  src/core/listing.cpp
-  src/core/number.cpp
-  src/core/op_lookup.cpp
-  src/core/print.cpp
-  src/core/program.cpp
-  src/core/shapes.cpp)
-set_target_properties(dyad_engine PROPERTIES UNITY_BUILD ON)
-target_link_libraries(dyad_engine PUBLIC dyad_engine_options fmt::fmt-header-only)
+file(GLOB engine_sources CONFIGURE_DEPENDS src/api/*.cpp src/array/*.cpp src/cpu/*.cpp src/engine/*.cpp src/fusion/*.cpp
+     src/npy/*.cpp)
+list(FILTER engine_sources EXCLUDE REGEX version.cpp)
+add_library(dyad_engine STATIC ${engine_sources})
+# Each folder is one unit, so that a change compiles little and private names cannot clash.
+set_target_properties(dyad_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source ${engine_sources})
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+target_link_libraries(dyad_engine PRIVATE dyad_engine_options fmt::fmt-header-only)
+# GCC 12 sees an overlap in std::string concatenation that is not there.
+target_compile_options(dyad_engine PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 
 add_library(dyad SHARED src/api/version.cpp)
 set_source_files_properties(src/api/version.cpp PROPERTIES COMPILE_DEFINITIONS DYAD_VERSION="${PROJECT_VERSION}")

@@ -1,5 +1,5 @@
 add_library(dyad_workloads STATIC workloads.cpp)
-target_link_libraries(dyad_workloads PUBLIC dyad dyad_options)
+target_link_libraries(dyad_workloads PUBLIC dyad dyad_internal_options)
 
 add_executable(dyad_cpu_bench cpu_bench.cpp)
 target_link_libraries(dyad_cpu_bench PRIVATE dyad_workloads benchmark::benchmark dyad_pool)

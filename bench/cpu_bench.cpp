@@ -10,6 +10,8 @@ namespace {
 
 using namespace dyad::bench;
 using benchmark::State;
+using dyad::DType;
+using dyad::OpId;
 using Floats = functions::pairwise_transforms::PairWiseTransform<float, float, float>;
 
 struct HostArray {
@@ -68,7 +70,7 @@ void through_ranges(State& state, const Workload& work) {
 
 Workload on_floats(OpId op, int64_t length) {
   const View row = dense(DType::Float32, {length});
-  return {kOps[static_cast<size_t>(op)].name, op, row, row, row};
+  return {name_of(op), op, row, row, row};
 }
 
 [[gnu::noinline]] void bare_add(const float* x, const float* y, float* z, int64_t count) {

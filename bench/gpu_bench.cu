@@ -13,6 +13,8 @@
 namespace {
 
 using namespace dyad::bench;
+using dyad::DType;
+using dyad::OpId;
 using Clock = std::chrono::steady_clock;
 using Floats = functions::pairwise_transforms::PairWiseTransform<float, float, float>;
 
@@ -66,14 +68,11 @@ struct Arrays {
 
   // What executeCudaShaped does, for types chosen at run time.
   void call_legacy() const {
-    exec_on_gpu({work.family(),
-                 work.op_num(),
-                 {x.data, y.data, z.data},
-                 {x.resident_info(), y.resident_info(), z.resident_info()},
-                 nullptr,
-                 0,
-                 work.z.type,
-                 {work.x.type, work.y.type, work.z.type}},
+    exec_on_gpu({static_cast<dyad::Family>(work.family()), work.op_num()},
+                {.data = {x.data, y.data, z.data},
+                 .shape_info = {x.resident_info(), y.resident_info(), z.resident_info()},
+                 .extras = {},
+                 .stated = {work.x.type, work.y.type, work.z.type}},
                 nullptr, nullptr);
   }
 

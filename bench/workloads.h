@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include <dyad/detail/shape_info_builder.h>
-#include "core/op_lookup.h"
+#include "engine/op_lookup.h"
+#include "engine/shape_info_builder.h"
 
 namespace dyad::bench {
 
@@ -34,8 +34,8 @@ struct Workload {
   OpId op;
   View x, y, z;
 
-  [[nodiscard]] int family() const { return static_cast<int>(row_of(op).op.family); }
-  [[nodiscard]] int op_num() const { return row_of(op).number; }
+  [[nodiscard]] int family() const { return static_cast<int>(op_of(op).family); }
+  [[nodiscard]] int op_num() const { return op_num_of(op); }
   // Each operand's elements, moved once.
   [[nodiscard]] double bytes() const;
 };

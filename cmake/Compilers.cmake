@@ -67,19 +67,25 @@ if(DYAD_HAS_CUDA)
   set(CMAKE_MINIMUM_REQUIRED_VERSION ${own_minimum})
 endif()
 
-# For all of Dyad's own code, tests included.
+# For all of Dyad's own code. It has only the public headers, which is all that the command and JNI may use.
 add_library(dyad_options INTERFACE)
 dyad_require_cuda_20(dyad_options)
-target_include_directories(dyad_options INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(dyad_options INTERFACE DYAD_HAS_CUDA=$<BOOL:${DYAD_HAS_CUDA}>)
+target_include_directories(dyad_options INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(dyad_options INTERFACE DYAD_HAS_CUDA=$<BOOL:${DYAD_HAS_CUDA}>
+                           $<$<BOOL:${DYAD_SANITIZE}>:DYAD_ASSERTIONS>)
 target_compile_options(dyad_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wconversion;-Wno-sign-conversion;-Wno-psabi>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${DYAD_WERROR}>>:-Werror>"
   "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${DYAD_WERROR}>>:--Werror=all-warnings>")
 
+# For the tests and benchmarks, which also reach into the library.
+add_library(dyad_internal_options INTERFACE)
+target_link_libraries(dyad_internal_options INTERFACE dyad_options)
+target_include_directories(dyad_internal_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+
 # The library's results have the same bits everywhere only if no compiler fuses a product into a sum.
 add_library(dyad_engine_options INTERFACE)
-target_link_libraries(dyad_engine_options INTERFACE dyad_options)
+target_link_libraries(dyad_engine_options INTERFACE dyad_internal_options)
 target_compile_definitions(dyad_engine_options INTERFACE DYAD_CONTRACTION_IS_OFF)
 target_compile_options(dyad_engine_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"

@@ -1,8 +1,6 @@
 #include <dyad/dyad.h>
 #include <stdio.h>
 
-enum { kAdd = 0, kMultiply = 3, kLdexp = 100, kFloat32 = 1 << 13, kInt32 = 1 << 17 };
-
 static void show(int status, const float* z) {
   if (status != DYAD_OK) {
     puts(dyad_last_error());
@@ -15,22 +13,25 @@ int main(void) {
   const float x[] = {1, 2, 3, 4, 5, 6};
   const int32_t y[] = {-1, 0, 3};
   float z[6] = {0};
-  const int64_t matrix[] = {2, 2, 3, 3, 1, kFloat32, 1, 'c'};
-  const int64_t row[] = {1, 3, 1, kInt32, 1, 'c'};
+  int64_t matrix[DYAD_MAX_SHAPE_INFO_WORDS];
+  int64_t row[DYAD_MAX_SHAPE_INFO_WORDS];
+  dyad_make_shape_info(DYAD_TYPE_FLOAT32, 2, (int64_t[]){2, 3}, NULL, matrix);
+  dyad_make_shape_info(DYAD_TYPE_INT32, 1, (int64_t[]){3}, NULL, row);
 
-  int status = dyad_exec(DYAD_TRANSFORM, kLdexp, x, matrix, y, row, z, matrix, NULL, 0);
+  int status = dyad_exec(DYAD_TRANSFORM, DYAD_OP_LDEXP, x, matrix, y, row, z, matrix, NULL, 0);
   show(status, z); /* prints: 0.5 2 24 2 5 48 */
 
   /* x * x + y. Values 0 and 1 are the inputs, and value 2 is the first step. */
   const dyad_input inputs[] = {{x, matrix}, {y, row}};
-  const dyad_step steps[] = {{.op_num = kMultiply, .x = 0, .y = 0}, {.op_num = kAdd, .x = 2, .y = 1}};
+  const dyad_step steps[] = {{.op_num = DYAD_OP_MULTIPLY, .x = 0, .y = 0},
+                             {.op_num = DYAD_OP_ADD, .x = 2, .y = 1}};
   status = dyad_exec_fused(inputs, 2, steps, 2, z, matrix);
   show(status, z); /* prints: 0 4 12 15 25 39 */
 
-  const int64_t two[] = {1, 2, 1, kFloat32, 1, 'c'};
-  const int64_t four[] = {1, 4, 1, kFloat32, 1, 'c'};
+  const int64_t two[] = {1, 2, 1, DYAD_TYPE_FLOAT32, 1, 'c'};
+  const int64_t four[] = {1, 4, 1, DYAD_TYPE_FLOAT32, 1, 'c'};
   const dyad_operands items[] = {{x, two, x, two, z, two}, {x, four, x + 2, four, z + 2, four}};
-  status = dyad_exec_batch(DYAD_TRANSFORM, kAdd, items, 2, NULL, 0);
+  status = dyad_exec_batch(DYAD_TRANSFORM, DYAD_OP_ADD, items, 2, NULL, 0);
   show(status, z); /* prints: 2 4 4 6 8 10 */
   return 0;
 }

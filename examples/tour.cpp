@@ -15,6 +15,17 @@ void views() {
   fmt::print("{}\n", dyad::View(memory));      // prints: [2, 2, 1.5, 2, 1.25, 0.75]
 }
 
+void slices() {
+  const auto grid = dyad::Array<int>::of({1, 2, 3, 4, 5, 6}).reshape({2, 3});
+  grid.select(1, 0) = 0;
+  grid.slice(1, 1, 3) *= 10;
+  fmt::print("{}\n", grid.transposed().select(0, 2));  // prints: [30, 60]
+
+  const dyad::AnyArray halves =
+      dyad::apply(dyad::OpId::Divide, grid.any(), 2.0, {.type = dyad::DType::Float32});
+  fmt::print("{}\n", halves.select(0, 0).to_string());  // prints: [0, 10, 15]
+}
+
 void fused() {
   const auto normalize = dyad::fuse<uint8_t, float, float>(
       [](auto pixel, auto mean, auto deviation) { return (pixel - mean) / deviation; });
@@ -38,6 +49,7 @@ void batch() {
 
 int main() try {
   views();
+  slices();
   fused();
   batch();
 } catch (const std::exception& error) {

@@ -16,7 +16,7 @@ file(GLOB native_sources CONFIGURE_DEPENDS src/main/cpp/*.cpp)
 add_library(dyad_jni MODULE ${native_sources})
 target_include_directories(dyad_jni SYSTEM PRIVATE ${jdk}/include ${jdk}/include/linux)
 target_compile_definitions(dyad_jni PRIVATE DYAD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(dyad_jni PRIVATE dyad_engine $<$<BOOL:${DYAD_HAS_CUDA}>:CUDA::cudart_static>)
+target_link_libraries(dyad_jni PRIVATE dyad_engine dyad_options fmt::fmt-header-only)
 # nodelete: the engine's worker threads outlive a class loader. now: a missing symbol fails the load, and not
 # the JVM at some later call.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/src/main/cpp/exports.map)

@@ -1,11 +1,11 @@
 add_library(dyad_reference STATIC support/gamma_reference.cpp support/job.cpp support/reference.cpp support/values.cpp)
 target_include_directories(dyad_reference PUBLIC .)
-target_link_libraries(dyad_reference PUBLIC dyad dyad_options fmt::fmt)
+target_link_libraries(dyad_reference PUBLIC dyad dyad_internal_options fmt::fmt)
 # The tests spend their time here, so no sanitizer slows it.
 target_compile_options(dyad_reference PRIVATE -O2 -fno-sanitize=all -ffp-contract=off)
 
 add_library(dyad_fuzz_targets STATIC fuzz/fuzz.cpp)
-target_link_libraries(dyad_fuzz_targets PUBLIC dyad_reference dyad_files)
+target_link_libraries(dyad_fuzz_targets PUBLIC dyad_reference)
 if(DYAD_SANITIZE MATCHES fuzzer)
   foreach(target shape_info program npy)
     add_executable(dyad_fuzz_${target} fuzz/entry.cpp)
@@ -15,27 +15,35 @@ if(DYAD_SANITIZE MATCHES fuzzer)
   return()
 endif()
 
-add_library(dyad_test_support STATIC support/known_faults.cpp support/legacy_classes.cpp support/main.cpp
-            support/programs.cpp support/properties.cpp support/refusals.cpp)
-target_link_libraries(dyad_test_support PUBLIC dyad_reference Catch2::Catch2)
+add_library(dyad_test_main OBJECT support/main.cpp)
+target_link_libraries(dyad_test_main PUBLIC dyad_internal_options Catch2::Catch2)
+target_include_directories(dyad_test_main PUBLIC .)
 # Tests spend their time in the reference and the engine, so optimising them further only slows the build.
-target_compile_options(dyad_test_support PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Og>)
+target_compile_options(dyad_test_main PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 
-# It runs on whichever device its program tests.
-add_library(dyad_either_device_tests OBJECT cpp_interface_test.cpp)
+add_library(dyad_test_support STATIC support/folder.cpp support/legacy_classes.cpp support/programs.cpp
+            support/properties.cpp support/refusals.cpp)
+target_link_libraries(dyad_test_support PUBLIC dyad_reference dyad_test_main)
+
+# These run on whichever device their program tests.
+add_library(dyad_either_device_tests OBJECT array_test.cpp cpp_interface_test.cpp known_faults_test.cpp)
 target_link_libraries(dyad_either_device_tests PUBLIC dyad_test_support PRIVATE dlpack::dlpack)
 
-add_executable(dyad_tests c_interface_test.cpp command_test.cpp fuzz_test.cpp huge_test.cpp layouts_test.cpp
-               legacy_test.cpp programs_test.cpp values_test.cpp support/simd_ops.cpp)
-target_link_libraries(dyad_tests PRIVATE dyad_either_device_tests dyad_fuzz_targets)
-target_sources(dyad_tests PRIVATE cpu_quota_test.cpp pool_test.cpp threads_test.cpp)
-target_link_libraries(dyad_tests PRIVATE dyad_pool)
-target_sources(dyad_tests PRIVATE command_streams_test.cpp support/folder.cpp
+add_executable(dyad_tests c_interface_test.cpp catalogue_test.cpp command_streams_test.cpp command_test.cpp
+               cpu_quota_test.cpp fuzz_test.cpp huge_test.cpp layouts_test.cpp legacy_test.cpp pool_test.cpp
+               programs_test.cpp threads_test.cpp values_test.cpp support/simd_ops.cpp
                $<$<BOOL:${DYAD_LIBZIP_INCLUDE_DIR}>:command_npz_test.cpp>)
+target_link_libraries(dyad_tests PRIVATE dyad_either_device_tests dyad_fuzz_targets dyad_pool)
 add_dependencies(dyad_tests dyad_cli)
+
+add_executable(dyad_unit_tests unit/bytecode_test.cpp unit/plan_test.cpp unit/shortcut_test.cpp)
+target_link_libraries(dyad_unit_tests PRIVATE dyad_test_main dyad_engine)
+set_target_properties(dyad_unit_tests PROPERTIES UNITY_BUILD ON)
+add_dependencies(dyad_tests dyad_unit_tests)
+
 set_source_files_properties(support/folder.cpp PROPERTIES COMPILE_DEFINITIONS DYAD_COMMAND="$<TARGET_FILE:dyad_cli>")
-set_source_files_properties(fuzz_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS DYAD_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
+set_source_files_properties(catalogue_test.cpp fuzz_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS DYAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # A sanitizer would take minutes over this file, and sees the same ops in the baseline kernels.
 set(contraction -O2 -fno-sanitize=all -ffp-contract=fast)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -50,6 +58,7 @@ if(DYAD_SANITIZE)
   string(APPEND left_out ~[capped])  # a sanitizer needs more address space than they allow
 endif()
 add_test(NAME interfaces COMMAND dyad_tests ~[engine]${left_out})
+add_test(NAME units COMMAND dyad_unit_tests)
 add_test(NAME empty_filter
          COMMAND bash -c [[! said=$("$0" no_such_test) && grep "No test cases matched" <<<"$said"]] $<TARGET_FILE:dyad_tests>)
 foreach(target avx512 avx2 baseline)
@@ -82,6 +91,8 @@ if(PROJECT_IS_TOP_LEVEL)
   add_test(NAME layers COMMAND ${here}/check_layers.py)
   add_test(NAME manual COMMAND ${here}/check_manual.py $<TARGET_FILE:dyad_cli>)
   add_test(NAME tour COMMAND ${here}/check_example.sh ${PROJECT_SOURCE_DIR}/examples/tour.cpp $<TARGET_FILE:tour>)
+  add_test(NAME released COMMAND ${here}/check_released.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+  set_tests_properties(released PROPERTIES SKIP_RETURN_CODE 77)
   add_test(NAME package COMMAND ${here}/check_package.sh ${PROJECT_BINARY_DIR} -G ${CMAKE_GENERATOR}
            -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
 endif()

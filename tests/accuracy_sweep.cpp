@@ -117,7 +117,7 @@ Tally judge(const Job& job) {
   Tally tally;
   for (int64_t i = 0; i < kBatch; ++i) {
     const Pair input{job.x.at(i), job.y.at(i)};
-    const Expected wanted = expected(job.row(), job.types(), input.first, input.second, {});
+    const Expected wanted = expected(job.entry(), job.types(), input.first, input.second, {});
     if (std::isinf(wanted.bound)) continue;
     const Value error = error_of(wanted, job.z.at(i), job.z.type);
     tally.add({error, input, 1, error <= wanted.bound ? 0 : 1});

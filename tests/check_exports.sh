@@ -1,12 +1,9 @@
 #!/usr/bin/env bash
 # usage: check_exports.sh LIBRARY
-# The library has a soname, and exports the functions of dyad.h, what the C++ headers and the command call, and nothing else.
+# The library has a soname, and exports exactly what released/exports.txt lists. A new function adds its line there.
+# A line may change or go only with a new DYAD_ABI, and a C function's never does.
 set -euo pipefail
-root=$(dirname "$0")/..
 grep -q 'SONAME *libdyad\.so\.[0-9]' <<<"$(objdump -p "$1")"
-exports=$(nm --dynamic --defined-only --demangle "$1" | cut -d ' ' -f 3-)
-
-diff <(grep -oP 'DYAD_API [^(]*\Kdyad_\w+' "$root/include/dyad/dyad.h" | sort) <(grep '^dyad_' <<<"$exports" | sort)
-
-marked=$(grep -rhoP '(class|struct) DYAD_EXPORT \K\w+|DYAD_EXPORT [^(]*?\K\w+(?=\()' "$root"/{include,src} | paste -sd '|')
-! grep -vP "^dyad_|^([a-z ]+ for )?dyad::(\w+::)*($marked)\b" <<<"$exports"
+# Whether a compiler also emits an inline function or a template is its own choice, so weak functions are left out.
+nm --dynamic --defined-only --demangle "$1" | grep -v '^[0-9a-f]* W ' | cut -d ' ' -f 3- | LC_ALL=C sort -u |
+  diff "$(dirname "$0")/released/exports.txt" -

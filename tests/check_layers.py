@@ -6,34 +6,45 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-# A file belongs to the first layer whose pattern it matches, and otherwise to the interfaces.
+# A file belongs to the first layer whose pattern it matches.
 LAYERS = {
-    "ops": r"include/(ops/(?!ops\.h)|loops/legacy_ops\.h)",
+    "values": r"include/dyad/(dyad|op_numbers|error|device|layout|op_info)\.h$",
+    "classes": r"include/(ops/ops\.h|loops/(pairwise_|legacy_call)|dyad/float16\.h)",
+    "ops": r"include/ops/",
+    "plan": r"include/loops/(plan/|row_kernel|legacy_ops|entry|cuda/stream_type)",
+    "engine": r"src/(engine|fusion)/",
     "cpu": r"src/cpu/",
-    "cuda": r"src/cuda/|include/dyad/detail/cuda/",
-    "core": r"src/core/|include/dyad/((dyad|error|float16)\.h$|detail/(?!any_view|calls|typed_calls|legacy))",
+    "cuda": r"src/cuda/|include/loops/cuda/",
+    "public": r"include/dyad/",
+    "entries": r"src/(api|array|npy)/",
+    "command": r"src/cli/",
 }
+SHARED = {"values", "ops", "plan"}
 MAY_INCLUDE = {
-    "ops": {"ops"},
-    "core": {"ops", "core"},
-    "cpu": {"ops", "core", "cpu"},
-    "cuda": {"ops", "core", "cuda"},
+    "values": {"ops", "plan"},
+    "ops": set(),
+    "plan": SHARED,
+    "engine": SHARED,
+    "cpu": SHARED | {"engine"},
+    "cuda": SHARED | {"engine"},
+    "classes": SHARED | {"cuda"},
+    "public": SHARED | {"classes"},
+    "entries": SHARED | {"engine", "cpu", "cuda", "public"},
+    "command": SHARED | {"public"},
 }
 
 
 def layer_of(path):
     name = str(path.relative_to(ROOT))
-    return next((layer for layer, pattern in LAYERS.items() if re.match(pattern, name)), "interfaces")
+    return next(layer for layer, pattern in LAYERS.items() if re.match(pattern, name))
 
 
 checked, wrong = 0, []
 for path in [*ROOT.glob("include/**/*.*"), *ROOT.glob("src/**/*.*")]:
-    if layer_of(path) not in MAY_INCLUDE:
-        continue
     for name in re.findall(r'^#include [<"](.*)[>"]', path.read_text(), re.M):
         for included in filter(Path.is_file, [ROOT / "include" / name, ROOT / "src" / name]):
             checked += 1
-            if layer_of(included) not in MAY_INCLUDE[layer_of(path)]:
+            if layer_of(included) not in MAY_INCLUDE[layer_of(path)] | {layer_of(path)}:
                 wrong.append(f"{path} ({layer_of(path)}) includes {name} ({layer_of(included)})")
 print(f"{checked} includes, {len(wrong)} wrong", *wrong, sep="\n")
 sys.exit(1 if wrong or checked == 0 else 0)

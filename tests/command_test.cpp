@@ -1,7 +1,7 @@
 // The dyad command, run as a user runs it.
 #include <fmt/format.h>
 
-#include <dyad/detail/promotion.h>
+#include <ops/promotion.h>
 #include "support/catch.h"
 #include "support/folder.h"
 #include "support/job.h"
@@ -55,9 +55,9 @@ TEST_CASE("result types follow NumPy 2") {
     CHECK(promote(a, b) == result);
     CHECK(promote(b, a) == result);
   }
-  CHECK(result_type(row_of(OpId::Ldexp).op, Float16, Int64) == Float16);
-  CHECK(result_type(row_of(OpId::Atan2).op, Int8, Int8) == Float64);
-  CHECK(result_type(row_of(OpId::ShiftLeft).op, Int8, Int64) == Int8);
+  CHECK(result_type(op_of(OpId::Ldexp), Float16, Int64) == Float16);
+  CHECK(result_type(op_of(OpId::Atan2), Int8, Int8) == Float64);
+  CHECK(result_type(op_of(OpId::ShiftLeft), Int8, Int64) == Int8);
 }
 
 TEST_CASE_METHOD(Folder, "the command reads every form of .npy") {
@@ -271,7 +271,8 @@ TEST_CASE_METHOD(Folder, "bad arguments are explained") {
 
 TEST_CASE_METHOD(Folder, "the command lists the ops and describes the machine") {
   const std::string list = dyad("ops");
-  for (const NamedOp& row : kOps) CHECK_THAT(list, says(fmt::format(" {}  {} ", row.number, row.name)));
+  for (const Op& row : kCatalogue)
+    CHECK_THAT(list, says(fmt::format(" {}  {} ", op_num_of(row.id), name_of(row.id))));
   CHECK_THAT(dyad("info"), says("instruction set: ") && says("threads: ") && says("GPU: "));
 }
 

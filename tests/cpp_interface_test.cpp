@@ -7,33 +7,14 @@
 #include <numbers>
 #include <sstream>
 
-#include "support/catch.h"
+#include "support/typed_arrays.h"
 
-extern const bool tests_need_a_gpu;
-
-namespace cpp_interface {
+namespace dyad::typed_test {
 namespace {
 
-using dyad::Array;
-using dyad::Device;
-using dyad::Shape;
-using dyad::View;
-using dyad::test::says;
 using Floats = std::vector<float>;
 
-Device device() { return tests_need_a_gpu ? Device::gpu() : Device::cpu(); }
-
-template <class T>
-Array<T> array_of(std::initializer_list<T> elements) {
-  return Array<T>::of(elements).to(device());
-}
-
 Array<float> matrix() { return Array<float>::of({1, 2, 3, 4, 5, 6}, {2, 3}).to(device()); }
-
-template <class T>
-bool holds(const Array<T>& array, const std::vector<T>& elements) {
-  return array.to_vector() == elements;
-}
 
 TEST_CASE("functions broadcast, and take a number on either side") {
   const auto x = array_of<float>({1, 2, 4});
@@ -231,4 +212,4 @@ TEST_CASE("a batch runs its items again and again") {
 }
 
 }  // namespace
-}  // namespace cpp_interface
+}  // namespace dyad::typed_test

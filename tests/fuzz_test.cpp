@@ -13,7 +13,8 @@ TEST_CASE("the fuzzers' inputs break no promise") {
   for (const auto& [name, target] :
        {std::pair{"shape_info", &fuzz::shape_info}, {"program", &fuzz::program}, {"npy", &fuzz::npy}}) {
     // One input a line, in hexadecimal.
-    std::ifstream file(std::filesystem::path(DYAD_FUZZ_INPUTS) / (std::string(name) + ".hex"));
+    std::ifstream file(std::filesystem::path(DYAD_SOURCE_DIR "/tests/fuzz/inputs") /
+                       (std::string(name) + ".hex"));
     std::array<int, 2> outcomes{};
     for (std::string line; std::getline(file, line);) {
       std::vector<uint8_t> input;

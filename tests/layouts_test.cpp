@@ -82,7 +82,7 @@ TEST_CASE("nothing outside an operand is touched", "[engine]") {
     const auto beside_guards = [&](const Job& j) {
       const bool at_end = trial % 2 == 0;
       char* z = pages[kZ].place(j.z, at_end);
-      require_ok(dyad_exec(j.family(), j.row().number, pages[kX].place(j.x, at_end), j.x.shape_info().data(),
+      require_ok(dyad_exec(j.family(), j.op_num(), pages[kX].place(j.x, at_end), j.x.shape_info().data(),
                            pages[kY].place(j.y, at_end), j.y.shape_info().data(), z, j.z.shape_info().data(),
                            j.extras.data(), static_cast<int>(j.extras.size())));
       std::copy_n(z, j.z.storage->size(), j.z.data());
@@ -108,7 +108,7 @@ TEST_CASE("every small length and alignment stays within its operands", "[engine
         const View z = View::dense(type, {length + slack}).with({length}, {1}, at_end ? 0 : slack);
         const View wanted = z.holding(job.z);
         char* const storage = pages[kZ].place(z, at_end);
-        require_ok(dyad_exec(job.family(), job.row().number, pages[kX].place(job.x, at_end), info.data(),
+        require_ok(dyad_exec(job.family(), job.op_num(), pages[kX].place(job.x, at_end), info.data(),
                              pages[kY].place(job.y, !at_end), info.data(), storage + z.offset * size,
                              info.data(), nullptr, 0));
         std::copy_n(storage, z.storage->size(), z.storage->data());

@@ -28,7 +28,7 @@ std::vector<uint64_t> random_cuts(int64_t length) {
 }
 
 void run_range(const Job& job, uint64_t start, uint64_t stop) {
-  legacy_class_for(job).shaped(job.row().number, job.x.data(), words(job.x.shape_info()), job.y.data(),
+  legacy_class_for(job).shaped(job.op_num(), job.x.data(), words(job.x.shape_info()), job.y.data(),
                                words(job.y.shape_info()), job.z.data(), words(job.z.shape_info()),
                                legacy_extras(job).data(), start, stop);
 }
@@ -41,7 +41,7 @@ void run_in_ranges(const Job& job) {
 void run_strided(const Job& job) {
   const auto cuts = random_cuts(job.z.length());
   for (size_t i = 1; i < cuts.size(); ++i) {
-    legacy_class_for(job).strided(job.row().number, job.x.data(), job.x.strides[0], job.y.data(),
+    legacy_class_for(job).strided(job.op_num(), job.x.data(), job.x.strides[0], job.y.data(),
                                   job.y.strides[0], job.z.data(), job.z.strides[0], legacy_extras(job).data(),
                                   job.z.length(), cuts[i - 1], cuts[i]);
   }

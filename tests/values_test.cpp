@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "support/catch.h"
-#include "support/known_faults.h"
 #include "support/properties.h"
 
 #ifdef __x86_64__
@@ -14,6 +13,7 @@
 #endif
 
 extern const bool tests_need_a_gpu = false;
+void dyad::test::run_on_tested_device(const Job& job) { run_on_cpu(job); }
 
 namespace dyad::test {
 namespace {
@@ -162,8 +162,6 @@ TEST_CASE("powers that a float holds are exact", "[engine]") {
                   View::dense(type, shape)});
   }
 }
-
-TEST_CASE("faults reported against other engines are absent", "[engine]") { check_known_faults(run_on_cpu); }
 
 TEST_CASE("any non-zero bool byte is true", "[engine]") {
   const View flags = View::dense(DType::Bool, {256});

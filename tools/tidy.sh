@@ -10,9 +10,11 @@ group_of() {
   *.c | *.cu | *_avx2.h | *absent.cpp | tests/support/main.cpp | tests/accuracy_sweep.cpp) echo "$1" ;;
   src/cpu/kernels/*) echo kernels ;;
   src/cli/*) echo command ;;
+  src/array/* | src/npy/*) echo array ;;
   src/*) echo engine ;;
   java/*) echo java ;;
   tests/gpu/*) echo gpu_tests ;;
+  tests/unit/*) echo unit_tests ;;
   tests/*/*) echo test_support ;;
   tests/*) echo tests ;;
   *) echo "$1" ;;
@@ -21,7 +23,7 @@ group_of() {
 
 tidy_group() {
   local flags=(-std=c++20 -I. -Iinclude -Isrc -Itests -Wall -Wextra -DDYAD_HAS_X86_KERNELS -DDYAD_FUZZ_TARGET=npy)
-  flags+=('-DDYAD_VERSION=""' '-DDYAD_COMMAND=""' '-DDYAD_FUZZ_INPUTS=""')
+  flags+=('-DDYAD_VERSION=""' '-DDYAD_COMMAND=""' '-DDYAD_SOURCE_DIR=""')
   if nvcc=$(command -v nvcc); then
     flags+=(-DDYAD_HAS_CUDA=1 -isystem "$(dirname "$(realpath "$nvcc")")/../include")
   fi

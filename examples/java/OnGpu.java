@@ -10,7 +10,7 @@ public class OnGpu {
       System.exit(77);
     }
     try (var stream = GpuStream.on(0); var host = NDArray.of(new float[] {1, 2, 3});
-         var x = host.to(stream)) {
+        var x = host.to(stream)) {
       x.powi(2).ldexpi(-1);
       System.out.println(x); // prints: [0.5, 2, 4.5]
     }

@@ -19,7 +19,7 @@ public class Tour {
 
   static void ops() {
     try (var a = NDArray.of(new int[] {1, 2, 3, 4, 5, 6}, 2, 3); var row = NDArray.of(new int[] {10, 20, 30});
-         var halves = a.mul(0.5); var z = NDArray.zeros(DataType.FLOAT16, 2, 3)) {
+        var halves = a.mul(0.5); var z = NDArray.zeros(DataType.FLOAT16, 2, 3)) {
       System.out.println(halves.dataType()); // prints: FLOAT64
       System.out.println(a.div(4, z)); // prints: [[0.25, 0.5, 0.75], [1, 1.25, 1.5]]
       System.out.println(Op.AXPY.apply(a, row, z, 2)); // prints: [[12, 24, 36], [18, 30, 42]]
@@ -29,7 +29,7 @@ public class Tour {
 
   static void views() {
     try (var a = NDArray.of(new double[] {1, 2, 3, 4, 5, 6}, 2, 3); var column = a.select(1, 0);
-         var mirrored = a.slice(1, 2, -1, -1)) {
+        var mirrored = a.slice(1, 2, -1, -1)) {
       column.muli(100);
       System.out.println(mirrored); // prints: [[3, 2, 100], [6, 5, 400]]
     }
@@ -42,7 +42,7 @@ public class Tour {
     Expression normalize = Expression.of(x.sub(mean).div(deviation).max(0));
 
     try (var data = NDArray.of(new float[] {1, 10, 5, 30}, 2, 2); var means = NDArray.of(new float[] {3, 20});
-         var deviations = NDArray.of(new float[] {2, 5})) {
+        var deviations = NDArray.of(new float[] {2, 5})) {
       normalize.applyInto(data, data, means, deviations);
       System.out.println(data); // prints: [[0, 0], [1, 2]]
     }

@@ -2,7 +2,7 @@
 
 #include <dyad/view.h>
 
-namespace dyad {
+namespace dyad::inline DYAD_ABI {
 
 // A contiguous array that owns its elements, on the host or a GPU. Copies and views of the object share them.
 // On a GPU they are allocated and freed in the order of the device's stream, which must outlive the array.
@@ -13,12 +13,12 @@ class Array : public View<T> {
  public:
   // The elements are left unset.
   static Array empty(const Shape& shape, Device device = Device::cpu()) {
-    return Array(detail::allocate_array(detail::kDType<T>, shape, device));
+    return Array(AnyArray::empty(kDType<T>, shape, device));
   }
 
   static Array full(const Shape& shape, T value, Device device = Device::cpu()) {
     Array array = empty(shape, device);
-    detail::fill(detail::Access::any(array), &value);
+    array.any().assign(AnyArray::view(&value, kDType<T>, {}));
     return array;
   }
 
@@ -31,23 +31,31 @@ class Array : public View<T> {
   // Converts the elements to T, and lays them out in C order.
   template <class U>
   static Array copy_of(const View<U>& view, Device device) {
-    return Array(detail::copy_array(detail::Access::any(view), detail::kDType<T>, device));
+    return Array(view.any().copy(kDType<T>, device));
   }
   template <class U>
   static Array copy_of(const View<U>& view) {
     return copy_of(view, view.device());
   }
 
+  Array(const Array&) = default;
+  // As with a View, a named array comes to share the other's elements, and a temporary one is written.
+  Array& operator=(const Array&) & = default;
+  template <class Source>
+  Array& operator=(const Source& source) && {
+    this->assign(source);
+    return *this;
+  }
+
   [[nodiscard]] Array to(Device device) const { return copy_of(*this, device); }
 
   // It shares the elements.
-  [[nodiscard]] Array transposed() const { return Array(View<T>::transposed()); }
+  [[nodiscard]] Array transposed() const { return Array(this->any().transposed()); }
 
  private:
   friend detail::Access;
 
-  explicit Array(const View<T>& view) : View<T>(view) {}
-  explicit Array(detail::AnyArray array) : View<T>(array.view, std::move(array.storage)) {}
+  explicit Array(const AnyArray& array) : View<T>(array) {}
 };
 
-}  // namespace dyad
+}  // namespace dyad::inline DYAD_ABI

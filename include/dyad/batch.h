@@ -2,21 +2,18 @@
 
 #include <dyad/detail/typed_calls.h>
 
-namespace dyad {
+namespace dyad::inline DYAD_ABI {
 
 // One op over many arrays of any sizes. It keeps an Array's elements alive, but not the caller's memory.
 class Batch {
  public:
-  explicit Batch(detail::OpNumber auto op, Extra extra = {})
-      : any_(detail::id_of(op), std::move(extra.values)) {}
+  explicit Batch(detail::OpNumber auto op, const Extra& extra = {}) : any_(detail::id_of(op), extra.values) {}
 
   // Adds z = op(x, y). Either operand may be a number.
   template <class X, class Y, detail::ArrayLike Z>
-  requires detail::ArrayOperands<X, Y> Batch& add(const X& x, const Y& y, const Z& z) {
-    any_.add(detail::argument_of(x), detail::argument_of(y), *detail::options_of(z).z);
-    keep_alive(x);
-    keep_alive(y);
-    keep_alive(z);
+    requires detail::ArrayOperands<X, Y>
+  Batch& add(const X& x, const Y& y, const Z& z) {
+    any_.add(detail::argument_of(x), detail::argument_of(y), detail::output_of(z));
     return *this;
   }
 
@@ -26,13 +23,7 @@ class Batch {
   void run(cudaStream_t stream) const { any_.run(stream); }
 
  private:
-  template <class T>
-  void keep_alive(const T& operand) {
-    if constexpr (detail::ArrayLike<T>) storage_.push_back(detail::Access::storage(operand));
-  }
-
-  detail::AnyBatch any_;
-  std::vector<std::shared_ptr<void>> storage_;
+  AnyBatch any_;
 };
 
-}  // namespace dyad
+}  // namespace dyad::inline DYAD_ABI

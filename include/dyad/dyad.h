@@ -2,6 +2,7 @@
 #ifndef DYAD_DYAD_H
 #define DYAD_DYAD_H
 
+#include <dyad/op_numbers.h>
 #include <stdint.h> /* NOLINT(modernize-deprecated-headers): this is C */
 
 #define DYAD_API __attribute__((visibility("default")))
@@ -12,9 +13,33 @@ extern "C" {
 
 enum dyad_family { DYAD_TRANSFORM = 0, DYAD_INT = 1, DYAD_BOOL = 2 };
 
+/* The bits that name an element type in a shape info. */
+enum dyad_type {
+  DYAD_TYPE_BOOL = 1 << 19,
+  DYAD_TYPE_INT8 = 1 << 15,
+  DYAD_TYPE_INT16 = 1 << 16,
+  DYAD_TYPE_INT32 = 1 << 17,
+  DYAD_TYPE_INT64 = 1 << 18,
+  DYAD_TYPE_UINT8 = 1 << 15 | 1 << 23,
+  DYAD_TYPE_UINT16 = 1 << 16 | 1 << 23,
+  DYAD_TYPE_UINT32 = 1 << 17 | 1 << 23,
+  DYAD_TYPE_UINT64 = 1 << 18 | 1 << 23,
+  DYAD_TYPE_FLOAT16 = 1 << 12,
+  DYAD_TYPE_BFLOAT16 = 1 << 11,
+  DYAD_TYPE_FLOAT32 = 1 << 13,
+  DYAD_TYPE_FLOAT64 = 1 << 14
+};
+
+enum { DYAD_MAX_RANK = 32, DYAD_MAX_SHAPE_INFO_WORDS = 2 * DYAD_MAX_RANK + 4 };
+
 /* Any status but DYAD_OK sets dyad_last_error and leaves z untouched, except that a fused or batched call may
  * run out of memory part of the way through. */
 enum dyad_status { DYAD_OK = 0, DYAD_BAD_ARGUMENT = 1, DYAD_DEVICE_ERROR = 2, DYAD_OUT_OF_MEMORY = 3 };
+
+/* Writes the 2 * rank + 4 words of a shape info. `type` is a dyad_type. Strides count elements, and null
+ * strides mean a contiguous array in C order. */
+DYAD_API int dyad_make_shape_info(int64_t type, int rank, const int64_t* extents, const int64_t* strides,
+                                  int64_t* shape_info);
 
 /* Runs on the CPU, on several threads if the work is large. */
 DYAD_API int dyad_exec(int family, int op_num, const void* x, const int64_t* x_shape_info, const void* y,

@@ -5,3 +5,5 @@
 #include <dyad/batch.h>
 #include <dyad/functions.h>
 #include <dyad/fused.h>
+#include <dyad/npy.h>
+#include <dyad/strict.h>

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace dyad {
+namespace dyad::inline DYAD_ABI {
 
 // What Dyad's C++ interface throws. z is left as dyad_status describes.
 class DYAD_EXPORT Error : public std::runtime_error {
@@ -20,4 +20,4 @@ class DYAD_EXPORT Error : public std::runtime_error {
   dyad_status status_;
 };
 
-}  // namespace dyad
+}  // namespace dyad::inline DYAD_ABI

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <ops/attributes.h>
+
 #include <initializer_list>
 #include <vector>
 
-namespace dyad {
+namespace dyad::inline DYAD_ABI {
 
 // An op's extra parameters, as in Extra{0.5}.
 struct Extra {
@@ -13,4 +15,4 @@ struct Extra {
   std::vector<double> values;
 };
 
-}  // namespace dyad
+}  // namespace dyad::inline DYAD_ABI

@@ -1,31 +1,13 @@
-// The two 16-bit float types. They store bits and convert implicitly, so arithmetic on them runs in float.
+// dyad::float16 and dyad::bfloat16, and the global names that libnd4j gives them. Define DYAD_NO_GLOBAL_NAMES
+// if another library has those names.
 #pragma once
 
-#include <ops/convert.h>
+#include <ops/float16.h>
 
-// A namespace of its own, so that a caller's pow(x, y) on these types does not find the engine's.
-namespace dyad::detail::short_float {
-
-template <DType kType>
-struct ShortFloat {
-  uint16_t bits;
-
-  ShortFloat() = default;
-  template <class T, class = std::enable_if_t<std::is_convertible_v<T, double>>>
-  DYAD_INLINE ShortFloat(T number)  // NOLINT: converts like a built-in number
-      : bits(convert<kType, DType::Float64>(Scalar<double>(static_cast<double>(number))).value) {}
-
-  DYAD_INLINE operator float() const {  // NOLINT: converts like a built-in number
-    return convert<DType::Float32, kType>(Scalar<uint16_t>(bits)).value;
-  }
-};
-
-}  // namespace dyad::detail::short_float
-
-struct float16 : dyad::detail::short_float::ShortFloat<dyad::detail::DType::Float16> {
-  using ShortFloat::ShortFloat;
-};
-
-struct bfloat16 : dyad::detail::short_float::ShortFloat<dyad::detail::DType::BFloat16> {
-  using ShortFloat::ShortFloat;
-};
+#ifndef DYAD_NO_GLOBAL_NAMES
+using dyad::float16;  // NOLINT(misc-unused-using-decls)
+// OpenBLAS has a bfloat16 of its own.
+#ifndef OPENBLAS_CONFIG_H
+using dyad::bfloat16;  // NOLINT(misc-unused-using-decls)
+#endif
+#endif

@@ -6,36 +6,38 @@
 
 #include <dyad/detail/typed_calls.h>
 
-namespace dyad {
+namespace dyad::inline DYAD_ABI {
 
 // Any op of the tables, with its operands in the table's order: exec<sd::pairwise::Axpy>(x, y, Extra{2}).
 template <detail::OpNumber auto kOp, class X, class Y, class... Options>
-requires detail::OperandPair<X, Y>
+  requires detail::OperandPair<X, Y>
 auto exec(const X& x, const Y& y, const Options&... options) {
   return detail::call_op<detail::id_of(kOp)>(x, y, options...);
 }
 
 #define DYAD_FUNCTION(name, op, ...)                             \
   template <class X, class Y, class... Options>                  \
-  requires detail::OperandPair<X, Y>                             \
+    requires detail::OperandPair<X, Y>                           \
   auto name(const X& x, const Y& y, const Options&... options) { \
     return exec<sd::pairwise::op>(__VA_ARGS__, options...);      \
   }
 
-#define DYAD_OPERATOR(name, op, symbol) \
-  DYAD_FUNCTION(name, op, x, y)         \
-  template <class X, class Y>           \
-  requires detail::OperandPair<X, Y>    \
-  auto operator symbol(const X& x, const Y& y) { return name(x, y); }
+#define DYAD_OPERATOR(name, op, symbol)          \
+  DYAD_FUNCTION(name, op, x, y)                  \
+  template <class X, class Y>                    \
+    requires detail::OperandPair<X, Y>           \
+  auto operator symbol(const X& x, const Y& y) { \
+    return name(x, y);                           \
+  }
 
 // The compound form writes to x, in x's type.
-#define DYAD_ARITHMETIC(name, op, symbol)               \
-  DYAD_OPERATOR(name, op, symbol)                       \
-  template <detail::ArrayLike X, class Y>               \
-  requires detail::OperandPair<X, Y>                    \
-  const X& operator symbol##=(const X& x, const Y& y) { \
-    name(x, y, x);                                      \
-    return x;                                           \
+#define DYAD_ARITHMETIC(name, op, symbol)                 \
+  DYAD_OPERATOR(name, op, symbol)                         \
+  template <detail::ArrayLike X, class Y>                 \
+    requires detail::OperandPair<X, Y>                    \
+  const X& operator symbol##=(const X & x, const Y & y) { \
+    name(x, y, x);                                        \
+    return x;                                             \
   }
 
 DYAD_ARITHMETIC(add, Add, +)
@@ -72,7 +74,9 @@ DYAD_FUNCTION(minimum, MinPairwise, x, y)
 // A step of a fused expression that converts its operand.
 template <class To, class From>
 Term<To> cast(const Term<From>& term) {
-  return detail::Access::make<Term<To>>(detail::record_cast(detail::Access::any(term), detail::kDType<To>));
+  detail::AnyTerm any = detail::Access::any(term);
+  any.value = any.formula.add_cast(any.value, kDType<To>);
+  return detail::Access::make<Term<To>>(any);
 }
 
-}  // namespace dyad
+}  // namespace dyad::inline DYAD_ABI

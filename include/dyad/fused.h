@@ -5,30 +5,31 @@
 
 #include <utility>
 
-namespace dyad {
+namespace dyad::inline DYAD_ABI {
 namespace detail {
 
 // What a fused expression takes for an input of type T: an array of T, or one value. An integer must fit.
 template <class T>
 class FusedInput {
  public:
-  FusedInput(const View<T>& view) : view_(&Access::any(view)) {}        // NOLINT: converts
-  FusedInput(const View<const T>& view) : view_(&Access::any(view)) {}  // NOLINT: converts
+  FusedInput(const View<T>& view) : view_(&view.any()) {}        // NOLINT: converts
+  FusedInput(const View<const T>& view) : view_(&view.any()) {}  // NOLINT: converts
   template <NumberLike Value>
-  requires std::is_convertible_v<Value, T> &&(!is_float(kDType<Value>) || is_float(kDType<T>))
-      FusedInput(Value value)  // NOLINT: converts
-      : value_(static_cast<T>(value)), view_(&scalar_.emplace(&value_, kDType<T>, Extents(), Device::cpu())) {
-    if constexpr (!is_float(kDType<T>)) require_fit(Number::of(value), kDType<T>);
+    requires std::is_convertible_v<Value, T> && (!is_float(kDType<Value>) || is_float(kDType<T>))
+  FusedInput(Value value)  // NOLINT: converts
+      : view_(&scalar_.emplace(AnyArray::view(&value_, kDType<T>, {}))) {
+    Number::of(value).store(kDType<T>, &value_);
   }
+
   FusedInput(const FusedInput&) = delete;
   FusedInput& operator=(const FusedInput&) = delete;
 
-  [[nodiscard]] const AnyView* view() const { return view_; }
+  [[nodiscard]] const AnyArray* view() const { return view_; }
 
  private:
   T value_{};
-  std::optional<AnyView> scalar_;
-  const AnyView* view_;
+  std::optional<AnyArray> scalar_;
+  const AnyArray* view_;
 };
 
 }  // namespace detail
@@ -48,39 +49,35 @@ class Fused<Result(Inputs...)> {
   template <class... Options>
   auto operator()(const detail::FusedInput<Inputs>&... inputs, const Options&... options) const {
     static_assert(!(std::is_same_v<Options, Extra> || ...), "extra parameters belong to the steps");
-    const detail::AnyView* const views[] = {inputs.view()...};
-    const auto run = [&](const detail::Options& chosen) {
-      if (chosen.z->type() == bound_.result) return detail::run_formula(bound_, views, chosen);
-      detail::run_formula(formula_->bind(result_, kTypes, chosen.z->type()), views, chosen);
-    };
-    return detail::with_output<detail::kDType<Result>>(views, run, options...);
+    const AnyArray* const views[] = {inputs.view()...};
+    const detail::Trailing chosen(options...);
+    if constexpr ((detail::ArrayLike<Options> || ...)) {
+      any_.run(views, *chosen.z, chosen);
+    } else {
+      return detail::Access::make<Array<Result>>(any_.run(views, chosen));
+    }
   }
 
  private:
   friend detail::Access;
-  static constexpr detail::DType kTypes[] = {detail::kDType<Inputs>...};
+  static constexpr DType kTypes[] = {kDType<Inputs>...};
 
-  Fused(const std::shared_ptr<detail::Formula>& formula, const detail::AnyTerm& result)
-      : formula_(formula),
-        result_(detail::value_in(*formula, result)),
-        bound_(formula->bind(result_, kTypes)) {}
+  Fused(const Formula& formula, const detail::AnyTerm& result)
+      : any_(formula, result.value_in(formula), kTypes) {}
 
-  std::shared_ptr<const detail::Formula> formula_;
-  int result_;
-  detail::BoundFormula bound_;
+  AnyFused any_;
 };
 
 // Records what `expression` does to a Term of each input type:
 //   const auto fma = dyad::fuse<float, float, float>([](auto a, auto b, auto c) { return a * b + c; });
 template <class... Inputs, class Expression>
 auto fuse(Expression expression) {
-  const auto formula = std::make_shared<detail::Formula>(int{sizeof...(Inputs)});
+  const Formula formula(int{sizeof...(Inputs)});
   const auto result = [&]<int... kIndex>(std::integer_sequence<int, kIndex...>) {
     return expression(detail::Access::make<Term<Inputs>>(detail::AnyTerm{formula, kIndex})...);
-  }
-  (std::make_integer_sequence<int, sizeof...(Inputs)>());
+  }(std::make_integer_sequence<int, sizeof...(Inputs)>());
   using Result = typename decltype(result)::value_type;
   return detail::Access::make<Fused<Result(Inputs...)>>(formula, detail::Access::any(result));
 }
 
-}  // namespace dyad
+}  // namespace dyad::inline DYAD_ABI

@@ -1,14 +1,59 @@
+// Comparisons and other ops with a bool result. pairwise_transform.h describes the members.
 #pragma once
 
-#include <dyad/detail/legacy.h>
+#include <loops/legacy_call.h>
 
-using namespace simdOps;  // programs written for libnd4j rely on this
+using namespace simdOps;  // Programs written for libnd4j rely on this.
 
 namespace functions::pairwise_transforms {
 
-// Runs sd::pairwise::BoolOps on inputs and extra parameters of type X; Z is bool. The members are exec,
-// executeCudaShaped and intermediateShaped, in dyad/detail/legacy.h.
+// Runs sd::pairwise::BoolOps on inputs and extra parameters of type X. Z is bool.
 template <class X, class Z>
-class PairWiseBoolTransform : public dyad::detail::LegacyTransform<dyad::detail::Family::Bool, X, X, Z, X> {};
+class PairWiseBoolTransform {
+  using Call = dyad::detail::LegacyCall<dyad::Family::Bool, X, X, Z, X>;
+
+ public:
+  static void exec(int opNum, const void* x, const sd::LongType* xShapeInfo, const void* y,
+                   const sd::LongType* yShapeInfo, void* z, const sd::LongType* zShapeInfo, void* extraParams,
+                   uint64_t start, uint64_t stop) {
+    Call::shaped({opNum}, x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extraParams, {start, stop});
+  }
+
+  static void exec(int opNum, const void* x, sd::LongType xStride, const void* y, sd::LongType yStride,
+                   void* z, sd::LongType zStride, void* extraParams, sd::LongType n, uint64_t start,
+                   uint64_t stop) {
+    Call::strided({opNum}, x, xStride, y, yStride, z, zStride, extraParams, n, {start, stop});
+  }
+
+  static void executeCudaShaped(dim3& /*launchDims*/, cudaStream_t* stream, int opNum, const void* x,
+                                const sd::LongType* xShapeInfo, const void* y, const sd::LongType* yShapeInfo,
+                                void* z, const sd::LongType* zShapeInfo, void* extraParams) {
+    Call::on_gpu({opNum}, stream, x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extraParams);
+  }
+
+  template <class OpType>
+  static void exec(const void* x, const sd::LongType* xShapeInfo, const void* y,
+                   const sd::LongType* yShapeInfo, void* z, const sd::LongType* zShapeInfo, void* extraParams,
+                   uint64_t start, uint64_t stop) {
+    Call::shaped(Call::template cpu_op<OpType>(), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extraParams,
+                 {start, stop});
+  }
+
+  template <class OpType>
+  static void exec(const void* x, sd::LongType xStride, const void* y, sd::LongType yStride, void* z,
+                   sd::LongType zStride, void* extraParams, sd::LongType n, uint64_t start, uint64_t stop) {
+    Call::strided(Call::template cpu_op<OpType>(), x, xStride, y, yStride, z, zStride, extraParams, n,
+                  {start, stop});
+  }
+
+  template <class OpType>
+  static void intermediateShaped(dim3& /*launchDims*/, cudaStream_t* stream, const void* x,
+                                 const sd::LongType* xShapeInfo, const void* y,
+                                 const sd::LongType* yShapeInfo, void* z, const sd::LongType* zShapeInfo,
+                                 void* extraParams) {
+    Call::on_gpu(Call::template gpu_op<OpType>(), stream, x, xShapeInfo, y, yShapeInfo, z, zShapeInfo,
+                 extraParams);
+  }
+};
 
 }  // namespace functions::pairwise_transforms

@@ -7,9 +7,6 @@
 #include <cstdint>
 #include <type_traits>
 
-struct float16;
-struct bfloat16;
-
 // ROW(enumerator, C++ type, name, shape-info bits)
 #define DYAD_DTYPES(ROW)                             \
   ROW(Int8, int8_t, "int8", 1 << 15)                 \
@@ -26,9 +23,12 @@ struct bfloat16;
   ROW(Float64, double, "float64", 1 << 14)           \
   ROW(BFloat16, bfloat16, "bfloat16", 1 << 11)
 
-namespace dyad::detail {
+namespace dyad::inline DYAD_ABI {
 
-// The order lets the functions below use arithmetic. None stands for "not stated".
+struct float16;
+struct bfloat16;
+
+// The values never change. None stands for "not stated".
 enum class DType : uint8_t {
 #define DYAD_ROW(id, ...) id,
   DYAD_DTYPES(DYAD_ROW)
@@ -37,16 +37,35 @@ enum class DType : uint8_t {
 };
 inline constexpr int kDTypeCount = static_cast<int>(DType::None);
 
+// These rely on the order of the types, which the assertion at the end of this file checks.
 DYAD_INLINE constexpr bool is_integer(DType type) { return type <= DType::UInt64; }
 DYAD_INLINE constexpr bool is_signed_integer(DType type) { return type <= DType::Int64; }
 DYAD_INLINE constexpr bool is_float(DType type) { return type >= DType::Float16; }
-DYAD_INLINE constexpr bool is_short_float(DType type) {
-  return type == DType::Float16 || type == DType::BFloat16;
-}
 DYAD_INLINE constexpr int log2_size_of(DType type) {
   return type == DType::BFloat16 ? 1 : static_cast<int>(type) & 3;
 }
 DYAD_INLINE constexpr int size_of(DType type) { return 1 << log2_size_of(type); }
+
+// Gives NumPy's name, such as "float32".
+constexpr const char* name_of(DType type) {
+  switch (type) {
+#define DYAD_ROW(id, T, name, bits) \
+  case DType::id: return name;
+    DYAD_DTYPES(DYAD_ROW)
+#undef DYAD_ROW
+    default: return "untyped";
+  }
+}
+
+namespace detail {
+
+// Kernels cannot call std::max and std::min.
+DYAD_INLINE constexpr int larger(int a, int b) { return a > b ? a : b; }
+DYAD_INLINE constexpr int smaller(int a, int b) { return a < b ? a : b; }
+
+DYAD_INLINE constexpr bool is_short_float(DType type) {
+  return type == DType::Float16 || type == DType::BFloat16;
+}
 
 DYAD_INLINE constexpr DType integer_type(int log2_size, bool is_signed) {
   return static_cast<DType>(log2_size + (is_signed ? 0 : 4));
@@ -64,16 +83,6 @@ DYAD_INLINE constexpr int64_t shape_info_bits(DType type) {
     DYAD_DTYPES(DYAD_ROW)
 #undef DYAD_ROW
     default: return 0;
-  }
-}
-
-constexpr const char* name_of(DType type) {
-  switch (type) {
-#define DYAD_ROW(id, T, name, bits) \
-  case DType::id: return name;
-    DYAD_DTYPES(DYAD_ROW)
-#undef DYAD_ROW
-    default: return "untyped";
   }
 }
 
@@ -105,8 +114,14 @@ DYAD_INLINE constexpr DType dtype_of() {
   if constexpr (std::is_integral_v<T>) return integer_type(kLog2<sizeof(T)>, std::is_signed_v<T>);
   return DType::None;
 }
+
+}  // namespace detail
+
+// This is None for a T that is not one of the thirteen.
 template <class T>
-inline constexpr DType kDType = dtype_of<T>();
+inline constexpr DType kDType = detail::dtype_of<T>();
+
+namespace detail {
 
 template <size_t kBytes>
 using SignedOfSize = TypeOf<integer_type(kLog2<kBytes>, true)>;
@@ -134,8 +149,15 @@ DYAD_INLINE void visit(DType type, Visitor&& visitor) {
   case DType::id: visitor(DTypeTag<DType::id>{}); break;
     DYAD_DTYPES(DYAD_ROW)
 #undef DYAD_ROW
-    default: __builtin_unreachable();
+    default: DYAD_UNREACHABLE();
   }
 }
 
-}  // namespace dyad::detail
+#define DYAD_ROW(id, ...)                                                                         \
+  static_assert(size_of(DType::id) == (is_short_float(DType::id) ? 2 : sizeof(Raw<DType::id>)) && \
+                is_float(DType::id) == !std::is_integral_v<TypeOf<DType::id>>);
+DYAD_DTYPES(DYAD_ROW)
+#undef DYAD_ROW
+
+}  // namespace detail
+}  // namespace dyad::inline DYAD_ABI

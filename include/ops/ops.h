@@ -1,14 +1,16 @@
 // The tables' ops as libnd4j-style classes: simdOps::Pow<X, Y, Z>::op(x, y, params) gives the bits that
-// the engine gives, on the host and on the device. This is an interface, at libnd4j's path; the rest of the
-// folder lies below the core.
+// the engine gives, on the host and on the device. This file belongs with include/loops, but libnd4j
+// has it at this path.
 #pragma once
 
-#include <dyad/detail/table_op.h>
+#include <dyad/float16.h>
+#include <loops/legacy_ops.h>
+#include <ops/scalar_op.h>
 
 #define DYAD_SIMD_OP(number, name, family, parameters, arguments, Y, Z, Extra)                       \
   namespace simdOps {                                                                                \
   template <DYAD_UNPACK parameters>                                                                  \
-  class name : public dyad::detail::TableOp<dyad::detail::OpId::name, X, Y, Z, Extra> {};            \
+  class name : public dyad::detail::ScalarOp<dyad::OpId::name, X, Y, Z, Extra> {};                   \
   }                                                                                                  \
   namespace dyad::detail {                                                                           \
   template <DYAD_UNPACK parameters>                                                                  \
@@ -16,10 +18,10 @@
       (number);                                                                                      \
   }
 #define DYAD_UNPACK(...) __VA_ARGS__
-#define DYAD_TRANSFORM_ROW(number, name, ...) \
+#define DYAD_TRANSFORM_ROW(number, name) \
   DYAD_SIMD_OP(number, name, Transform, (class X, class Y, class Z), (X, Y, Z), Y, Z, Z)
-#define DYAD_INT_ROW(number, name, ...) DYAD_SIMD_OP(number, name, Int, (class X), (X), X, X, X)
-#define DYAD_BOOL_ROW(number, name, ...) DYAD_SIMD_OP(number, name, Bool, (class X, class Z), (X, Z), X, Z, X)
+#define DYAD_INT_ROW(number, name) DYAD_SIMD_OP(number, name, Int, (class X), (X), X, X, X)
+#define DYAD_BOOL_ROW(number, name) DYAD_SIMD_OP(number, name, Bool, (class X, class Z), (X, Z), X, Z, X)
 DYAD_TRANSFORM_OPS(DYAD_TRANSFORM_ROW)
 DYAD_INT_OPS(DYAD_INT_ROW)
 DYAD_BOOL_OPS(DYAD_BOOL_ROW)

@@ -1,14 +1,10 @@
 include(Dependencies.cmake)
 
-add_library(dyad_files STATIC host_array.cpp npy.cpp ../npy/descr.cpp ../npy/descriptor.cpp ../npy/draft.cpp
-            ../npy/header.cpp ../npy/literal.cpp ../npy/output_file.cpp ../npy/permissions.cpp)
-target_link_libraries(dyad_files PUBLIC dyad dyad_options PRIVATE fmt::fmt-header-only)
-# GCC 12 sees an overlap in std::string concatenation that is not there.
-target_compile_options(dyad_files PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-
-add_executable(dyad_cli byte_source.cpp devices.cpp extras.cpp hints.cpp input_file.cpp main.cpp names.cpp
+add_executable(dyad_cli byte_source.cpp extras.cpp hints.cpp input_file.cpp main.cpp names.cpp
                number.cpp operand.cpp output.cpp progress.cpp run.cpp signals.cpp text.cpp)
-target_link_libraries(dyad_cli PRIVATE dyad_files fmt::fmt-header-only dyad_cli11)
+target_link_libraries(dyad_cli PRIVATE dyad dyad_options fmt::fmt-header-only dyad_cli11)
+# GCC 12 sees an overlap in std::string concatenation that is not there.
+target_compile_options(dyad_cli PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(DYAD_LIBZIP_INCLUDE_DIR)
   target_sources(dyad_cli PRIVATE npz.cpp)
   target_include_directories(dyad_cli SYSTEM PRIVATE ${DYAD_LIBZIP_INCLUDE_DIR})
@@ -16,7 +12,7 @@ if(DYAD_LIBZIP_INCLUDE_DIR)
 else()
   target_sources(dyad_cli PRIVATE npz_absent.cpp)
 endif()
-set_target_properties(dyad_files dyad_cli PROPERTIES UNITY_BUILD ON)
+set_target_properties(dyad_cli PROPERTIES UNITY_BUILD ON)
 set_target_properties(dyad_cli PROPERTIES
   OUTPUT_NAME dyad
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

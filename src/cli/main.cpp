@@ -1,10 +1,10 @@
 #include <dyad/dyad.h>
+#include <dyad/strict.h>
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
 
-#include "cuda/memory.h"
 #include "hints.h"
 #include "names.h"
 #include "number.h"
@@ -17,10 +17,9 @@ using namespace dyad;
 
 void list_ops() {
   fmt::print("{:<10}{:>6}  {:<36}{}\n", "family", "opNum", "name", "extras");
-  for (const detail::NamedOp& row : detail::kOps) {
-    const detail::Extras extras = row.op.extras;
-    fmt::print("{:<10}{:>6}  {:<36}{}{}\n", name_of(row.op.family), row.number, row.name, extras.count,
-               extras.count > 0 && !extras.required ? " (optional)" : "");
+  for (const OpInfo& op : all_ops()) {
+    fmt::print("{:<10}{:>6}  {:<36}{}{}\n", name_of(op.family), op.op_num, op.name, op.extra_count,
+               op.extra_count > 0 && !op.needs_extras ? " (optional)" : "");
   }
 }
 
@@ -28,7 +27,7 @@ void show_info() {
   fmt::print("Dyad {}\ninstruction set: {}\nthreads: {}\n", dyad_version(), dyad_cpu_target(),
              dyad_threads());
   try {
-    for (const std::string& gpu : detail::describe_gpus()) fmt::print("GPU: {}\n", gpu);
+    for (const std::string& gpu : describe_gpus()) fmt::print("GPU: {}\n", gpu);
   } catch (const Error& error) {
     fmt::print("GPU: none ({})\n", error.what());
   }
@@ -58,8 +57,8 @@ struct HelpFormatter : CLI::Formatter {
 };
 
 bool is_family_and_number(const std::string& family, const std::string& number) {
-  return cli::parse_number(number) &&
-         (cli::parse_number(family) || std::ranges::count(detail::kFamilyNames, cli::lower_case(family)) > 0);
+  const auto is_named = [&](const OpInfo& op) { return name_of(op.family) == cli::lower_case(family); };
+  return cli::parse_number(number) && (cli::parse_number(family) || std::ranges::any_of(all_ops(), is_named));
 }
 
 void add_run_command(CLI::App& app) {
@@ -92,6 +91,9 @@ void add_run_command(CLI::App& app) {
                   "z's type, such as float32; by default, as NumPy promotes X and Y");
   run->add_option("--extra", given->options.extras, "The op's extra parameters, after X and Y")
       ->delimiter(',');
+  run->add_flag_callback(
+      "--strict", [] { set_strict(true); },
+      "Refuse a --dtype that would drop the fractions of a float result");
   run->callback([given] {
     auto& [options, words] = *given;
     if (words.size() == 4 && is_family_and_number(words[0], words[1]))

@@ -13,8 +13,6 @@
 namespace dyad::cli {
 namespace {
 
-using namespace detail;
-
 // These are the functions and operators of C++, the methods of Java, and Python's ** and //.
 const std::pair<OpId, std::vector<std::string_view>> kOtherNames[] = {
     {OpId::Add, {"+"}},
@@ -45,8 +43,8 @@ const std::pair<OpId, std::vector<std::string_view>> kOtherNames[] = {
 // Returns each way to name an op. The tables' own names come first.
 std::vector<std::pair<std::string_view, OpId>> all_names() {
   std::vector<std::pair<std::string_view, OpId>> names;
-  names.reserve(kOps.size());
-  for (const NamedOp& row : kOps) names.emplace_back(row.name, row.op.id);
+  names.reserve(all_ops().size());
+  for (const OpInfo& op : all_ops()) names.emplace_back(op.name, op.id);
   for (const auto& [id, others] : kOtherNames)
     for (const std::string_view name : others) names.emplace_back(name, id);
   return names;
@@ -93,12 +91,12 @@ std::string suggestion_for(const std::string& name) {
 
 ChosenOp parse_op(std::string_view text) {
   for (const auto& [name, id] : all_names())
-    if (plain(text) == plain(name)) return {row_of(id), id == OpId::Atan2};
+    if (plain(text) == plain(name)) return {all_ops()[static_cast<size_t>(id)], id == OpId::Atan2};
   const std::string lower = lower_case(trimmed(text));
-  for (const NamedOp& row : kOps) {
-    if (lower == fmt::format("{}:{}", name_of(row.op.family), row.number) ||
-        lower == fmt::format("{}:{}", static_cast<int>(row.op.family), row.number)) {
-      return {row, false};
+  for (const OpInfo& op : all_ops()) {
+    if (lower == fmt::format("{}:{}", name_of(op.family), op.op_num) ||
+        lower == fmt::format("{}:{}", static_cast<int>(op.family), op.op_num)) {
+      return {op, false};
     }
   }
   throw std::runtime_error(

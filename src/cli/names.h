@@ -4,14 +4,12 @@
 #include <string>
 #include <string_view>
 
-#include "core/op_lookup.h"
+#include <dyad/op_info.h>
 
 namespace dyad::cli {
 
-using detail::OpId;
-
 struct ChosenOp {
-  detail::NamedOp row;
+  OpInfo info;
   bool swaps_operands;  // atan2 by name takes C's order, the reverse of the table's
 };
 
@@ -19,6 +17,6 @@ struct ChosenOp {
 // family:number, where the family is a name or a number.
 ChosenOp parse_op(std::string_view text);
 
-detail::DType parse_dtype(std::string_view text);
+DType parse_dtype(std::string_view text);
 
 }  // namespace dyad::cli

@@ -1,15 +1,12 @@
 // A number typed in place of an array.
 #pragma once
 
-#include <dyad/detail/number.h>
+#include <dyad/number.h>
 
 #include <optional>
 #include <string_view>
 
 namespace dyad::cli {
-
-using detail::DType;
-using detail::Number;
 
 // Takes true, false, decimal and hexadecimal integers and floats, inf and nan, with any blanks around them.
 // The result's `real` is set for every kind of number.

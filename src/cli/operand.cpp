@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "npy.h"
+#include <dyad/npy.h>
 #include "npz.h"
 #include "progress.h"
 #include "text.h"
@@ -38,11 +38,11 @@ void explain_missing_file(const std::string& file) {
   }
 }
 
-HostArray read_array(const ArrayPath& path) {
+AnyArray read_array(const ArrayPath& path) {
   if (path.file != "-" && is_missing(path.file)) explain_missing_file(path.file);
   InputFile file(path.file);
   Progress progress("reading " + fs::path(file.name()).filename().string());
-  std::optional<HostArray> array;
+  std::optional<AnyArray> array;
   const auto load = [&](ByteSource& bytes, const std::string& label) {
     std::istream stream(&bytes);
     array = load_npy(stream, label, [&](int64_t done, int64_t total) { progress.report(done, total); });

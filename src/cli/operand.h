@@ -5,12 +5,12 @@
 #include <string>
 #include <variant>
 
-#include "host_array.h"
+#include <dyad/any_array.h>
 #include "number.h"
 
 namespace dyad::cli {
 
-using Operand = std::variant<Number, HostArray>;
+using Operand = std::variant<Number, AnyArray>;
 
 // Takes a number, a .npy or .npz file, `file.npz:name`, or - for standard input.
 Operand read_operand(const std::string& text);

@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-#include "npy.h"
+#include <dyad/npy.h>
 #include "npz.h"
 #include "operand.h"
 #include "progress.h"
@@ -14,7 +14,7 @@
 namespace dyad::cli {
 namespace {
 
-void write_with_progress(const std::filesystem::path& path, const std::string& name, const HostArray& z) {
+void write_with_progress(const std::filesystem::path& path, const std::string& name, const AnyArray& z) {
   Progress progress("writing " + name);
   save_npy(path, z, [&](int64_t done, int64_t total) {
     DeferredSignals::stop_if_signalled();
@@ -42,7 +42,7 @@ void check_output(const std::string& path, const std::string& x, const std::stri
   }
 }
 
-void write_output(const std::string& path, const HostArray& z) {
+void write_output(const std::string& path, const AnyArray& z) {
   if (path == "-") {
     try {
       return write_with_progress("/proc/self/fd/1", "standard output", z);

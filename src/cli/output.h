@@ -3,13 +3,13 @@
 
 #include <string>
 
-#include "host_array.h"
+#include <dyad/any_array.h>
 
 namespace dyad::cli {
 
 // Throws for an output that can only be a mistake, so that it is found before any work is done.
 void check_output(const std::string& path, const std::string& x, const std::string& y);
 
-void write_output(const std::string& path, const HostArray& z);
+void write_output(const std::string& path, const AnyArray& z);
 
 }  // namespace dyad::cli

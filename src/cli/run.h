@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "devices.h"
+#include <dyad/device.h>
 
 namespace dyad::cli {
 

@@ -1,9 +1,6 @@
-target_sources(dyad_engine PRIVATE
-  batch.cpp execute.cpp fused.cpp pipeline.cpp rows.cpp shortcut.cpp target.cpp threads.cpp tiles.cpp work.cpp)
-
 # The pool knows nothing of the engine, so tests and benchmarks can link it alone.
 add_library(dyad_pool OBJECT pool/cores.cpp pool/cpu_quota.cpp pool/pool.cpp)
-target_link_libraries(dyad_pool PUBLIC dyad_options Threads::Threads)
+target_link_libraries(dyad_pool PUBLIC dyad_internal_options Threads::Threads)
 target_link_libraries(dyad_engine PRIVATE dyad_pool)
 if(DYAD_SANITIZE STREQUAL thread AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC warns that the sanitizer ignores fences. The pool's one fence orders only atomics.

@@ -1,45 +1,43 @@
 // Runs a batch. Threads share out the small items whole, and each large one between them.
+#include "cpu/backend.h"
 #include "cpu/execute.h"
-#include "cpu/pipeline.h"
-#include "cpu/shortcut.h"
+#include "cpu/op_runner.h"
 #include "cpu/threads.h"
 
 namespace dyad::detail::cpu {
-namespace {
 
-constexpr double kNanosecondsPerCall = 50;
-constexpr double kLargeItemNanoseconds = 10 * kLeastParallelNanoseconds;
-
-}  // namespace
-
-void execute(const BatchRequest& request) {
+void execute_batch(const Op& op, const BatchRequest& batch) {
   const DefaultFloatEnvironment environment;
-  const std::vector<Call> calls = check_batch(request);
-  if (calls.empty()) return;
-  const bool keeps_order = !are_independent(calls);
-  const double per_element = Pipeline(calls.front(), nullptr).nanoseconds;
+  const Backend on_pool{Threads::Pool};
+  const std::vector<BoundTask> items = bind_batch(on_pool, op, batch);
+  if (items.empty()) return;
+  const bool keeps_order = !are_independent(items);
+  const double per_element = StepKernel(items.front().task.step[0]).nanoseconds;
+  const auto run_one = [&](const Backend& backend, size_t i) {
+    if (!try_shortcut(op.id, batch.item(i), nullptr)) run_item(backend, items[i]);
+  };
 
   std::vector<size_t> small;
   double small_nanoseconds = 0;
-  for (size_t i = 0; i < calls.size(); ++i) {
-    const double nanoseconds = static_cast<double>(calls[i].array[kZ].length) * per_element;
-    if (!keeps_order && nanoseconds < kLargeItemNanoseconds) {
+  for (size_t i = 0; i < items.size(); ++i) {
+    const double nanoseconds = static_cast<double>(items[i].task.length()) * per_element;
+    if (keeps_order || nanoseconds >= kLargeItemNanoseconds) {
+      run_one(on_pool, i);
+    } else {
       small.push_back(i);
       small_nanoseconds += nanoseconds + kNanosecondsPerCall;
-    } else if (!try_shortcut(request.item(i), nullptr)) {
-      execute(request.item(i));
     }
   }
 
   const int64_t total = std::ssize(small);
   const int64_t part = pieces_per_part(total, 1, small_nanoseconds);
   const auto run_part = [&](int64_t index) {
-    for (const size_t i : std::span(small).subspan(index * part, std::min(part, total - index * part))) {
-      const Range all{0, static_cast<uint64_t>(calls[i].array[kZ].length)};
-      if (!try_shortcut(request.item(i), &all)) execute(request.item(i), all, nullptr);
-    }
+    const DefaultFloatEnvironment environment_of_worker;
+    for (const size_t i : std::span(small).subspan(index * part, std::min(part, total - index * part)))
+      run_one({Threads::Caller}, i);
   };
-  part >= total ? run_part(0) : run_in_parallel((total + part - 1) / part, run_part);
+  if (part >= total) return run_part(0);
+  run_in_parallel((total + part - 1) / part, run_part);
 }
 
 }  // namespace dyad::detail::cpu

@@ -5,51 +5,46 @@
 #include <limits>
 
 #include "cpu/cursor.h"
-#include "cpu/work.h"
+#include "cpu/row_runner.h"
 
 namespace dyad::detail::cpu {
 
-inline constexpr int64_t kBlockBytes = 4096;
-// From memory, small blocks keep all three operands moving at once.
-inline constexpr int64_t kStreamedBlockBytes = 1024;
 inline constexpr int64_t kUnlimited = std::numeric_limits<int64_t>::max();
 
-// Shorter rows are packed together, which costs less than a kernel call each.
-inline constexpr int64_t kLongRow = 48;
-
-// When z is streamed, a row of this many bytes already repays aligning it.
-inline constexpr int64_t kWorthStreaming = 256;
-
-inline bool has_long_rows(const Walk& walk) { return walk.rank == 1 || walk.step[0].extent >= kLongRow; }
-
-inline bool has_constant_rows(const Walk& walk) { return walk.step[0].stride == 0 && has_long_rows(walk); }
-
-inline bool is_contiguous(const Walk& walk, const Stage& stage) {
-  return (walk.step[0].stride == stage.size && has_long_rows(walk)) || walk.step[0].extent == 1;
+inline bool has_long_rows(const OperandAxes& axes) {
+  return axes.rank == 1 || axes.axis[0].extent >= kLongRow;
 }
 
-// After how many elements the walk starts over, or kUnlimited.
-inline int64_t period_of(const Walk& walk) {
-  if (walk.rank == 1 || walk.step[walk.rank - 1].stride != 0) return kUnlimited;
+inline bool has_constant_rows(const OperandAxes& axes) {
+  return axes.axis[0].stride == 0 && has_long_rows(axes);
+}
+
+inline bool is_contiguous(const OperandAxes& axes, const Stage& stage) {
+  return (axes.axis[0].stride == stage.size && has_long_rows(axes)) || axes.axis[0].extent == 1;
+}
+
+// After how many elements the operand starts over, or kUnlimited.
+inline int64_t period_of(const OperandAxes& axes) {
+  if (axes.rank == 1 || axes.axis[axes.rank - 1].stride != 0) return kUnlimited;
   int64_t period = 1;
-  for (int i = 0; i < walk.rank - 1; ++i) period *= walk.step[i].extent;
+  for (int i = 0; i < axes.rank - 1; ++i) period *= axes.axis[i].extent;
   return period;
 }
 
 // Whether laying its period out once, in a block, is better than returning to it.
-inline bool repeats_often(const Walk& walk, int64_t count, int64_t block) {
-  const int64_t period = period_of(walk);
-  return period <= block && period * 16 <= count;
+inline bool repeats_often(const OperandAxes& axes, int64_t count, int64_t block) {
+  const int64_t period = period_of(axes);
+  return period <= block && period * kLeastRepeats <= count;
 }
 
 // In cache lines: a little further along a long row, and the same place in the next row for a short one.
-inline int16_t prefetch_distance(const Walk& walk) {
+inline int16_t prefetch_distance(const OperandAxes& axes) {
   constexpr int64_t kLine = kCacheLine;
-  const int64_t row = walk.step[0].extent * walk.step[0].stride;
+  const int64_t row = axes.axis[0].extent * axes.axis[0].stride;
   // Running past the end of each row would fetch a gap that is never read.
-  const bool has_gaps = walk.rank > 1 && absolute(walk.step[1].stride) > row + kPrefetchDistance / 2;
-  const bool is_short = walk.rank > 1 && row <= (has_gaps ? 16 : 2) * kPrefetchDistance;
-  const int64_t lines = (is_short ? walk.step[1].stride : kPrefetchDistance) / kLine;
+  const bool has_gaps = axes.rank > 1 && absolute(axes.axis[1].stride) > row + kPrefetchDistance / 2;
+  const bool is_short = axes.rank > 1 && row <= (has_gaps ? 16 : 2) * kPrefetchDistance;
+  const int64_t lines = (is_short ? axes.axis[1].stride : kPrefetchDistance) / kLine;
   return static_cast<int16_t>(absolute(lines) <= INT16_MAX ? lines : 0);
 }
 
@@ -58,15 +53,16 @@ inline Block packed(char* data, int64_t size, int64_t columns) { return {data, s
 // Hands the kernel an input's next elements, adjacent and in the kernel's type.
 class Source {
  public:
-  Source(const Walk& walk, const Stage& stage, bool prefetches, int64_t first, int64_t count, int64_t block)
-      : cursor_(walk, first), stage_(stage), block_(block), period_(period_of(walk)) {
-    if (repeats_often(walk, count, block)) {
+  Source(const OperandAxes& axes, char* data, const Stage& stage, bool prefetches, int64_t first,
+         int64_t count, int64_t block)
+      : cursor_(axes, data, first), stage_(stage), block_(block), period_(period_of(axes)) {
+    if (repeats_often(axes, count, block)) {
       repeat_period(std::min(count, period_ + block));
-    } else if (has_constant_rows(walk)) {
+    } else if (has_constant_rows(axes)) {
       mode_ = Mode::Constant;
-    } else if (is_contiguous(walk, stage)) {
+    } else if (is_contiguous(axes, stage)) {
       mode_ = Mode::Contiguous;
-      if (prefetches) ahead_ = prefetch_distance(walk);
+      if (prefetches) ahead_ = prefetch_distance(axes);
     }
   }
 
@@ -76,7 +72,7 @@ class Source {
 
   // The most that take() can give.
   [[nodiscard]] int64_t available() const {
-    if (mode_ > Mode::Constant) return block_;
+    if (mode_ == Mode::Gathered || mode_ == Mode::Periodic) return block_;
     return mode_ == Mode::Contiguous && stage_.convert != nullptr ? std::min(block_, cursor_.left_in_row())
                                                                   : cursor_.left_in_row();
   }
@@ -84,7 +80,7 @@ class Source {
   const void* take(int64_t count) {
     if (mode_ == Mode::Gathered) return gather(count);
     if (mode_ == Mode::Periodic) {
-      const char* elements = converted_ + phase_ * stage_.kernel_size;
+      const char* elements = buffer_ + phase_ * stage_.kernel_size;
       phase_ = static_cast<uint32_t>(phase_ + count) % static_cast<uint32_t>(period_);
       return elements;
     }
@@ -98,9 +94,8 @@ class Source {
 
   const char* convert(const char* elements, int64_t count) {
     if (stage_.convert == nullptr) return elements;
-    stage_.convert(elements, elements, converted_, static_cast<size_t>(count), {.y_ahead = ahead_},
-                   kNoParams);
-    return converted_;
+    stage_.convert(elements, elements, buffer_, static_cast<size_t>(count), {.y_ahead = ahead_}, kNoParams);
+    return buffer_;
   }
 
   const char* constant(const char* element) {
@@ -112,24 +107,25 @@ class Source {
   }
 
   const char* gather(int64_t count) {
+    char* const gathered = buffer_ + kBlockBytes;
     cursor_.advance_by_blocks(count, [&](Block from, int64_t columns, int64_t rows, int64_t done) {
-      stage_.copy(packed(gathered_ + done * stage_.size, stage_.size, columns), from, columns, rows, false);
+      stage_.copy(packed(gathered + done * stage_.size, stage_.size, columns), from, columns, rows, false);
     });
-    return convert(gathered_, count);
+    return convert(gathered, count);
   }
 
   // Lays the pattern out once, far enough that a block can start anywhere in its first period.
   void repeat_period(int64_t count) {
     const auto total = static_cast<size_t>(count * stage_.kernel_size);
     auto filled = static_cast<size_t>(period_ * stage_.kernel_size);
-    std::memmove(converted_, gather(period_), filled);
+    std::memmove(buffer_, gather(period_), filled);
     for (; filled < total; filled *= 2)
-      std::memcpy(converted_ + filled, converted_, std::min(filled, total - filled));
+      std::memcpy(buffer_ + filled, buffer_, std::min(filled, total - filled));
     mode_ = Mode::Periodic;
   }
 
-  alignas(kCacheLine) char gathered_[kBlockBytes];
-  alignas(kCacheLine) char converted_[2 * kBlockBytes];
+  // Converted elements go in the first half, and gathered ones in the second. A pattern fills both.
+  alignas(kCacheLine) char buffer_[2 * kBlockBytes];
   Cursor cursor_;
   const Stage& stage_;
   int64_t block_, period_, phase_ = 0;
@@ -142,11 +138,11 @@ class Source {
 // Takes the kernel's results to z.
 class Sink {
  public:
-  Sink(const Walk& walk, const Stage& stage, bool streams, int64_t first, int64_t block)
-      : cursor_(walk, first),
+  Sink(const OperandAxes& axes, char* data, const Stage& stage, bool streams, int64_t first, int64_t block)
+      : cursor_(axes, data, first),
         stage_(stage),
         block_(block),
-        contiguous_(is_contiguous(walk, stage_)),
+        contiguous_(is_contiguous(axes, stage_)),
         streams_(streams) {}
 
   // How many of the `wanted` elements to do next. A long row first runs up to a cache line's start.

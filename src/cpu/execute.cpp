@@ -2,81 +2,75 @@
 
 #include <fmt/format.h>
 
-#include "core/boxes.h"
-#include "core/errors.h"
-#include "core/float_environment.h"
-#include "core/op_lookup.h"
-#include "cpu/pipeline.h"
+#include "cpu/backend.h"
+#include "cpu/fused_runner.h"
+#include "cpu/op_runner.h"
+#include "engine/boxes.h"
+#include "engine/float_environment.h"
 
 namespace dyad::detail::cpu {
 namespace {
 
-void run_range(const Pipeline& pipeline, const Call& call, int64_t start, int64_t stop) {
+// A range follows C order, which may cut across memory. Each of its boxes can be planned in memory order.
+[[gnu::noinline]] void run_range(const OpRunner& runner, const Plan& in_c_order, const Binding& binding) {
+  SharedAxes shared;
+  if (is_in_memory_order(in_c_order) || !find_shared_axes(in_c_order, shared))
+    return run_plan(runner, PlanView(in_c_order, binding), Threads::Caller);
   Plan plan;
-  Grid grid;
-  plan_in_c_order(call, plan);
-  if (is_in_memory_order(plan) || !find_grid(plan, grid)) {
-    plan.first = start;
-    plan.length = stop - start;
-    return run_route(pipeline, Route(plan), Threads::Caller);
-  }
-  for_each_box(grid, start, stop, [&](Grid& box) {
+  plan.inputs = in_c_order.inputs;
+  plan.outputs = in_c_order.outputs;
+  for_each_box(shared, in_c_order.first, in_c_order.first + in_c_order.length, [&](SharedAxes& box) {
     plan_in_memory_order(box, plan);
-    run_route(pipeline, Route(plan), Threads::Caller);
+    run_plan(runner, PlanView(plan, binding), Threads::Caller);
   });
-}
-
-// `range` is null for all of z.
-void run_request(const Request& request, const Range* range, RowKernel custom, Threads threads);
-
-// Runs the request on a copy of one input.
-[[gnu::noinline]] void run_on_copy(Request request, const ArrayRef& array, int input, const Range* range,
-                                   RowKernel custom, Threads threads) {
-  const InputCopy copy(array);
-  const auto storage = make_copy(copy, operand_name(input), threads);
-  request.data[input] = storage.get();
-  request.shape_info[input] = copy.shape_info();
-  run_request(request, range, custom, threads);
-}
-
-void run_request(const Request& request, const Range* range, RowKernel custom, Threads threads) {
-  const DefaultFloatEnvironment environment;
-  const Op op = custom != nullptr ? kCustomOp : require_op(request);
-  Call call;
-  check_call(request, op, call);
-
-  const auto length = static_cast<uint64_t>(call.array[kZ].length);
-  if (length == 0) return;
-  const auto [start, stop] = range != nullptr ? *range : Range{0, length};
-  if (start > stop || stop > length) {
-    refuse(op.id, fmt::format("the range [{}, {}) is not within z's {} elements", start, stop, length));
-  }
-  if (start == stop) return;
-
-  for (const int input : {kX, kY}) {
-    if (must_copy(call, input)) return run_on_copy(request, call.array[input], input, range, custom, threads);
-  }
-  const Pipeline pipeline(call, custom);
-  if (stop - start < length)
-    return run_range(pipeline, call, static_cast<int64_t>(start), static_cast<int64_t>(stop));
-  Grid grid;
-  Plan plan;
-  make_plan(call, grid, plan);
-  run_route(pipeline, Route(plan), threads);
 }
 
 }  // namespace
 
-HostMemory make_copy(const InputCopy& copy, std::string_view name, Threads threads) {
-  HostMemory storage = allocate_on_host(copy.bytes(), fmt::format("a copy of {}, which overlaps z", name));
-  run_request(copy.request(storage.get()), nullptr, nullptr, threads);
-  return storage;
+void Backend::launch(const Prepared<PairwiseTask>& prepared, const Binding& binding) const {
+  const OpRunner runner(prepared.task, prepared.task.op.id == kCustomOpId ? custom : nullptr);
+  if (!prepared.is_whole()) return run_range(runner, prepared.plan, binding);
+  run_plan(runner, PlanView(prepared.plan, binding), threads);
 }
 
-void execute(const Request& request) { run_request(request, nullptr, nullptr, Threads::Pool); }
+void Backend::launch(const Prepared<FusedTask>& prepared, const BindingFor<FusedTask>& binding) const {
+  run_plan(FusedRunner(prepared.task, binding.data), PlanView(prepared.plan, binding), threads);
+}
 
-void execute(const Request& request, Range range, RowKernel custom) {
-  run_request(request, &range, custom, Threads::Caller);
+void prepare_and_run(const Op& op, const Request& request, const Range* range, RowKernel custom) {
+  const DefaultFloatEnvironment environment;
+  Prepared<PairwiseTask> prepared;
+  check_task(op, request, prepared.task);
+
+  const auto length = static_cast<uint64_t>(prepared.task.length());
+  if (length == 0) return;
+  const auto [start, stop] = range != nullptr ? *range : Range{0, length};
+  if (start > stop || stop > length)
+    refuse(op.id, fmt::format("the range [{}, {}) is not within z's {} elements", start, stop, length));
+  if (start == stop) return;
+  prepared.make_plan(static_cast<int64_t>(start), static_cast<int64_t>(stop - start));
+
+  const Backend backend{range != nullptr ? Threads::Caller : Threads::Pool, custom};
+  run(backend, prepared, request.data);
+}
+
+void prepare_and_run(const Op& op, const StridedRequest& request, const Range* range, RowKernel custom) {
+  const auto info = [&](int operand) {
+    return std::array<int64_t, 6>{1, request.length, request.stride[operand], 0, 0, 'c'};
+  };
+  const std::array infos{info(kX), info(kY), info(kZ)};
+  const Request shaped{.data = {request.data[kX], request.data[kY], request.data[kZ]},
+                       .shape_info = {infos[kX].data(), infos[kY].data(), infos[kZ].data()},
+                       .extras = request.extras,
+                       .stated = {request.type[kX], request.type[kY], request.type[kZ]}};
+  prepare_and_run(op, shaped, range, custom);
+}
+
+void execute_fused(const FusedRequest& request) {
+  const DefaultFloatEnvironment environment;
+  const auto prepared = prepare(request);
+  const Backend backend{Threads::Pool};
+  run(backend, *prepared, pointers_of(request).data());
 }
 
 }  // namespace dyad::detail::cpu

@@ -1,29 +1,36 @@
-// Checks, plans and runs a request on the CPU. Each function throws dyad::Error.
+// The front door of the CPU path. Each function checks its request, runs it, and throws dyad::Error.
 #pragma once
 
-#include <dyad/detail/entry.h>
-
-#include <memory>
-#include <string_view>
-
-#include "core/batch.h"
-#include "core/host_memory.h"
-#include "core/input_copy.h"
-#include "core/program.h"
-#include "cpu/work.h"
+#include "cpu/shortcut.h"
+#include "engine/batch.h"
+#include "engine/fused_task.h"
 
 namespace dyad::detail::cpu {
 
-// All of z, on several threads if that pays.
-void execute(const Request& request);
+// These are the calls below without the shortcut. A null range stands for all of z.
+void prepare_and_run(const Op& op, const Request& request, const Range* range, RowKernel custom);
+void prepare_and_run(const Op& op, const StridedRequest& request, const Range* range, RowKernel custom);
 
-// A range of z, on the calling thread. `custom` replaces the request's op unless it is null.
-void execute(const Request& request, Range range, RowKernel custom);
+// Computes all of z, on several threads if that pays. It is inlined so that a small call's request stays in
+// registers.
+template <class AnyRequest>
+[[gnu::always_inline]] inline void execute(const Op& op, const AnyRequest& request) {
+  if (!try_shortcut(op.id, request, nullptr)) prepare_and_run(op, AnyRequest(request), nullptr, nullptr);
+}
 
-void execute(const FusedRequest& request);
-void execute(const BatchRequest& request);
+// Computes a range of z, on the calling thread.
+template <class AnyRequest>
+[[gnu::always_inline]] inline void execute(const Op& op, const AnyRequest& request, Range range) {
+  if (!try_shortcut(op.id, request, &range)) prepare_and_run(op, request, &range, nullptr);
+}
 
-// Allocates and fills the copy. `name` is the input's, for the message.
-HostMemory make_copy(const InputCopy& copy, std::string_view name, Threads threads);
+// Does the same with the kernel of a caller's own OpType.
+template <class AnyRequest>
+void execute(RowKernel custom, const AnyRequest& request, Range range) {
+  prepare_and_run(kCustomOp, request, &range, custom);
+}
+
+void execute_fused(const FusedRequest& request);
+void execute_batch(const Op& op, const BatchRequest& batch);
 
 }  // namespace dyad::detail::cpu

@@ -4,23 +4,24 @@
 #include <cstring>
 #include <utility>
 
-#include "cpu/pipeline.h"
+#include "cpu/op_runner.h"
 
 namespace dyad::detail::cpu {
 namespace {
 
-Shortcut find_shortcut(Op op, DType type) {
+Shortcut find_shortcut(const Op& op, DType type) {
   const Types types = uniform_types(op.family, type);
-  if (op.extras.count > 0 || !accepts(op.family, types)) return {};
-  const Pipeline pipeline(op.kernel, types, compute_type(op.rule, types, false), kNoParams);
-  if (std::ranges::any_of(pipeline.stage, &Stage::convert)) return {};
-  const double limit = std::min<double>(kLeastParallelNanoseconds / pipeline.nanoseconds, kLongestShortcut);
-  return {pipeline.kernel,
+  Step step{};
+  if (op.extras.count > 0 || make_step(op, kX, kY, types, {}, step)) return {};
+  const StepKernel kernel(step);
+  if (std::ranges::any_of(kernel.stage, &Stage::convert)) return {};
+  const double limit = std::min<double>(kLeastParallelNanoseconds / kernel.nanoseconds, kLongestShortcut);
+  return {kernel.run,
           static_cast<uint32_t>(limit),
           static_cast<uint8_t>(size_of(type)),
           static_cast<uint8_t>(size_of(types.z)),
           types.z,
-          op.reversed};
+          op.kernel.reversed};
 }
 
 }  // namespace
@@ -49,9 +50,9 @@ void run_long_row(const void* x, const void* y, void* z, size_t count, RowMode m
 // Before this runs the table is all zero, so an earlier call just takes the long way.
 const Shortcuts shortcuts = []() noexcept {
   Shortcuts table{};
-  for (const NamedOp& row : kOps) {
+  for (const Op& op : kCatalogue) {
     for (size_t type = 0; type < kDTypeCount; ++type) {
-      table[static_cast<size_t>(row.op.id)][type] = find_shortcut(row.op, static_cast<DType>(type));
+      table[static_cast<size_t>(op.id)][type] = find_shortcut(op, static_cast<DType>(type));
     }
   }
   return table;

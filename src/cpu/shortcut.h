@@ -2,14 +2,14 @@
 // refuses nothing: whatever it does not recognise as plainly valid, it leaves to the checks.
 #pragma once
 
-#include <dyad/detail/entry.h>
-#include <dyad/detail/shape_info.h>
+#include <loops/plan/request.h>
+#include <loops/plan/shape_info.h>
 
+#include <array>
 #include <bit>
 
-#include "core/float_environment.h"
-#include "core/op_lookup.h"
 #include "cpu/target.h"
+#include "engine/float_environment.h"
 
 namespace dyad::detail::cpu {
 
@@ -25,17 +25,16 @@ struct Shortcut {
 };
 
 // By op and input type. It is filled when the library loads.
-using Shortcuts = std::array<std::array<Shortcut, std::bit_ceil(size_t{kDTypeCount + 1})>, kOpCount + 1>;
+using Shortcuts = std::array<std::array<Shortcut, std::bit_ceil(size_t{kDTypeCount + 1})>, kOpCount>;
 [[gnu::visibility("hidden")]] extern const Shortcuts shortcuts;
 
 // Takes z up to the start of a cache line first.
 void run_long_row(const void* x, const void* y, void* z, size_t count, RowMode mode,
                   const Shortcut& shortcut);
 
-[[gnu::always_inline]] inline bool try_row(int family, int op_num, Types types, const void* const (&data)[3],
+[[gnu::always_inline]] inline bool try_row(OpId op, Types types, const void* const (&data)[3],
                                            bool constant_x, bool constant_y, uint64_t start, uint64_t count) {
-  const Shortcut& shortcut =
-      shortcuts[static_cast<size_t>(find_op_id(family, op_num))][static_cast<size_t>(types.x)];
+  const Shortcut& shortcut = shortcuts[static_cast<size_t>(op)][static_cast<size_t>(types.x)];
   if (count >= shortcut.limit || types.y != types.x || types.z != shortcut.z) return false;
 
   const char* x = static_cast<const char*>(data[kX]);
@@ -51,10 +50,13 @@ void run_long_row(const void* x, const void* y, void* z, size_t count, RowMode m
     z += start * shortcut.z_size;
   }
 
-  // A kernel reads each batch before it writes it, so z may start anywhere up to an input's start, and its
+  // A kernel reads each group before it writes it, so z may start anywhere up to an input's start, and its
   // elements are never the wider. An input that starts before z must end before it.
   const uint64_t bytes = count * shortcut.input_size;
-  if (address(z) - address(x) - 1 < bytes - 1 || address(z) - address(y) - 1 < bytes - 1) return false;
+  const auto z_starts_inside = [&](const char* input) {
+    return address(z) - address(input) - 1 < bytes - 1;  // A z at or before the input wraps to a huge number.
+  };
+  if (z_starts_inside(x) || z_starts_inside(y)) return false;
   if (!has_default_float_environment()) return false;
 
   if (shortcut.reversed) [[unlikely]] {
@@ -84,13 +86,13 @@ struct Contiguous {
     length *= extent;
     if ((extent | length) >= kLongestShortcut) return {};
   }
-  const int64_t extras = info[extras_index(info)];
+  const int64_t flags = info[flags_index(info)];
   DType type = DType::None;
-  return (extras & kEmptyBit) != 0 || read_type(extras, stated, kZ, type) ? Contiguous{}
-                                                                          : Contiguous{length, type};
+  return (flags & kEmptyBit) != 0 || read_type(flags, stated, kZ, type) ? Contiguous{}
+                                                                        : Contiguous{length, type};
 }
 
-// For a valid z.
+// Whether a shape info has the layout and the flags of z's, which is known to be valid.
 [[gnu::always_inline]] inline bool is_like(const int64_t* info, const int64_t* z) {
   const int64_t rank = z[0];
   if (rank == 0 || info[0] != rank) return false;
@@ -101,7 +103,7 @@ struct Contiguous {
 }
 
 // `range` is null for all of z.
-[[gnu::always_inline]] inline bool try_shortcut(const Request& request, const Range* range) {
+[[gnu::always_inline]] inline bool try_shortcut(OpId op, const Request& request, const Range* range) {
   const int64_t* const* info = request.shape_info;
   if (info[kX] == nullptr || info[kY] == nullptr || info[kZ] == nullptr) return false;
   const Contiguous z = as_contiguous(info[kZ], request.stated[kZ]);
@@ -116,19 +118,19 @@ struct Contiguous {
   if ((x.length != z.length && x.length != 1) || (y.length != z.length && y.length != 1)) return false;
   const auto [start, stop] = range != nullptr ? *range : Range{0, z.length};
   return start < stop && stop <= z.length &&
-         try_row(request.family, request.op_num, {x.type, y.type, z.type}, request.data, x.length == 1,
-                 y.length == 1, start, stop - start);
+         try_row(op, {x.type, y.type, z.type}, request.data, x.length == 1, y.length == 1, start,
+                 stop - start);
 }
 
-[[gnu::always_inline]] inline bool try_shortcut(const StridedRequest& request, Range range) {
+[[gnu::always_inline]] inline bool try_shortcut(OpId op, const StridedRequest& request, const Range* range) {
   const auto x_stride = static_cast<uint64_t>(request.stride[kX]);
   const auto y_stride = static_cast<uint64_t>(request.stride[kY]);
   const auto length = static_cast<uint64_t>(request.length);
   if ((x_stride | y_stride) > 1 || request.stride[kZ] != 1 || length > UINT32_MAX) return false;
-  if (range.start >= range.stop || range.stop > length) return false;
-  return try_row(static_cast<int>(request.family), request.op_num,
-                 {request.type[kX], request.type[kY], request.type[kZ]}, request.data, x_stride == 0,
-                 y_stride == 0, range.start, range.stop - range.start);
+  const auto [start, stop] = range != nullptr ? *range : Range{0, length};
+  if (start >= stop || stop > length) return false;
+  return try_row(op, {request.type[kX], request.type[kY], request.type[kZ]}, request.data, x_stride == 0,
+                 y_stride == 0, start, stop - start);
 }
 
 }  // namespace dyad::detail::cpu

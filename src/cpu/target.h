@@ -1,20 +1,12 @@
 // The code of one instruction set. src/cpu/kernels is compiled once for each.
 #pragma once
 
-#include <dyad/detail/op_table.h>
-#include <dyad/detail/request.h>
+#include <loops/row_kernel.h>
 
-#include "core/instruction.h"
+#include "cpu/tuning.h"
+#include "fusion/instruction.h"
 
 namespace dyad::detail::cpu {
-
-inline constexpr size_t kCacheLine = 64;
-
-// How many bytes ahead loops ask for their input. The hardware's own prefetchers stop at each page.
-inline constexpr int64_t kPrefetchDistance = 2048;
-
-// A row of this many bytes repays a separate call that takes z up to the start of a cache line.
-inline constexpr int64_t kWorthAligning = 2048;
 
 DYAD_INLINE int64_t bytes_to_line(const void* address) {
   return static_cast<int64_t>(-reinterpret_cast<uintptr_t>(address) % kCacheLine);
@@ -26,7 +18,6 @@ inline constexpr Params kNoParams{};
 struct Kernel {
   RowKernel run;
   Types stored;
-  int cost;  // of the op, in additions
 };
 
 // Elements at data + column * column_stride + row * row_stride, in bytes.
@@ -47,9 +38,31 @@ struct Elements {
   int16_t lines_ahead;  // to prefetch
 };
 
-// Runs instructions that have no rare step, and compute in one type. The inputs and z have that type too.
+// The interpreter works on groups of this many bytes at the most.
+inline constexpr size_t kMaxGroupBytes = 512;
+
+// An instruction, with its b at data + (the group's offset & mask).
+struct ResolvedInstruction {
+  char* data;
+  size_t mask;
+  const Params* params;
+  int32_t bytes_ahead;
+  Opcode code;
+  bool b_is_a;
+};
+
+// The memory that the interpreter needs besides its operands. It is too large for a stack.
+struct InterpreterScratch {
+  alignas(kCacheLine) char inputs[DYAD_MAX_INPUTS][kMaxGroupBytes];  // These hold constants and padded tails.
+  alignas(kCacheLine) char slots[kMaxSlots][kMaxGroupBytes];
+  alignas(kCacheLine) char spare[kMaxGroupBytes];
+  ResolvedInstruction instructions[kMaxInstructions];
+};
+
+// Runs instructions that have no generic step, and compute in one type. The inputs and z have that type too.
 using Interpreter = void (*)(const Instruction* instructions, const Operation* operations,
-                             const Elements* inputs, int input_count, void* z, size_t count, bool stream);
+                             const Elements* inputs, int input_count, void* z, size_t count, bool stream,
+                             InterpreterScratch& scratch);
 
 struct Target {
   const char* name;

@@ -6,17 +6,15 @@
 #include <cstdlib>
 #include <optional>
 #include <utility>
+#include <vector>
 
 namespace dyad::detail::cpu {
 namespace {
 
 constexpr int64_t kLine = kCacheLine;
 
-// Each crossed operand gets a tile, with as much again to pad its rows. More than two get smaller ones.
-constexpr int64_t kTileBytes = 256 << 10;
+// There is room for two tiles, with as much again to pad their rows.
 constexpr int64_t kScratchBytes = 4 * kTileBytes;
-constexpr int64_t kStripBytes = 16 << 10;
-constexpr int64_t kRunBytes = 256;  // of a crossed operand, at the least
 
 // Null if there is no memory. A thread_local owner would be gone by the time that exit handlers call.
 char* thread_scratch() {
@@ -45,87 +43,96 @@ int64_t pitch_for(int64_t row_bytes) {
   return row_bytes <= 4 * kLine ? row_bytes : (divide_up(row_bytes, kLine) | 1) * kLine;
 }
 
-char* plane_origin(const Walk& walk, int64_t plane) {
-  char* origin = walk.data;
-  for (int i = 2; i < walk.rank; ++i) {
-    origin += plane % walk.step[i].extent * walk.step[i].stride;
-    plane /= walk.step[i].extent;
+int64_t plane_offset(const OperandAxes& axes, int64_t plane) {
+  int64_t offset = axes.offset;
+  for (int i = 2; i < axes.rank; ++i) {
+    offset += plane % axes.axis[i].extent * axes.axis[i].stride;
+    plane /= axes.axis[i].extent;
   }
-  return origin;
+  return offset;
 }
 
 }  // namespace
 
-Tiling::Tiling(const Work& work, Route route)
-    : work_(work), walks_(route.walks), z_(static_cast<int>(work.stages().size()) - 1) {
-  const auto crosses = [&](int operand, int columns) {
-    return is_crossed(walks_[operand].step[columns].stride, walks_[operand].step[1 - columns].stride);
+TiledPlan::TiledPlan(const RowRunner& runner, const PlanView& plan)
+    : runner_(runner),
+      axes_(plan.axes.data()),
+      data_(plan.data),
+      z_(static_cast<int>(runner.stages().size()) - 1) {
+  const auto is_odd_one_out = [&](int operand, int columns) {
+    return is_transposed(axes_[operand].axis[columns].stride, axes_[operand].axis[1 - columns].stride);
   };
-  const auto count_crossed = [&](int columns) {
+  const auto count_transposed = [&](int columns) {
     int count = 0;
-    for (int i = 0; i <= z_; ++i) count += crosses(i, columns) ? 1 : 0;
+    for (int i = 0; i <= z_; ++i) count += is_odd_one_out(i, columns) ? 1 : 0;
     return count;
   };
-  const Step* step = walks_[z_].step;
-  constexpr int64_t kShortestRow = 16;
-  if (count_crossed(1) < count_crossed(0) && step[1].extent >= kShortestRow) std::swap(columns_, rows_);
+  const Axis* axis = axes_[z_].axis;
+  if (count_transposed(1) < count_transposed(0) && axis[1].extent >= kShortestTileRow)
+    std::swap(columns_, rows_);
 
   int64_t size = 1;
   for (int i = 0; i <= z_; ++i) {
-    crossed_[i] = crosses(i, columns_);
-    if (crossed_[i]) size = std::max(size, work.stages()[i].size);
+    transposed_[i] = is_odd_one_out(i, columns_);
+    if (transposed_[i]) size = std::max(size, runner.stages()[i].size);
   }
-  room_per_tile_ = kScratchBytes / std::max(2, count_crossed(columns_)) / kLine * kLine;
+  room_per_tile_ = kScratchBytes / std::max(2, count_transposed(columns_)) / kLine * kLine;
   // From memory, both directions need long runs. From cache, a strip that fits L1 is faster.
-  const bool cached = route.length * size <= kTileBytes;
+  const bool cached = plan.length * size <= kTileBytes;
   const int64_t elements = std::min(cached ? kStripBytes : kTileBytes, room_per_tile_ / 2) / size;
   const int64_t unit = kLine / size;
-  const int64_t run = std::min({step[rows_].extent, cached ? unit : kRunBytes / size, elements / unit});
-  width_ = even_side(step[columns_].extent, elements / run / unit * unit, unit);
-  height_ = even_side(step[rows_].extent, std::max(run, elements / width_ / unit * unit), unit);
+  const int64_t run = std::min({axis[rows_].extent, cached ? unit : kLeastRunBytes / size, elements / unit});
+  width_ = even_side(axis[columns_].extent, elements / run / unit * unit, unit);
+  height_ = even_side(axis[rows_].extent, std::max(run, elements / width_ / unit * unit), unit);
 
-  across_ = divide_up(step[columns_].extent, width_);
-  down_ = divide_up(step[rows_].extent, height_);
-  count_ = across_ * down_ * (route.length / (step[0].extent * step[1].extent));
+  across_ = divide_up(axis[columns_].extent, width_);
+  down_ = divide_up(axis[rows_].extent, height_);
+  count_ = across_ * down_ * (plan.length / (axis[0].extent * axis[1].extent));
 }
 
-void Tiling::run(int64_t first, int64_t count) const {
+void TiledPlan::run(int64_t first, int64_t count) const {
   char* const scratch = thread_scratch();
-  for (int64_t index = first; index < first + count; ++index) run_tile(index, scratch);
+  // A single op must not fail for lack of memory, and a fused call's axes would not fit a small stack.
+  OperandAxes of_one_op[kOperandCount];
+  std::vector<OperandAxes> of_fused_call(z_ < kOperandCount ? 0 : z_ + 1);
+  OperandAxes* const axes = of_fused_call.empty() ? of_one_op : of_fused_call.data();
+  for (int64_t index = first; index < first + count; ++index) run_tile(index, axes, scratch);
 }
 
-void Tiling::run_tile(int64_t index, char* scratch) const {
+void TiledPlan::run_tile(int64_t index, OperandAxes* axes, char* scratch) const {
   const int64_t left = index % across_ * width_;
   const int64_t top = index / across_ % down_ * height_;
   const int64_t plane = index / (across_ * down_);
-  const int64_t width = std::min(width_, walks_[z_].step[columns_].extent - left);
-  const int64_t height = std::min(height_, walks_[z_].step[rows_].extent - top);
+  const int64_t width = std::min(width_, axes_[z_].axis[columns_].extent - left);
+  const int64_t height = std::min(height_, axes_[z_].axis[rows_].extent - top);
 
-  Block in_memory[kMaxOperands];
-  Block in_use[kMaxOperands];
-  Walk walks[kMaxOperands];
+  char* data[FusedTask::kMaxOperands];
+  Block in_memory{};
+  Block in_use{};
   for (int i = 0; i <= z_; ++i) {
-    const Walk& whole = walks_[i];
-    const Stage& stage = work_.stages()[i];
-    const int64_t column_stride = whole.step[columns_].stride;
-    const int64_t row_stride = whole.step[rows_].stride;
-    in_memory[i] = {plane_origin(whole, plane) + left * column_stride + top * row_stride, column_stride,
-                    row_stride};
-    in_use[i] = in_memory[i];
-    if (crossed_[i] && scratch != nullptr) {
-      in_use[i] = {scratch, stage.size, pitch_for(width * stage.size)};
+    const OperandAxes& whole = axes_[i];
+    const Stage& stage = runner_.stages()[i];
+    const int64_t column_stride = whole.axis[columns_].stride;
+    const int64_t row_stride = whole.axis[rows_].stride;
+    in_memory = {data_[i] + plane_offset(whole, plane) + left * column_stride + top * row_stride,
+                 column_stride, row_stride};
+    in_use = in_memory;
+    if (transposed_[i] && scratch != nullptr) {
+      in_use = {scratch, stage.size, pitch_for(width * stage.size)};
       scratch += room_per_tile_;
-      if (i != z_) stage.copy(in_use[i], in_memory[i], width, height, false);
+      if (i != z_) stage.copy(in_use, in_memory, width, height, false);
     }
-    walks[i].start(in_use[i].data);
-    walks[i].append(width, in_use[i].column_stride);
-    walks[i].append(height, in_use[i].row_stride);
-    walks[i].finish();
+    data[i] = in_use.data;
+    axes[i].start();
+    axes[i].append(width, in_use.column_stride);
+    axes[i].append(height, in_use.row_stride);
+    axes[i].finish();
   }
 
-  work_.run_rows(walks, 0, width * height, work_.streams && !crossed_[z_]);
-  if (in_use[z_].data != in_memory[z_].data)
-    work_.stages()[z_].copy(flipped(in_memory[z_]), flipped(in_use[z_]), height, width, work_.streams);
+  // z is the last operand, so the two blocks are its own by now.
+  runner_.run_rows(axes, data, 0, width * height, runner_.streams && !transposed_[z_]);
+  if (in_use.data != in_memory.data)
+    runner_.stages()[z_].copy(flipped(in_memory), flipped(in_use), height, width, runner_.streams);
 }
 
 }  // namespace dyad::detail::cpu

@@ -2,25 +2,28 @@
 // copy of each tile, so that every operand moves in whole cache lines.
 #pragma once
 
-#include "cpu/work.h"
+#include "cpu/row_runner.h"
+#include "engine/fused_task.h"
 
 namespace dyad::detail::cpu {
 
-class Tiling {
+class TiledPlan {
  public:
-  Tiling(const Work& work, Route route);
+  TiledPlan(const RowRunner& runner, const PlanView& plan);
 
   [[nodiscard]] int64_t count() const { return count_; }
   void run(int64_t first, int64_t count) const;
 
  private:
-  void run_tile(int64_t index, char* scratch) const;
+  // `axes` has room for each operand. `scratch` may be null.
+  void run_tile(int64_t index, OperandAxes* axes, char* scratch) const;
 
-  const Work& work_;
-  const Walk* walks_;
+  const RowRunner& runner_;
+  const OperandAxes* axes_;
+  char* const* data_;
   int z_;
-  int columns_ = 0, rows_ = 1;  // which of the plan's first two steps each is
-  bool crossed_[kMaxOperands] = {};
+  int columns_ = 0, rows_ = 1;  // Each is one of the plan's first two axes.
+  bool transposed_[FusedTask::kMaxOperands] = {};
   int64_t room_per_tile_, width_, height_, across_, down_, count_;
 };
 

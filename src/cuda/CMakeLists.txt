@@ -4,8 +4,8 @@ if(NOT DYAD_HAS_CUDA)
 endif()
 
 target_sources(dyad_engine PRIVATE
-  batch.cpp device_state.cu execute.cpp fused.cpp interpreter/assembler.cpp locator.cpp memory.cpp
-  runtime.cpp)
+  backend.cpp batch.cpp device_scope.cpp device_state.cu execute.cpp interpreter/assembler.cpp locator.cpp memory.cpp
+  runtime.cpp streams.cpp)
 # The static runtime looks for the driver at its first call, so the library loads without one.
 target_link_libraries(dyad_engine PRIVATE CUDA::cudart_static)
 
@@ -19,7 +19,7 @@ function(dyad_add_gpu_module name source definition)
 endfunction()
 
 foreach(type Float32 Float64 Float16 BFloat16 UInt8 UInt16 UInt32 UInt64)
-  dyad_add_gpu_module(${type} table_kernels.cu DYAD_KERNEL_TYPE=${type})
+  dyad_add_gpu_module(${type} catalogue_kernels.cu DYAD_KERNEL_TYPE=${type})
 endforeach()
 foreach(bits 32 64)
   dyad_add_gpu_module(interpreter${bits} interpreter/kernel.cu DYAD_WORD_BITS=${bits})

@@ -1,7 +1,9 @@
 // Takes the place of this folder in a build without nvcc.
 
+#include "cuda/device_scope.h"
 #include "cuda/execute.h"
 #include "cuda/memory.h"
+#include "cuda/streams.h"
 
 namespace dyad::detail::gpu {
 namespace {
@@ -13,30 +15,34 @@ namespace {
 
 }  // namespace
 
-void execute(const Request& /*request*/, cudaStream_t /*stream*/) { report_absence(); }
+void execute(const Op& /*op*/, const Request& /*request*/, cudaStream_t /*stream*/) { report_absence(); }
 
-void execute(const FusedRequest& /*request*/, cudaStream_t /*stream*/) { report_absence(); }
+void execute_fused(const FusedRequest& /*request*/, cudaStream_t /*stream*/) { report_absence(); }
 
-void execute(const BatchRequest& /*request*/, cudaStream_t /*stream*/) { report_absence(); }
+void execute_batch(const Op& /*op*/, const BatchRequest& /*batch*/, cudaStream_t /*stream*/) {
+  report_absence();
+}
 
-void execute_legacy(const Request& /*request*/, cudaStream_t /*stream*/, const GpuKernels* /*custom*/) {
+void execute_legacy(const Op& /*op*/, const Request& /*request*/, cudaStream_t /*stream*/,
+                    const GpuKernels* /*custom*/) {
   report_absence();
 }
 
 void synchronize(cudaStream_t /*stream*/) { report_absence(); }
 
-}  // namespace dyad::detail::gpu
-
-namespace dyad::detail {
-
-std::vector<std::string> describe_gpus() { gpu::report_absence(); }
-
-void* gpu_allocate(size_t /*bytes*/, cudaStream_t /*stream*/) { gpu::report_absence(); }
-
-void gpu_release(void* /*data*/, cudaStream_t /*stream*/) noexcept {}
-
-void gpu_copy(void* /*to*/, const void* /*from*/, size_t /*bytes*/, cudaStream_t /*stream*/) {
-  gpu::report_absence();
+void* allocate_bytes(size_t /*bytes*/, cudaStream_t /*stream*/) { report_absence(); }
+void release_bytes(void* /*data*/, cudaStream_t /*stream*/) noexcept {}
+void copy_bytes(void* /*to*/, const void* /*from*/, size_t /*bytes*/, cudaStream_t /*stream*/) {
+  report_absence();
 }
 
-}  // namespace dyad::detail
+cudaStream_t create_stream(int /*ordinal*/) { report_absence(); }
+void destroy_stream(cudaStream_t /*stream*/, int /*ordinal*/) noexcept {}
+void order_streams(cudaStream_t /*earlier*/, cudaStream_t /*later*/) { report_absence(); }
+
+DeviceScope::DeviceScope(int /*ordinal*/) { report_absence(); }
+DeviceScope::~DeviceScope() = default;
+
+}  // namespace dyad::detail::gpu
+
+std::vector<std::string> dyad::describe_gpus() { detail::gpu::report_absence(); }

@@ -2,12 +2,10 @@
 #include <map>
 #include <memory>
 
-#include "core/errors.h"
-#include "core/float_environment.h"
-#include "core/input_copy.h"
+#include "cuda/backend.h"
 #include "cuda/execute.h"
 #include "cuda/interpreter/assembler.h"
-#include "cuda/locator.h"
+#include "engine/float_environment.h"
 
 namespace dyad::detail::gpu {
 namespace {
@@ -20,96 +18,74 @@ enum class Form : uint8_t { Contiguous, Constant, ByValue };
 // What the items of a launch have in common.
 struct Kind {
   std::array<DType, kOperandCount> type;
-  std::array<Form, 2> form;
+  std::array<Form, kOperandCount> form;
 
   auto operator<=>(const Kind&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
-Kind place_data(const Call& call, Locator& locator) {
+Kind kind_of(const BoundTask& item) {
   Kind kind{};
-  for (int i = 0; i < kOperandCount && call.array[kZ].length > 0; ++i) {
-    const ArrayRef& array = call.array[i];
-    const Memory memory = locator.memory_of(array.data);
-    if (!is_reachable(memory) && (i == kZ || !can_travel(memory, array)))
-      refuse(call.op.id, describe(memory, operand_name(i)));
-    kind.type[i] = array.type;
-    if (i != kZ && array.length == 1) kind.form[i] = is_reachable(memory) ? Form::Constant : Form::ByValue;
+  for (int i = 0; i < kOperandCount; ++i) {
+    kind.type[i] = item.task.operand[i].type;
+    if (i != kZ && item.task.operand[i].length == 1) kind.form[i] = Form::Constant;
+    if (item.binding.data[i] == nullptr) kind.form[i] = Form::ByValue;
   }
   return kind;
 }
 
-// `plan` and `grid` are scratch.
-bool can_share_launch(const Call& call, const Kind& kind, Grid& grid, Plan& plan) {
-  if (call.array[kZ].length >= kLargeItem) return false;
-  make_plan(call, grid, plan);
-  for (int position = 0; position < kOperandCount; ++position) {
-    const int i = call.operand_at(position);
-    const Walk& walk = plan.walk[position];
-    if (walk.data == nullptr || (i != kZ && kind.form[i] == Form::ByValue)) continue;
-    const ArrayRef& array = call.array[i];
-    const bool is_flat =
-        walk.rank == 1 && walk.data == array.data && walk.step[0].stride == size_of(array.type);
-    if (!is_flat && array.length > 1) return false;
-    if (i != kZ && must_copy(call, i)) return false;
+// `plan` and `shared` are scratch.
+bool can_share_launch(const BoundTask& item, const Kind& kind, SharedAxes& shared, Plan& plan) {
+  if (item.task.length() >= kLargeItem || must_copy_any(item.task, item.binding)) return false;
+  make_plan(item.task, shared, plan);
+  for (int i = 0; i < kOperandCount; ++i) {
+    const OperandAxes& axes = plan.axes[i];
+    const bool is_flat = axes.rank == 1 && axes.offset == 0 && axes.axis[0].stride == size_of(kind.type[i]);
+    if (kind.form[i] == Form::Contiguous && !is_flat && item.task.length() > 1) return false;
   }
   return true;
 }
 
-// A program of one step, planned for items of this kind and any length.
-std::unique_ptr<Assembler> assemble(const Request& item, const Kind& kind, cudaStream_t stream) {
-  const dyad_input inputs[] = {{item.data[kX], item.shape_info[kX]}, {item.data[kY], item.shape_info[kY]}};
-  const dyad_step step{
-      item.family, item.op_num, kX, kY, static_cast<const double*>(item.extra), item.extra_count, 0};
-  const Program program({inputs, 2, &step, 1, const_cast<void*>(item.data[kZ]), item.shape_info[kZ]});
-
-  FusedPlan plan;
-  plan.operands = program.input_count() + 1;
+// The script stands for every item of this kind, so it is planned for the longest that one can be.
+std::unique_ptr<Assembler> assemble(const BoundTask& item, const Kind& kind, cudaStream_t stream) {
+  Plan plan{};
   plan.length = kLargeItem;
-  plan.tiled = false;
-  InputValues values;
-  for (int i = 0; i < plan.count(); ++i) {
-    const ArrayRef& array = i == plan.z() ? program.z : program.inputs[i].array;
-    const Form form = i == plan.z() ? Form::Contiguous : kind.form[program.inputs[i].given_as];
-    if (form == Form::ByValue) values[i] = 0;
-    plan.walk[i].start(array.data);
-    plan.walk[i].append(plan.length, form == Form::Contiguous ? size_of(array.type) : 0);
-  }
-  return std::make_unique<Assembler>(program, plan, values, true, stream);
+  for (int i = 0; i < kOperandCount; ++i)
+    plan.axes[i].append(kLargeItem, kind.form[i] == Form::Contiguous ? size_of(kind.type[i]) : 0);
+  return std::make_unique<Assembler>(item.task, PlanView(plan, item.binding), item.binding.value, true,
+                                     stream);
 }
 
-BatchItem item_for(const Call& call, const Kind& kind) {
-  BatchItem item{{}, static_cast<uint32_t>(call.array[kZ].length), 0};
+BatchItem batch_item_of(const BoundTask& item) {
+  BatchItem result{{}, static_cast<uint32_t>(item.task.length()), 0};
   for (int i = 0; i < kOperandCount; ++i) {
-    const ArrayRef& array = call.array[i];
-    item.data[i] = i != kZ && kind.form[i] == Form::ByValue ? bits_at(array.data, array.type)
-                                                            : reinterpret_cast<uintptr_t>(array.data);
+    const char* data = item.binding.data[i];
+    result.data[i] = data == nullptr ? item.binding.value[i] : reinterpret_cast<uintptr_t>(data);
   }
-  return item;
+  return result;
 }
 
 }  // namespace
 
-void execute(const BatchRequest& request, cudaStream_t stream) {
+void execute_batch(const Op& op, const BatchRequest& batch, cudaStream_t stream) {
   const DefaultFloatEnvironment environment;
-  const std::vector<Call> calls = check_batch(request);
-  Locator locator(stream);
-  std::vector<Kind> kinds(calls.size());
-  for (size_t i = 0; i < calls.size(); ++i)
-    within("item", static_cast<int64_t>(i), [&] { kinds[i] = place_data(calls[i], locator); });
-  const bool keeps_order = !are_independent(calls);
+  Backend backend(stream);
+  backend.set_extras(batch.extras, false);
+  const std::vector<BoundTask> items = bind_batch(backend, op, batch);
+  const bool keeps_order = !are_independent(items);
 
   std::map<Kind, std::unique_ptr<Assembler>> launches;
-  Grid grid;
+  SharedAxes shared;
   Plan plan;
-  for (size_t i = 0; i < calls.size(); ++i) {
-    if (calls[i].array[kZ].length == 0) continue;
-    if (keeps_order || !can_share_launch(calls[i], kinds[i], grid, plan)) {
-      execute(request.item(i), stream);
+  for (const BoundTask& item : items) {
+    if (item.task.length() == 0) continue;
+    const Kind kind = kind_of(item);
+    if (keeps_order || !can_share_launch(item, kind, shared, plan)) {
+      run_item(backend, item);
       continue;
     }
-    auto& assembler = launches[kinds[i]];
-    if (assembler == nullptr) assembler = assemble(request.item(i), kinds[i], stream);
-    assembler->add_item(item_for(calls[i], kinds[i]));
+    auto& assembler = launches[kind];
+    if (assembler == nullptr) assembler = assemble(item, kind, stream);
+    assembler->add_item(batch_item_of(item));
   }
   for (const auto& [kind, assembler] : launches) assembler->launch();
 }

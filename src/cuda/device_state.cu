@@ -3,10 +3,11 @@
 #include <atomic>
 #include <mutex>
 
-#include "core/errors.h"
+#include "cuda/device_scope.h"
 #include "cuda/device_state.h"
 #include "cuda/execute.h"
 #include "cuda/runtime.h"
+#include "engine/errors.h"
 
 namespace dyad::detail::gpu {
 namespace {
@@ -53,7 +54,7 @@ unsigned* counter_of(unsigned long long id, DeviceState* state) {
 
 }  // namespace
 
-void attach_device_state(DeferredJob& job, cudaStream_t stream) {
+void attach_device_state(DevicePlannedJob& job, cudaStream_t stream) {
   if (!log_is_in_use.load(std::memory_order_relaxed)) log_is_in_use = true;
   DeviceState* const state = device_state();
   const bool in_graph = is_capturing(stream);  // which runs on any stream, and beside its own copies
@@ -63,6 +64,7 @@ void attach_device_state(DeferredJob& job, cudaStream_t stream) {
 }
 
 void synchronize(cudaStream_t stream) {
+  const DeviceScope scope;
   require_success(cudaStreamSynchronize(stream), "finish the stream's work");
   if (!log_is_in_use) return;
 

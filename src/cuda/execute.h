@@ -1,20 +1,21 @@
-// Checks, plans and launches a request on the current GPU. Each function throws dyad::Error.
+// The front door of the GPU path. Each function checks its request, queues it on the current GPU, and throws
+// dyad::Error.
 #pragma once
 
-#include <dyad/detail/entry.h>
+#include <loops/entry.h>
 
-#include "core/batch.h"
-#include "core/program.h"
+#include "engine/batch.h"
+#include "engine/fused_task.h"
 
 namespace dyad::detail::gpu {
 
 // Shape infos and extras are on the host.
-void execute(const Request& request, cudaStream_t stream);
-void execute(const FusedRequest& request, cudaStream_t stream);
-void execute(const BatchRequest& request, cudaStream_t stream);
+void execute(const Op& op, const Request& request, cudaStream_t stream);
+void execute_fused(const FusedRequest& request, cudaStream_t stream);
+void execute_batch(const Op& op, const BatchRequest& batch, cudaStream_t stream);
 
-// Each shape info and the extras may be on either side. `custom` replaces the request's op unless it is null.
-void execute_legacy(const Request& request, cudaStream_t stream, const GpuKernels* custom);
+// Each shape info and the extras may be on either side. `custom` has the kernels for kCustomOp.
+void execute_legacy(const Op& op, const Request& request, cudaStream_t stream, const GpuKernels* custom);
 
 // Waits for the stream, and throws a fault that one of its kernels found.
 void synchronize(cudaStream_t stream);

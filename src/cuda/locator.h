@@ -1,8 +1,8 @@
 // Tells what kind of memory a pointer is in.
 #pragma once
 
-#include <dyad/detail/entry.h>
-#include <dyad/detail/shape_info.h>
+#include <loops/entry.h>
+#include <loops/plan/shape_info.h>
 
 #include <array>
 #include <string>
@@ -21,7 +21,7 @@ class Locator {
   }
 
  private:
-  // Never 0.
+  // Pages count from 1, since 0 marks a free entry.
   static uintptr_t page_of(const void* pointer) { return (reinterpret_cast<uintptr_t>(pointer) >> 21) + 1; }
   uintptr_t& entry_for(const void* pointer) { return device_pages_[page_of(pointer) % device_pages_.size()]; }
   Memory ask_cuda(const void* pointer);
@@ -33,7 +33,7 @@ class Locator {
 constexpr bool is_reachable(Memory memory) { return memory == Memory::Device || memory == Memory::Pinned; }
 
 // Whether an input that a kernel cannot reach can go to it by value.
-inline bool can_travel(Memory memory, const ArrayRef& input) {
+inline bool can_pass_by_value(Memory memory, const ShapeRef& input) {
   return memory == Memory::Pageable && input.length == 1;
 }
 

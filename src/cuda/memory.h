@@ -1,21 +1,18 @@
-// The GPUs and their memory, for the interfaces that own arrays. Each function throws dyad::Error.
+// The memory of the current GPU. Each function throws dyad::Error.
 #pragma once
 
-#include <dyad/detail/entry.h>
+#include <loops/cuda/stream_type.h>
+#include <ops/attributes.h>
 
-#include <string>
-#include <vector>
+#include <cstddef>
 
-namespace dyad::detail {
+namespace dyad::detail::gpu {
 
-// A line for each.
-DYAD_EXPORT std::vector<std::string> describe_gpus();
-
-// Memory of the current GPU, in the stream's order. No bytes give a null pointer.
-DYAD_EXPORT void* gpu_allocate(size_t bytes, cudaStream_t stream);
-DYAD_EXPORT void gpu_release(void* data, cudaStream_t stream) noexcept;
+// These two follow the stream's order. No bytes give a null pointer.
+void* allocate_bytes(size_t bytes, cudaStream_t stream);
+void release_bytes(void* data, cudaStream_t stream) noexcept;
 
 // Copies to, from or within a GPU after the stream's work, and waits for the copy.
-DYAD_EXPORT void gpu_copy(void* to, const void* from, size_t bytes, cudaStream_t stream);
+void copy_bytes(void* to, const void* from, size_t bytes, cudaStream_t stream);
 
-}  // namespace dyad::detail
+}  // namespace dyad::detail::gpu

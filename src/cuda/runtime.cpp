@@ -1,6 +1,7 @@
 #include "cuda/runtime.h"
 
 #include <cuda_runtime_api.h>
+#include <dyad/error.h>
 #include <fmt/format.h>
 
 namespace dyad::detail::gpu {

@@ -1,6 +1,10 @@
 // The few things that Dyad asks of the CUDA runtime.
 #pragma once
 
+#include <ops/dtype.h>
+
+#include <utility>
+
 #include "cuda/memory.h"
 
 namespace dyad::detail::gpu {
@@ -20,10 +24,11 @@ unsigned resident_blocks(int most_each, int shared_bytes);
 // Device memory that is allocated and freed in a stream's order.
 class StreamBuffer {
  public:
-  StreamBuffer(size_t bytes, cudaStream_t stream) : data_(gpu_allocate(bytes, stream)), stream_(stream) {}
-  StreamBuffer(const StreamBuffer&) = delete;
+  StreamBuffer(size_t bytes, cudaStream_t stream) : data_(allocate_bytes(bytes, stream)), stream_(stream) {}
+  StreamBuffer(StreamBuffer&& other) noexcept
+      : data_(std::exchange(other.data_, nullptr)), stream_(other.stream_) {}
   StreamBuffer& operator=(const StreamBuffer&) = delete;
-  ~StreamBuffer() { gpu_release(data_, stream_); }
+  ~StreamBuffer() { release_bytes(data_, stream_); }
 
   [[nodiscard]] void* get() const { return data_; }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ops/attributes.h>
+
 #include <stdexcept>
 
 namespace dyad::detail::npy {

@@ -1,6 +1,8 @@
 // An open file descriptor that is written to.
 #pragma once
 
+#include <ops/attributes.h>
+
 #include <string>
 #include <string_view>
 

@@ -2,6 +2,8 @@
 // spellings, and some use JSON's.
 #pragma once
 
+#include <ops/attributes.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>

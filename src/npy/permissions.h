@@ -1,6 +1,8 @@
 // Who may use a file.
 #pragma once
 
+#include <ops/attributes.h>
+
 #include <filesystem>
 
 namespace dyad::detail::npy {

@@ -1,12 +1,12 @@
 #include "fuzz/fuzz.h"
 
-#include <dyad/detail/promotion.h>
 #include <dyad/dyad.h>
+#include <ops/promotion.h>
 
 #include <cstring>
 #include <sstream>
 
-#include "cli/npy.h"
+#include <dyad/npy.h>
 #include "support/job.h"
 
 namespace dyad::fuzz {
@@ -56,8 +56,9 @@ class Reader {
   // Sometimes of no table.
   std::pair<int, int> op() {
     const auto index = static_cast<size_t>(byte());
-    if (index >= 3 * kOps.size()) return {static_cast<int>(word()), static_cast<int>(word())};
-    return {static_cast<int>(kOps[index % kOps.size()].op.family), kOps[index % kOps.size()].number};
+    if (index >= 3 * size_t{kOpCount}) return {static_cast<int>(word()), static_cast<int>(word())};
+    const Op& entry = kCatalogue[index % kOpCount];
+    return {static_cast<int>(entry.family), op_num_of(entry.id)};
   }
 
   // Exactly as long as its rank needs, so that a sanitizer sees a read past it.
@@ -79,22 +80,22 @@ constexpr int64_t kMostElements = 5000;
 // An array in memory of exactly its span, or with null data if it is invalid or too large to try.
 struct Buffer {
   explicit Buffer(std::vector<int64_t> words) : info(std::move(words)) {
-    ArrayRef array{};
+    ShapeRef array{};
     if (read_shape_info(info.data(), DType::None, kZ, array)) return;
     if (array.high - array.low > kMostBytes || array.length > kMostElements) return;
     Random random(info.size());
-    view = View::random(random, array.type, {(array.high - array.low) / size_of(array.type)})
+    view = test::View::random(random, array.type, {(array.high - array.low) / size_of(array.type)})
                .with({array.extents, array.extents + array.rank}, {array.strides, array.strides + array.rank},
                      -array.low / size_of(array.type));
     data = array.length > 0 ? view.data() : nullptr;
   }
 
   std::vector<int64_t> info;
-  View view{};
+  test::View view{};
   char* data = nullptr;
 };
 
-bool has_distinct_elements(const View& view) {
+bool has_distinct_elements(const test::View& view) {
   std::vector<char*> elements(static_cast<size_t>(view.length()));
   for (size_t i = 0; i < elements.size(); ++i) elements[i] = view.element(static_cast<int64_t>(i));
   std::ranges::sort(elements);
@@ -105,7 +106,7 @@ bool has_distinct_elements(const View& view) {
 template <class Call, class Wanted>
 bool judge(const Buffer& z, Call call, Wanted wanted) {
   if (z.data == nullptr) return call() == DYAD_OK;
-  const View before = z.view.cloned();
+  const test::View before = z.view.cloned();
   if (const int status = call(); status != DYAD_OK) {
     insist(status == DYAD_BAD_ARGUMENT && *dyad_last_error() != '\0', "a refusal has a cause");
     insist(*before.storage == *z.view.storage, "a refusal leaves z alone");
@@ -132,8 +133,9 @@ bool shape_info(Bytes bytes) {
                      extras.data(), static_cast<int>(extras.size()));
   };
   return judge(z, call, [&] {
-    const Job dense{find_op_id(op.first, op.second), x.view.paired_with(z.view.extents),
-                    y.view.paired_with(z.view.extents), View::dense(z.view.type, {z.view.length()}), extras};
+    const Job dense{find_op(op.first, op.second)->id, x.view.paired_with(z.view.extents),
+                    y.view.paired_with(z.view.extents), test::View::dense(z.view.type, {z.view.length()}),
+                    extras};
     run_on_cpu(dense);
     return dense.z;
   });
@@ -168,19 +170,19 @@ bool program(Bytes bytes) {
                            static_cast<int>(steps.size()), z.data, z.info.data());
   };
   return judge(z, call, [&] {
-    std::vector<View> values;
+    std::vector<test::View> values;
     values.reserve(buffers.size() + steps.size());
     for (const Buffer& buffer : buffers) values.push_back(buffer.view.paired_with(z.view.extents));
     for (size_t i = 0; i < steps.size(); ++i) {
-      Job job{find_op_id(steps[i].family, steps[i].op_num),
+      Job job{find_op(steps[i].family, steps[i].op_num)->id,
               values[steps[i].x],
               values[steps[i].y],
               {},
               extras[i]};
       const DType type = i + 1 == steps.size() ? z.view.type
                          : steps[i].type != 0  ? dtype_from_bits(steps[i].type & kTypeBits)
-                                               : result_type(job.row().op, job.x.type, job.y.type);
-      job.z = values.emplace_back(View::dense(type, job.x.extents));
+                                               : result_type(job.entry(), job.x.type, job.y.type);
+      job.z = values.emplace_back(test::View::dense(type, job.x.extents));
       run_on_cpu(job);
     }
     return values.back();
@@ -191,9 +193,10 @@ bool npy(Bytes bytes) {
   std::istringstream file(std::string(bytes.begin(), bytes.end()));
   bool is_accepted = true;
   try {
-    const cli::HostArray array = cli::load_npy(file, "the input", [](int64_t, int64_t) {});
-    insist(array.bytes() < bytes.size(), "an array is no larger than its file");
-    insist(!format_array(array.data(), array.shape_info().data()).empty(), "an array prints");
+    const AnyArray array = load_npy(file, "the input");
+    insist(static_cast<size_t>(array.size()) * size_of(array.type()) < bytes.size(),
+           "an array is no larger than its file");
+    insist(!array.to_string().empty(), "an array prints");
   } catch (const std::runtime_error& error) {
     insist(std::string_view(error.what()).starts_with("cannot read "), error.what());
     is_accepted = false;

@@ -5,6 +5,7 @@
 #include "support/legacy_classes.h"
 
 extern const bool tests_need_a_gpu = true;
+void dyad::test::run_on_tested_device(const Job& job) { run_on_gpu(job); }
 
 namespace dyad::test {
 namespace {
@@ -73,7 +74,7 @@ void Mirror::finish(cudaStream_t stream) const {
 void run_on_gpu(const Job& job) {
   const Mirror mirror(job);
   const Stream& stream = Spares::get().stream;
-  require_ok(dyad_cuda_exec(job.family(), job.row().number, mirror.data(job.x), job.x.shape_info().data(),
+  require_ok(dyad_cuda_exec(job.family(), job.op_num(), mirror.data(job.x), job.x.shape_info().data(),
                             mirror.data(job.y), job.y.shape_info().data(), mirror.data(job.z),
                             job.z.shape_info().data(), job.extras.data(), static_cast<int>(job.extras.size()),
                             stream.get()));
@@ -93,7 +94,7 @@ Engine legacy_on_gpu(unsigned resident) {
     const Mirror mirror(job);
     Stream& stream = Spares::get().stream;
     dim3 useless_hint(1, 1, 0);
-    legacy_class_for(job).cuda(useless_hint, stream.address(), job.row().number, mirror.data(job.x), info(kX),
+    legacy_class_for(job).cuda(useless_hint, stream.address(), job.op_num(), mirror.data(job.x), info(kX),
                                mirror.data(job.y), info(kY), mirror.data(job.z), info(kZ),
                                (resident & 8) != 0 ? device_extras.get() : extras.data());
     mirror.finish(stream.get());

@@ -3,7 +3,6 @@
 
 #include "gpu/device.h"
 #include "support/catch.h"
-#include "support/known_faults.h"
 #include "support/legacy_classes.h"
 
 namespace dyad::test {
@@ -51,8 +50,6 @@ TEST_CASE("16-bit quotients on the GPU are right for every divisor", "[large]") 
     check_c_interface({OpId::FloorDiv, all, all.with({300, 1}, {1, 1}), View::dense(type, {300, 1 << 16})});
   }
 }
-
-TEST_CASE("faults reported against other engines are absent on the GPU") { check_known_faults(run_on_gpu); }
 
 TEST_CASE("dyad_cuda_exec gives the CPU's bits on random layouts") {
   for_each_scattered_job(uniform_signatures(), 1500, check_c_interface);

@@ -3,6 +3,7 @@
 #include <dyad/dyad.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <ops/extras.h>
 
 #include <cstring>
 #include <numeric>
@@ -114,7 +115,7 @@ View View::paired_with(const Shape& shape) const {
 }
 
 std::string Job::describe() const {
-  return fmt::format("{}{}: x {}; y {}; z {}", row().name, extras, x.describe(), y.describe(), z.describe());
+  return fmt::format("{}{}: x {}; y {}; z {}", name(), extras, x.describe(), y.describe(), z.describe());
 }
 
 void require_ok(int status) {
@@ -122,7 +123,7 @@ void require_ok(int status) {
 }
 
 void run_on_cpu(const Job& job) {
-  require_ok(dyad_exec(job.family(), job.row().number, job.x.data(), job.x.shape_info().data(), job.y.data(),
+  require_ok(dyad_exec(job.family(), job.op_num(), job.x.data(), job.x.shape_info().data(), job.y.data(),
                        job.y.shape_info().data(), job.z.data(), job.z.shape_info().data(), job.extras.data(),
                        static_cast<int>(job.extras.size())));
 }
@@ -132,7 +133,7 @@ std::string find_wrong_value(const Job& finished) {
   const View y = finished.y.paired_with(finished.z.extents);
   const View& z = finished.z;
   for (int64_t i = 0; i < x.length(); ++i) {
-    const Expected wanted = expected(finished.row(), finished.types(), x.at(i), y.at(i), finished.extras);
+    const Expected wanted = expected(finished.entry(), finished.types(), x.at(i), y.at(i), finished.extras);
     const bool is_clean_bool = z.type != DType::Bool || *z.element(i) == 0 || *z.element(i) == 1;
     if (!is_right(wanted, z.at(i), z.type) || !is_clean_bool) {
       return fmt::format("{}: x = {:.21g}, y = {:.21g} gave {:.21g}, not {:.21g}", finished.describe(),
@@ -155,8 +156,8 @@ std::string find_difference(const View& got, const View& wanted) {
   return {};
 }
 
-std::vector<std::vector<double>> extras_to_try(const NamedOp& row) {
-  const Extras extras = row.op.extras;
+std::vector<std::vector<double>> extras_to_try(const Op& row) {
+  const Extras extras = row.extras;
   std::vector<std::vector<double>> all;
   if (!extras.required) all.emplace_back();
   for (int variant = 0; variant < (extras.has_mode ? ops::kConditionCount : 2 * extras.count); ++variant) {

@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include <dyad/detail/shape_info_builder.h>
-#include "core/op_lookup.h"
+#include "engine/op_lookup.h"
+#include "engine/shape_info_builder.h"
 #include "support/values.h"
 
 namespace dyad::test {
@@ -51,8 +51,10 @@ struct Job {
   View x, y, z;
   std::vector<double> extras{};
 
-  [[nodiscard]] const NamedOp& row() const { return row_of(op); }
-  [[nodiscard]] int family() const { return static_cast<int>(row().op.family); }
+  [[nodiscard]] const Op& entry() const { return op_of(op); }
+  [[nodiscard]] const char* name() const { return name_of(op); }
+  [[nodiscard]] int op_num() const { return op_num_of(op); }
+  [[nodiscard]] int family() const { return static_cast<int>(entry().family); }
   [[nodiscard]] Types types() const { return {x.type, y.type, z.type}; }
   [[nodiscard]] std::string describe() const;
 };
@@ -66,11 +68,14 @@ void require_ok(int status);
 // dyad_exec.
 void run_on_cpu(const Job& job);
 
+// Each test program defines it as dyad_exec or dyad_cuda_exec.
+void run_on_tested_device(const Job& job);
+
 // Both return a description of the first difference, or nothing.
 std::string find_wrong_value(const Job& finished);
 std::string find_difference(const View& got, const View& wanted);  // in their whole storage
 
 // Extras that between them reach each of the op's branches.
-std::vector<std::vector<double>> extras_to_try(const NamedOp& row);
+std::vector<std::vector<double>> extras_to_try(const Op& row);
 
 }  // namespace dyad::test

@@ -33,8 +33,7 @@ const std::vector<LegacyClass>& legacy_classes() {
     std::vector<LegacyClass> all;
     (add_classes<kIndices>(all), ...);
     return all;
-  }
-  (std::make_integer_sequence<int, kDTypeCount>());
+  }(std::make_integer_sequence<int, kDTypeCount>());
   return classes;
 }
 
@@ -52,14 +51,14 @@ const std::vector<Signature>& legacy_signatures() {
 const LegacyClass& legacy_class_for(const Job& job) {
   for (const LegacyClass& each : legacy_classes()) {
     const auto [x, y, z] = each.signature.types;
-    if (each.signature.family == job.row().op.family && x == job.x.type && y == job.y.type && z == job.z.type)
+    if (each.signature.family == job.entry().family && x == job.x.type && y == job.y.type && z == job.z.type)
       return each;
   }
   throw std::logic_error("no legacy class for " + job.describe());
 }
 
 View legacy_extras(const Job& job) {
-  const DType type = job.row().op.family == Family::Transform ? job.z.type : job.x.type;
+  const DType type = job.entry().family == Family::Transform ? job.z.type : job.x.type;
   return View::of(type, {job.extras.begin(), job.extras.end()});
 }
 

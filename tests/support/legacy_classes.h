@@ -1,7 +1,7 @@
 // The legacy templates' members, for types chosen at run time.
 #pragma once
 
-#include <dyad/detail/entry.h>
+#include <loops/entry.h>
 
 #include "support/properties.h"
 

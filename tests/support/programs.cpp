@@ -1,8 +1,8 @@
 #include "support/programs.h"
 
-#include <dyad/detail/promotion.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <ops/promotion.h>
 
 #include <map>
 
@@ -33,7 +33,7 @@ struct TestProgram {
     std::string text;
     for (const View& input : inputs) text += input.describe() + "\n";
     for (const TestStep& step : steps)
-      text += fmt::format("{}{} of {}, {} as {}\n", row_of(step.op).name, step.extras, step.x, step.y,
+      text += fmt::format("{}{} of {}, {} as {}\n", name_of(step.op), step.extras, step.x, step.y,
                           name_of(step.type));
     return text + z.describe();
   }
@@ -52,7 +52,7 @@ void run_fused(const Backend& backend, const TestProgram& program) {
   const auto infos = shape_infos(views);
   std::vector<dyad_step> steps;
   for (const TestStep& step : program.steps) {
-    steps.push_back({static_cast<int>(row_of(step.op).op.family), row_of(step.op).number, step.x, step.y,
+    steps.push_back({static_cast<int>(op_of(step.op).family), op_num_of(step.op), step.x, step.y,
                      step.extras.data(), static_cast<int>(step.extras.size()), shape_info_bits(step.type)});
   }
   backend.reach(views, [&](const Addresses& data) {
@@ -74,7 +74,7 @@ void run_batch(const Backend& backend, const std::vector<Job>& jobs) {
       items.push_back(
           {data[i], infos[i].data(), data[i + 1], infos[i + 1].data(), data[i + 2], infos[i + 2].data()});
     const Job& first = jobs.front();
-    require_ok(backend.batch(first.family(), first.row().number, items.data(), static_cast<int>(items.size()),
+    require_ok(backend.batch(first.family(), first.op_num(), items.data(), static_cast<int>(items.size()),
                              first.extras.data(), static_cast<int>(first.extras.size())));
   });
 }
@@ -87,7 +87,7 @@ void check_program(const Backend& backend, const TestProgram& program) {
     const View y = values[step.y];
     const DType type = &step == &program.steps.back() ? program.z.type
                        : step.type != DType::None     ? step.type
-                                                      : result_type(row_of(step.op).op, x.type, y.type);
+                                                      : result_type(op_of(step.op), x.type, y.type);
     values.push_back(View::dense(type, x.extents));
     run_on_cpu({step.op, x, y, values.back(), step.extras});
   }
@@ -134,16 +134,16 @@ TestProgram random_program(Random& random) {
     program.inputs.push_back(is_long ? with_plain_values(random, input) : input);
   }
   for (const int64_t count = 1 + below(random, is_long ? 40 : 4); std::ssize(program.steps) < count;) {
-    const NamedOp& row =
-        below(random, is_long ? 8 : 1) == 0 ? pick(random, kOps) : row_of(pick(random, kCommon));
+    const Op& row =
+        below(random, is_long ? 8 : 1) == 0 ? pick(random, kCatalogue) : op_of(pick(random, kCommon));
     const auto recent =
         static_cast<int>(std::ssize(types) - 1 - below(random, std::min<int64_t>(std::ssize(types), 2)));
     const auto any = static_cast<int>(below(random, std::ssize(types)));
-    TestStep step{row.op.id, recent, any, below(random, 5) == 0 ? pick(random, mix) : None,
+    TestStep step{row.id, recent, any, below(random, 5) == 0 ? pick(random, mix) : None,
                   pick(random, extras_to_try(row))};
     if (below(random, 2) == 0) std::swap(step.x, step.y);
-    const DType type = step.type != None ? step.type : result_type(row.op, types[step.x], types[step.y]);
-    if (!accepts(row.op.family, {types[step.x], types[step.y], type})) continue;
+    const DType type = step.type != None ? step.type : result_type(row, types[step.x], types[step.y]);
+    if (!accepts(row.family, {types[step.x], types[step.y], type})) continue;
     program.steps.push_back(step);
     types.push_back(type);
   }
@@ -290,7 +290,7 @@ void check_random_batches(const Backend& backend) {
       const auto view = [&](DType type, const Shape& extents) {
         return is_scattered ? View::scattered(random, type, extents) : View::random(random, type, extents);
       };
-      const bool mixes_types = model.row().op.family != Family::Int && below(random, 6) == 0;
+      const bool mixes_types = model.entry().family != Family::Int && below(random, 6) == 0;
       job.x = view(model.x.type, below(random, 8) == 0 ? Shape{} : shape);
       job.y = view(mixes_types ? DType::Int16 : model.y.type, below(random, 4) == 0 ? Shape{} : shape);
       job.z = job.x.extents == shape && job.x.type == model.z.type && below(random, 2) == 0

@@ -39,13 +39,13 @@ void check_scalars_of(DType type, const Engine& engine) {
     const auto [x_type, unused, z_type] = signature.types;
     if (x_type != type) continue;
     const View array = View::random(random, type, {203});
-    for (const NamedOp& row : kOps) {
-      if (row.op.family != signature.family) continue;
+    for (const Op& row : kCatalogue) {
+      if (row.family != signature.family) continue;
       for (const Value value : {0.0L, 1.0L, -1.0L, 2.0L, 3.0L, 0.5L, -7.0L, kInf, kNan}) {
         const View scalar = View::of(type, {value}, {});
         const auto extras = pick(random, extras_to_try(row));
-        check_same_bits(engine, {row.op.id, array, scalar, View::dense(z_type, {203}), extras});
-        check_same_bits(engine, {row.op.id, scalar, array, View::dense(z_type, {203}), extras});
+        check_same_bits(engine, {row.id, array, scalar, View::dense(z_type, {203}), extras});
+        check_same_bits(engine, {row.id, scalar, array, View::dense(z_type, {203}), extras});
       }
     }
   }
@@ -103,21 +103,21 @@ void for_each_dense_job(const std::vector<Signature>& signatures, int64_t count,
   Random random(1);
   for (const Signature& signature : signatures) {
     const Job job = edge_job(random, signature.types, count);
-    for (const NamedOp& row : kOps) {
-      if (row.op.family != signature.family) continue;
+    for (const Op& row : kCatalogue) {
+      if (row.family != signature.family) continue;
       for (const auto& extras : extras_to_try(row)) {
-        visit({row.op.id, job.x, job.y, job.z.cloned(), extras});
+        visit({row.id, job.x, job.y, job.z.cloned(), extras});
       }
     }
   }
 }
 
 Job random_dense_job(Random& random, const std::vector<Signature>& signatures, int64_t length) {
-  const NamedOp& row = pick(random, kOps);
+  const Op& row = pick(random, kCatalogue);
   const Signature* signature = &pick(random, signatures);
-  while (signature->family != row.op.family) signature = &pick(random, signatures);
+  while (signature->family != row.family) signature = &pick(random, signatures);
   const Types types = signature->types;
-  return {row.op.id, View::random(random, types.x, {length}), View::random(random, types.y, {length}),
+  return {row.id, View::random(random, types.x, {length}), View::random(random, types.y, {length}),
           View::dense(types.z, {length}), pick(random, extras_to_try(row))};
 }
 

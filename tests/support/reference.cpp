@@ -1,5 +1,7 @@
 #include "support/reference.h"
 
+#include <ops/extras.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -289,28 +291,28 @@ ExtrasOf<T> convert_extras(std::span<const double> extras, DType type) {
 }
 
 template <class F>
-Expected in_floats(const NamedOp& row, DType z, Value x, Value y, std::span<const double> extras) {
+Expected in_floats(const Op& row, DType z, Value x, Value y, std::span<const double> extras) {
   const auto a = static_cast<F>(x);
   const auto b = static_cast<F>(y);
   const auto p = convert_extras<F>(extras, kDType<F>);
-  if (row.op.family == Family::Bool) return {static_cast<Value>(bool_op(row.op.id, a, b, p)), true};
-  if (const auto value = exact_float_op(row.op.id, a, b, p)) return {*value, false};
-  return Inexact<F>(is_float(z) ? z : kDType<F>).evaluate(row.op.id, a, b);
+  if (row.family == Family::Bool) return {static_cast<Value>(bool_op(row.id, a, b, p)), true};
+  if (const auto value = exact_float_op(row.id, a, b, p)) return {*value, false};
+  return Inexact<F>(is_float(z) ? z : kDType<F>).evaluate(row.id, a, b);
 }
 
-Expected bool_family(const NamedOp& row, Types types, Value x, Value y, std::span<const double> extras) {
+Expected bool_family(const Op& row, Types types, Value x, Value y, std::span<const double> extras) {
   const auto is_single = [](DType type) { return is_float(type) && type != DType::Float64; };
   if (is_single(types.x) && is_single(types.y)) return in_floats<float>(row, types.z, x, y, extras);
   if (is_float(types.x) || is_float(types.y)) return in_floats<double>(row, types.z, x, y, extras);
   const auto p = convert_extras<Int128>(extras, DType::Int64);
-  return {static_cast<Value>(bool_op(row.op.id, static_cast<Int128>(x), static_cast<Int128>(y), p)), true};
+  return {static_cast<Value>(bool_op(row.id, static_cast<Int128>(x), static_cast<Int128>(y), p)), true};
 }
 
 }  // namespace
 
-Expected expected(const NamedOp& row, Types types, Value x, Value y, std::span<const double> extras) {
-  const OpId op = row.op.id;
-  if (row.op.family == Family::Bool) return bool_family(row, types, x, y, extras);
+Expected expected(const Op& row, Types types, Value x, Value y, std::span<const double> extras) {
+  const OpId op = row.id;
+  if (row.family == Family::Bool) return bool_family(row, types, x, y, extras);
   if (op == CopyPws || op == Copy2) {
     types.x = types.y;
     x = y;

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/op_lookup.h"
+#include "engine/op_lookup.h"
 #include "support/values.h"
 
 namespace dyad::test {
@@ -16,7 +16,7 @@ struct Expected {
 };
 
 // Throws for a row of the tables that has no reference yet.
-Expected expected(const NamedOp& row, Types types, Value x, Value y, std::span<const double> extras);
+Expected expected(const Op& row, Types types, Value x, Value y, std::span<const double> extras);
 
 // z's distance from the true value, in units. A wrong exact result is infinitely far.
 Value error_of(const Expected& wanted, Value z, DType z_type);

@@ -61,7 +61,7 @@ inline Value uniform(Random& random, Value low, Value high) {
 
 template <class Options>
 const auto& pick(Random& random, const Options& options) {
-  return options[random() % options.size()];
+  return options[random() % std::size(options)];
 }
 
 }  // namespace dyad::test

@@ -81,7 +81,7 @@ public final class Normalize {
     var values = new float[rows.size() * WIDTH];
     for (int i = 0; i < rows.size(); i++) System.arraycopy(rows.get(i).features, 0, values, i * WIDTH, WIDTH);
     try (var x = NDArray.of(values, rows.size(), WIDTH); var mean = NDArray.of(randomRow(-1));
-         var deviation = NDArray.of(randomRow(-2))) {
+        var deviation = NDArray.of(randomRow(-2))) {
       values = NORMALIZE.applyInto(x, x, mean, deviation.addi(0.5)).toFloatArray();
     }
     for (int i = 0; i < rows.size(); i++) System.arraycopy(values, i * WIDTH, rows.get(i).features, 0, WIDTH);

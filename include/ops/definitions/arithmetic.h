@@ -5,10 +5,6 @@
 
 namespace dyad::detail::ops {
 
-// Definition with x and y exchanged. It runs Definition's kernels.
-template <class Definition>
-struct Reversed {};
-
 struct Add {
   DYAD_INLINE static auto apply(auto x, auto y) { return x + y; }
 };
@@ -16,7 +12,6 @@ struct Add {
 struct Subtract {
   DYAD_INLINE static auto apply(auto x, auto y) { return x - y; }
 };
-using ReverseSubtract = Reversed<Subtract>;
 
 struct Multiply {
   DYAD_INLINE static auto apply(auto x, auto y) { return x * y; }
@@ -40,7 +35,6 @@ struct Axpy {
 struct CopyPws {
   DYAD_INLINE static auto apply(auto /*x*/, auto y) { return y; }
 };
-using Copy2 = CopyPws;
 
 struct ReplaceNans {
   DYAD_INLINE static auto apply(auto x, auto y) { return select(is_nan(x), y, x); }

@@ -21,17 +21,17 @@ struct OnIntegers {
 struct IntAnd {
   DYAD_INLINE static auto apply(auto x, auto y) { return x & y; }
 };
-using LogicalAnd = OnIntegers<IntAnd>;
+struct LogicalAnd : OnIntegers<IntAnd> {};
 
 struct IntOr {
   DYAD_INLINE static auto apply(auto x, auto y) { return x | y; }
 };
-using LogicalOr = OnIntegers<IntOr>;
+struct LogicalOr : OnIntegers<IntOr> {};
 
 struct IntXor {
   DYAD_INLINE static auto apply(auto x, auto y) { return x ^ y; }
 };
-using LogicalXor = OnIntegers<IntXor>;
+struct LogicalXor : OnIntegers<IntXor> {};
 
 struct LogicalNot {
   template <class V>

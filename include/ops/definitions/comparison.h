@@ -30,17 +30,14 @@ struct EqualTo : Compare<EqualTo> {
 struct NotEqualTo : Compare<NotEqualTo> {
   DYAD_INLINE static auto holds(auto x, auto y) { return x != y; }
 };
-using Not = NotEqualTo;
 
 struct LessThan : Compare<LessThan> {
   DYAD_INLINE static auto holds(auto x, auto y) { return x < y; }
 };
-using GreaterThan = Reversed<LessThan>;
 
 struct LessThanOrEqual : Compare<LessThanOrEqual> {
   DYAD_INLINE static auto holds(auto x, auto y) { return x <= y; }
 };
-using GreaterThanOrEqual = Reversed<LessThanOrEqual>;
 
 // Joins x != p[0] with y != p[0].
 template <class Connective>
@@ -118,7 +115,7 @@ struct ReplaceIf {
                   y, x);
   }
 };
-using CompareAndSet = ReplaceIf<true>;
-using CompareAndReplace = ReplaceIf<false>;
+struct CompareAndSet : ReplaceIf<true> {};
+struct CompareAndReplace : ReplaceIf<false> {};
 
 }  // namespace dyad::detail::ops

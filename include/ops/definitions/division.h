@@ -6,62 +6,55 @@
 
 namespace dyad::detail::ops {
 
-// Marks an op that uses an integer y only as a divisor, so a loop may pass a ConstantDivisor in its place.
-struct Division {
-  static constexpr int kCost = 5;
-};
-
-struct Divide : Division {
+struct Divide {
   template <class V>
   DYAD_INLINE static V apply(V x, auto y) {
     if constexpr (kIsFloat<V>) {
-      return lone_quotient(x, y);
+      return divide_standalone(x, y);
+    } else {
+      return quotient(x, y);
+    }
+  }
+
+  struct Halves {
+    DYAD_INLINE static auto apply(auto x, auto y) -> decltype(quotient_of_halves(x, y)) {
+      return quotient_of_halves(x, y);
+    }
+  };
+};
+
+struct TruncateDiv {
+  template <class V>
+  DYAD_INLINE static V apply(V x, auto y) {
+    if constexpr (kIsFloat<V>) {
+      return trunc(divide_standalone(x, y));
     } else {
       return quotient(x, y);
     }
   }
 };
-using ReverseDivide = Reversed<Divide>;
-using IntDivide = Divide;
-using IntReverseDivide = ReverseDivide;
 
-struct TruncateDiv : Division {
-  template <class V>
-  DYAD_INLINE static V apply(V x, auto y) {
-    if constexpr (kIsFloat<V>) {
-      return trunc(lone_quotient(x, y));
-    } else {
-      return quotient(x, y);
-    }
-  }
-};
-
-struct FloorDiv : Division {
+struct FloorDiv {
   DYAD_INLINE static auto apply(auto x, auto y) { return floored_quotient(x, y); }
 };
 
 struct SafeDivide {
-  static constexpr int kCost = 5;
   DYAD_INLINE static auto apply(auto x, auto y) { return select(y == 0, 0, Divide::apply(x, y)); }
 };
-using DivideNoNan = SafeDivide;
 
 struct Xdivy {
-  static constexpr int kCost = 5;
   DYAD_INLINE static auto apply(auto x, auto y) { return select(x == 0, 0, Divide::apply(x, y)); }
 };
 
-struct FMod : Division {
+struct FMod {
   DYAD_INLINE static auto apply(auto x, auto y) { return truncated_mod(x, y); }
 };
-using TruncateMod = FMod;
-using ReverseMod = Reversed<FMod>;
 
-struct FloorMod : Division {
+struct FloorMod {
   DYAD_INLINE static auto apply(auto x, auto y) { return floored_mod(x, y); }
 };
 
-struct Mod : Division {
+struct Mod {
   template <class V>
   DYAD_INLINE static V apply(V x, auto y) {
     if constexpr (kIsFloat<V>) {
@@ -73,12 +66,10 @@ struct Mod : Division {
 };
 
 struct Remainder {
-  static constexpr int kCost = 5;
   DYAD_INLINE static auto apply(auto x, auto y) { return nearest_remainder(x, y); }
 };
 
 struct RelativeError {
-  static constexpr int kCost = 5;
   DYAD_INLINE static auto apply(auto x, auto y) {
     return select(x == 0 && y == 0, 0, abs(x - y) / (abs(x) + abs(y)));
   }

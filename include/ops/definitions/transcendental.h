@@ -9,12 +9,7 @@
 
 namespace dyad::detail::ops {
 
-// Bound by the latency of one long dependency chain, so loops give it more lanes at a time.
-struct LongChain {
-  static constexpr int kCost = 10;
-};
-
-struct Pow : LongChain {
+struct Pow {
   template <class V>
   DYAD_INLINE static V apply(V x, V y) {
     if constexpr (kIsFloat<V>) {
@@ -24,49 +19,44 @@ struct Pow : LongChain {
     }
   }
 
-  // Replaces the op when float32 computes a 16-bit result.
+  struct CheapPowers {
+    DYAD_INLINE static bool try_with(auto y, auto use) { return try_cheap_power(y, use); }
+  };
+
   struct Coarse {
     DYAD_INLINE static auto apply(auto x, auto y) { return coarse_pow(x, y); }
   };
 };
-using ReversePow = Reversed<Pow>;
-using IntPow = Pow;
 
-struct PowDerivative : LongChain {
+struct PowDerivative {
   DYAD_INLINE static auto apply(auto x, auto y) { return y * pow(x, y - 1); }
 };
 
 struct Ldexp {
   DYAD_INLINE static auto apply(auto x, auto y) { return ldexp(x, y); }
 
-  // Replaces the op when y was an integer.
-  struct WholeY {
+  struct IntegerY {
     DYAD_INLINE static auto apply(auto x, auto y) { return scale(x, y); }
   };
 };
 
 struct Atan2 {
-  static constexpr int kCost = 8;
   DYAD_INLINE static auto apply(auto x, auto y) { return atan2(y, x); }
 };
 
 struct Xlogy {
-  static constexpr int kCost = 8;
   DYAD_INLINE static auto apply(auto x, auto y) { return select(x == 0, 0, x * log(y)); }
 };
 
 struct Xlog1py {
-  static constexpr int kCost = 8;
   DYAD_INLINE static auto apply(auto x, auto y) { return select(x == 0, 0, x * log1p(y)); }
 };
 
 struct LogPoissonLoss {
-  static constexpr int kCost = 8;
   DYAD_INLINE static auto apply(auto x, auto y) { return fma(negate(x), y, exp(y)); }
 };
 
 struct LogPoissonLossFull {
-  static constexpr int kCost = 14;
   template <class V>
   DYAD_INLINE static V apply(V x, V y) {
     const V log_x = log(x);
@@ -78,7 +68,6 @@ struct LogPoissonLossFull {
 // Its iteration count varies by lane, so it runs one lane at a time.
 template <bool kUpper>
 struct IncompleteGamma {
-  static constexpr int kCost = 2000;
   template <class T>
   DYAD_INLINE T operator()(T a, T x) const {
     const gamma::Tails tails = gamma::tails(a, x);
@@ -86,7 +75,7 @@ struct IncompleteGamma {
   }
   DYAD_INLINE static auto apply(auto x, auto y) { return each_lane(IncompleteGamma{}, x, y); }
 };
-using IGamma = IncompleteGamma<false>;
-using IGammac = IncompleteGamma<true>;
+struct IGamma : IncompleteGamma<false> {};
+struct IGammac : IncompleteGamma<true> {};
 
 }  // namespace dyad::detail::ops

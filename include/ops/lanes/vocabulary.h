@@ -83,7 +83,7 @@ DYAD_INLINE auto unordered(V a, V b) {
 
 // a / b, for an op that does little else. A binding whose multipliers would idle overloads this.
 template <class V>
-DYAD_INLINE V lone_quotient(V a, V b) {
+DYAD_INLINE V divide_standalone(V a, V b) {
   return a / b;
 }
 

@@ -20,11 +20,11 @@ DYAD_INLINE Tails from_lower(Real p) { return {p, Real(1) - p}; }
 DYAD_INLINE Tails from_upper(Real q) { return {Real(1) - q, q}; }
 
 // One copy of each, for the many uses below.
-DYAD_OUTLINE Real exp_of(Real x) { return exp(x); }
-DYAD_OUTLINE Real log_of(Real x) { return log(x); }
+DYAD_NOINLINE Real exp_of(Real x) { return exp(x); }
+DYAD_NOINLINE Real log_of(Real x) { return log(x); }
 
 // mu - log(1 + mu) for mu = x/a - 1. Near 0 the terms cancel, so it sums the series of atanh.
-DYAD_OUTLINE Real deviance(Real a, Real x) {
+DYAD_NOINLINE Real deviance(Real a, Real x) {
   const Real mu = (x - a) / a;
   if (abs(mu) > 0.4) return mu - log_of(x / a);
   const Real s = mu / (mu + 2);
@@ -34,7 +34,7 @@ DYAD_OUTLINE Real deviance(Real a, Real x) {
 }
 
 // x^a e^-x / gamma(a + 1)
-DYAD_OUTLINE Real leading_term(Real a, Real x) {
+DYAD_NOINLINE Real leading_term(Real a, Real x) {
   if (a >= 10) {
     const Real stirling = GammaCoefficients::stirling_tail(Real(1) / (a * a)) / a;
     return exp_of(negate(fma(a, deviance(a, x), stirling + kHalfLog2Pi))) / sqrt(a);
@@ -45,7 +45,7 @@ DYAD_OUTLINE Real leading_term(Real a, Real x) {
   return exp_of(a * log_of(x) - x) * fma(rest, GammaCoefficients::reciprocal_tail(rest), 1) / product;
 }
 
-DYAD_OUTLINE Real lower_by_series(Real a, Real x) {
+DYAD_NOINLINE Real lower_by_series(Real a, Real x) {
   Real sum = 1;
   Real term = 1;
   for (Real n = 1; term > sum * kNegligible; n = n + 1) {
@@ -56,7 +56,7 @@ DYAD_OUTLINE Real lower_by_series(Real a, Real x) {
 }
 
 // Legendre's continued fraction, summed as the series of its convergents' differences (Steed).
-DYAD_OUTLINE Real upper_by_fraction(Real a, Real x) {
+DYAD_NOINLINE Real upper_by_fraction(Real a, Real x) {
   Real denominator = x - a + 1;
   Real ratio = Real(1) / denominator;
   Real change = ratio;
@@ -72,7 +72,7 @@ DYAD_OUTLINE Real upper_by_fraction(Real a, Real x) {
 }
 
 // For a < 1 and a small x, where Q is of the order of a and 1 - P would cancel.
-DYAD_OUTLINE Real upper_for_small_a(Real a, Real x) {
+DYAD_NOINLINE Real upper_for_small_a(Real a, Real x) {
   const Real t = a * log_of(x);
   Real power_less_one = 0;  // x^a - 1, for |t| < 0.7
   for (int k = 18; k >= 1; --k) power_less_one = t / k * (power_less_one + 1);
@@ -88,7 +88,7 @@ DYAD_OUTLINE Real upper_for_small_a(Real a, Real x) {
   return negate(fma(front_less_one + 1, a * sum, front_less_one));
 }
 
-DYAD_OUTLINE Tails by_summation(Real a, Real x) {
+DYAD_NOINLINE Tails by_summation(Real a, Real x) {
   if (a < 1 && x < 1.5) {
     return a * log_of(x) > -0.69 ? from_upper(upper_for_small_a(a, x)) : from_lower(lower_by_series(a, x));
   }
@@ -96,7 +96,7 @@ DYAD_OUTLINE Tails by_summation(Real a, Real x) {
 }
 
 // Temme's uniform expansion, for a large a with x near it, where the sums need about sqrt(a) terms.
-DYAD_OUTLINE Tails by_expansion(Real a, Real x) {
+DYAD_NOINLINE Tails by_expansion(Real a, Real x) {
   const Real half_eta_squared = deviance(a, x);
   const Real exponent = a * half_eta_squared;
   const Real eta = flip_sign(sqrt(half_eta_squared * 2), x - a);
@@ -106,7 +106,7 @@ DYAD_OUTLINE Tails by_expansion(Real a, Real x) {
   return x < a ? from_lower(half_erfc - rest) : from_upper(half_erfc + rest);
 }
 
-DYAD_OUTLINE Tails tails(Real a, Real x) {
+DYAD_NOINLINE Tails tails(Real a, Real x) {
   if (!(a >= 0 && x >= 0) || (a == x && (a == 0 || a == kInfinity))) return {kNaN, kNaN};
   if (a == 0 || x == kInfinity) return {1, 0};
   if (x == 0 || a == kInfinity) return {0, 1};

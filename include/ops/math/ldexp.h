@@ -15,7 +15,7 @@ DYAD_INLINE V two_to(V n) {
 // Three normal factors span every exponent that matters. A downward step stops a full precision above the
 // subnormals: if it rounds, the steps left take the value to zero anyway.
 template <class V>
-DYAD_OUTLINE V scale_in_steps(V x, V n) {
+DYAD_NOINLINE V scale_in_steps(V x, V n) {
   using F = Format<V>;
   constexpr int kLowest = 1 - F::kBias;
   x = select(is_nan(n), n, x);

@@ -38,7 +38,7 @@ struct CoarsePower {
 };
 
 template <class Method, class V>
-DYAD_OUTLINE V pow_of_any(V x, V y) {
+DYAD_NOINLINE V pow_of_any(V x, V y) {
   const V base = abs(x);
   const V half_y = y * 0.5;
   const auto whole = trunc(y) == y;
@@ -81,17 +81,32 @@ DYAD_INLINE V cube(V x) {
   return select(abs(x) < kTwoTo<Format<V>::kBias / 3 + 1>, corrected, square * x);
 }
 
-// Calls use(f) if y is a constant exponent whose power f(x) costs less than testing for it.
-template <class T, class Use>
-DYAD_INLINE void use_cheap_power(T y, Use use) {
-  if (y == 2) use([](auto x) __attribute__((always_inline)) { return x * x; });
-  if (y == 3) use([](auto x) __attribute__((always_inline)) { return cube(x); });
-  if (y == 0.5) use([](auto x) __attribute__((always_inline)) { return pow_half(x); });
+// The constant exponents whose power costs so little that a loop should not test each vector for them.
+enum class CheapPower : uint8_t { None, Square, Cube, Root };
+
+DYAD_INLINE constexpr CheapPower cheap_power_for(double y) {
+  return y == 2     ? CheapPower::Square
+         : y == 3   ? CheapPower::Cube
+         : y == 0.5 ? CheapPower::Root
+                    : CheapPower::None;
+}
+
+// Calls use(f), where f(x) is x to the power y, or returns false if that power is not cheap.
+template <class Use>
+DYAD_INLINE bool try_cheap_power(double y, Use use) {
+  switch (cheap_power_for(y)) {
+    case CheapPower::Square: use([](auto x) __attribute__((always_inline)) { return x * x; }); return true;
+    case CheapPower::Cube: use([](auto x) __attribute__((always_inline)) { return cube(x); }); return true;
+    case CheapPower::Root:
+      use([](auto x) __attribute__((always_inline)) { return pow_half(x); });
+      return true;
+    default: return false;
+  }
 }
 
 // Gives the lanes with a common exponent the value that its shortcut gives.
 template <class V>
-DYAD_OUTLINE V with_common_exponents(V x, V y, V result) {
+DYAD_NOINLINE V with_common_exponents(V x, V y, V result) {
   if (any(y == 0.5)) result = select(y == 0.5, pow_half(x), result);
   if (any(y == -1)) result = select(y == -1, V(1) / x, result);
   return select(y == 1, x, select(y == 2, x * x, select(y == 3, cube(x), result)));

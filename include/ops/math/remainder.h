@@ -15,7 +15,7 @@ DYAD_INLINE V reduce(V a, V b, V ratio) {
 
 // Long division, with digits almost as wide as the significand.
 template <class V>
-DYAD_OUTLINE V reduce_any(V a, V b) {
+DYAD_NOINLINE V reduce_any(V a, V b) {
   constexpr double kRadix = kTwoTo<Format<V>::kFraction - 1>;
   const auto valid = a < kInfinity && b > 0;
   const auto reducible = valid && b <= a;

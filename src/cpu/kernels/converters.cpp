@@ -7,8 +7,7 @@ namespace {
 template <DType kTo, DType kFrom>
 struct Conversion {
   static constexpr DType kX = kFrom, kY = kFrom, kZ = kTo;
-  static constexpr size_t kBatch = batch_size(larger(size_of(kTo), size_of(kFrom)), false);
-  static constexpr bool kDividesIntegers = false, kIsFloatPower = false;
+  static constexpr size_t kLanes = lane_count(larger(size_of(kTo), size_of(kFrom)), false);
 
   DYAD_INLINE static auto apply(auto /*x*/, auto y, const Params& /*params*/) {
     return convert<kTo, kFrom>(y);

@@ -1,4 +1,4 @@
-// Runs a program of common float steps in registers, so that its arithmetic hides behind its memory traffic.
+// Runs a task of common float steps in registers, so that its arithmetic hides behind its memory traffic.
 #include "cpu/target.h"
 
 #if DYAD_HAS_VECTORS
@@ -11,43 +11,27 @@ namespace dyad::detail::cpu::DYAD_TARGET {
 #if DYAD_HAS_VECTORS
 namespace {
 
-// Enough registers to repay choosing an instruction.
-constexpr size_t kBatchBytes = 8 * kRegisterBytes;
+// A group has enough registers to repay choosing an instruction.
+constexpr size_t kGroupBytes = 8 * kRegisterBytes;
 
-// An instruction, with its b at data + (the batch's offset & mask).
-struct Resolved {
-  char* data;
-  size_t mask;
-  const Params* params;
-  int32_t bytes_ahead;
-  Code code;
-  bool b_is_a;
-};
-
-// The memory that a run needs besides its operands.
-struct Scratch {
-  alignas(kCacheLine) char inputs[kMaxInputs][kBatchBytes];  // constants, and the padded tails
-  alignas(kCacheLine) char slots[kMaxSlots][kBatchBytes];
-  alignas(kCacheLine) char spare[kBatchBytes];
-  Resolved instructions[kMaxInstructions];
-};
+static_assert(kGroupBytes <= kMaxGroupBytes);
 
 template <DType kType>
-using Batch = Vector<TypeOf<kType>, kBatchBytes / size_of(kType)>;
+using VectorGroup = Vector<TypeOf<kType>, kGroupBytes / size_of(kType)>;
 
 DYAD_INLINE void resolve(const Instruction* next, const Operation* operations, const Elements* inputs,
-                         bool is_tail, Scratch& scratch) {
-  for (Resolved* resolved = scratch.instructions;; ++next) {
-    if (next->code == Code::Take && next->origin == Origin::A) continue;  // the caller converts z
-    const bool takes_b = next->code < Code::Square;
+                         bool is_tail, InterpreterScratch& scratch) {
+  for (ResolvedInstruction* resolved = scratch.instructions;; ++next) {
+    if (next->code == Opcode::Take && next->origin == Origin::A) continue;  // the caller converts z
     *resolved = {scratch.spare,
                  0,
                  &operations[next->operation].params,
                  0,
                  next->code,
-                 takes_b && next->origin == Origin::A};
-    if (next->code == Code::Finish) return;
-    if (next->code == Code::Keep || next->origin == Origin::Slot) resolved->data = scratch.slots[next->index];
+                 takes_b(next->code) && next->origin == Origin::A};
+    if (next->code == Opcode::Finish) return;
+    if (next->code == Opcode::Keep || next->origin == Origin::Slot)
+      resolved->data = scratch.slots[next->index];
     if (next->origin == Origin::Input) {
       const Elements& input = inputs[next->index];
       resolved->data = scratch.inputs[next->index];
@@ -62,15 +46,16 @@ DYAD_INLINE void resolve(const Instruction* next, const Operation* operations, c
 }
 
 template <DType kType>
-__attribute__((noinline)) void run_batches(const Resolved* instructions, char* z, size_t bytes, bool stream) {
-  using V = Batch<kType>;
+__attribute__((noinline)) void run_groups(const ResolvedInstruction* instructions, char* z, size_t bytes,
+                                          bool stream) {
+  using V = VectorGroup<kType>;
   using Register = Vector<TypeOf<kType>, V::kLanesPerRegister>;
-  for (size_t offset = 0; offset < bytes; offset += kBatchBytes) {
+  for (size_t offset = 0; offset < bytes; offset += kGroupBytes) {
     V a = 0;
-    for (const Resolved* next = instructions; next->code != Code::Finish; ++next) {
+    for (const ResolvedInstruction* next = instructions; next->code != Opcode::Finish; ++next) {
       char* const b = next->data + (offset & next->mask);
-      if (next->bytes_ahead != 0) prefetch_burst<kBatchBytes>(b + next->bytes_ahead);
-      if (next->code == Code::Keep || next->b_is_a) a.store(b);
+      if (next->bytes_ahead != 0) prefetch_burst<kGroupBytes>(b + next->bytes_ahead);
+      if (next->code == Opcode::Keep || next->b_is_a) a.store(b);
       const auto run = [&](auto function) __attribute__((always_inline)) {
         DYAD_UNROLL
         for (size_t i = 0; i < V::kRegisters; ++i) {
@@ -79,36 +64,39 @@ __attribute__((noinline)) void run_batches(const Resolved* instructions, char* z
           a.reg[i] = function(one, Register::load(b + i * kRegisterBytes)).reg[0];
         }
       };
-      if (next->code == Code::Take) {
+      if (next->code == Opcode::Take) {
         a = V::load(b);
-      } else if (next->code != Code::Keep) {
+      } else if (next->code != Opcode::Keep) {
         visit_arithmetic<kType>(next->code, *next->params, run);
       }
     }
-    stream ? a.stream(z + offset) : a.store(z + offset);
+    if (stream) {
+      a.stream(z + offset);
+    } else {
+      a.store(z + offset);
+    }
   }
 }
 
 template <DType kType>
 void interpret(const Instruction* instructions, const Operation* operations, const Elements* inputs,
-               int input_count, void* z, size_t count, bool stream) {
+               int input_count, void* z, size_t count, bool stream, InterpreterScratch& scratch) {
   using T = TypeOf<kType>;
-  const size_t tail = count * sizeof(T) % kBatchBytes;
+  const size_t tail = count * sizeof(T) % kGroupBytes;
   const size_t body = count * sizeof(T) - tail;
-  Scratch scratch;
   for (int i = 0; i < input_count; ++i) {
     if (inputs[i].is_constant || tail != 0)
-      Batch<kType>(Scalar<T>::load(inputs[i].data).value).store(scratch.inputs[i]);
+      VectorGroup<kType>(Scalar<T>::load(inputs[i].data).value).store(scratch.inputs[i]);
     if (!inputs[i].is_constant && tail != 0)
       __builtin_memcpy(scratch.inputs[i], static_cast<const char*>(inputs[i].data) + body, tail);
   }
   if (body != 0) {
     resolve(instructions, operations, inputs, false, scratch);
-    run_batches<kType>(scratch.instructions, static_cast<char*>(z), body, stream);
+    run_groups<kType>(scratch.instructions, static_cast<char*>(z), body, stream);
   }
   if (tail != 0) {
     resolve(instructions, operations, inputs, true, scratch);
-    run_batches<kType>(scratch.instructions, scratch.spare, kBatchBytes, false);
+    run_groups<kType>(scratch.instructions, scratch.spare, kGroupBytes, false);
     __builtin_memcpy(static_cast<char*>(z) + body, scratch.spare, tail);
   }
 }

@@ -64,7 +64,8 @@ DYAD_INLINE Doubles<8> least_magnitude(const Doubles<8>& a, const Doubles<8>& b)
 // rest / y, lies between the two sums before they round, and if they round alike, so does it. The bound on x
 // and r keeps rest and r from underflowing, and an overflow gives a NaN.
 template <class T, size_t N>
-requires(N * sizeof(T) == 128) DYAD_INLINE Vector<T, N> lone_quotient(Vector<T, N> xs, Vector<T, N> ys) {
+  requires(N * sizeof(T) == 128)
+DYAD_INLINE Vector<T, N> divide_standalone(Vector<T, N> xs, Vector<T, N> ys) {
   if (__builtin_cpu_is("amd")) return xs / ys;  // its dividers keep up with L2
   using V = Vector<T, N / 2>;
   V x;
@@ -106,7 +107,8 @@ DYAD_INLINE Floats<32> quotient_of_halves(Floats<32> xs, const Floats<32>& ys) {
 }
 
 template <class V>
-requires(kWidth<V> == 32) DYAD_INLINE Vector<uint8_t, 32> to_bytes(Mask<4, 32> mask) {
+  requires(kWidth<V> == 32)
+DYAD_INLINE Vector<uint8_t, 32> to_bytes(Mask<4, 32> mask) {
   Vector<uint8_t, 32> bytes;
   bytes.reg[0].raw =
       _mm256_maskz_mov_epi8(_mm512_kunpackw(mask.reg[1].raw, mask.reg[0].raw), _mm256_set1_epi8(1));

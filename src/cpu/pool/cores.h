@@ -1,6 +1,8 @@
 // The cores that the affinity masks allow. Dyad reads the masks and never changes them.
 #pragma once
 
+#include <ops/attributes.h>
+
 namespace dyad::detail::cpu {
 
 struct Cores {

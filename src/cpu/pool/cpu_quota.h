@@ -1,6 +1,8 @@
 // The limit that Linux's control groups put on this process's CPU time, as a container's `--cpus` does.
 #pragma once
 
+#include <ops/attributes.h>
+
 #include <optional>
 #include <string>
 

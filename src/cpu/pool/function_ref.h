@@ -1,6 +1,8 @@
 // A reference to a callable. Unlike std::function, it never allocates.
 #pragma once
 
+#include <ops/attributes.h>
+
 #include <type_traits>
 
 namespace dyad::detail::cpu {

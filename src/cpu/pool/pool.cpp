@@ -7,7 +7,7 @@
 #include <csignal>
 #include <utility>
 
-#include "cpu/pool/tuning.h"
+#include "cpu/tuning.h"
 
 namespace dyad::detail::cpu {
 namespace {

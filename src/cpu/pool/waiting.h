@@ -2,6 +2,8 @@
 // core, and sleeping, which costs nothing but takes tens of microseconds to end.
 #pragma once
 
+#include <ops/attributes.h>
+
 #include <linux/futex.h>
 #include <sys/syscall.h>
 #include <unistd.h>

@@ -1,28 +1,27 @@
-// Turns a program and its plan into a script, and launches it.
+// Turns a task and its plan into a script, and launches it.
 #pragma once
 
-#include "core/listing.h"
 #include "cuda/interpreter/script.h"
 #include "cuda/runtime.h"
+#include "fusion/bytecode.h"
 
 namespace dyad::detail::gpu {
 
 class Assembler {
  public:
-  // For a batch, the plan stands for any length and any addresses.
-  Assembler(const Program& program, const FusedPlan& plan, const InputValues& values, bool is_batch,
-            cudaStream_t stream);
+  // `values` are those of the binding. For a batch, the plan stands for any length and any addresses.
+  Assembler(TaskView task, const PlanView& plan, const uint64_t* values, bool is_batch, cudaStream_t stream);
 
   void launch();
 
-  // Launches the items so far when the script is full. Its first_tile is set here.
+  // Sets the item's first_tile and adds it. If the script is full, it first launches the items so far.
   void add_item(BatchItem item);
 
  private:
   template <class T>
   Section<T> append(std::span<const T> items);
-  void lay_out(const FusedPlan& plan, std::span<Terminal> terminals, int slot_count);
-  void upload(std::span<const FastStep> steps);
+  void lay_out(const PlanView& plan, std::span<ScriptOperand> terminals, int slot_count);
+  void upload(std::span<const AxisWithDivisor> steps);
 
   Script script_;
   size_t used_bytes_ = 0;

@@ -28,7 +28,7 @@ DYAD_DEVICE void convert_lanes(DType to, DType from, Lanes<Word>& lanes) {
 }
 
 template <DType kType, class Word>
-DYAD_DEVICE void compute_lanes(Code code, const Params& params, Lanes<Word>& a, const Lanes<Word>& b) {
+DYAD_DEVICE void compute_lanes(Opcode code, const Params& params, Lanes<Word>& a, const Lanes<Word>& b) {
   visit_arithmetic<kType>(code, params, [&](auto function) {
 #pragma unroll
     for (unsigned i = 0; i < Lanes<Word>::kCount; ++i)
@@ -39,7 +39,7 @@ DYAD_DEVICE void compute_lanes(Code code, const Params& params, Lanes<Word>& a, 
 template <class Word>
 DYAD_DEVICE void run_common(const Script& script, const auto& share, Instruction instruction,
                             Lanes<Word>& a) {
-  if (instruction.code == Code::Keep) {
+  if (instruction.code == Opcode::Keep) {
     for_each_pack_of<Word>(script, instruction.index, share.inside(),
                            [&](auto& pack, unsigned lane) { a.store(lane, pack); });
     return a.touch();
@@ -58,7 +58,7 @@ DYAD_DEVICE void run_common(const Script& script, const auto& share, Instruction
   if (instruction.from != instruction.type) convert_lanes(instruction.type, instruction.from, b);
 
   const Params& params = script[script.operations][instruction.operation].params;
-  if (instruction.code == Code::Take) {
+  if (instruction.code == Opcode::Take) {
     a = b;
     a.touch();
   } else if (instruction.type == DType::Float32) {
@@ -68,7 +68,7 @@ DYAD_DEVICE void run_common(const Script& script, const auto& share, Instruction
   } else if constexpr (kFits<DType::Float64, Word>) {
     compute_lanes<DType::Float64>(instruction.code, params, a, b);
   } else {
-    __builtin_unreachable();
+    DYAD_UNREACHABLE();
   }
 }
 

@@ -2,8 +2,8 @@
 #include <cuda_runtime.h>
 
 #include "cuda/interpreter/common.cuh"
+#include "cuda/interpreter/generic.cuh"
 #include "cuda/interpreter/plain_share.cuh"
-#include "cuda/interpreter/rare.cuh"
 #include "cuda/interpreter/share.cuh"
 
 namespace dyad::detail::gpu {
@@ -14,14 +14,14 @@ using Word = UnsignedOfSize<DYAD_WORD_BITS / 8>;
 constexpr int kBlocks = 4;  // on a multiprocessor, which leaves each thread 64 registers
 
 DYAD_DEVICE void interpret(const Script& script, const auto& share) {
-  // No lanes are live across a rare step's call, so none need spill.
+  // No lanes are live across a generic step's call, so none need spill.
   for (const Instruction* next = script[script.instructions];; ++next) {
     Lanes<Word> a{};
 #pragma unroll 1
-    for (; next->code < Code::Rare; ++next) run_common(script, share, *next, a);
-    if (next->code == Code::Finish)
+    for (; next->code < Opcode::Generic; ++next) run_common(script, share, *next, a);
+    if (next->code == Opcode::Finish)
       return share.write(script[script.terminals][script.terminals.count - 1], a);
-    run_rare_step<Word>(script, next->operation, share.inside());
+    run_generic_step<Word>(script, next->operation, share.inside());
   }
 }
 
@@ -53,13 +53,13 @@ int launch_script<Word>(const Script& script, const Launch& launch, int most_sha
 #if DYAD_WORD_BITS == 32
 namespace {
 
-__global__ void upload_steps(const __grid_constant__ Script script, FastStep* to) {
+__global__ void upload_steps(const __grid_constant__ Script script, AxisWithDivisor* to) {
   for (unsigned i = threadIdx.x; i < script.steps.count; i += kThreads) to[i] = script[script.steps][i];
 }
 
 }  // namespace
 
-int launch_step_upload(const Script& script, FastStep* to, cudaStream_t stream) {
+int launch_step_upload(const Script& script, AxisWithDivisor* to, cudaStream_t stream) {
   void* arguments[] = {const_cast<Script*>(&script), &to};
   return cudaLaunchKernel(upload_steps, 1, kThreads, arguments, 0, stream);
 }

@@ -1,7 +1,7 @@
 // A thread's elements, in registers and in slots.
 #pragma once
 
-#include <dyad/detail/cuda/tile.cuh>
+#include <loops/cuda/tile.cuh>
 
 #include "cuda/interpreter/script.h"
 
@@ -73,7 +73,7 @@ inline constexpr unsigned kSizesIn = 2 * sizeof(Word) - 1;
 
 // The byte offsets of some positions.
 template <unsigned kCount>
-DYAD_DEVICE void locate(const Terminal& terminal, unsigned (&position)[kCount], int (&offsets)[kCount]) {
+DYAD_DEVICE void locate(const ScriptOperand& terminal, unsigned (&position)[kCount], int (&offsets)[kCount]) {
 #pragma unroll
   for (unsigned i = 0; i < kCount; ++i) offsets[i] = static_cast<int>(position[i] * terminal.walk.stride);
 #pragma unroll 1

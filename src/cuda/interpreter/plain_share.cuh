@@ -2,7 +2,7 @@
 // in about half the instructions.
 #pragma once
 
-#include <dyad/detail/cuda/chunks.cuh>
+#include <loops/cuda/chunks.cuh>
 
 #include "cuda/interpreter/lanes.cuh"
 
@@ -19,8 +19,8 @@ class PlainShare {
   DYAD_DEVICE explicit PlainShare(const Script& script) {
     constexpr unsigned kWarp = 32;
     if (threadIdx.x / kWarp + 1 >= script.terminals.count) return;
-    const Terminal& input = script[script.terminals][threadIdx.x / kWarp];
-    if (input.reach != Reach::Repeats) return;
+    const ScriptOperand& input = script[script.terminals][threadIdx.x / kWarp];
+    if (input.reach != AccessMode::Repeats) return;
     unsigned position[] = {blockIdx.x * kThreads * Words::kCount};
     int offset[1];
     locate(input, position, offset);
@@ -29,23 +29,23 @@ class PlainShare {
 
   DYAD_DEVICE unsigned inside() const { return ~0U; }
 
-  DYAD_DEVICE void fetch(const Terminal& input, Words& lanes) const {
-    if (input.reach == Reach::ByValue) return lanes.fill(input.port.value);
+  DYAD_DEVICE void fetch(const ScriptOperand& input, Words& lanes) const {
+    if (input.reach == AccessMode::ByValue) return lanes.fill(input.port.value);
     transfer(input, [&](auto& pack, unsigned lane) { lanes.set(lane, pack); });
   }
 
-  DYAD_DEVICE void write(const Terminal& z, const Words& lanes) const {
+  DYAD_DEVICE void write(const ScriptOperand& z, const Words& lanes) const {
     transfer(z, [&](auto& pack, unsigned lane) { lanes.store(lane, pack); });
   }
 
  private:
   // Calls move(pack in memory, its first lane).
   template <class Move>
-  DYAD_DEVICE static void transfer(const Terminal& terminal, Move move) {
+  DYAD_DEVICE static void transfer(const ScriptOperand& terminal, Move move) {
     char* const data = terminal.port.data;
     __builtin_assume(__isGlobal(data));
     const uint64_t first_pack = uint64_t{blockIdx.x} * (kPacks * kThreads) + threadIdx.x;
-    if (terminal.port.layout == Layout::Dense) {
+    if (terminal.port.layout == LayoutClass::Dense) {
       return visit_size<kSizesIn<Word>>(terminal.port, [&]<class T>(T) {
 #pragma unroll
         for (unsigned pack = 0; pack < kPacks; ++pack)
@@ -64,8 +64,8 @@ class PlainShare {
         move(*reinterpret_cast<Stored*>(data + offsets[pack]), pack * kPack);
     };
     visit_size<kSizesIn<Word>>(terminal.port, [&]<class T>(T) {
-      terminal.reach == Reach::Repeats ? move_each(static_cast<Pack<T, 1>*>(nullptr))
-                                       : move_each(static_cast<Pack<T, kPack>*>(nullptr));
+      terminal.reach == AccessMode::Repeats ? move_each(static_cast<Pack<T, 1>*>(nullptr))
+                                            : move_each(static_cast<Pack<T, kPack>*>(nullptr));
     });
   }
 };

@@ -2,9 +2,9 @@
 // registers, and values that are needed later in slots of shared memory.
 #pragma once
 
-#include <dyad/detail/cuda/job.h>
+#include <loops/cuda/job.h>
 
-#include "core/instruction.h"
+#include "fusion/instruction.h"
 
 namespace dyad::detail::gpu {
 
@@ -12,7 +12,7 @@ namespace dyad::detail::gpu {
 inline constexpr unsigned kPacks = 4;
 
 // How a thread reaches its packs of an input or z.
-enum class Reach : uint8_t {
+enum class AccessMode : uint8_t {
   ByValue,
   Packs,     // each is contiguous, and aligned if the data is
   Repeats,   // each is one element
@@ -32,10 +32,10 @@ struct ShortWalk {
   } division[kMaxDivisions];
 };
 
-struct Terminal {
-  Port port;
+struct ScriptOperand {
+  OperandLayout port;
   ShortWalk walk;
-  Reach reach;
+  AccessMode reach;
   uint8_t given_as;  // in a batch, which of an item's pointers it takes
 };
 
@@ -53,15 +53,15 @@ struct Section {
 
 struct Script {
   Tiling tiling;
-  int64_t columns, rows;      // of a tiled plan's planes
-  const FastStep* far_steps;  // in device memory, if they did not fit here
-  uint32_t slots_offset;      // in shared memory; the staged operands come first
-  uint32_t plain_tiles;       // how many, from the first, suit a PlainShare
+  int64_t columns, rows;             // of a tiled plan's planes
+  const AxisWithDivisor* far_steps;  // in device memory, if they did not fit here
+  uint32_t slots_offset;             // in shared memory; the staged operands come first
+  uint32_t plain_tiles;              // how many, from the first, suit a PlainShare
   bool stages_inputs;
   Section<Instruction> instructions;
   Section<Operation> operations;
-  Section<Terminal> terminals;  // z is the last
-  Section<FastStep> steps;
+  Section<ScriptOperand> terminals;  // z is the last
+  Section<AxisWithDivisor> steps;
   Section<BatchItem> items;
   alignas(8) char storage[11 << 10];
 
@@ -76,6 +76,6 @@ template <class Word>
 int launch_script(const Script& script, const Launch& launch, int most_shared_bytes);
 
 // Copies the script's steps to device memory. Unlike a copy from the host, a graph can capture it.
-int launch_step_upload(const Script& script, FastStep* to, cudaStream_t stream);
+int launch_step_upload(const Script& script, AxisWithDivisor* to, cudaStream_t stream);
 
 }  // namespace dyad::detail::gpu

@@ -1,29 +1,29 @@
 // One thread's share of any tile, and how it moves between memory and registers.
 #pragma once
 
-#include <dyad/detail/cuda/adapt.cuh>
-#include <dyad/detail/cuda/writing.cuh>
+#include <loops/cuda/adapt.cuh>
+#include <loops/cuda/writing.cuh>
 
 #include "cuda/interpreter/lanes.cuh"
 
 namespace dyad::detail::gpu {
 
-DYAD_DEVICE const FastStep* steps_of(const Script& script) {
+DYAD_DEVICE const AxisWithDivisor* steps_of(const Script& script) {
   return script.far_steps != nullptr ? script.far_steps : script[script.steps];
 }
 
 template <class Word>
 __device__ __attribute__((noinline)) void stage_inputs(const Script& script) {
   const Tile tile(script.tiling, steps_of(script), blockIdx.x);
-  const Terminal* const first = script[script.terminals];
-  const Terminal* const z = first + script.terminals.count - 1;
-  for (const Terminal* input = first; input != z; ++input) {
-    if (input->reach == Reach::Staged)
+  const ScriptOperand* const first = script[script.terminals];
+  const ScriptOperand* const z = first + script.terminals.count - 1;
+  for (const ScriptOperand* input = first; input != z; ++input) {
+    if (input->reach == AccessMode::Staged)
       stage_input<kSizesIn<Word>>(script.tiling, steps_of(script), input->port, tile);
   }
   await_copies();
-  for (const Terminal* input = first; input != z; ++input) {
-    if (input->port.layout != Layout::Crossed) continue;
+  for (const ScriptOperand* input = first; input != z; ++input) {
+    if (input->port.layout != LayoutClass::Transposed) continue;
     visit_size<kSizesIn<Word>>(input->port, [&]<class T>(T) {
       transpose_tile<T>(buffer_of(input->port), tile.shape, script.tiling.log2_cells);
     });
@@ -69,19 +69,19 @@ class Share {
   // Bit i is set if lane i is inside the array.
   DYAD_DEVICE unsigned inside() const { return opaque(inside_); }
 
-  DYAD_DEVICE void fetch(const Terminal& input, Words& lanes) const {
-    if (input.reach == Reach::ByValue)
+  DYAD_DEVICE void fetch(const ScriptOperand& input, Words& lanes) const {
+    if (input.reach == AccessMode::ByValue)
       return lanes.fill(script_.items.count > 0 ? item().data[input.given_as] : input.port.value);
     transfer(input, [&]<unsigned kLanes>(auto& pack, unsigned lane, Count<kLanes>) {
       lanes.template set<kLanes>(lane, pack);
     });
   }
 
-  DYAD_DEVICE void write(const Terminal& z, const Words& lanes) const {
+  DYAD_DEVICE void write(const ScriptOperand& z, const Words& lanes) const {
     transfer(z, [&](auto& pack, unsigned lane, auto /*count*/) {
       if (has(lane)) lanes.store(lane, pack);
     });
-    if (z.reach == Reach::Staged) unstage_z<Word>(script_);
+    if (z.reach == AccessMode::Staged) unstage_z<Word>(script_);
   }
 
  private:
@@ -101,7 +101,7 @@ class Share {
   }
 
   // Of one element of each pack. A single step starts from the tile, so that any length will do.
-  DYAD_DEVICE void locate_element(const Terminal& terminal, unsigned element, Offsets& offsets) const {
+  DYAD_DEVICE void locate_element(const ScriptOperand& terminal, unsigned element, Offsets& offsets) const {
     const unsigned start = terminal.port.rank == 1 ? 0 : static_cast<unsigned>(first_);
     unsigned position[kPacks];
 #pragma unroll
@@ -112,8 +112,8 @@ class Share {
 
   // Calls move(pack in memory, first lane, count of lanes) for all of the lanes.
   template <class Move>
-  DYAD_DEVICE void transfer(const Terminal& terminal, Move move) const {
-    const Port& port = terminal.port;
+  DYAD_DEVICE void transfer(const ScriptOperand& terminal, Move move) const {
+    const OperandLayout& port = terminal.port;
     char* start = script_.items.count > 0 ? ieee::bit_cast<char*>(item().data[terminal.given_as]) : port.data;
     if (port.rank == 1) start += first_ * terminal.walk.stride;
     Offsets offsets;
@@ -127,7 +127,8 @@ class Share {
 
     const bool is_skewed =
         (static_cast<unsigned>(reinterpret_cast<uintptr_t>(start)) & ((kPack << port.log2_size) - 1)) != 0;
-    if (terminal.reach == Reach::Elements || (terminal.reach == Reach::Packs && (is_ragged_ || is_skewed))) {
+    if (terminal.reach == AccessMode::Elements ||
+        (terminal.reach == AccessMode::Packs && (is_ragged_ || is_skewed))) {
 #pragma unroll
       for (unsigned element = 0; element < kPack; ++element) {
         locate_element(terminal, element, offsets);
@@ -135,7 +136,7 @@ class Share {
       }
       return;
     }
-    if (terminal.reach == Reach::Staged) {
+    if (terminal.reach == AccessMode::Staged) {
       start = buffer_of(port);
 #pragma unroll
       for (unsigned pack = 0; pack < kPacks; ++pack)
@@ -143,8 +144,8 @@ class Share {
     } else {
       locate_element(terminal, 0, offsets);
     }
-    terminal.reach == Reach::Repeats ? move_each(Count<1>{}, 0, Count<kPack>{})
-                                     : move_each(Count<kPack>{}, 0, Count<kPack>{});
+    terminal.reach == AccessMode::Repeats ? move_each(Count<1>{}, 0, Count<kPack>{})
+                                          : move_each(Count<kPack>{}, 0, Count<kPack>{});
   }
 
   const Script& script_;

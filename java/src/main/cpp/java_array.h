@@ -7,8 +7,6 @@
 
 namespace dyad::jvm {
 
-using detail::DType;
-
 // It is valid for the length of one native call.
 class JavaArray {
  public:

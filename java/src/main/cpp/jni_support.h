@@ -1,6 +1,7 @@
 // Makes C++ functions into native methods, and moves arrays across the boundary.
 #pragma once
 
+#include <dyad/error.h>
 #include <jni.h>
 
 #include <span>
@@ -8,11 +9,16 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/errors.h"
-
 namespace dyad::jvm {
 
 static_assert(std::is_same_v<jlong, int64_t>);
+
+[[noreturn]] inline void refuse(const std::string& reason) { throw Error(DYAD_BAD_ARGUMENT, reason); }
+
+// Takes the status of a function of dyad.h.
+inline void throw_unless_ok(int status) {
+  if (status != DYAD_OK) throw Error(static_cast<dyad_status>(status), dyad_last_error());
+}
 
 // Thrown when a JNI function fails, since that has already raised the Java exception.
 struct JavaExceptionIsPending {};
@@ -35,8 +41,12 @@ inline void raise_in_java(JNIEnv* env) noexcept {
   };
   try {
     throw;
+  } catch (const Error& error) {
+    raise(error.status(), error.what());
+  } catch (const std::bad_alloc&) {
+    raise(DYAD_OUT_OF_MEMORY, "out of memory");
   } catch (const std::exception& error) {
-    raise(detail::status_of(error), detail::message_of(error));
+    raise(DYAD_DEVICE_ERROR, error.what());
   } catch (...) {
     raise(DYAD_OUT_OF_MEMORY, "the JVM is out of memory");
   }

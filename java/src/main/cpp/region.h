@@ -1,10 +1,10 @@
 // Checks an operand of NativeOps against the buffer or array that holds it.
 #pragma once
 
+#include <dyad/layout.h>
 #include <fmt/format.h>
+#include <loops/plan/shape_info.h>
 
-#include "core/errors.h"
-#include "core/shapes.h"
 #include "heap_call.h"
 #include "jni_support.h"
 
@@ -15,11 +15,11 @@ class Region {
  public:
   enum Word { kSize, kCarrier, kOrigin, kLimit, kShapeInfo };
 
-  Region(const int64_t* words, int operand) : words_(words), name_(detail::operand_name(operand)) {
+  Region(const int64_t* words, const char* name) : words_(words), name_(name) {
     const int64_t given = words[kSize] - kShapeInfo;
     const int needed = given == 0 ? 1 : detail::words_read(words[kShapeInfo]);
     if (given < needed)
-      detail::refuse(fmt::format("{}'s shape info has {} words, but needs {}", name_, given, needed));
+      refuse(fmt::format("{}'s shape info has {} words, but needs {}", name_, given, needed));
   }
 
   [[nodiscard]] const int64_t* end() const { return words_ + words_[kSize]; }
@@ -29,40 +29,38 @@ class Region {
   // For a region that passed the checks.
   [[nodiscard]] int64_t origin_bytes() const { return origin() * unit(); }
 
-  detail::ArrayRef check() const {
-    const detail::ArrayRef array = read_array(shape_info(), DType::None, name_);
+  Layout check() const {
+    const Layout array = read_layout(shape_info(), name_);
     if (!can_hold(array.type)) {
-      detail::refuse(fmt::format("{}'s shape info says {}, but its data holds {}", name_, name_of(array.type),
-                                 name_of(carrier())));
+      refuse(fmt::format("{}'s shape info says {}, but its data holds {}", name_, name_of(array.type),
+                         name_of(carrier())));
     }
     const int64_t limit = words_[kLimit];
     if (origin() < 0 || origin() > limit)
-      detail::refuse(fmt::format("{}'s offset {} is outside its {} elements", name_, origin(), limit));
+      refuse(fmt::format("{}'s offset {} is outside its {} elements", name_, origin(), limit));
     const int64_t low = origin_bytes() + array.low;
     const int64_t high = origin_bytes() + array.high;
     if (low < 0 || high > limit * unit()) {
-      detail::refuse(fmt::format("{}'s shape and strides reach bytes {} to {}, but its data has {}", name_,
-                                 low, high - 1, limit * unit()));
+      refuse(fmt::format("{}'s shape and strides reach bytes {} to {}, but its data has {}", name_, low,
+                         high - 1, limit * unit()));
     }
     return array;
   }
 
   [[nodiscard]] HeapOperand check_in(JNIEnv* env, jobject values) const {
-    const detail::ArrayRef array = check();
+    const Layout array = check();
     return {.array = {env, values, carrier()},
             .origin = origin(),
             .type = array.type,
-            .length = array.length,
-            .shape = extents_of(array),
-            .strides = {array.strides, extents_of(array).size()},
+            .length = array.size,
+            .shape = array.shape,
+            .strides = array.strides,
             .lowest = origin() + array.low / unit(),
             .end = origin() + array.high / unit(),
             .shape_info = shape_info()};
   }
 
  private:
-  using DType = detail::DType;
-
   // The type of the Java elements, or None for a ByteBuffer.
   [[nodiscard]] DType carrier() const { return static_cast<DType>(words_[kCarrier]); }
   [[nodiscard]] int64_t unit() const { return carrier() == DType::None ? 1 : size_of(carrier()); }
@@ -70,7 +68,7 @@ class Region {
   // Java's integers also carry the types that it lacks.
   [[nodiscard]] bool can_hold(DType type) const {
     if (carrier() == DType::None || carrier() == type) return true;
-    return is_integer(carrier()) && size_of(type) == unit() && (!is_float(type) || is_short_float(type));
+    return is_integer(carrier()) && size_of(type) == unit() && (!is_float(type) || size_of(type) == 2);
   }
 
   const int64_t* words_;
@@ -89,8 +87,7 @@ class Regions {
   }
 
  public:
-  Regions(JNIEnv* env, jlongArray words)
-      : x(copy(env, words), detail::kX), y(x.end(), detail::kY), z(y.end(), detail::kZ) {}
+  Regions(JNIEnv* env, jlongArray words) : x(copy(env, words), "x"), y(x.end(), "y"), z(y.end(), "z") {}
   Regions(const Regions&) = delete;
   Regions& operator=(const Regions&) = delete;
 

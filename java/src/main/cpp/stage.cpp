@@ -49,7 +49,7 @@ void Stage::arrange(const SharedAxes& section) {
     strides[i] = section[i].stride[operand_];
   }
   shape_info_[0] = static_cast<int64_t>(rank);
-  std::ranges::copy(std::array<int64_t, 3>{shape_info_bits(elements_.type), 0, 'c'}, strides + rank);
+  std::ranges::copy(std::array<int64_t, 3>{detail::shape_info_bits(elements_.type), 0, 'c'}, strides + rank);
   if (elements_.array == nullptr) return;
 
   std::array<uint8_t, kMostAxes> indices{};

@@ -96,7 +96,7 @@ class GpuTest {
   @Test
   void anotherStreamSeesEarlierWritesAndNotLaterOnes() {
     try (GpuStream other = GpuStream.on(0); NDArray z = NDArray.zeros(other, INT32, LONG);
-         NDArray x = NDArray.zeros(stream, INT32, LONG)) {
+        NDArray x = NDArray.zeros(stream, INT32, LONG)) {
       for (int i = 0; i < 30; i++) x.addi(1);
       z.addi(x);
       for (int i = 0; i < 30; i++) z.addi(1);

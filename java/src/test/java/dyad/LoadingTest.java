@@ -69,7 +69,7 @@ class LoadingTest {
   void aPropertyNamesAnotherLibrary(@TempDir Path temporary) throws Exception {
     Path folder = temporary.toRealPath();
     try (var jar = FileSystems.newFileSystem(Path.of(JAR.toURI()));
-         var files = Files.walk(jar.getPath("dyad"))) {
+        var files = Files.walk(jar.getPath("dyad"))) {
       for (Path file : files.filter(path -> path.toString().contains(".so")).toList()) {
         Files.copy(file, folder.resolve(file.getFileName().toString()));
       }

@@ -1,0 +1,103 @@
+// Single, fused and batched calls on AnyArrays. Each function throws dyad::Error.
+//
+// A call runs on a GPU if any of its arrays is there. Otherwise it runs on the CPU, and is done when it
+// returns.
+#pragma once
+
+#include <dyad/any_array.h>
+#include <dyad/op_info.h>
+
+#include <optional>
+
+namespace dyad::inline DYAD_ABI {
+
+namespace detail {
+class Graph;
+struct FusedState;
+}  // namespace detail
+
+struct CallOptions {
+  std::span<const double> extras{};
+  // A call on a GPU goes to this stream, or else to the arrays' own.
+  std::optional<cudaStream_t> stream{};
+  // A new result has this type, or else the one that the operands promote to.
+  DType type = DType::None;
+  // A new result is on this device, or else where the call runs.
+  std::optional<Device> device{};
+};
+
+// Returns op(x, y) as a new array, of the shape that x and y broadcast to.
+DYAD_EXPORT AnyArray apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y,
+                           const CallOptions& options = {});
+// These write it to z. The second is the quickest for small arrays.
+DYAD_EXPORT void apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
+                       const CallOptions& options);
+DYAD_EXPORT void apply(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z);
+
+// Records an expression. Its values are numbered as they are added, after the inputs. Copies share the
+// record.
+class DYAD_EXPORT Formula {
+ public:
+  explicit Formula(int input_count);
+
+  // There is no move, which would leave a formula with no record.
+  Formula(const Formula&) = default;
+  Formula& operator=(const Formula&) = default;
+
+  int add_number(const Number& number);
+  // The step has the type that its operands promote to.
+  int add_step(OpId op, int x, int y, std::span<const double> extras = {});
+  int add_cast(int value, DType type);
+
+  bool operator==(const Formula&) const = default;
+
+ private:
+  friend class AnyFused;
+
+  std::shared_ptr<detail::Graph> graph_;
+};
+
+// Computes one value of a formula, in one pass over memory. Any number of threads may run it at once.
+class DYAD_EXPORT AnyFused {
+ public:
+  using Inputs = std::span<const AnyArray* const>;
+
+  // It runs on inputs of any types. If the usual ones are given here, they are checked now and start sooner.
+  AnyFused(const Formula& formula, int result, std::span<const DType> usual_types = {});
+
+  AnyFused(const AnyFused&) = default;
+  AnyFused& operator=(const AnyFused&) = default;
+
+  // The extras of the options are not used, since they belong to the steps.
+  [[nodiscard]] AnyArray run(Inputs inputs, const CallOptions& options = {}) const;
+  void run(Inputs inputs, const AnyArray& z, const CallOptions& options) const;
+
+ private:
+  std::shared_ptr<const detail::FusedState> state_;
+};
+
+// One op over many arrays of any sizes. It holds the arrays' owners.
+class DYAD_EXPORT AnyBatch {
+ public:
+  explicit AnyBatch(OpId op, std::span<const double> extras = {});
+
+  void add(const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z);
+  // Checks every item, then gives the results of one call for each, in order.
+  void run(std::optional<cudaStream_t> stream = {}) const;
+
+ private:
+  struct Operand {
+    void* data;
+    size_t first_word;  // Its shape info starts here in words_. A number's bits come just before.
+    bool is_number;
+  };
+
+  OpId op_;
+  std::vector<double> extras_;
+  std::vector<Operand> operands_;  // This has x, y and z of each item in turn.
+  std::vector<int64_t> words_;
+  std::vector<Device> gpus_;  // This has each once.
+  std::vector<AnyArray::Owner> owners_;
+};
+
+}  // namespace dyad::inline DYAD_ABI

@@ -1,0 +1,89 @@
+// Packs the arguments of the legacy classes' members, and hands them to the library.
+#pragma once
+
+#include <loops/entry.h>
+#include <ops/ops.h>
+
+#ifdef __CUDACC__
+#include <loops/cuda/custom_op.cuh>
+#endif
+
+namespace dyad::detail {
+
+// What a member runs: an op of the tables, or else a caller's own OpType as a kernel of this form.
+template <class Kernel>
+struct LegacyOp {
+  int number;
+  Kernel custom = nullptr;
+};
+
+template <Family kFamily, class X, class Y, class Z, class Extra>
+class LegacyCall {
+  static_assert(kDType<X> != DType::None && kDType<Y> != DType::None && kDType<Z> != DType::None,
+                "Dyad's element types are bool, the integers, float16, bfloat16, float and double");
+  using LongType = sd::LongType;
+
+ public:
+  template <class OpType>
+  static constexpr LegacyOp<RowKernel> cpu_op() {
+    constexpr int kNumber = kTableNumber<OpType, kFamily, X, Y, Z>;
+    if constexpr (kNumber < 0) return {kNumber, custom_row<OpType, X, Y, Z, Extra>};
+    return {kNumber};
+  }
+
+  template <class OpType>
+  static LegacyOp<const GpuKernels*> gpu_op() {
+    constexpr int kNumber = kTableNumber<OpType, kFamily, X, Y, Z>;
+#ifdef __CUDACC__
+    if constexpr (kNumber < 0)
+      return {kNumber, &gpu::kernels_for<gpu::CustomCompute<OpType, X, Y, Z, Extra>>()};
+#else
+    static_assert(kNumber >= 0, "intermediateShaped with your own OpType must be compiled by nvcc");
+#endif
+    return {kNumber};
+  }
+
+  static void shaped(LegacyOp<RowKernel> op, const void* x, const LongType* x_info, const void* y,
+                     const LongType* y_info, void* z, const LongType* z_info, void* extra, Range range) {
+    exec_shaped({kFamily, op.number}, request(x, x_info, y, y_info, z, z_info, extra), range, op.custom);
+  }
+
+  static void strided(LegacyOp<RowKernel> op, const void* x, LongType x_stride, const void* y,
+                      LongType y_stride, void* z, LongType z_stride, void* extra, LongType n, Range range) {
+    const StridedRequest request{.data = {x, y, z},
+                                 .stride = {x_stride, y_stride, z_stride},
+                                 .length = n,
+                                 .extras = {extra, GivenExtras::kAsManyAsNeeded, kDType<Extra>},
+                                 .type = {kDType<X>, kDType<Y>, kDType<Z>}};
+    exec_strided({kFamily, op.number}, request, range, op.custom);
+  }
+
+  static void on_gpu(LegacyOp<const GpuKernels*> op, const cudaStream_t* stream, const void* x,
+                     const LongType* x_info, const void* y, const LongType* y_info, void* z,
+                     const LongType* z_info, void* extra) {
+    exec_on_gpu({kFamily, op.number}, request(x, x_info, y, y_info, z, z_info, extra), resolve(stream),
+                op.custom);
+  }
+
+ private:
+  // What a null stream means depends on how the caller was compiled.
+  static cudaStream_t resolve(const cudaStream_t* stream) {
+    if (stream != nullptr && *stream != nullptr) return *stream;
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+    return reinterpret_cast<cudaStream_t>(2);  // This is cudaStreamPerThread.
+#else
+    return nullptr;
+#endif
+  }
+
+  static Request request(const void* x, const LongType* x_info, const void* y, const LongType* y_info,
+                         void* z, const LongType* z_info, void* extra) {
+    const auto words = [](const LongType* info) { return reinterpret_cast<const int64_t*>(info); };
+    return {.data = {x, y, z},
+            .shape_info = {words(x_info), words(y_info), words(z_info)},
+            .extras = {extra, GivenExtras::kAsManyAsNeeded, kDType<Extra>},
+            .stated = {kDType<X>, kDType<Y>, kDType<Z>}};
+  }
+};
+
+}  // namespace dyad::detail

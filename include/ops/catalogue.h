@@ -1,0 +1,175 @@
+// Every op, once. Dispatch on both devices, the names in each language and the test sweep come from these
+// rows. libnd4j's numbers for the ops are in loops/legacy_ops.h.
+//
+// ROW(id, name, arity, family, type rule, extra parameters, kernel)
+//   id       is compiled into callers, so it never changes. A new op takes the next one.
+//   family   says which types the op accepts, and the rule which type it computes in; see typing.h.
+//   kernel   is own(cost, fast forms) for an op that has a definition of its name in ops/definitions.
+//            An alias is same_as(op) or reverse_of(op), and adds no code.
+#pragma once
+
+#include <ops/typing.h>
+
+#define DYAD_CATALOGUE(ROW)                                                                   \
+  ROW(0, Add, 2, Transform, Wrapping, none(), own(1))                                         \
+  ROW(1, CopyPws, 2, Transform, Copy, none(), own(1))                                         \
+  ROW(2, Divide, 2, Transform, Value, none(), own(5, kConstantDivisor | kHalves))             \
+  ROW(3, Multiply, 2, Transform, Wrapping, none(), own(1))                                    \
+  ROW(4, Pow, 2, Transform, Value, none(), own(10, kLongChain | kCheapPowers | kCoarse))      \
+  ROW(5, ReverseSubtract, 2, Transform, Wrapping, none(), reverse_of(OpId::Subtract))         \
+  ROW(6, Subtract, 2, Transform, Wrapping, none(), own(1))                                    \
+  ROW(7, MaxPairwise, 2, Transform, Value, none(), own(1))                                    \
+  ROW(8, MinPairwise, 2, Transform, Value, none(), own(1))                                    \
+  ROW(9, Copy2, 2, Transform, Copy, none(), same_as(OpId::CopyPws))                           \
+  ROW(10, Axpy, 2, Transform, Wrapping, needs(1), own(1))                                     \
+  ROW(11, ReverseDivide, 2, Transform, Value, none(), reverse_of(OpId::Divide))               \
+  ROW(12, CompareAndSet, 2, Transform, Condition, ending_in_mode(4), own(1))                  \
+  ROW(13, CompareAndReplace, 2, Transform, Condition, ending_in_mode(4), own(1))              \
+  ROW(14, Remainder, 2, Transform, Value, none(), own(5))                                     \
+  ROW(15, FMod, 2, Transform, Value, none(), own(5, kConstantDivisor))                        \
+  ROW(16, Atan2, 2, Transform, Real, none(), own(8))                                          \
+  ROW(17, TruncateDiv, 2, Transform, Value, none(), own(5, kConstantDivisor))                 \
+  ROW(18, FloorDiv, 2, Transform, Value, none(), own(5, kConstantDivisor))                    \
+  ROW(19, FloorMod, 2, Transform, Value, none(), own(5, kConstantDivisor))                    \
+  ROW(20, SquaredSubtract, 2, Transform, Wrapping, none(), own(1))                            \
+  ROW(21, ReverseMod, 2, Transform, Value, none(), reverse_of(OpId::FMod))                    \
+  ROW(22, SafeDivide, 2, Transform, Value, none(), own(5))                                    \
+  ROW(23, Mod, 2, Transform, Value, none(), own(5, kConstantDivisor))                         \
+  ROW(24, RelativeError, 2, Transform, Real, none(), own(5))                                  \
+  ROW(25, BinaryRelativeError, 2, Transform, Real, needs(1), own(1))                          \
+  ROW(26, BinaryMinimumAbsoluteRelativeError, 2, Transform, Real, needs(2), own(1))           \
+  ROW(27, LogicalOr, 2, Transform, Wrapping, none(), own(1))                                  \
+  ROW(28, LogicalXor, 2, Transform, Wrapping, none(), own(1))                                 \
+  ROW(29, LogicalNot, 2, Transform, Value, none(), own(1))                                    \
+  ROW(30, LogicalAnd, 2, Transform, Wrapping, none(), own(1))                                 \
+  ROW(31, PowDerivative, 2, Transform, Real, none(), own(10, kLongChain))                     \
+  ROW(32, LogPoissonLoss, 2, Transform, Real, none(), own(8))                                 \
+  ROW(33, LogPoissonLossFull, 2, Transform, Real, none(), own(14))                            \
+  ROW(34, AMaxPairwise, 2, Transform, Value, none(), own(1))                                  \
+  ROW(35, AMinPairwise, 2, Transform, Value, none(), own(1))                                  \
+  ROW(36, TruncateMod, 2, Transform, Value, none(), same_as(OpId::FMod))                      \
+  ROW(37, ReplaceNans, 2, Transform, Wrapping, none(), own(1))                                \
+  ROW(38, DivideNoNan, 2, Transform, Value, none(), same_as(OpId::SafeDivide))                \
+  ROW(39, IGamma, 2, Transform, Real, none(), own(2000))                                      \
+  ROW(40, IGammac, 2, Transform, Real, none(), own(2000))                                     \
+  ROW(41, Xdivy, 2, Transform, Value, none(), own(5))                                         \
+  ROW(42, Xlogy, 2, Transform, Real, none(), own(8))                                          \
+  ROW(43, Xlog1py, 2, Transform, Real, none(), own(8))                                        \
+  ROW(44, Ldexp, 2, Transform, Real, none(), own(1, kIntegerY))                               \
+  ROW(45, ReversePow, 2, Transform, Value, none(), reverse_of(OpId::Pow))                     \
+  ROW(46, ShiftLeft, 2, Int, Shift, none(), own(1))                                           \
+  ROW(47, ShiftRight, 2, Int, Shift, none(), own(1))                                          \
+  ROW(48, CyclicShiftLeft, 2, Int, Rotation, none(), own(1))                                  \
+  ROW(49, CyclicShiftRight, 2, Int, Rotation, none(), own(1))                                 \
+  ROW(50, IntAnd, 2, Int, Wrapping, none(), own(1))                                           \
+  ROW(51, IntOr, 2, Int, Wrapping, none(), own(1))                                            \
+  ROW(52, IntXor, 2, Int, Wrapping, none(), own(1))                                           \
+  ROW(53, IntPow, 2, Int, Value, none(), same_as(OpId::Pow))                                  \
+  ROW(54, IntDivide, 2, Int, Value, none(), same_as(OpId::Divide))                            \
+  ROW(55, IntReverseDivide, 2, Int, Value, none(), reverse_of(OpId::Divide))                  \
+  ROW(56, EqualTo, 2, Bool, Comparison, none(), own(1))                                       \
+  ROW(57, GreaterThan, 2, Bool, Comparison, none(), reverse_of(OpId::LessThan))               \
+  ROW(58, LessThan, 2, Bool, Comparison, none(), own(1))                                      \
+  ROW(59, Epsilon, 2, Bool, Tolerance, optional(1), own(1))                                   \
+  ROW(60, GreaterThanOrEqual, 2, Bool, Comparison, none(), reverse_of(OpId::LessThanOrEqual)) \
+  ROW(61, MatchCondition, 2, Bool, Tolerance, ending_in_mode(3), own(1))                      \
+  ROW(62, NotEqualTo, 2, Bool, Comparison, none(), own(1))                                    \
+  ROW(63, And, 2, Bool, Comparison, optional(1), own(1))                                      \
+  ROW(64, Or, 2, Bool, Comparison, optional(1), own(1))                                       \
+  ROW(65, Xor, 2, Bool, Comparison, optional(1), own(1))                                      \
+  ROW(66, Not, 2, Bool, Comparison, none(), same_as(OpId::NotEqualTo))                        \
+  ROW(67, LessThanOrEqual, 2, Bool, Comparison, none(), own(1))
+
+namespace dyad::inline DYAD_ABI {
+
+enum class OpId : uint8_t {
+#define DYAD_ROW(id, name, ...) name = (id),
+  DYAD_CATALOGUE(DYAD_ROW)
+#undef DYAD_ROW
+};
+
+namespace detail {
+
+// The extra parameters that an op takes.
+struct Extras {
+  uint8_t count;
+  bool required;
+  bool has_mode;  // The last one picks a condition, and is no value.
+};
+
+// Ways to compute an op faster in special cases. Each gives the general form's bits, except kCoarse.
+enum FastForm : uint8_t {
+  kLongChain = 1,        // One long dependency chain bounds its speed, so loops give it more lanes at a time.
+  kConstantDivisor = 2,  // It uses an integer y only as a divisor, so it can take a ConstantDivisor.
+  kCheapPowers = 4,      // Definition::CheapPowers has formulas for some constant values of y.
+  kCoarse = 8,           // Definition::Coarse replaces it when float32 computes a 16-bit result.
+  kIntegerY = 16,        // Definition::IntegerY replaces it when y was an integer.
+  kHalves = 32,          // Definition::Halves replaces it on float16 operands, where the lanes can run that.
+};
+
+// Whose code an op runs.
+struct KernelOfOp {
+  OpId owner;
+  bool reversed;  // The owner's definition gets y first.
+  uint8_t forms;
+  uint16_t cost;  // This is rough, and counted in additions.
+};
+
+struct Op {
+  OpId id;
+  uint8_t arity;
+  Family family;
+  Rule rule;
+  Extras extras;
+  KernelOfOp kernel;
+};
+
+inline constexpr int kMaxArity = 3;
+
+// A caller's own OpType is in no row.
+inline constexpr OpId kCustomOpId{255};
+inline constexpr Op kCustomOp{kCustomOpId,  2,  Family::Transform,
+                              Rule::Custom, {}, {kCustomOpId, false, 0, 1}};
+
+// The words of the rows.
+template <OpId kId>
+struct RowWords {
+  static constexpr Extras none() { return {0, false, false}; }
+  static constexpr Extras optional(uint8_t count) { return {count, false, false}; }
+  static constexpr Extras needs(uint8_t count) { return {count, true, false}; }
+  static constexpr Extras ending_in_mode(uint8_t count) { return {count, true, true}; }
+  static constexpr KernelOfOp own(uint16_t cost, uint8_t forms = 0) { return {kId, false, forms, cost}; }
+  static constexpr KernelOfOp same_as(OpId owner) { return {owner, false, 0, 0}; }
+  static constexpr KernelOfOp reverse_of(OpId owner) { return {owner, true, 0, 0}; }
+};
+
+template <OpId kId>
+inline constexpr Op kOp{};
+
+#define DYAD_ROW(id, name, arity, family, rule, extras, kernel)     \
+  template <>                                                       \
+  inline constexpr Op kOp<OpId::name>{OpId::name,                   \
+                                      arity,                        \
+                                      Family::family,               \
+                                      Rule::rule,                   \
+                                      RowWords<OpId::name>::extras, \
+                                      RowWords<OpId::name>::kernel};
+DYAD_CATALOGUE(DYAD_ROW)
+#undef DYAD_ROW
+
+inline constexpr Op kCatalogue[] = {
+#define DYAD_ROW(id, name, ...) kOp<OpId::name>,
+    DYAD_CATALOGUE(DYAD_ROW)
+#undef DYAD_ROW
+};
+inline constexpr int kOpCount = sizeof kCatalogue / sizeof(Op);
+
+constexpr const Op& op_of(OpId id) { return kCatalogue[static_cast<int>(id)]; }
+
+#define DYAD_ROW(number, name, ...) \
+  static_assert(op_of(OpId::name).id == OpId::name, "rows are in the order of their ids");
+DYAD_CATALOGUE(DYAD_ROW)
+#undef DYAD_ROW
+
+}  // namespace detail
+}  // namespace dyad::inline DYAD_ABI

@@ -1,0 +1,176 @@
+#include "array/numbers.h"
+
+#include <fmt/format.h>
+#include <ops/extras.h>
+#include <ops/promotion.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "engine/errors.h"
+#include "engine/float_environment.h"
+
+namespace dyad::detail {
+namespace {
+
+// Whether this integer or bool type holds the number exactly.
+bool fits(const Number& number, DType type) {
+  const bool is_signed = is_signed_integer(type);
+  const Number::Int128 limit =
+      type == DType::Bool ? 2 : Number::Int128{1} << (8 * size_of(type) - (is_signed ? 1 : 0));
+  return number.type != DType::Float64 && number.integer < limit &&
+         number.integer >= (is_signed ? -limit : 0);
+}
+
+std::string describe_misfit(const Number& number, DType type) {
+  const std::string text =
+      fits(number, number.type) ? fmt::format("{}", number.integer) : fmt::format("{}", number.real);
+  return fmt::format("{} does not fit in {}", text, name_of(type));
+}
+
+// Rounds the number once, to a float type.
+template <DType kType>
+Constant rounded_to(const Number& number) {
+  Constant constant{0, kType};
+  if (fits(number, DType::Int64)) {
+    convert<kType, DType::Int64>(Scalar<int64_t>(static_cast<int64_t>(number.integer))).store(&constant.bits);
+  } else if (fits(number, DType::UInt64)) {
+    convert<kType, DType::UInt64>(Scalar<uint64_t>(static_cast<uint64_t>(number.integer)))
+        .store(&constant.bits);
+  } else {
+    convert<kType, DType::Float64>(Scalar<double>(number.real)).store(&constant.bits);
+  }
+  return constant;
+}
+
+Constant rounded(const Number& number, DType type) {
+  switch (type) {
+    case DType::Float16: return rounded_to<DType::Float16>(number);
+    case DType::BFloat16: return rounded_to<DType::BFloat16>(number);
+    case DType::Float32: return rounded_to<DType::Float32>(number);
+    default: return rounded_to<DType::Float64>(number);
+  }
+}
+
+double widened(DType type, const void* element) {
+  switch (type) {
+    case DType::Float16:
+      return ieee::bit_cast<double>(converted_bits<DType::Float16>(element, DType::Float64));
+    case DType::BFloat16:
+      return ieee::bit_cast<double>(converted_bits<DType::BFloat16>(element, DType::Float64));
+    case DType::Float32: return Scalar<float>::load(element).value;
+    default: return Scalar<double>::load(element).value;
+  }
+}
+
+double value_of(const Constant& real) { return widened(real.type, &real.bits); }
+
+// The number fits the type.
+Constant integer_constant(const Number& number, DType type) {
+  const uint64_t mask = ~uint64_t{0} >> (64 - 8 * size_of(type));
+  return {static_cast<uint64_t>(number.integer) & mask, type};
+}
+
+// Rounding to the array's type makes an array that was set to 0.1 equal 0.1. A number that would become zero
+// or infinite is out of that type's range, and is compared as it is.
+Constant compared_with_floats(const Number& number, DType array) {
+  const Constant near = rounded(number, array);
+  const Constant exact = rounded(number, DType::Float64);
+  const auto is_extreme = [](const Constant& real) {
+    return value_of(real) == 0 || std::isinf(value_of(real));
+  };
+  return is_extreme(near) == is_extreme(exact) ? near : exact;
+}
+
+Constant float32_constant(const Number& number, DType nominal, DType z) {
+  const Constant single = rounded(number, DType::Float32);
+  // An integer on its way to an integer z must keep its digits.
+  if (!is_float(z) && number.type != DType::Float64) {
+    if (const Constant wide = rounded(number, DType::Float64); value_of(wide) != value_of(single))
+      return wide;
+  }
+  if (!is_short_float(nominal)) return single;
+  // A short float that holds the value gives the same bits, from a faster kernel.
+  const Constant narrow = rounded(number, nominal);
+  return value_of(narrow) == value_of(single) ? narrow : single;
+}
+
+// `nominal` is the type that the number counts as.
+Constant constant_for(const Number& number, DType nominal, const Op& op, DType compute, DType z) {
+  if (op.family == Family::Bool && is_float(nominal)) return compared_with_floats(number, nominal);
+  if (compute == DType::Float32) return float32_constant(number, nominal, z);
+  if (is_float(compute) || is_float(nominal)) return rounded(number, DType::Float64);
+  if (fits(number, nominal)) return integer_constant(number, nominal);
+  if (op.family != Family::Bool) {
+    if (!fits(number, z)) refuse(op.id, describe_misfit(number, size_of(z) > size_of(nominal) ? z : nominal));
+    return integer_constant(number, z);
+  }
+  if (fits(number, number.type)) return integer_constant(number, number.type);
+  // Twice a number past 64 bits is clear of every integer, even after rounding.
+  return {ieee::bit_cast<uint64_t>(2 * number.real), DType::Float64};
+}
+
+DType own_type(const TypeOrNumber& operand) {
+  return operand.is_number() ? operand.number.type : operand.type;
+}
+
+// Gives the type that an operand counts as, beside the other.
+DType nominal_type(const TypeOrNumber& operand, const TypeOrNumber& other) {
+  const bool is_weak = operand.is_number() && (!other.is_number() || own_type(other) == DType::UInt64);
+  return is_weak ? weak_type(own_type(operand), own_type(other)) : own_type(operand);
+}
+
+}  // namespace
+
+double to_double(DType type, const void* element) {
+  const DefaultFloatEnvironment environment;
+  return settled(widened(type, element));
+}
+
+double to_double(long double value) {
+  // x87 arithmetic has modes of its own, which only the C library's functions set.
+  std::fenv_t saved;
+  std::fegetenv(&saved);
+  std::fesetenv(FE_DFL_ENV);
+  const double result = settled(static_cast<double>(settled(value)));
+  std::fesetenv(&saved);
+  return result;
+}
+
+const int64_t* scalar_shape_info(DType type) {
+  static constexpr int64_t kInfos[][4] = {
+#define DYAD_ROW(id, T, name, bits) {0, bits, 1, 'c'},
+      DYAD_DTYPES(DYAD_ROW)
+#undef DYAD_ROW
+  };
+  return kInfos[static_cast<size_t>(type)];
+}
+
+CallTypes choose_types(const Op& op, const TypeOrNumber& x, const TypeOrNumber& y, DType z, bool has_extras) {
+  const DefaultFloatEnvironment environment;
+  Types types{nominal_type(x, y), nominal_type(y, x), z};
+  if (z == DType::None) types.z = result_type(op, types.x, types.y);
+  // A copy ignores x, so a float x must not round an integer on its way to an integer z.
+  if (op.rule == Rule::Copy && is_float(types.x) && !is_float(types.z)) types.y = own_type(y);
+  const DType compute = op.family == Family::Int ? types.x : compute_type(op.rule, types, has_extras);
+  const bool gives_floats = is_float(types.x) || is_float(types.y) || op.rule == Rule::Real;
+  CallTypes chosen{
+      types.z,
+      {},
+      op.family == Family::Transform && op.rule != Rule::Copy && gives_floats && !is_float(types.z)};
+  if (x.is_number()) chosen.constant[kX] = constant_for(x.number, types.x, op, compute, types.z);
+  if (y.is_number()) chosen.constant[kY] = constant_for(y.number, types.y, op, compute, types.z);
+  return settled(chosen);
+}
+
+}  // namespace dyad::detail
+
+void dyad::Number::store(DType element_type, void* element) const {
+  using namespace detail;
+  const DefaultFloatEnvironment environment;
+  if (element_type >= DType::None) refuse("a number can be stored only as one of the thirteen element types");
+  if (!is_float(element_type) && !fits(*this, element_type)) refuse(describe_misfit(*this, element_type));
+  const Constant constant =
+      settled(is_float(element_type) ? rounded(*this, element_type) : integer_constant(*this, element_type));
+  std::memcpy(element, &constant.bits, static_cast<size_t>(size_of(element_type)));
+}

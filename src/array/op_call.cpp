@@ -1,0 +1,96 @@
+#include "array/op_call.h"
+
+#include <fmt/format.h>
+
+#include "array/placement.h"
+#include "array/shapes.h"
+#include "array/strict.h"
+#include "cpu/execute.h"
+#include "cuda/execute.h"
+
+namespace dyad::inline DYAD_ABI {
+
+using namespace detail;
+
+const Op& detail::checked_op(OpId id, size_t extra_count) {
+  if (static_cast<int>(id) >= kOpCount) refuse("the op is in none of the tables");
+  const Op& op = op_of(id);
+  if (extra_count > op.extras.count)
+    refuse(id, fmt::format("takes {}, but got {}", counted(op.extras.count, "extra parameter"), extra_count));
+  return op;
+}
+
+CallTypes detail::check_call(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
+                             bool has_extras) {
+  const CallTypes types = choose_types(op, TypeOrNumber::of(x), TypeOrNumber::of(y), z.type(), has_extras);
+  check_pairing(std::array{op.rule == Rule::Copy ? nullptr : x.array, y.array}, z);
+  if (types.drops_fractions) report_truncation(z.type());
+  return types;
+}
+
+namespace {
+
+void run_op(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
+            const CallTypes& types, const CallOptions& options) {
+  const auto input_of = [](const ArrayOrNumber& operand, const Constant& constant) {
+    return operand.array != nullptr ? dyad_input{operand.array->data(), operand.array->shape_info()}
+                                    : constant.input();
+  };
+  const dyad_input first = input_of(x, types.constant[kX]);
+  const dyad_input second = input_of(y, types.constant[kY]);
+  const Request request =
+      request_of({first.data, first.shape_info, second.data, second.shape_info, z.data(), z.shape_info()},
+                 {options.extras.data(), static_cast<int>(options.extras.size())});
+  Placement placement;
+  for (const AnyArray* array : {&z, x.array, y.array}) placement.add(array);
+  placement.run(
+      options.stream, [&] { cpu::execute(op, request); },
+      [&](cudaStream_t stream) { gpu::execute(op, request, stream); });
+}
+
+[[gnu::always_inline]] inline bool is_flat_on_host(const AnyArray& array) {
+  return array.is_contiguous() && !array.device().is_gpu();
+}
+
+[[gnu::always_inline]] inline bool is_flat_like(const AnyArray& input, const AnyArray& z) {
+  if (!is_flat_on_host(input) || input.shape().size() != z.shape().size()) return false;
+  for (size_t axis = 0; axis < z.shape().size(); ++axis) {
+    if (input.shape()[axis] != z.shape()[axis]) return false;
+  }
+  return true;
+}
+
+[[gnu::noinline]] void apply_to_any_layout(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) {
+  apply(op, x, y, z, {});
+}
+
+}  // namespace
+
+AnyArray apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const CallOptions& options) {
+  const Op& entry = checked_op(op, options.extras.size());
+  const CallTypes types =
+      choose_types(entry, TypeOrNumber::of(x), TypeOrNumber::of(y), options.type, !options.extras.empty());
+  if (types.drops_fractions) report_truncation(types.z);
+  AnyArray z = allocate_result(types.z, std::array{x.array, y.array}, options);
+  run_op(entry, x, y, z, types, options);
+  return z;
+}
+
+void apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
+           const CallOptions& options) {
+  const Op& entry = checked_op(op, options.extras.size());
+  run_op(entry, x, y, z, check_call(entry, x, y, z, !options.extras.empty()), options);
+}
+
+// The arrays already know that they are contiguous, so the engine's shortcut need not read their shape infos.
+// It takes only calls of one type, which cannot truncate.
+void apply(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) {
+  const bool is_flat = static_cast<int>(op) < kOpCount && z.size() > 0 && is_flat_on_host(z) &&
+                       is_flat_like(x, z) && is_flat_like(y, z);
+  if (is_flat && cpu::try_row(op, {x.type(), y.type(), z.type()}, {x.data(), y.data(), z.data()}, false,
+                              false, 0, static_cast<uint64_t>(z.size())))
+    return;
+  apply_to_any_layout(op, x, y, z);
+}
+
+}  // namespace dyad::inline DYAD_ABI

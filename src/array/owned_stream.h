@@ -1,0 +1,30 @@
+#pragma once
+
+#include <dyad/device.h>
+
+#include "cuda/streams.h"
+
+namespace dyad::detail {
+
+// The stream behind a dyad::Stream. The arrays on it share it, so that it outlives them.
+class OwnedStream : public std::enable_shared_from_this<OwnedStream> {
+ public:
+  explicit OwnedStream(int ordinal) : ordinal_(ordinal), stream_(gpu::create_stream(ordinal)) {}
+  OwnedStream(const OwnedStream&) = delete;
+  OwnedStream& operator=(const OwnedStream&) = delete;
+  ~OwnedStream() { gpu::destroy_stream(stream_, ordinal_); }
+
+  [[nodiscard]] Device device() const { return {true, stream_, ordinal_, this}; }
+
+  static bool owns(Device device) { return device.owned_ != nullptr; }
+  // Returns null for the CPU, and for a caller's stream.
+  static std::shared_ptr<const OwnedStream> of(Device device) {
+    return owns(device) ? device.owned_->shared_from_this() : nullptr;
+  }
+
+ private:
+  int ordinal_;
+  cudaStream_t stream_;
+};
+
+}  // namespace dyad::detail

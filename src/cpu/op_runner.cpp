@@ -1,0 +1,120 @@
+#include "cpu/op_runner.h"
+
+#include "cpu/blocks.h"
+
+namespace dyad::detail::cpu {
+namespace {
+
+// The operands, in the kernel's order.
+struct KernelOperands {
+  const OperandAxes* axes[kOperandCount];
+  char* data[kOperandCount];
+
+  [[nodiscard]] Cursor cursor(int i, int64_t position) const { return {*axes[i], data[i], position}; }
+};
+
+// Whether the kernel can take every row as it lies, and aligning z would not pay.
+bool can_run_directly(const StepKernel& kernel, const KernelOperands& operands, int64_t count) {
+  int64_t row = count;
+  for (int i = 0; i < kOperandCount; ++i) {
+    const OperandAxes& axes = *operands.axes[i];
+    const Stage& stage = kernel.stage[i];
+    const bool is_constant = i != kZ && has_constant_rows(axes);
+    if (stage.convert != nullptr || operands.data[i] == nullptr) return false;
+    if (!is_constant && (!is_contiguous(axes, stage) || repeats_often(axes, count, kBlockBytes / stage.size)))
+      return false;
+    row = std::min(row, axes.axis[0].extent);
+  }
+  return row * kernel.stage[kZ].size < kWorthAligning;
+}
+
+// A short row costs little more here than the kernel's call.
+[[gnu::noinline]] void run_directly(const StepKernel& kernel, const KernelOperands& operands, int64_t first,
+                                    int64_t count, bool prefetches) {
+  Cursor x = operands.cursor(kX, first);
+  Cursor y = operands.cursor(kY, first);
+  Cursor z = operands.cursor(kZ, first);
+  const auto is_constant = [&](int input) { return operands.axes[input]->axis[0].stride == 0; };
+  const auto ahead = [&](int input) {
+    return prefetches ? prefetch_distance(*operands.axes[input]) : int16_t{0};
+  };
+  const RowMode mode{is_constant(kX), is_constant(kY), false, ahead(kX), ahead(kY)};
+  while (count > 0) {
+    const int64_t length = std::min({count, x.left_in_row(), y.left_in_row(), z.left_in_row()});
+    if (length == count)
+      return kernel.run(x.address(), y.address(), z.address(), static_cast<size_t>(count), mode,
+                        kernel.params);
+    const Cursor::Lines xs = x.lines_of(length);
+    const Cursor::Lines ys = y.lines_of(length);
+    const Cursor::Lines zs = z.lines_of(length);
+    const int64_t lines = std::min({count / length, xs.count, ys.count, zs.count});
+    char* const start[] = {x.address(), y.address(), z.address()};
+    for (int64_t i = 0; i < lines; ++i) {
+      kernel.run(start[kX] + i * xs.pitch, start[kY] + i * ys.pitch, start[kZ] + i * zs.pitch,
+                 static_cast<size_t>(length), mode, kernel.params);
+    }
+    for (Cursor* cursor : {&x, &y, &z}) cursor->advance_lines(length, lines);
+    count -= lines * length;
+  }
+}
+
+[[gnu::noinline]] void run_staged(const StepKernel& kernel, const KernelOperands& operands, int64_t first,
+                                  int64_t count, bool prefetches, bool streams) {
+  int64_t widest = 1;
+  for (const Stage& stage : kernel.stage) widest = std::max({widest, stage.size, stage.kernel_size});
+  const bool interleaves =
+      streams && std::ranges::all_of(operands.axes, [](auto* axes) { return has_long_rows(*axes); });
+  const int64_t block =
+      (interleaves ? kStreamedBlockBytes : kBlockBytes) >> __builtin_ctzll(static_cast<uint64_t>(widest));
+
+  Source x(*operands.axes[kX], operands.data[kX], kernel.stage[kX], prefetches, first, count, block);
+  Source y(*operands.axes[kY], operands.data[kY], kernel.stage[kY], prefetches, first, count, block);
+  Sink z(*operands.axes[kZ], operands.data[kZ], kernel.stage[kZ], streams, first, block);
+  RowMode mode{x.is_constant(), y.is_constant(), false, x.lines_ahead(), y.lines_ahead()};
+
+  while (count > 0) {
+    const int64_t part = z.accept(std::min({count, x.available(), y.available()}));
+    const void* xs = x.take(part);
+    const void* ys = y.take(part);
+    z.put(part, [&](void* zs, bool stream) {
+      mode.stream_z = stream;
+      kernel.run(xs, ys, zs, static_cast<size_t>(part), mode, kernel.params);
+    });
+    count -= part;
+  }
+}
+
+}  // namespace
+
+StepKernel::StepKernel(const Step& step, RowKernel custom) : params(step.params) {
+  const Types types = step.types;
+  const Kernel found =
+      custom != nullptr ? Kernel{custom, types} : target().find_kernel(step.kernel, step.compute, types);
+  DYAD_ASSERT(found.run != nullptr);
+  run = found.run;
+  stage[kX] = make_stage(types.x, found.stored.x, true);
+  stage[kY] = make_stage(types.y, found.stored.y, true);
+  stage[kZ] = make_stage(types.z, found.stored.z, false);
+  const int cost = custom != nullptr ? 1 : op_of(step.kernel).kernel.cost;
+  nanoseconds = (size_of(types.x) + size_of(types.y) + size_of(types.z)) * kNanosecondsPerByte +
+                (cost - 1) * size_of(step.compute) * kNanosecondsPerAddedByte;
+}
+
+OpRunner::OpRunner(const PairwiseTask& task, RowKernel custom)
+    : kernel_(task.step[0], custom),
+      x_(task.operand_at(kX)),
+      y_(task.operand_at(kY)),
+      stages_{kernel_.stage[x_], kernel_.stage[y_], kernel_.stage[kZ]} {
+  nanoseconds = kernel_.nanoseconds;
+  set_total_bytes(bytes_of(task.operand[kX]) + bytes_of(task.operand[kY]) + bytes_of(task.operand[kZ]));
+}
+
+void OpRunner::run_rows(const OperandAxes* axes, char* const* data, int64_t first, int64_t count,
+                        bool stream_z) const {
+  const KernelOperands operands{{&axes[x_], &axes[y_], &axes[kZ]}, {data[x_], data[y_], data[kZ]}};
+  if (!stream_z && can_run_directly(kernel_, operands, count))
+    return run_directly(kernel_, operands, first, count, prefetches);
+  run_staged(kernel_, operands, first, count, prefetches, stream_z);
+}
+
+}  // namespace dyad::detail::cpu

@@ -1,0 +1,72 @@
+// Every threshold of the CPU path. None of them changes a result.
+#pragma once
+
+#include <ops/attributes.h>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+namespace dyad::detail::cpu {
+
+// Caches
+
+inline constexpr size_t kCacheLine = 64;
+// Loops ask for their input this many bytes ahead, since the hardware's own prefetchers stop at each page.
+inline constexpr int64_t kPrefetchDistance = 2048;
+// Operands of more bytes than this, in all, do not fit in L2. Within L2, prefetching only costs.
+inline constexpr double kWorthPrefetching = 1 << 20;
+// Past this many bytes in all, z is unlikely to be in a cache when it is next read, so it bypasses them.
+inline constexpr double kStreamingBytes = 32 << 20;
+
+// Rows and blocks
+
+// A row of this many bytes repays a separate call that takes z up to the start of a cache line.
+inline constexpr int64_t kWorthAligning = 2048;
+// When z is streamed, a row of this many bytes already repays that.
+inline constexpr int64_t kWorthStreaming = 256;
+// Rows of fewer elements are packed together, which costs less than a kernel call for each.
+inline constexpr int64_t kLongRow = 48;
+// An operand that is gathered or converted passes through blocks of this size, which stay in L1.
+inline constexpr int64_t kBlockBytes = 4096;
+// From memory, smaller blocks keep all three operands moving at once.
+inline constexpr int64_t kStreamedBlockBytes = 1024;
+// A broadcast pattern is laid out in a block if it is then used this many times.
+inline constexpr int64_t kLeastRepeats = 16;
+
+// Tiles
+
+// A transposed operand gets a tile of this size. More than two such operands get smaller ones.
+inline constexpr int64_t kTileBytes = 256 << 10;
+// Operands that are in cache already go faster in strips that fit L1.
+inline constexpr int64_t kStripBytes = 16 << 10;
+// A tile reads at least this many adjacent bytes of a transposed operand.
+inline constexpr int64_t kLeastRunBytes = 256;
+// A tile runs along an input's fastest axis, in place of z's, only if that has this many elements.
+inline constexpr int64_t kShortestTileRow = 16;
+
+// Threads
+
+// These are typical of one core with its data in L2, and only decide when threads pay.
+inline constexpr double kNanosecondsPerByte = 0.015;
+inline constexpr double kNanosecondsPerAddedByte = 0.012;
+inline constexpr double kNanosecondsPerCall = 50;
+// Waking a worker costs the caller some microseconds, and the worker tens of them.
+inline constexpr double kLeastParallelNanoseconds = 40'000;
+// A call is cut into several parts for each thread, so that a slow thread's share can go to the others.
+inline constexpr int kPartsPerThread = 16;
+inline constexpr double kLeastPartNanoseconds = 10'000;
+// An item of a batch that takes this long is itself shared between threads.
+inline constexpr double kLargeItemNanoseconds = 10 * kLeastParallelNanoseconds;
+
+// An idle worker spins about as long as sleeping and being woken would take, and then sleeps.
+inline constexpr std::chrono::microseconds kWorkerSpin{100};
+inline constexpr std::chrono::microseconds kSpinBetweenYields{8};
+
+// How long a caller spins for the last parts of its job before it sleeps.
+inline constexpr std::chrono::microseconds kCallerSpin{100};
+
+// A limit on threads or memory may be lifted, so a worker that failed to start is tried again after this.
+inline constexpr std::chrono::milliseconds kPauseAfterFailedStart{10};
+
+}  // namespace dyad::detail::cpu

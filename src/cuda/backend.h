@@ -1,0 +1,62 @@
+// The GPU as engine/run.h sees it. It lives for one call.
+#pragma once
+
+#include <loops/cuda/job.h>
+
+#include "cuda/device_scope.h"
+#include "cuda/locator.h"
+#include "cuda/runtime.h"
+#include "engine/fused_task.h"
+#include "engine/run.h"
+
+namespace dyad::detail::gpu {
+
+class Backend {
+ public:
+  // `custom` has the kernels for a task of kCustomOp.
+  explicit Backend(cudaStream_t stream, const GpuKernels* custom = nullptr)
+      : stream_(stream), custom_(custom), locator_(stream) {}
+
+  // Refuses data that a kernel could not reach, except an input of one element, which it passes by value.
+  template <class Task>
+  void place(const Task& task, BindingFor<Task>& binding) {
+    for (int i = 0; i < task.count(); ++i) {
+      if (binding.data[i] == nullptr) continue;
+      const Memory memory = locator_.memory_of(binding.data[i]);
+      if (is_reachable(memory)) continue;
+      if (i >= task.z() || !can_pass_by_value(memory, task.operand[i]))
+        refuse(task, describe(memory, operand_name(task, i)));
+      binding.value[i] = bits_at(binding.data[i], task.operand[i].type);
+      binding.data[i] = nullptr;
+    }
+  }
+
+  [[nodiscard]] StreamBuffer allocate(size_t bytes, std::string_view /*purpose*/) const {
+    return {bytes, stream_};
+  }
+  void launch(const Prepared<PairwiseTask>& prepared, const Binding& binding) const;
+  void launch(const Prepared<FusedTask>& prepared, const BindingFor<FusedTask>& binding) const;
+
+  // Launches a kernel that checks and plans for itself.
+  void launch(DevicePlannedJob& job, Types types) const;
+
+  // These are the caller's extras, which a kernel that plans for itself reads again.
+  void set_extras(const GivenExtras& extras, bool are_on_device) {
+    extras_ = extras;
+    extras_are_on_device_ = are_on_device;
+  }
+
+  [[nodiscard]] Locator& locator() { return locator_; }
+
+ private:
+  [[nodiscard]] const GpuKernels& kernels_for(const Op& op, Types types, DType compute) const;
+
+  DeviceScope scope_;
+  cudaStream_t stream_;
+  const GpuKernels* custom_;
+  Locator locator_;
+  GivenExtras extras_;
+  bool extras_are_on_device_ = false;
+};
+
+}  // namespace dyad::detail::gpu

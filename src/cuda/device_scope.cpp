@@ -1,0 +1,77 @@
+#include "cuda/device_scope.h"
+
+#include <cuda_runtime_api.h>
+#include <fmt/format.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+#include "cuda/runtime.h"
+
+namespace dyad::detail::gpu {
+namespace {
+
+std::atomic<int> open_scopes = 0;
+std::atomic<bool> is_exiting = false;
+
+// The deadline is for a call that waits on a GPU.
+void await_calls() {
+  using namespace std::chrono_literals;
+  is_exiting = true;
+  const auto deadline = std::chrono::steady_clock::now() + 2s;
+  while (open_scopes > 0 && std::chrono::steady_clock::now() < deadline) std::this_thread::sleep_for(1ms);
+}
+
+// Exit handlers run last to first, so CUDA must register its own before this one.
+int register_exit_handler() {
+  int ignored = 0;
+  cudaGetDevice(&ignored);
+  return std::atexit(await_calls);
+}
+
+// Returns the GPU to go back to, if there is one.
+int enter(int ordinal) {
+  if (is_exiting) throw Error(DYAD_DEVICE_ERROR, "the process is exiting");
+  [[maybe_unused]] static const int registered = register_exit_handler();
+  if (ordinal == Device::kCurrent) return Device::kCurrent;
+  int current = 0;
+  require_success(cudaGetDevice(&current), "find the current device");
+  require_success(cudaSetDevice(ordinal), "select the device");
+  return current == ordinal ? Device::kCurrent : current;
+}
+
+}  // namespace
+
+DeviceScope::DeviceScope(int ordinal) {
+  ++open_scopes;
+  try {
+    previous_ = enter(ordinal);
+  } catch (...) {
+    --open_scopes;
+    throw;
+  }
+}
+
+DeviceScope::~DeviceScope() {
+  if (previous_ != Device::kCurrent) cudaSetDevice(previous_);
+  --open_scopes;
+}
+
+}  // namespace dyad::detail::gpu
+
+std::vector<std::string> dyad::describe_gpus() {
+  using namespace detail::gpu;
+  const DeviceScope scope;
+  int count = 0;
+  require_success(cudaGetDeviceCount(&count), "count the GPUs");
+  std::vector<std::string> lines;
+  for (int i = 0; i < count; ++i) {
+    cudaDeviceProp properties{};
+    require_success(cudaGetDeviceProperties(&properties, i), "describe a GPU");
+    lines.push_back(fmt::format("{}, sm_{}{}, {} MiB", static_cast<const char*>(properties.name),
+                                properties.major, properties.minor, properties.totalGlobalMem >> 20));
+  }
+  return lines;
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <dyad/device.h>
+
+namespace dyad::detail::gpu {
+
+// Surrounds every use of CUDA. It makes a GPU current on this thread, and holds up the process's exit, which
+// would otherwise take the CUDA runtime apart under another thread's call.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int ordinal = Device::kCurrent);
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope();
+
+ private:
+  [[maybe_unused]] int previous_ = Device::kCurrent;
+};
+
+// This is for destructors. If the GPU has failed or the process is exiting, there is nothing left to release.
+template <class Release>
+void release_on(int ordinal, Release release) noexcept {
+  try {
+    const DeviceScope scope(ordinal);
+    release();
+  } catch (const std::exception&) {
+    return;
+  }
+}
+
+}  // namespace dyad::detail::gpu

@@ -1,0 +1,110 @@
+// Prepares the task of one op on the host. Each function throws dyad::Error.
+#pragma once
+
+#include <loops/plan/check.h>
+#include <loops/plan/plan.h>
+
+#include <cstring>
+#include <span>
+
+#include "engine/errors.h"
+
+namespace dyad::detail {
+
+// The shared code names operands and refuses calls through these two, which each kind of task has.
+inline const char* operand_name(const PairwiseTask& /*task*/, int operand) { return operand_name(operand); }
+[[noreturn]] inline void refuse(const PairwiseTask& task, const std::string& reason) {
+  refuse(task.op.id, reason);
+}
+
+template <class Task>
+[[noreturn, gnu::noinline]] void refuse_fault(const Task& task, const Fault& fault) {
+  refuse(task, describe(fault, operand_name(task, fault.operand), &task.operand[fault.operand],
+                        &task.operand[task.z()]));
+}
+
+template <class Task>
+void throw_if(const Fault& fault, const Task& task) {
+  if (fault) [[unlikely]]
+    refuse_fault(task, fault);
+}
+
+// The request's shape infos and extras are on the host. The task points into its shape infos.
+inline void check_task(const Op& op, const Request& request, PairwiseTask& task) {
+  throw_if(check_request(op, request, task), task);
+  throw_if(read_params(op, task.types(), request.extras, task.step[0].params), task);
+}
+
+inline uint64_t bits_at(const void* element, DType type) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, element, static_cast<size_t>(size_of(type)));
+  return bits;
+}
+
+// A task, and the order in which to visit its elements.
+template <class Task>
+struct Prepared {
+  Task task;
+  PlanOf<Task::kMaxOperands> plan;  // It is unset for an empty task.
+
+  // Plans the whole task.
+  [[gnu::noinline]] void make_plan() {
+    SharedAxesOf<Task::kMaxOperands> scratch;
+    if (task.length() > 0) detail::make_plan(task, scratch, plan);
+  }
+
+  // Plans the positions [first, first + length) of z, counted in C order. A part stays in that order.
+  void make_plan(int64_t first, int64_t length) {
+    DYAD_ASSERT(first >= 0 && length > 0 && first + length <= task.length());
+    if (length == task.length()) return make_plan();
+    plan_in_c_order(task, plan);
+    plan.first = first;
+    plan.length = length;
+  }
+
+  [[nodiscard]] bool is_whole() const { return plan.length == task.length(); }
+};
+
+// A bound plan of any number of operands, so that a back end need not be a template.
+struct PlanView {
+  std::span<const OperandAxes> axes;
+  char* const* data;
+  int64_t first, length;
+  bool tiled;
+
+  template <int kMaxOperands>
+  PlanView(const PlanOf<kMaxOperands>& plan, const BindingOf<kMaxOperands>& binding)
+      : axes(plan.axes, static_cast<size_t>(plan.count())),
+        data(binding.data),
+        first(plan.first),
+        length(plan.length),
+        tiled(plan.tiled) {}
+};
+
+// The operands and steps of any task.
+struct TaskView {
+  std::span<const ShapeRef> inputs;
+  const ShapeRef& z;
+  std::span<const Step> steps;
+
+  template <class Task>
+  TaskView(const Task& task)  // NOLINT: converts like a span
+      : inputs(task.operand, static_cast<size_t>(task.z())),
+        z(task.operand[task.z()]),
+        steps(task.step, static_cast<size_t>(task.step_count)) {}
+
+  [[nodiscard]] int input_count() const { return static_cast<int>(inputs.size()); }
+  [[nodiscard]] int step_count() const { return static_cast<int>(steps.size()); }
+
+  // Gives the size of the widest type that a step stores or computes in.
+  [[nodiscard]] int widest_size() const {
+    int size = 1;
+    for (const Step& step : steps) {
+      for (const DType type : {step.types.x, step.types.y, step.types.z, step.compute})
+        size = larger(size, size_of(type));
+    }
+    return size;
+  }
+};
+
+}  // namespace dyad::detail
