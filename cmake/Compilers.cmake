@@ -78,6 +78,11 @@ target_compile_options(dyad_options INTERFACE
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${DYAD_WERROR}>>:-Werror>"
   "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${DYAD_WERROR}>>:--Werror=all-warnings>")
 
+# A parent project's -ffast-math or --use_fast_math would change results, and these come later on the command line.
+target_compile_options(dyad_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--ftz=false;--prec-div=true;--prec-sqrt=true;-Xcompiler=-fno-fast-math>")
+
 # For the tests and benchmarks, which also reach into the library.
 add_library(dyad_internal_options INTERFACE)
 target_link_libraries(dyad_internal_options INTERFACE dyad_options)

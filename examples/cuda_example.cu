@@ -33,6 +33,7 @@ void run(cudaStream_t stream) {
 }
 
 int main() try {
+  dyad::set_strict(true);
   constexpr int kNoGpu = 77;
   cudaStream_t stream = nullptr;
   if (cudaStreamCreate(&stream) != cudaSuccess) return kNoGpu;

@@ -48,6 +48,7 @@ void batch() {
 }  // namespace
 
 int main() try {
+  dyad::set_strict(true);
   views();
   slices();
   fused();

@@ -89,6 +89,7 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   add_test(NAME layers COMMAND ${here}/check_layers.py)
+  add_test(NAME headers COMMAND ${here}/check_headers.sh ${CMAKE_CXX_COMPILER})
   add_test(NAME manual COMMAND ${here}/check_manual.py $<TARGET_FILE:dyad_cli>)
   add_test(NAME tour COMMAND ${here}/check_example.sh ${PROJECT_SOURCE_DIR}/examples/tour.cpp $<TARGET_FILE:tour>)
   add_test(NAME released COMMAND ${here}/check_released.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})

@@ -38,6 +38,7 @@ TEST_CASE("the functions' result types follow NumPy 2") {
   CHECK(holds<int16_t>(bytes + array_of<int8_t>({100}), {300}));
   CHECK(holds<uint8_t>(bytes + 100, {44}));
   CHECK(holds<double>(bytes * 0.5F, {100}));
+  CHECK(holds<uint64_t>(array_of<uint64_t>({UINT64_MAX - 14}) & array_of<int32_t>({255}), {241}));
   CHECK(holds<double>(dyad::ldexp(bytes, 1), {400}));
   CHECK(holds<bool>(bytes < 300, {true}));
   CHECK(holds<bool>(bytes > -1, {true}));

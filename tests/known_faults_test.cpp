@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numbers>
 
 #include "support/catch.h"
 #include "support/job.h"
@@ -484,6 +485,34 @@ TEST_CASE("known fault: pow of negative bases alone", "[engine]") {
          {Float32, {4}, {-2, -1.5, -1, -4}},
          {Float32, {4}, {5, 4, 7, -3}},
          {Float32, {4}, {-32, 5.0625, -1, -0.015625}}});
+}
+
+TEST_CASE("known fault: long plus float keeps its digits", "[engine]") {
+  check({Add,
+         {Int64, {2}, {1700000000123, 16777217}},
+         {Float32, {2}, {1000, 0}},
+         {Int64, {2}, {1700000001123, 16777217}}});
+}
+
+TEST_CASE("known fault: signed divided by uint64", "[engine]") {
+  const Data dividends{Int64, {3}, {-12, -13, 13}};
+  check({Divide, dividends, {UInt64, {}, {4}}, {Int64, {3}, {-3, -3, 3}}});
+  check({FloorDiv, dividends, {UInt64, {}, {4}}, {Int64, {3}, {-3, -4, 3}}});
+  check({FloorMod, {UInt64, {2}, {0x1p63L + 1, 8}}, {Int8, {}, {-4}}, {Int64, {2}, {-3, 0}}});
+}
+
+TEST_CASE("known fault: max of signed and uint64", "[engine]") {
+  check({MaxPairwise, {Int64, {2}, {-12, 5}}, {UInt64, {2}, {4, 4}}, {Int64, {2}, {4, 5}}});
+}
+
+TEST_CASE("known fault: atan2 on the diagonals", "[engine]") {
+  constexpr Value kQuarter = std::numbers::pi_v<Value> / 4;
+  for (const DType type : {Float16, BFloat16, Float32, Float64}) {
+    check({Atan2,
+           {type, {4}, {kInf, -kInf, 3, -3}},
+           {type, {4}, {kInf, kInf, -3, -3}},
+           {type, {4}, {kQuarter, 3 * kQuarter, -kQuarter, -3 * kQuarter}}});
+  }
 }
 
 TEST_CASE("known fault: add empty", "[engine]") {

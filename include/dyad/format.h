@@ -1,7 +1,11 @@
 // Lets fmt print views and arrays. Only this header needs fmt.
 #pragma once
 
+// clang-format off
+#include <dyad/detail/hide_macros.h>
 #include <dyad/array.h>
+#include <dyad/detail/restore_macros.h>
+// clang-format on
 #include <fmt/format.h>
 
 template <class T>

@@ -25,7 +25,7 @@ auto exec(const X& x, const Y& y, const Options&... options) {
 #define DYAD_OPERATOR(name, op, symbol)          \
   DYAD_FUNCTION(name, op, x, y)                  \
   template <class X, class Y>                    \
-    requires detail::OperandPair<X, Y>           \
+    requires detail::OperatorPair<X, Y>          \
   auto operator symbol(const X& x, const Y& y) { \
     return name(x, y);                           \
   }

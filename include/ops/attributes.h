@@ -5,6 +5,10 @@
 #error "Dyad's C++ headers need C++20: compile with -std=c++20"
 #endif
 
+#if defined(DYAD_CONTRACTION_IS_OFF) && (defined(__FAST_MATH__) || __FINITE_MATH_ONLY__)
+#error "Dyad's kernels need IEEE arithmetic: compile them without -ffast-math"
+#endif
+
 #ifdef __CUDACC__
 #define DYAD_HOST_DEVICE __host__ __device__
 #else

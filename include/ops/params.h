@@ -11,8 +11,10 @@ struct Params {
   uint64_t extra[kValues];  // the bits of each, in the compute type; 0 if not given
   const void* user;         // the pointer that a caller's own OpType receives
   uint8_t mode;             // which condition
-  // Whether these were signed before they wrapped into uint64, for exact comparisons.
+  // These say what was signed before it wrapped into uint64, for the ops that need exact values.
   bool x_is_signed, y_is_signed, extra_is_signed;
+
+  DYAD_INLINE bool has_signed_input() const { return x_is_signed || y_is_signed; }
 
   template <class V>
   DYAD_INLINE V get(int index) const {

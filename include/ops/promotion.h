@@ -23,6 +23,9 @@ constexpr DType promote(DType a, DType b) {
 constexpr DType result_type(Op op, DType x, DType y) {
   if (op.family == Family::Bool) return DType::Bool;
   if (op.family == Family::Int || (op.id == OpId::Ldexp && is_float(x))) return x;
+  const bool is_bitwise = op.id == OpId::LogicalAnd || op.id == OpId::LogicalOr || op.id == OpId::LogicalXor;
+  // NumPy refuses uint64 beside a signed type here, and float64 would lose the low bits.
+  if (is_bitwise && is_integer(x) && is_integer(y)) return common_integer(x, y);
   const DType promoted = promote(x, y);
   return op.rule == Rule::Real && !is_float(promoted) ? DType::Float64 : promoted;
 }

@@ -6,6 +6,7 @@
 #include <ops/definitions/bitwise.h>
 #include <ops/definitions/comparison.h>
 #include <ops/definitions/division.h>
+#include <ops/definitions/mixed_signs.h>
 #include <ops/definitions/transcendental.h>
 
 namespace dyad::detail {
@@ -51,6 +52,9 @@ DYAD_INLINE V apply_op(V x, V y, [[maybe_unused]] const Params& params) {
   if constexpr (kWantsCoarse && kHasForm<kId, kCoarse>) {
     return Definition::Coarse::apply(x, y);
   } else if constexpr (requires { Definition::apply(x, y); }) {
+    if constexpr (kOp<kId>.rule == Rule::Value && std::is_same_v<Element<V>, uint64_t>) {
+      if (params.has_signed_input()) return ops::MixedSigns<V>(x, y, params).apply(Definition{});
+    }
     return Definition::apply(x, y);
   } else if constexpr (std::is_same_v<decltype(Definition::apply(x, y, params)), V>) {
     return Definition::apply(x, y, params);

@@ -30,7 +30,8 @@ struct Types {
   DType x, y, z;
 };
 
-// The narrowest integer type of at least this size that holds every x and y; uint64 if there is none.
+// The narrowest integer type of at least this size that holds every x and y; uint64 if there is none. A
+// signed operand then wraps into it, and the op recovers its value from the Params.
 DYAD_INLINE constexpr DType common_integer(DType x, DType y, int least_log2_size = 0) {
   const bool is_signed = is_signed_integer(x) || is_signed_integer(y);
   const int x_log2 = log2_size_of(x) + (is_signed && is_integer(x) && !is_signed_integer(x) ? 1 : 0);
@@ -39,6 +40,8 @@ DYAD_INLINE constexpr DType common_integer(DType x, DType y, int least_log2_size
   if (x == DType::UInt64 || y == DType::UInt64) return DType::UInt64;
   return integer_type(log2_size, is_signed || log2_size == 3);
 }
+
+DYAD_INLINE constexpr bool is_wide_integer(DType type) { return is_integer(type) && size_of(type) >= 4; }
 
 DYAD_INLINE constexpr DType comparison_type(DType x, DType y, bool needs_64_bits) {
   if (is_float(x) && is_float(y) && x != DType::Float64 && y != DType::Float64) return DType::Float32;
@@ -53,7 +56,10 @@ DYAD_INLINE constexpr DType compute_type(Rule rule, Types types, bool has_extras
   if (rule == Rule::Comparison) return comparison_type(x, y, has_extras);
   if (rule == Rule::Tolerance) return comparison_type(x, y, true);
   if (x == DType::Float64 || y == DType::Float64 || z == DType::Float64) return DType::Float64;
-  if (is_float(x) || is_float(y) || is_float(z)) return DType::Float32;
+  if (is_float(z)) return DType::Float32;
+  // An integer on its way to an integer z must keep its digits, and float32 holds only 24 bits.
+  if (is_float(x) || is_float(y))
+    return is_wide_integer(x) || is_wide_integer(y) ? DType::Float64 : DType::Float32;
 
   // A bool result asks whether any of 64 bits is set. Two bools cannot get past the first eight.
   const bool from_bools = x == DType::Bool && y == DType::Bool && !has_extras;
@@ -71,7 +77,8 @@ DYAD_INLINE constexpr DType compute_type(Rule rule, Types types, bool has_extras
 DYAD_INLINE constexpr DType extra_type(Family family, Types types, DType given, DType compute) {
   if (is_float(compute)) return compute;
   if (family == Family::Bool) return given == DType::UInt64 ? DType::UInt64 : DType::Int64;
-  return common_integer(types.x, types.y, 3);
+  return is_signed_integer(types.x) || is_signed_integer(types.y) ? DType::Int64
+                                                                  : common_integer(types.x, types.y, 3);
 }
 
 DYAD_INLINE constexpr bool accepts(Family family, Types types) {

@@ -27,22 +27,10 @@ template <class T>
 bool condition(int mode, T v, T c, T eps) {
   const bool nan = std::isnan(static_cast<Value>(v));
   const bool infinite = std::isinf(static_cast<Value>(v));
-  const std::array<bool, 16> modes{size(v - c) <= eps,
-                                   size(v - c) > eps,
-                                   v<c, v>
-                                       c,
-                                   v <= c,
-                                   v >= c,
-                                   size(v) < c,
-                                   size(v) > c,
-                                   infinite,
-                                   nan,
-                                   v == c,
-                                   v != c,
-                                   size(v) >= c,
-                                   size(v) <= c,
-                                   !infinite && !nan,
-                                   infinite || nan};
+  const std::array<bool, 16> modes{
+      size(v - c) <= eps, size(v - c) > eps, (v < c), (v > c), v <= c, v >= c,       size(v) < c,
+      size(v) > c,        infinite,          nan,     v == c,  v != c, size(v) >= c, size(v) <= c,
+      !infinite && !nan,  infinite || nan};
   return modes.at(static_cast<size_t>(mode));
 }
 
@@ -84,9 +72,8 @@ std::optional<T> common_op(OpId op, T x, T y, const ExtrasOf<T>& p) {
   }
 }
 
-Int128 product(Int128 a, Int128 b) {
-  return static_cast<uint64_t>(a) * static_cast<uint64_t>(b);
-}  // modulo 2^64
+// It wraps to 64 bits.
+Int128 product(Int128 a, Int128 b) { return static_cast<uint64_t>(a) * static_cast<uint64_t>(b); }
 
 Int128 integer_power(Int128 base, Int128 exponent) {
   if (exponent < 0) return size(base) == 1 ? integer_power(base, -exponent) : 0;
@@ -319,14 +306,18 @@ Expected expected(const Op& row, Types types, Value x, Value y, std::span<const 
   }
   const auto has = [&](DType type) { return types.x == type || types.y == type || types.z == type; };
   if (has(DType::Float64)) return in_floats<double>(row, types.z, x, y, extras);
-  if (has(DType::Float32) || has(DType::Float16) || has(DType::BFloat16))
-    return in_floats<float>(row, types.z, x, y, extras);
+  if (has(DType::Float32) || has(DType::Float16) || has(DType::BFloat16)) {
+    const auto is_wide = [](DType type) { return is_integer(type) && size_of(type) >= 4; };
+    const bool keeps_digits = !is_float(types.z) && (is_wide(types.x) || is_wide(types.y));
+    return keeps_digits ? in_floats<double>(row, types.z, x, y, extras)
+                        : in_floats<float>(row, types.z, x, y, extras);
+  }
 
-  const DType compute = types.x == DType::UInt64 || types.y == DType::UInt64 ? DType::UInt64 : DType::Int64;
-  const bool is_shift = op == ShiftLeft || op == ShiftRight;
-  const auto operand = [&](Value v) { return static_cast<Int128>(is_shift ? v : from_integer(v, compute)); };
-  const auto value =
-      integer_op(op, operand(x), operand(y), convert_extras<Int128>(extras, compute), 8 * size_of(types.x));
+  const bool is_unsigned = (types.x == DType::UInt64 || types.y == DType::UInt64) &&
+                           !is_signed_integer(types.x) && !is_signed_integer(types.y);
+  const DType compute = is_unsigned ? DType::UInt64 : DType::Int64;
+  const auto value = integer_op(op, static_cast<Int128>(x), static_cast<Int128>(y),
+                                convert_extras<Int128>(extras, compute), 8 * size_of(types.x));
   return value ? Expected{wrap(*value, compute), true} : in_floats<double>(row, types.z, x, y, extras);
 }
 

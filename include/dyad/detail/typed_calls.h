@@ -7,6 +7,8 @@
 #include <loops/legacy_ops.h>
 #include <ops/promotion.h>
 
+#include <tuple>
+
 namespace dyad::detail {
 
 template <class T>
@@ -24,8 +26,25 @@ concept ArrayOperands = (ArrayLike<X> && (ArrayLike<Y> || NumberLike<Y>)) || (Nu
 template <class X, class Y>
 concept TermOperands = (TermLike<X> && (TermLike<Y> || NumberLike<Y>)) || (NumberLike<X> && TermLike<Y>);
 
+template <class T>
+concept ContainerOfNumbers = std::ranges::contiguous_range<T> && NumberLike<std::ranges::range_value_t<T>> &&
+                             !std::is_same_v<std::ranges::range_value_t<T>, char>;
+
+// The functions take these two mistakes, only to refuse them with advice instead of a list of overloads.
 template <class X, class Y>
-concept OperandPair = ArrayOperands<X, Y> || TermOperands<X, Y>;
+concept ContainerOperand =
+    (ContainerOfNumbers<X> && (ArrayLike<Y> || NumberLike<Y> || ContainerOfNumbers<Y>)) ||
+    (ContainerOfNumbers<Y> && (ArrayLike<X> || NumberLike<X>));
+template <class X, class Y>
+concept CapturedArray = (TermLike<X> && ArrayLike<Y>) || (ArrayLike<X> && TermLike<Y>);
+
+template <class X, class Y>
+concept OperandPair =
+    ArrayOperands<X, Y> || TermOperands<X, Y> || ContainerOperand<X, Y> || CapturedArray<X, Y>;
+
+// An operator on two containers is the standard library's, even where Dyad's names are in scope.
+template <class X, class Y>
+concept OperatorPair = OperandPair<X, Y> && (ArrayLike<X> || ArrayLike<Y> || TermOperands<X, Y>);
 
 template <class Enum>
 concept OpNumber = std::is_same_v<Enum, sd::pairwise::Ops> || std::is_same_v<Enum, sd::pairwise::IntOps> ||
@@ -112,7 +131,7 @@ AnyTerm record_step(OpId op, const X& x, const Y& y, std::span<const double> ext
 }
 
 template <OpId kId, class X, class Y, class... Given>
-auto call_op(const X& x, const Y& y, const Given&... given) {
+auto call_valid_op(const X& x, const Y& y, const Given&... given) {
   constexpr DType kType = kResultType<kId, X, Y>;
   Trailing options(given...);
   if constexpr (TermOperands<X, Y>) {
@@ -126,6 +145,21 @@ auto call_op(const X& x, const Y& y, const Given&... given) {
     const AnyArray result = dyad::apply(kId, argument_of(x), argument_of(y), options);
     DYAD_ASSERT(result.type() == kType);
     return Access::make<Array<TypeOf<kType>>>(result);
+  }
+}
+
+template <OpId kId, class X, class Y, class... Given>
+auto call_op(const X& x, const Y& y, const Given&... given) {
+  constexpr bool kHasContainer = ContainerOperand<X, Y> || (ContainerOfNumbers<Given> || ...);
+  static_assert(!kHasContainer,
+                "a container is not an array: write dyad::View(container), which copies nothing");
+  static_assert(!CapturedArray<X, Y>,
+                "a fused expression cannot capture an array: make it an input of the lambda");
+  if constexpr (CapturedArray<X, Y>) {
+    // Going on with the term keeps the compiler from reporting more.
+    return std::get<TermLike<X> ? 0 : 1>(std::tie(x, y));
+  } else if constexpr (!kHasContainer) {
+    return call_valid_op<kId>(x, y, given...);
   }
 }
 

@@ -111,7 +111,9 @@ template <bool kTestsY>
 struct ReplaceIf {
   template <class V>
   DYAD_INLINE static V apply(V x, V y, const Params& p) {
-    return select(condition_holds<V>(p.mode, widen(kTestsY ? y : x), widen(p.get<V>(0)), widen(p.get<V>(2))),
+    const auto tested = kTestsY ? widen(y, p.y_is_signed) : widen(x, p.x_is_signed);
+    return select(condition_holds<V>(p.mode, tested, widen(p.get<V>(0), p.extra_is_signed),
+                                     widen(p.get<V>(2), p.extra_is_signed)),
                   y, x);
   }
 };

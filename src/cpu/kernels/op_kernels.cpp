@@ -18,10 +18,11 @@ struct OpFunction {
   // If the op has a faster form for this constant y, calls use(f), where f(x) gives the result, and returns
   // true.
   template <class Use>
-  DYAD_INLINE static bool try_constant_y([[maybe_unused]] Raw<kY> y, [[maybe_unused]] Use use) {
+  DYAD_INLINE static bool try_constant_y([[maybe_unused]] Raw<kY> y, [[maybe_unused]] const Params& params,
+                                         [[maybe_unused]] Use use) {
 #if DYAD_HAS_VECTORS
     if constexpr (kHasForm<kId, kConstantDivisor> && is_integer(kCompute)) {
-      if (y < 2) return false;
+      if (y < 2 || (kCompute == DType::UInt64 && params.has_signed_input())) return false;
       const ConstantDivisor<Lanes<Raw<kY>, kLanes>> divisor(y);
       use([&](auto x) __attribute__((always_inline)) { return Definition::apply(x, divisor); });
       return true;

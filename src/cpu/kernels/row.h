@@ -144,8 +144,8 @@ void run_row(const void* x, const void* y, void* z, size_t count, RowMode mode, 
     run([&]() __attribute__((always_inline)) { return function(xs.read()); });
   };
   bool is_done = false;
-  if constexpr (requires { Function::try_constant_y(y_group[0], run_on_x); })
-    is_done = mode.constant_y && out != end && Function::try_constant_y(y_group[0], run_on_x);
+  if constexpr (requires { Function::try_constant_y(y_group[0], local, run_on_x); })
+    is_done = mode.constant_y && out != end && Function::try_constant_y(y_group[0], local, run_on_x);
   if (!is_done)
     run([&]() __attribute__((always_inline)) { return Function::apply(xs.read(), ys.read(), local); });
 
