@@ -31,7 +31,7 @@ target_link_libraries(dyad_either_device_tests PUBLIC dyad_test_support PRIVATE 
 
 add_executable(dyad_tests c_interface_test.cpp catalogue_test.cpp command_streams_test.cpp command_test.cpp
                cpu_quota_test.cpp fuzz_test.cpp huge_test.cpp layouts_test.cpp legacy_test.cpp pool_test.cpp
-               programs_test.cpp threads_test.cpp values_test.cpp support/simd_ops.cpp
+               programs_test.cpp stack_test.cpp threads_test.cpp values_test.cpp support/simd_ops.cpp
                $<$<BOOL:${DYAD_LIBZIP_INCLUDE_DIR}>:command_npz_test.cpp>)
 target_link_libraries(dyad_tests PRIVATE dyad_either_device_tests dyad_fuzz_targets dyad_pool)
 add_dependencies(dyad_tests dyad_cli)

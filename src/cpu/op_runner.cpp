@@ -1,6 +1,9 @@
 #include "cpu/op_runner.h"
 
+#include <new>
+
 #include "cpu/blocks.h"
+#include "cpu/scratch.h"
 
 namespace dyad::detail::cpu {
 namespace {
@@ -58,8 +61,15 @@ bool can_run_directly(const StepKernel& kernel, const KernelOperands& operands, 
   }
 }
 
+struct StagedOperands {
+  Source x, y;
+  Sink z;
+};
+static_assert(sizeof(StagedOperands) <= sizeof(Scratch::blocks) &&
+              std::is_trivially_destructible_v<StagedOperands>);
+
 [[gnu::noinline]] void run_staged(const StepKernel& kernel, const KernelOperands& operands, int64_t first,
-                                  int64_t count, bool prefetches, bool streams) {
+                                  int64_t count, bool prefetches, bool streams, void* memory) {
   int64_t widest = 1;
   for (const Stage& stage : kernel.stage) widest = std::max({widest, stage.size, stage.kernel_size});
   const bool interleaves =
@@ -67,9 +77,10 @@ bool can_run_directly(const StepKernel& kernel, const KernelOperands& operands, 
   const int64_t block =
       (interleaves ? kStreamedBlockBytes : kBlockBytes) >> __builtin_ctzll(static_cast<uint64_t>(widest));
 
-  Source x(*operands.axes[kX], operands.data[kX], kernel.stage[kX], prefetches, first, count, block);
-  Source y(*operands.axes[kY], operands.data[kY], kernel.stage[kY], prefetches, first, count, block);
-  Sink z(*operands.axes[kZ], operands.data[kZ], kernel.stage[kZ], streams, first, block);
+  auto& [x, y, z] = *new (memory) StagedOperands{
+      {*operands.axes[kX], operands.data[kX], kernel.stage[kX], prefetches, first, count, block},
+      {*operands.axes[kY], operands.data[kY], kernel.stage[kY], prefetches, first, count, block},
+      {*operands.axes[kZ], operands.data[kZ], kernel.stage[kZ], streams, first, block}};
   RowMode mode{x.is_constant(), y.is_constant(), false, x.lines_ahead(), y.lines_ahead()};
 
   while (count > 0) {
@@ -82,6 +93,13 @@ bool can_run_directly(const StepKernel& kernel, const KernelOperands& operands, 
     });
     count -= part;
   }
+}
+
+// This is for a thread that could get no scratch memory.
+[[gnu::noinline]] void run_staged_on_stack(const StepKernel& kernel, const KernelOperands& operands,
+                                           int64_t first, int64_t count, bool prefetches, bool streams) {
+  alignas(StagedOperands) char memory[sizeof(StagedOperands)];
+  run_staged(kernel, operands, first, count, prefetches, streams, memory);
 }
 
 }  // namespace
@@ -114,7 +132,9 @@ void OpRunner::run_rows(const OperandAxes* axes, char* const* data, int64_t firs
   const KernelOperands operands{{&axes[x_], &axes[y_], &axes[kZ]}, {data[x_], data[y_], data[kZ]}};
   if (!stream_z && can_run_directly(kernel_, operands, count))
     return run_directly(kernel_, operands, first, count, prefetches);
-  run_staged(kernel_, operands, first, count, prefetches, stream_z);
+  Scratch* const scratch = thread_scratch();
+  if (scratch == nullptr) return run_staged_on_stack(kernel_, operands, first, count, prefetches, stream_z);
+  run_staged(kernel_, operands, first, count, prefetches, stream_z, scratch->blocks);
 }
 
 }  // namespace dyad::detail::cpu

@@ -1,34 +1,17 @@
 #include "cpu/tiles.h"
 
-#include <pthread.h>
-
 #include <algorithm>
-#include <cstdlib>
-#include <optional>
 #include <utility>
 #include <vector>
+
+#include "cpu/scratch.h"
 
 namespace dyad::detail::cpu {
 namespace {
 
 constexpr int64_t kLine = kCacheLine;
 
-// There is room for two tiles, with as much again to pad their rows.
-constexpr int64_t kScratchBytes = 4 * kTileBytes;
-
-// Null if there is no memory. A thread_local owner would be gone by the time that exit handlers call.
-char* thread_scratch() {
-  static const std::optional<pthread_key_t> key = [] {
-    pthread_key_t made{};
-    return pthread_key_create(&made, std::free) == 0 ? std::optional(made) : std::nullopt;
-  }();
-  void* scratch = key ? pthread_getspecific(*key) : nullptr;
-  if (key && scratch == nullptr) {
-    scratch = std::aligned_alloc(kCacheLine, kScratchBytes);
-    if (pthread_setspecific(*key, scratch) != 0) std::free(std::exchange(scratch, nullptr));
-  }
-  return static_cast<char*>(scratch);
-}
+constexpr int64_t kScratchBytes = sizeof(Scratch::tiles);
 
 int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
@@ -91,7 +74,8 @@ TiledPlan::TiledPlan(const RowRunner& runner, const PlanView& plan)
 }
 
 void TiledPlan::run(int64_t first, int64_t count) const {
-  char* const scratch = thread_scratch();
+  Scratch* const memory = thread_scratch();
+  char* const scratch = memory == nullptr ? nullptr : memory->tiles;
   // A single op must not fail for lack of memory, and a fused call's axes would not fit a small stack.
   OperandAxes of_one_op[kOperandCount];
   std::vector<OperandAxes> of_fused_call(z_ < kOperandCount ? 0 : z_ + 1);

@@ -1,0 +1,18 @@
+// Memory that each thread keeps between calls, since its stack may be small and an allocation is slow.
+#pragma once
+
+#include "cpu/tuning.h"
+
+namespace dyad::detail::cpu {
+
+struct Scratch {
+  // There is room for two tiles, with as much again to pad their rows.
+  alignas(kCacheLine) char tiles[4 * kTileBytes];
+  // There is room for two blocks of each of one op's operands, and for their cursors.
+  alignas(kCacheLine) char blocks[7 * kBlockBytes];
+};
+
+// Gives null if there is no memory, in which case a single op must still run.
+Scratch* thread_scratch();
+
+}  // namespace dyad::detail::cpu
