@@ -1,13 +1,13 @@
 # Builds dyad.jar, with its sources, Javadoc and POM, at the top of the build folder.
 
-find_package(Java 17 QUIET COMPONENTS Development)
+find_package(Java 11 QUIET COMPONENTS Development)
 if(Java_FOUND)
   # FindJNI may pick another JDK than javac's, and by default wants AWT, which a headless one lacks.
   file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
   cmake_path(SET jdk NORMALIZE ${javac}/../..)
 endif()
 if(NOT Java_FOUND OR NOT EXISTS ${jdk}/include/linux/jni_md.h)
-  message(STATUS "No JDK 17 or later for Linux was found, so dyad.jar is not built")
+  message(STATUS "No JDK 11 or later for Linux was found, so dyad.jar is not built")
   return()
 endif()
 include(UseJava)
@@ -22,7 +22,7 @@ target_link_libraries(dyad_jni PRIVATE dyad_engine dyad_options fmt::fmt-header-
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/src/main/cpp/exports.map)
 target_link_options(dyad_jni PRIVATE LINKER:--version-script=${exports},-z,nodelete,-z,now
                     $<$<CONFIG:Release>:-s>)
-set_target_properties(dyad_jni PROPERTIES LINK_DEPENDS ${exports})
+set_target_properties(dyad_jni PROPERTIES LINK_DEPENDS ${exports} UNITY_BUILD ON)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(templates ${CMAKE_CURRENT_SOURCE_DIR}/src/main/templates)
@@ -35,7 +35,7 @@ list(APPEND sources ${generated}/dyad/Release.java)
 
 # These tools run for seconds, which is too short for the optimising compiler to pay.
 set(quick_jvm -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC)
-set(CMAKE_JAVA_COMPILE_FLAGS --release 17 -encoding UTF-8 -Xlint:all ${quick_jvm})
+set(CMAKE_JAVA_COMPILE_FLAGS --release 11 -encoding UTF-8 -Xlint:all ${quick_jvm})
 if(DYAD_WERROR)
   list(APPEND CMAKE_JAVA_COMPILE_FLAGS -Werror)
 endif()

@@ -1,17 +1,23 @@
 // java -cp dyad.jar Tour.java
 import dyad.DataType;
+import dyad.Dyad;
 import dyad.Expression;
 import dyad.NDArray;
 import dyad.NativeOps;
 import dyad.Op;
 import dyad.Term;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
 public class Tour {
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
+    Dyad.setStrict(true); // Likely mistakes are then errors.
     ops();
     views();
+    files();
     fused();
     batched();
     ownMemory();
@@ -33,6 +39,17 @@ public class Tour {
       column.muli(100);
       System.out.println(mirrored); // prints: [[3, 2, 100], [6, 5, 400]]
     }
+  }
+
+  static void files() throws IOException {
+    Path file = Files.createTempFile("weights", ".npy");
+    try (var weights = NDArray.of(new float[] {0.5f, 2})) {
+      weights.saveNpy(file);
+    }
+    try (var loaded = NDArray.loadNpy(file)) {
+      System.out.println(loaded); // prints: [0.5, 2]
+    }
+    Files.delete(file);
   }
 
   static void fused() {

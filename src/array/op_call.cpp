@@ -60,6 +60,16 @@ void run_op(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const 
   return true;
 }
 
+// The arrays already know that they are contiguous, so the engine's shortcut need not read their shape infos.
+// It takes only calls of one type, which cannot truncate.
+[[gnu::always_inline]] inline bool try_flat(OpId op, const AnyArray& x, const AnyArray& y,
+                                            const AnyArray& z) {
+  return static_cast<int>(op) < kOpCount && z.size() > 0 && is_flat_on_host(z) && is_flat_like(x, z) &&
+         is_flat_like(y, z) &&
+         cpu::try_row(op, {x.type(), y.type(), z.type()}, {x.data(), y.data(), z.data()}, false, false, 0,
+                      static_cast<uint64_t>(z.size()));
+}
+
 [[gnu::noinline]] void apply_to_any_layout(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) {
   apply(op, x, y, z, {});
 }
@@ -82,15 +92,12 @@ void apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArr
   run_op(entry, x, y, z, check_call(entry, x, y, z, !options.extras.empty()), options);
 }
 
-// The arrays already know that they are contiguous, so the engine's shortcut need not read their shape infos.
-// It takes only calls of one type, which cannot truncate.
 void apply(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) {
-  const bool is_flat = static_cast<int>(op) < kOpCount && z.size() > 0 && is_flat_on_host(z) &&
-                       is_flat_like(x, z) && is_flat_like(y, z);
-  if (is_flat && cpu::try_row(op, {x.type(), y.type(), z.type()}, {x.data(), y.data(), z.data()}, false,
-                              false, 0, static_cast<uint64_t>(z.size())))
-    return;
-  apply_to_any_layout(op, x, y, z);
+  if (!try_flat(op, x, y, z)) apply_to_any_layout(op, x, y, z);
+}
+
+bool try_small(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) noexcept {
+  return try_flat(op, x, y, z);
 }
 
 }  // namespace dyad::inline DYAD_ABI

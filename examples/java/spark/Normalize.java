@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.function.MapFunction;
@@ -54,7 +55,8 @@ public final class Normalize {
       };
       List<Sample> distributed = table.mapPartitions(task, encoder).collectAsList();
 
-      check(distributed, normalize(LongStream.range(0, ROWS).mapToObj(Normalize::sample).toList()));
+      check(distributed,
+          normalize(LongStream.range(0, ROWS).mapToObj(Normalize::sample).collect(Collectors.toList())));
       long executors =
           processes.value().stream().filter(pid -> pid != ProcessHandle.current().pid()).distinct().count();
       System.out.printf("%d rows of %d floats, from %d executor JVMs, equal the single-process result%n",
@@ -64,6 +66,7 @@ public final class Normalize {
 
   // A block of rows at a time, so that memory does not grow with the partition.
   private static Iterator<Sample> normalizePartition(Iterator<Sample> rows) {
+    Dyad.setStrict(true);
     Dyad.setThreads(1); // Spark already runs a task on each core
     return Stream.generate(() -> nextBlock(rows))
         .takeWhile(block -> !block.isEmpty())

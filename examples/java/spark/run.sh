@@ -22,7 +22,7 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 # Spark's own jars name missing paths and hold annotation processors.
-javac --release 17 -Xlint:all,-path -Werror -proc:none -cp "$dyad_jar:$SPARK_HOME/jars/*" -d classes \
+javac --release 11 -Xlint:all,-path -Werror -proc:none -cp "$dyad_jar:$SPARK_HOME/jars/*" -d classes \
   "$here/Normalize.java"
 jar -cf job.jar -C classes .
 

@@ -1,3 +1,5 @@
+import static java.util.stream.Collectors.toList;
+
 import com.sun.management.ThreadMXBean;
 import dyad.DataType;
 import dyad.Dyad;
@@ -25,7 +27,15 @@ public final class Benchmark {
   private static final Random RANDOM = new Random(1);
 
   /** Each case has its own loop, so that no call through an interface is timed. */
-  private record Case(String name, IntConsumer repeat) {}
+  private static final class Case {
+    final String name;
+    final IntConsumer repeat;
+
+    Case(String name, IntConsumer repeat) {
+      this.name = name;
+      this.repeat = repeat;
+    }
+  }
 
   private Benchmark() {}
 
@@ -111,8 +121,8 @@ public final class Benchmark {
   }
 
   private static void batched() {
-    List<NDArray> x = Stream.generate(() -> NDArray.of(random(1000))).limit(1000).toList();
-    List<NDArray> y = x.stream().map(NDArray::dup).toList();
+    List<NDArray> x = Stream.generate(() -> NDArray.of(random(1000))).limit(1000).collect(toList());
+    List<NDArray> y = x.stream().map(NDArray::dup).collect(toList());
     table("1000 arrays of 1000 floats", 1, new Case("applyBatch", n -> Op.ADD.applyBatch(x, y, x)),
         new Case("a call for each", n -> {
           for (int i = 0; i < x.size(); i++) x.get(i).addi(y.get(i));
@@ -125,20 +135,25 @@ public final class Benchmark {
     var garbage = new long[cases.length];
     for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
       for (int i = 0; i < cases.length; i++) {
-        long allocated = THREADS.getCurrentThreadAllocatedBytes();
+        long allocated = allocatedBytes();
         long start = System.nanoTime();
-        cases[i].repeat().accept(calls);
+        cases[i].repeat.accept(calls);
         nanoseconds[i][Math.max(round, 0)] = (double) (System.nanoTime() - start) / calls;
-        garbage[i] = (THREADS.getCurrentThreadAllocatedBytes() - allocated) / calls;
+        garbage[i] = (allocatedBytes() - allocated) / calls;
       }
     }
     System.out.printf("%n%-44s %14s %14s %9s %8s%n", title, "median, ns", "least, ns", "to first", "garbage");
     for (double[] times : nanoseconds) Arrays.sort(times);
     for (int i = 0; i < cases.length; i++) {
       double median = nanoseconds[i][ROUNDS / 2];
-      System.out.printf("  %-42s %,14.0f %,14.0f %8.2fx %6d B%n", cases[i].name(), median, nanoseconds[i][0],
+      System.out.printf("  %-42s %,14.0f %,14.0f %8.2fx %6d B%n", cases[i].name, median, nanoseconds[i][0],
           median / nanoseconds[0][ROUNDS / 2], garbage[i]);
     }
+  }
+
+  @SuppressWarnings("deprecation") // Its replacement needs Java 14.
+  private static long allocatedBytes() {
+    return THREADS.getThreadAllocatedBytes(Thread.currentThread().getId());
   }
 
   private static void add(float[] x, float[] y, float[] z) {
@@ -157,6 +172,6 @@ public final class Benchmark {
 
   private static FloatBuffer direct(float[] values) {
     var bytes = ByteBuffer.allocateDirect(Float.BYTES * values.length).order(ByteOrder.nativeOrder());
-    return bytes.asFloatBuffer().put(0, values);
+    return bytes.asFloatBuffer().put(values).rewind();
   }
 }

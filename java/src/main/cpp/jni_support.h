@@ -29,20 +29,34 @@ T* require_made(T* object) {
   return object;
 }
 
-// Raises the C++ exception that is being handled. Classes are looked up each time, because a global
-// reference would keep their class loader alive.
+// Java gets this as an IOException.
+struct FileError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Classes are looked up each time, because a global reference would keep their class loader alive.
+inline jclass find_own_class(JNIEnv* env, const char* name) {
+  return require_made(env->FindClass((std::string("dyad/") + name).c_str()));
+}
+
+// Raises the C++ exception that is being handled.
 inline void raise_in_java(JNIEnv* env) noexcept {
-  const auto raise = [env](dyad_status status, const char* message) {
-    if (env->ExceptionCheck()) return;
-    jclass type = env->FindClass(status == DYAD_BAD_ARGUMENT    ? "java/lang/IllegalArgumentException"
-                                 : status == DYAD_OUT_OF_MEMORY ? "dyad/DyadException$OutOfMemory"
-                                                                : "dyad/DyadException");
-    if (type != nullptr) env->ThrowNew(type, message);
+  if (env->ExceptionCheck()) return;
+  const auto raise_as = [env](const char* name, const char* message) {
+    if (jclass type = env->FindClass(name)) env->ThrowNew(type, message);
+  };
+  const auto raise = [&](dyad_status status, const char* message) {
+    raise_as(status == DYAD_BAD_ARGUMENT    ? "java/lang/IllegalArgumentException"
+             : status == DYAD_OUT_OF_MEMORY ? "dyad/DyadException$OutOfMemory"
+                                            : "dyad/DyadException",
+             message);
   };
   try {
     throw;
   } catch (const Error& error) {
     raise(error.status(), error.what());
+  } catch (const FileError& error) {
+    raise_as("java/io/IOException", error.what());
   } catch (const std::bad_alloc&) {
     raise(DYAD_OUT_OF_MEMORY, "out of memory");
   } catch (const std::exception& error) {
@@ -58,6 +72,8 @@ constexpr const char* descriptor_of() {
   if constexpr (std::is_same_v<T, jboolean>) return "Z";
   if constexpr (std::is_same_v<T, jint>) return "I";
   if constexpr (std::is_same_v<T, jlong>) return "J";
+  if constexpr (std::is_same_v<T, jbyteArray>) return "[B";
+  if constexpr (std::is_same_v<T, jintArray>) return "[I";
   if constexpr (std::is_same_v<T, jlongArray>) return "[J";
   if constexpr (std::is_same_v<T, jdoubleArray>) return "[D";
   if constexpr (std::is_same_v<T, jstring>) return "Ljava/lang/String;";
@@ -92,10 +108,25 @@ void bind(JNIEnv* env, jclass owner, std::string name) {
   if (env->RegisterNatives(owner, &method, 1) != JNI_OK) throw JavaExceptionIsPending{};
 }
 
-inline std::vector<int64_t> to_vector(JNIEnv* env, jlongArray array) {
-  std::vector<int64_t> values(env->GetArrayLength(array));
-  env->GetLongArrayRegion(array, 0, static_cast<jsize>(values.size()), values.data());
+// A null array gives an empty vector.
+template <class Array, class Element>
+std::vector<Element> read_all(JNIEnv* env, Array array, void (JNIEnv::*read)(Array, jsize, jsize, Element*)) {
+  std::vector<Element> values(array == nullptr ? 0 : env->GetArrayLength(array));
+  if (!values.empty()) (env->*read)(array, 0, static_cast<jsize>(values.size()), values.data());
   return values;
+}
+
+inline auto to_vector(JNIEnv* env, jbyteArray array) {
+  return read_all(env, array, &JNIEnv::GetByteArrayRegion);
+}
+inline auto to_vector(JNIEnv* env, jintArray array) {
+  return read_all(env, array, &JNIEnv::GetIntArrayRegion);
+}
+inline auto to_vector(JNIEnv* env, jlongArray array) {
+  return read_all(env, array, &JNIEnv::GetLongArrayRegion);
+}
+inline auto to_vector(JNIEnv* env, jdoubleArray array) {
+  return read_all(env, array, &JNIEnv::GetDoubleArrayRegion);
 }
 
 inline jlongArray to_java(JNIEnv* env, std::span<const int64_t> values) {

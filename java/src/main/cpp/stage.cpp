@@ -79,7 +79,7 @@ void Stage::arrange(const SharedAxes& section) {
 
 void Stage::prepare_java_loop() {
   JNIEnv* env = elements_.array->env();
-  java_loop_.owner = require_made(env->FindClass("dyad/Strided"));
+  java_loop_.owner = find_own_class(env, "Strided");
   java_loop_.method = require_made(
       env->GetStaticMethodID(java_loop_.owner, "copy", "(Ljava/lang/Object;I[IILjava/nio/ByteBuffer;Z)V"));
   java_loop_.buffer =

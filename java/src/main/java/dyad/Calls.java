@@ -23,7 +23,8 @@ final class Calls {
     return z;
   }
 
-  // False if an array is large, closed or borrowed already, or if the call needs any check or conversion.
+  // This is false if an array is closed or borrowed already, or if the engine does not find the call small. A
+  // close waits for a borrower, so only a call that is short and runs no Java code may go this way.
   private static boolean trySmall(Op op, Handle x, Handle y, Handle z) {
     long xAddress = 0;
     long yAddress = 0;
@@ -106,12 +107,12 @@ final class Calls {
   }
 
   private static long acquire(Object operand, String name) {
-    if (operand instanceof NDArray array) return array.handle.acquire(name);
+    if (operand instanceof NDArray) return ((NDArray) operand).handle.acquire(name);
     return Numbers.bits((Number) Require.present(operand, name));
   }
 
   private static void release(Object operand) {
-    if (operand instanceof NDArray array) array.handle.release();
+    if (operand instanceof NDArray) ((NDArray) operand).handle.release();
   }
 
   private static int type(Object operand) {

@@ -1,6 +1,7 @@
 package dyad;
 
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * Settings and facts of the native library.
@@ -26,12 +27,26 @@ public final class Dyad {
     Jni.setThreads(count > 0 ? count : Runtime.getRuntime().availableProcessors());
   }
 
+  /**
+   * Sets whether two likely mistakes throw an {@link IllegalArgumentException}: an input that has z's length
+   * but does not broadcast to its shape, and a float result that is written to integers or booleans.
+   * Otherwise they run, and the first is logged as a warning. It holds for all threads, and is off at first.
+   */
+  public static void setStrict(boolean isStrict) { Jni.setStrict(isStrict); }
+
   /** Describes each GPU. The list is empty if CUDA cannot be used, and {@link GpuStream#on} then says why. */
   public static List<String> gpus() {
     try {
-      return Jni.gpus().lines().toList();
+      return Jni.gpus().lines().collect(Collectors.toUnmodifiableList());
     } catch (DyadException noCuda) {
       return List.of();
     }
+  }
+
+  /** Native code calls this, once. */
+  static void warn(String mistake) {
+    System.getLogger(Dyad.class.getPackageName())
+        .log(System.Logger.Level.WARNING,
+            mistake + ". Only the first such call is logged; Dyad.setStrict(true) makes each an error.");
   }
 }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
 
 /**
  * Several ops fused into one pass over memory, with the bits that one call for each would give.
@@ -14,16 +15,16 @@ import java.util.TreeSet;
  * steps, and up to 32 inputs and distinct numbers together. It needs no closing.
  */
 public final class Expression {
-  private final Handle formula;
-  private final int result;
+  private final Handle fused;
 
   private Expression(SortedSet<Term> terms) {
-    int inputs = terms.stream()
-                     .mapToInt(term -> term.definition instanceof Term.Input input ? input.index() + 1 : 0)
-                     .max()
-                     .orElseThrow();
-    formula = new Handle(() -> Jni.newFormula(inputs));
-    result = formula.use("the expression", address -> record(terms, address));
+    var formula = new Handle(() -> Jni.newFormula(countInputs(terms)));
+    try {
+      int result = formula.use("the formula", address -> record(terms, address));
+      fused = formula.use("the formula", address -> new Handle(() -> Jni.newFused(address, result)));
+    } finally {
+      formula.close();
+    }
   }
 
   /** Returns the expression that computes a term. It takes as many arrays as its highest input implies. */
@@ -32,9 +33,7 @@ public final class Expression {
     var pending = new ArrayDeque<>(List.of(Require.present(result, "the result")));
     while (!pending.isEmpty()) {
       Term term = pending.pop();
-      if (!terms.add(term)) continue;
-      if (term.definition instanceof Term.Step step) pending.addAll(List.of(step.x(), step.y()));
-      if (term.definition instanceof Term.Cast cast) pending.add(cast.value());
+      if (terms.add(term)) pending.addAll(term.operands);
     }
     return new Expression(terms);
   }
@@ -48,29 +47,29 @@ public final class Expression {
     return z;
   }
 
+  private static int countInputs(SortedSet<Term> terms) {
+    int count = 0;
+    for (Term term : terms) {
+      if (term.definition instanceof Definition.Input) {
+        count = Math.max(count, ((Definition.Input) term.definition).index + 1);
+      }
+    }
+    return count;
+  }
+
   /** Returns the engine's number for the last term. */
   private static int record(SortedSet<Term> terms, long formula) {
     var numbers = new HashMap<Term, Integer>();
     for (Term term : terms) {
-      if (term.definition instanceof Term.Input input) {
-        numbers.put(term, input.index());
-      } else if (term.definition instanceof Term.Constant constant) {
-        numbers.put(term, Jni.addNumber(formula, constant.type(), constant.bits()));
-      } else if (term.definition instanceof Term.Step step) {
-        int x = numbers.get(step.x());
-        int y = numbers.get(step.y());
-        numbers.put(term, Jni.addStep(formula, step.op().id(), x, y, step.extras()));
-      } else if (term.definition instanceof Term.Cast cast) {
-        numbers.put(term, Jni.addCast(formula, numbers.get(cast.value()), cast.type().ordinal()));
-      }
+      int[] operands = term.operands.stream().mapToInt(numbers::get).toArray();
+      numbers.put(term, term.definition.addTo(formula, operands));
     }
     return numbers.get(terms.last());
   }
 
   private long run(NDArray[] inputs, long z) {
-    return Calls.withAll(Require.present(inputs, "inputs").clone(),
-        i
-        -> "input " + i,
-        arrays -> formula.use("the expression", address -> Jni.applyFormula(address, result, arrays, z)));
+    IntFunction<String> name = i -> "input " + i;
+    return Calls.withAll(Require.present(inputs, "inputs").clone(), name,
+        arrays -> fused.use("the expression", address -> Jni.applyFused(address, arrays, z)));
   }
 }

@@ -22,6 +22,8 @@ final class Jni {
   static native String cpuTarget();
   static native int threads();
   static native void setThreads(int count);
+  static native void setStrict(boolean isStrict);
+  static native String catalogue();
   static native long bytesInUse();
   static native void setMaxBytes(long bytes);
   static native void forceCollection();
@@ -37,7 +39,14 @@ final class Jni {
   static native void intoJava(long array, int type, Object values);
   static native long cast(long array, int type);
   static native long transfer(long array, long stream);
-  static native long view(long array, long offset, long[] shape, long[] strides);
+  static native long slice(long array, int axis, long start, long stop, long step);
+  static native long select(long array, int axis, long index);
+  static native long permute(long array, int[] axes);
+  static native long transpose(long array);
+  static native long reshape(long array, long[] shape);
+  static native long element(long array, long[] index);
+  static native long load(byte[] path); // This and the next also throw IOException.
+  static native void save(long array, byte[] path);
   static native int type(long array);
   static native long length(long array);
   static native long[] shape(long array);
@@ -53,7 +62,8 @@ final class Jni {
   static native int addNumber(long formula, int type, long bits);
   static native int addStep(long formula, int op, int x, int y, double[] extras);
   static native int addCast(long formula, int value, int type);
-  static native long applyFormula(long formula, int result, long[] inputs, long zOrZero);
+  static native long newFused(long formula, int result);
+  static native long applyFused(long fused, long[] inputs, long zOrZero);
 
   static native long[] shapeInfo(int type, long[] shape, long[] stridesOrNull);
   static native void execBuffers(

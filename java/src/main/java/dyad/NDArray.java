@@ -1,11 +1,15 @@
 package dyad;
 
+import java.io.IOException;
 import java.lang.reflect.Array;
+import java.nio.charset.Charset;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
 import java.util.function.IntFunction;
+import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
-import java.util.function.UnaryOperator;
 
 /**
  * An array of up to 32 axes, off the Java heap or on a GPU.
@@ -50,6 +54,26 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
   /** Returns zeros on a stream's GPU. */
   public static NDArray zeros(GpuStream stream, DataType type, long... shape) {
     return Require.present(stream, "the stream").use(place -> zeros(place, type, shape));
+  }
+
+  /**
+   * Reads one of NumPy's .npy files into an array on the host, of the file's type and order.
+   *
+   * @throws IOException if the file cannot be read, or does not hold a whole array of a supported type
+   */
+  public static NDArray loadNpy(Path file) throws IOException {
+    byte[] name = systemName(file);
+    return new NDArray(() -> Jni.load(name));
+  }
+
+  /**
+   * Writes a .npy file. An existing one is replaced only once the new one is complete.
+   *
+   * @throws IOException if the file cannot be written
+   */
+  public void saveNpy(Path file) throws IOException {
+    byte[] name = systemName(file);
+    runWithRoom(array -> Jni.save(array, name));
   }
 
   /** Returns the type of the elements. */
@@ -142,11 +166,11 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
   public NDArray toHost() { return derive(array -> Jni.transfer(array, 0)); }
 
   /** Returns a view with the axes reversed. */
-  public NDArray transpose() { return view(Layout::transpose); }
+  public NDArray transpose() { return derive(Jni::transpose); }
 
   /** Returns a view whose axis i is this array's {@code axes[i]}. */
   public NDArray permute(int... axes) {
-    return view(layout -> layout.permute(Require.present(axes, "axes").clone()));
+    return derive(array -> Jni.permute(array, Require.present(axes, "axes")));
   }
 
   /**
@@ -155,7 +179,7 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
    * reshaped.
    */
   public NDArray reshape(long... shape) {
-    return view(layout -> layout.reshape(Require.present(shape, "the shape").clone()));
+    return derive(array -> Jni.reshape(array, Require.present(shape, "the shape")));
   }
 
   /** Returns a view of the indices from start up to, but without, stop along one axis. */
@@ -165,11 +189,11 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
    * Returns a view of every step-th index. {@code slice(axis, n - 1, -1, -1)} reverses an axis of extent n.
    */
   public NDArray slice(int axis, long start, long stop, long step) {
-    return view(layout -> layout.slice(axis, start, stop, step));
+    return derive(array -> Jni.slice(array, axis, start, stop, step));
   }
 
   /** Returns a view of one index along an axis, without that axis. */
-  public NDArray select(int axis, long index) { return view(layout -> layout.select(axis, index)); }
+  public NDArray select(int axis, long index) { return derive(array -> Jni.select(array, axis, index)); }
 
   /** Returns the elements in nested brackets; only the corners if there are over 1000. */
   @Override
@@ -202,33 +226,37 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
     return new NDArray(() -> Jni.zeros(type.ordinal(), shape, place));
   }
 
+  private static byte[] systemName(Path file) {
+    Require.that(Require.present(file, "the file").getFileSystem() == FileSystems.getDefault(),
+        "%s is not on the default file system", file);
+    // This is the encoding that the JDK itself gives paths.
+    var encoding = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+    return file.toAbsolutePath().toString().getBytes(encoding);
+  }
+
   private <T> T use(LongFunction<T> action) { return handle.use("the array", action); }
 
   private NDArray derive(LongUnaryOperator make) {
     return use(array -> new NDArray(() -> make.applyAsLong(array)));
   }
 
-  private NDArray view(UnaryOperator<Layout> change) {
-    return derive(array -> {
-      Layout view = change.apply(new Layout(0, Jni.shape(array), Jni.strides(array)));
-      return Jni.view(array, view.offset(), view.shape(), view.strides());
-    });
+  private NDArray element(long[] index) {
+    return derive(array -> Jni.element(array, Require.present(index, "the index")));
   }
 
-  private NDArray element(long[] index) {
-    return view(layout -> layout.element(Require.present(index, "the index").clone()));
+  /** Runs a native call that may need a copy of the elements, for another type, layout or device. */
+  private void runWithRoom(LongConsumer call) {
+    use(array -> Reclaimer.allocate(() -> {
+      call.accept(array);
+      return 0;
+    }));
   }
 
   private <T> T toJava(DataType type, IntFunction<T> allocate) {
-    return use(array -> {
-      long length = Jni.length(array);
-      Require.that(length <= LONGEST_JAVA_ARRAY, "a Java array cannot hold %d elements; take slices", length);
-      T values = allocate.apply((int) length);
-      Reclaimer.allocate(() -> { // Another type, layout or device needs a native copy first.
-        Jni.intoJava(array, type.ordinal(), values);
-        return 0;
-      });
-      return values;
-    });
+    long length = length();
+    Require.that(length <= LONGEST_JAVA_ARRAY, "a Java array cannot hold %d elements; take slices", length);
+    T values = allocate.apply((int) length);
+    runWithRoom(array -> Jni.intoJava(array, type.ordinal(), values));
+    return values;
   }
 }

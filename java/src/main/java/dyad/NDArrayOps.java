@@ -1,7 +1,7 @@
 package dyad;
 
 /** The ops that {@link NDArray} has as methods. */
-abstract sealed class NDArrayOps permits NDArray {
+abstract class NDArrayOps {
   private static final double[] NO_EXTRAS = {};
 
   /** Returns {@code this + other}. */

@@ -12,7 +12,8 @@ final class Numbers {
 
   static int type(Number number) {
     if (!isInteger(number)) return DataType.FLOAT64.ordinal();
-    if (number instanceof BigInteger big && big.bitLength() >= Long.SIZE) {
+    if (number instanceof BigInteger && ((BigInteger) number).bitLength() >= Long.SIZE) {
+      var big = (BigInteger) number;
       Require.that(big.signum() > 0 && big.bitLength() == Long.SIZE, "%d does not fit in 64 bits", big);
       return DataType.UINT64.ordinal();
     }

@@ -15,9 +15,21 @@ import java.nio.ShortBuffer;
  * An operand in the caller's memory, for the native checks. {@code carrier} is the type of the Java elements,
  * or none for bytes; {@code origin} is the index of the first, and {@code limit} is their number.
  */
-record Region(int carrier, long origin, int limit, long[] shapeInfo) {
+final class Region {
   private static final int HEADER = 4;
   private static final int LONGEST_SHAPE_INFO = 68;
+
+  private final int carrier;
+  private final long origin;
+  private final int limit;
+  private final long[] shapeInfo;
+
+  private Region(int carrier, long origin, int limit, long[] shapeInfo) {
+    this.carrier = carrier;
+    this.origin = origin;
+    this.limit = limit;
+    this.shapeInfo = shapeInfo;
+  }
 
   static Region ofAddress(String name, long address, long[] shapeInfo) {
     return new Region(DataType.NONE, address, 0, present(name, shapeInfo));
@@ -76,19 +88,26 @@ record Region(int carrier, long origin, int limit, long[] shapeInfo) {
     throw new IllegalArgumentException(name + " is a " + type + ", not an array of primitives");
   }
 
-  // Buffer has no order(), though each of its subclasses does.
   private static int carrier(String name, Buffer buffer) {
-    if (buffer instanceof ByteBuffer b) return inOrder(name, b.order(), DataType.NONE);
-    if (buffer instanceof FloatBuffer b) return inOrder(name, b.order(), DataType.FLOAT32.ordinal());
-    if (buffer instanceof DoubleBuffer b) return inOrder(name, b.order(), DataType.FLOAT64.ordinal());
-    if (buffer instanceof ShortBuffer b) return inOrder(name, b.order(), DataType.INT16.ordinal());
-    if (buffer instanceof CharBuffer b) return inOrder(name, b.order(), DataType.UINT16.ordinal());
-    if (buffer instanceof IntBuffer b) return inOrder(name, b.order(), DataType.INT32.ordinal());
-    return inOrder(name, ((LongBuffer) buffer).order(), DataType.INT64.ordinal());
+    ByteOrder order = orderOf(buffer);
+    if (order != ByteOrder.nativeOrder()) {
+      throw new IllegalArgumentException(name + " is " + order + "; give it order(ByteOrder.nativeOrder())");
+    }
+    if (buffer instanceof ByteBuffer) return DataType.NONE;
+    if (buffer instanceof FloatBuffer) return DataType.FLOAT32.ordinal();
+    if (buffer instanceof DoubleBuffer) return DataType.FLOAT64.ordinal();
+    if (buffer instanceof ShortBuffer) return DataType.INT16.ordinal();
+    if (buffer instanceof CharBuffer) return DataType.UINT16.ordinal();
+    return (buffer instanceof IntBuffer ? DataType.INT32 : DataType.INT64).ordinal();
   }
 
-  private static int inOrder(String name, ByteOrder order, int carrier) {
-    if (order == ByteOrder.nativeOrder()) return carrier;
-    throw new IllegalArgumentException(name + " is " + order + "; give it order(ByteOrder.nativeOrder())");
+  // Buffer has no order(), though each of its subclasses does.
+  private static ByteOrder orderOf(Buffer buffer) {
+    if (buffer instanceof ByteBuffer) return ((ByteBuffer) buffer).order();
+    if (buffer instanceof FloatBuffer) return ((FloatBuffer) buffer).order();
+    if (buffer instanceof DoubleBuffer) return ((DoubleBuffer) buffer).order();
+    if (buffer instanceof ShortBuffer) return ((ShortBuffer) buffer).order();
+    if (buffer instanceof CharBuffer) return ((CharBuffer) buffer).order();
+    return buffer instanceof IntBuffer ? ((IntBuffer) buffer).order() : ((LongBuffer) buffer).order();
   }
 }

@@ -15,7 +15,8 @@ final class Require {
   /** A {@code long[]} among the values is shown by its elements. */
   static void that(boolean holds, String format, Object... values) {
     if (holds) return;
-    Object[] shown = Arrays.stream(values).map(v -> v instanceof long[] a ? Arrays.toString(a) : v).toArray();
+    Object[] shown =
+        Arrays.stream(values).map(v -> v instanceof long[] ? Arrays.toString((long[]) v) : v).toArray();
     throw new IllegalArgumentException(String.format(Locale.ROOT, format, shown));
   }
 }

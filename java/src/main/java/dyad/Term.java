@@ -1,5 +1,6 @@
 package dyad;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -7,41 +8,36 @@ import java.util.concurrent.atomic.AtomicLong;
  * once.
  */
 public final class Term extends TermOps {
-  sealed interface Definition permits Input, Constant, Step, Cast {}
-
-  record Input(int index) implements Definition {}
-
-  record Constant(int type, long bits) implements Definition {}
-
-  record Step(Op op, Term x, Term y, double[] extras) implements Definition {}
-
-  record Cast(Term value, DataType type) implements Definition {}
-
   private static final AtomicLong MADE = new AtomicLong();
 
   final Definition definition;
+  final List<Term> operands;
   final long serial = MADE.getAndIncrement(); // greater than its operands'
 
-  private Term(Definition definition) { this.definition = definition; }
+  private Term(Definition definition, Term... operands) {
+    this.definition = definition;
+    this.operands = List.of(operands);
+  }
 
   /** Stands for the array in this position, from 0, among those that the expression is applied to. */
   public static Term input(int index) {
     Require.that(0 <= index && index < Integer.MAX_VALUE, "there is no input %d", index);
-    return new Term(new Input(index));
+    return new Term(new Definition.Input(index));
   }
 
   /** Returns this value converted as by {@link NDArray#castTo}. */
-  public Term castTo(DataType type) { return new Term(new Cast(this, Require.present(type, "the type"))); }
+  public Term castTo(DataType type) {
+    return new Term(new Definition.Cast(Require.present(type, "the type")), this);
+  }
 
   /** Each operand is a Term or a Number. */
   static Term step(Op op, Object x, Object y, double[] extras) {
-    return new Term(new Step(op, of(x, "x"), of(y, "y"), extras == null ? null : extras.clone()));
+    return new Term(new Definition.Step(op, extras), of(x, "x"), of(y, "y"));
   }
 
   private static Term of(Object operand, String name) {
-    if (Require.present(operand, name) instanceof Number number) {
-      return new Term(new Constant(Numbers.type(number), Numbers.bits(number)));
-    }
+    if (Require.present(operand, name) instanceof Number)
+      return new Term(new Definition.Constant((Number) operand));
     return (Term) operand;
   }
 }

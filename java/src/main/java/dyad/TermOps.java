@@ -1,7 +1,7 @@
 package dyad;
 
 /** The ops that {@link Term} has as methods. */
-abstract sealed class TermOps permits Term {
+abstract class TermOps {
   private static final double[] NO_EXTRAS = {};
 
   /** Returns {@code this + other}. */

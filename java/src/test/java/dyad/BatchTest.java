@@ -1,6 +1,7 @@
 package dyad;
 
 import static dyad.Support.*;
+import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.*;
 
 import java.util.Arrays;
@@ -17,11 +18,11 @@ class BatchTest {
     List<NDArray> x =
         Stream.generate(() -> random(random, pick(random, DataType.values()), random.nextInt(300)))
             .limit(100)
-            .toList();
-    List<NDArray> y = x.stream().map(a -> random(random, DataType.FLOAT32, a.length())).toList();
-    List<NDArray> z = y.stream().map(place).toList();
+            .collect(toList());
+    List<NDArray> y = x.stream().map(a -> random(random, DataType.FLOAT32, a.length())).collect(toList());
+    List<NDArray> z = y.stream().map(place).collect(toList());
 
-    Op.AXPY.applyBatch(x.stream().map(place).toList(), z, z, 0.25);
+    Op.AXPY.applyBatch(x.stream().map(place).collect(toList()), z, z, 0.25);
     Op.DIVIDE.applyBatch(z, 0.3, z);
     for (int i = 0; i < x.size(); i++) {
       assertIdentical(Op.AXPY.apply(x.get(i), y.get(i), y.get(i), 0.25).divi(0.3), z.get(i), "item " + i);

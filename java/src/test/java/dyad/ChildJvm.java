@@ -16,9 +16,9 @@ final class ChildJvm {
 
   /** Returns what it printed, once it has exited with status 0. */
   static String run(Class<?> main, String... options) throws IOException, InterruptedException {
-    var command = new ArrayList<>(
-        List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1",
-            "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path")));
+    var command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
+    if (Runtime.version().feature() >= 24) command.add("--enable-native-access=ALL-UNNAMED");
     command.addAll(List.of(options));
     command.add(main.getName());
     Path log = Files.createTempFile("dyad-test", ".log");

@@ -14,7 +14,7 @@ class ExpressionTest {
   void randomProgramsMatchOneCallForEachStep() {
     for (int seed = 0; seed < 200; seed++) {
       var program = RandomProgram.of(seed);
-      assertIdentical(program.expected(), program.expression().apply(program.inputs()), "seed " + seed);
+      assertIdentical(program.expected, program.expression.apply(program.inputs), "seed " + seed);
     }
   }
 

@@ -52,7 +52,7 @@ class GpuTest {
   void everyOpGivesTheCpusBits() {
     var random = new Random(7);
     for (Op op : Op.values()) {
-      boolean takesIntegers = op.compareTo(Op.SHIFT_LEFT) >= 0 && op.compareTo(Op.EQUAL_TO) < 0;
+      boolean takesIntegers = Catalogue.of(op).family.equals("int");
       for (DataType type :
           takesIntegers ? List.of(INT8, UINT64) : List.of(INT32, FLOAT16, FLOAT32, FLOAT64)) {
         NDArray x = random(random, type, 9, 50);
@@ -70,8 +70,8 @@ class GpuTest {
   void expressionsGiveTheCpusBits() {
     for (int seed = 0; seed < 100; seed++) {
       var program = RandomProgram.of(seed);
-      NDArray[] inputs = Arrays.stream(program.inputs()).map(a -> a.to(stream)).toArray(NDArray[] ::new);
-      assertIdentical(program.expected(), program.expression().apply(inputs), "seed " + seed);
+      NDArray[] inputs = Arrays.stream(program.inputs).map(a -> a.to(stream)).toArray(NDArray[] ::new);
+      assertIdentical(program.expected, program.expression.apply(inputs), "seed " + seed);
     }
   }
 

@@ -149,7 +149,7 @@ class LifetimeTest {
       caller.start();
       while (z[side / 4] == 0 && caller.isAlive()) Thread.sleep(1);
       var canary = new WeakReference<>(new Object());
-      while (!canary.refersTo(null)) System.gc();
+      while (canary.get() != null) System.gc();
       System.out.println("in the call: " + caller.isAlive());
       System.exit(0);
     }

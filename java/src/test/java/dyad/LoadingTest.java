@@ -1,6 +1,7 @@
 package dyad;
 
 import static dyad.Support.*;
+import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.*;
 
 import java.io.IOException;
@@ -38,7 +39,7 @@ class LoadingTest {
   void manyJvmsLoadTheJarsOwnLibrariesAndLeaveNothingBehind(@TempDir Path temporary) throws Exception {
     Path folder = Files.createDirectory(temporary.toRealPath().resolve("a folder"));
     for (String printed : inThreads(6, () -> ChildJvm.run(Probe.class, "-Ddyad.tmpdir=" + folder))) {
-      List<String> lines = printed.lines().toList();
+      List<String> lines = printed.lines().collect(toList());
       assertEquals("[21, 42]", lines.get(0));
       assertEquals(1, lines.stream().filter(line -> line.startsWith(folder.toString())).count(), printed);
     }
@@ -68,9 +69,9 @@ class LoadingTest {
   @Test
   void aPropertyNamesAnotherLibrary(@TempDir Path temporary) throws Exception {
     Path folder = temporary.toRealPath();
-    try (var jar = FileSystems.newFileSystem(Path.of(JAR.toURI()));
+    try (var jar = FileSystems.newFileSystem(Path.of(JAR.toURI()), (ClassLoader) null);
         var files = Files.walk(jar.getPath("dyad"))) {
-      for (Path file : files.filter(path -> path.toString().contains(".so")).toList()) {
+      for (Path file : files.filter(path -> path.toString().contains(".so")).collect(toList())) {
         Files.copy(file, folder.resolve(file.getFileName().toString()));
       }
     }
@@ -101,7 +102,7 @@ class LoadingTest {
 
   @Test
   void theJarCarriesItsLicenceAndRelease() throws Exception {
-    try (var jar = FileSystems.newFileSystem(Path.of(JAR.toURI()))) {
+    try (var jar = FileSystems.newFileSystem(Path.of(JAR.toURI()), (ClassLoader) null)) {
       assertContains(Files.readString(jar.getPath("META-INF/LICENSE")), "Apache License");
       assertContains(Files.readString(jar.getPath("META-INF/NOTICE")), "Highway");
       assertContains(Files.readString(jar.getPath("META-INF/maven/dyad/dyad/pom.xml")), Dyad.version());

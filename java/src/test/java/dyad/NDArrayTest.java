@@ -4,8 +4,6 @@ import static dyad.DataType.*;
 import static dyad.Support.*;
 import static org.junit.jupiter.api.Assertions.*;
 
-import com.sun.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Map;
@@ -115,10 +113,10 @@ class NDArrayTest {
       NDArray b = NDArray.of(y);
       long[] in = NativeOps.shapeInfo(INT32, 5);
       long[] out = NativeOps.shapeInfo(z.dataType(), 5);
-      if (op.compareTo(Op.SHIFT_LEFT) < 0) {
+      if (Catalogue.of(op).family.equals("transform")) {
         NativeOps.execPairwiseTransformUnchecked(
             op.opNum(), a.address(), in, b.address(), in, z.address(), out, extrasFor(op));
-      } else if (op.compareTo(Op.EQUAL_TO) < 0) {
+      } else if (Catalogue.of(op).family.equals("int")) {
         NativeOps.execPairwiseTransformIntUnchecked(
             op.opNum(), a.address(), in, b.address(), in, z.address(), out, extrasFor(op));
       } else {
@@ -199,16 +197,35 @@ class NDArrayTest {
 
   @Test
   void aSmallCallMakesNoGarbage() {
-    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     NDArray a = NDArray.zeros(FLOAT32, 32);
     NDArray b = a.add(1);
     int calls = 10_000;
     a.addi(b);
-    long before = threads.getCurrentThreadAllocatedBytes();
+    long before = allocatedBytes();
     for (int i = 0; i < calls; i++) a.addi(b);
-    long garbage = threads.getCurrentThreadAllocatedBytes() - before;
+    long garbage = allocatedBytes() - before;
     assertTrue(garbage < calls, garbage + " bytes");
     assertEquals(calls + 1, a.getDouble(31));
+  }
+
+  @Test
+  void onlyShortCallsThatCannotFailBorrowTheirArrays() {
+    NDArray small = counting(2, 3);
+    NDArray large = NDArray.zeros(FLOAT32, 1 << 20);
+    NDArray costly = NDArray.zeros(FLOAT64, 4000);
+    assertTrue(trySmall(Op.ADD, small, small));
+    assertFalse(trySmall(Op.ADD, large, large));
+    assertTrue(trySmall(Op.ADD, costly, costly));
+    assertFalse(trySmall(Op.IGAMMA, costly, costly));
+    assertFalse(trySmall(Op.ADD, small, counting(3, 2))); // It would warn.
+    assertFalse(trySmall(Op.ADD, small, counting(4))); // These two would throw.
+    assertFalse(trySmall(Op.AXPY, small, small));
+    assertHolds(small, 0, 2, 4, 6, 8, 10);
+  }
+
+  private static boolean trySmall(Op op, NDArray x, NDArray y) {
+    return Calls.withAll(
+        new NDArray[] {x, y}, String::valueOf, at -> Jni.trySmall(op.id(), at[0], at[1], at[0]));
   }
 
   @Test

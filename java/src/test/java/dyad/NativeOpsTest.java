@@ -26,7 +26,11 @@ class NativeOpsTest {
   }
 
   private static IntBuffer ints(int... values) {
-    return bytes(4 * values.length).asIntBuffer().put(0, values);
+    return bytes(4 * values.length).asIntBuffer().put(values).rewind();
+  }
+
+  private static IntBuffer window(IntBuffer whole, int start, int length) {
+    return whole.duplicate().position(start).limit(start + length).slice();
   }
 
   private static int[] contents(IntBuffer buffer) {
@@ -97,7 +101,7 @@ class NativeOpsTest {
   void positionsAndLimitsCountAndStay() {
     IntBuffer x = ints(1, 2, 3, 4).position(2).limit(3);
     IntBuffer z = ints(0, 0, 0, 0).position(3);
-    LongBuffer info = bytes(80).asLongBuffer().put(2, strided(INT32, 3, -1)).position(2);
+    LongBuffer info = bytes(80).asLongBuffer().position(2).put(strided(INT32, 3, -1)).position(2);
     execPairwiseTransform(ADD, x, info, x, info, z, info, null);
     assertArrayEquals(new int[] {0, 2, 4, 6}, contents(z));
     assertArrayEquals(new int[] {2, 3, 2}, new int[] {x.position(), z.position(), info.position()});
@@ -172,12 +176,12 @@ class NativeOpsTest {
       long[] shape = random.longs(random.nextInt(4), 1, 4).toArray();
       long[][] info = {damaged(random, shape), damaged(random, shape), damaged(random, shape)};
       int[] at = random.ints(3, 0, size + 1).toArray();
-      int opNum = random.nextInt(-1, 46);
+      int opNum = random.nextInt(47) - 1;
       double[] extras = random.nextBoolean() ? null : random.doubles(random.nextInt(7), -1, 3).toArray();
       int[] array = Arrays.copyOfRange(filled, size, 2 * size);
       IntBuffer[] window =
-          IntStream.of(at).mapToObj(i -> whole.slice(size, size).position(i)).toArray(IntBuffer[] ::new);
-      whole.put(0, filled);
+          IntStream.of(at).mapToObj(i -> window(whole, size, size).position(i)).toArray(IntBuffer[] ::new);
+      whole.duplicate().put(filled);
 
       String onArray = refusal(()
                                    -> execPairwiseTransform(opNum, array, at[0], info[0], array, at[1],
@@ -237,8 +241,8 @@ class NativeOpsTest {
   @Test
   void aShapeInfoThatChangesDuringTheCallIsHarmless() throws InterruptedException {
     IntBuffer whole = ints(1, 1, 1, 1, 1, 1, 1, 1);
-    IntBuffer window = whole.slice(0, 4);
-    LongBuffer info = bytes(48).asLongBuffer().put(0, shapeInfo(INT32, 4));
+    IntBuffer window = window(whole, 0, 4);
+    LongBuffer info = bytes(48).asLongBuffer().put(shapeInfo(INT32, 4)).rewind();
     var done = new AtomicBoolean();
     var meddler = new Thread(() -> {
       for (int i = 0; !done.get(); i++) info.put(1, i % 2 == 0 ? 8 : 4);

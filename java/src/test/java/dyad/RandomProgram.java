@@ -1,6 +1,7 @@
 package dyad;
 
 import static dyad.Support.*;
+import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -8,18 +9,28 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** An expression over mixed types and layouts, with its result from one call for each step. */
-record RandomProgram(Expression expression, NDArray[] inputs, NDArray expected) {
+final class RandomProgram {
+  final Expression expression;
+  final NDArray[] inputs;
+  final NDArray expected;
+
+  private RandomProgram(Expression expression, NDArray[] inputs, NDArray expected) {
+    this.expression = expression;
+    this.inputs = inputs;
+    this.expected = expected;
+  }
+
   static RandomProgram of(long seed) {
     var random = new Random(seed);
     NDArray[] inputs =
         IntStream.range(0, 1 + random.nextInt(8)).mapToObj(i -> input(random)).toArray(NDArray[] ::new);
     var values = new ArrayList<>(List.of(inputs));
-    var terms = new ArrayList<>(IntStream.range(0, inputs.length).mapToObj(Term::input).toList());
+    var terms = new ArrayList<>(IntStream.range(0, inputs.length).mapToObj(Term::input).collect(toList()));
     // Each step takes the one before, and the first ones take the inputs in turn, so that all are needed.
     for (int step = 0, steps = inputs.length + random.nextInt(20); step < steps;) {
       Op op = pick(random, Op.values());
       int x = values.size() - 1;
-      int y = step < inputs.length ? step : random.nextInt(-3, values.size());
+      int y = step < inputs.length ? step : random.nextInt(values.size() + 3) - 3;
       Number number = pick(random, 2, 0.3, 3L);
       double[] extras = extrasFor(op);
       try {

@@ -4,8 +4,6 @@ import static dyad.DataType.*;
 import static dyad.Support.*;
 import static org.junit.jupiter.api.Assertions.*;
 
-import com.sun.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import org.junit.jupiter.api.Test;
@@ -41,11 +39,9 @@ class ReclaimerTest {
   /** Drops 1 GiB of arrays, and prints how many MiB of the heap that took and how many arrays are left. */
   static final class FewLargeArrays {
     public static void main(String[] args) {
-      var threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-      long thread = Thread.currentThread().getId();
-      long before = threads.getThreadAllocatedBytes(thread);
+      long before = allocatedBytes();
       for (int i = 0; i < 16; i++) NDArray.zeros(INT8, 64 * MEBIBYTE);
-      long heap = (threads.getThreadAllocatedBytes(thread) - before) / MEBIBYTE;
+      long heap = (allocatedBytes() - before) / MEBIBYTE;
       System.out.println(heap + " " + Jni.bytesInUse() / (64 * MEBIBYTE));
     }
   }

@@ -5,11 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
@@ -75,11 +76,15 @@ final class Support {
     }
   }
 
+  /** Returns how much of the heap this thread has allocated so far. */
+  @SuppressWarnings("deprecation") // Its replacement needs Java 14.
+  static long allocatedBytes() {
+    return ManagementFactory.getPlatformMXBean(ThreadMXBean.class)
+        .getThreadAllocatedBytes(Thread.currentThread().getId());
+  }
+
   /** Valid for every op that takes this many: the last is a condition's mode. */
   static double[] extrasFor(Op op) {
-    Map<Op, Integer> counts =
-        Map.of(Op.AXPY, 1, Op.BINARY_RELATIVE_ERROR, 1, Op.BINARY_MINIMUM_ABSOLUTE_RELATIVE_ERROR, 2,
-            Op.MATCH_CONDITION, 3, Op.COMPARE_AND_SET, 4, Op.COMPARE_AND_REPLACE, 4);
-    return Arrays.copyOf(new double[] {0.25, 1, 2, 3}, counts.getOrDefault(op, 0));
+    return Arrays.copyOf(new double[] {0.25, 1, 2, 3}, Catalogue.of(op).extraCount);
   }
 }

@@ -37,19 +37,34 @@ class ViewTest {
   }
 
   @Test
+  void anEmptyViewStartsWhereItsArrayDoes() {
+    NDArray a = counting(2, 3);
+    NDArray empty = a.slice(0, 2, 2);
+    for (NDArray view : List.of(empty, a.slice(1, -1, -1, -1), empty.select(1, 2), empty.slice(1, 2, 0, -1),
+             empty.transpose(), empty.reshape(5, 0))) {
+      assertEquals(0, view.length());
+      assertEquals(a.address(), view.address());
+      assertHolds(view.addi(1));
+    }
+    assertEquals(0, NDArray.zeros(DataType.INT64, 0, 1L << 40).select(1, (1L << 40) - 1).length());
+    assertRefused("is not within the shape (0, 3)", () -> empty.getLong(0, 0));
+    assertHolds(a, 0, 1, 2, 3, 4, 5);
+  }
+
+  @Test
   void badViewsAreRefused() {
     NDArray a = counting(2, 3);
-    assertRefused("[0, 0] is not an order of the axes", () -> a.permute(0, 0));
+    assertRefused("(0, 0) is not an order of the axes", () -> a.permute(0, 0));
     assertRefused("has no axis 2", () -> a.slice(2, 0, 1));
     assertRefused("0 to 4 by 1 is not a slice of axis 1", () -> a.slice(1, 0, 4));
     assertRefused("step cannot be 0", () -> a.slice(1, 0, 1, 0));
     assertRefused("index 2 is outside axis 0", () -> a.select(0, 2));
-    assertRefused("[1, 3] is outside shape [2, 3]", () -> a.getLong(1, 3));
-    assertRefused("[1] is not an index", () -> a.getLong(1));
-    assertRefused("cannot become [4, -1]", () -> a.reshape(4, -1));
+    assertRefused("the index (1, 3) is not within the shape (2, 3)", () -> a.getLong(1, 3));
+    assertRefused("the index (1,) is not within", () -> a.getLong(1));
+    assertRefused("cannot become (4, -1)", () -> a.reshape(4, -1));
     assertRefused("cannot become", () -> a.reshape(-2, -3));
     assertRefused("cannot become", () -> a.reshape((1L << 62) + 1, 4, 6));
-    assertRefused("dup() it", () -> a.transpose().reshape(6));
+    assertRefused("copy it first", () -> a.transpose().reshape(6));
     assertHolds(a.transpose().dup().reshape(6), 0, 3, 1, 4, 2, 5);
   }
 

@@ -1,0 +1,88 @@
+package dyad;
+
+import static dyad.Support.*;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+import static org.junit.jupiter.api.Assertions.*;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The constants and the named methods are written by hand, so they are checked against the engine. */
+class CatalogueTest {
+  /** Each is a method and the catalogue's name of its op. */
+  private static final String[] NAMED = {"add Add", "sub Subtract", "mul Multiply", "div Divide",
+      "rsub ReverseSubtract", "rdiv ReverseDivide", "pow Pow", "rpow ReversePow", "ldexp Ldexp", "fmod FMod",
+      "atan2 Atan2", "max MaxPairwise", "min MinPairwise", "shiftLeft ShiftLeft", "shiftRight ShiftRight",
+      "eq EqualTo", "neq NotEqualTo", "gt GreaterThan", "gte GreaterThanOrEqual", "lt LessThan",
+      "lte LessThanOrEqual"};
+
+  private static String constantFor(String name) {
+    return name.replaceAll("(?<=[a-z])(?=[A-Z])", "_").toUpperCase(Locale.ROOT);
+  }
+
+  @Test
+  void opHasEachRowWithItsIdAndNumber() {
+    assertEquals(Catalogue.ROWS.stream()
+                     .map(row -> constantFor(row.name) + " " + row.id + " " + row.opNum)
+                     .collect(toList()),
+        Stream.of(Op.values())
+            .sorted(Comparator.comparingInt(Op::id))
+            .map(op -> op.name() + " " + op.id() + " " + op.opNum())
+            .collect(toList()));
+  }
+
+  @Test
+  void eachNamedMethodRunsItsOp() throws ReflectiveOperationException {
+    NDArray x = NDArray.of(new int[] {-7, 2, 3, 11});
+    NDArray y = NDArray.of(new int[] {3, 3, 3, 3});
+    for (String pair : NAMED) {
+      String method = pair.split(" ")[0];
+      Op op = Op.valueOf(constantFor(pair.split(" ")[1]));
+      // The catalogue's Atan2 takes its operands in the reverse of Java's order.
+      NDArray expected = op == Op.ATAN2 ? op.apply(y, x) : op.apply(x, y);
+      assertIdentical(
+          expected, (NDArray) NDArray.class.getMethod(method, NDArray.class).invoke(x, y), method);
+      var term = (Term) Term.class.getMethod(method, Term.class).invoke(Term.input(0), Term.input(1));
+      assertSame(op, ((Definition.Step) term.definition).op, method);
+      assertIdentical(expected, Expression.of(term).apply(x, y), method);
+    }
+  }
+
+  @Test
+  void eachNamedOpHasAllItsFormsAndThereAreNoOthers() {
+    var onArrays = new TreeSet<String>();
+    var onTerms = new TreeSet<String>();
+    for (String pair : NAMED) {
+      String method = pair.split(" ")[0];
+      boolean isComparison = Catalogue.of(Op.valueOf(constantFor(pair.split(" ")[1]))).family.equals("bool");
+      for (String other : new String[] {"NDArray", "Number"}) {
+        onArrays.add(method + " " + other);
+        onArrays.add(method + " " + other + " NDArray");
+        if (!isComparison) onArrays.add(method + "i " + other);
+        onTerms.add(method + " " + other.replace("NDArray", "Term"));
+      }
+    }
+    assertEquals(onArrays, publicMethodsOf(NDArrayOps.class));
+    assertEquals(onTerms, publicMethodsOf(TermOps.class));
+  }
+
+  private static Set<String> publicMethodsOf(Class<?> type) {
+    return Stream.of(type.getDeclaredMethods())
+        .filter(method -> Modifier.isPublic(method.getModifiers()))
+        .map(CatalogueTest::describe)
+        .collect(toSet());
+  }
+
+  private static String describe(Method method) {
+    return Stream.of(method.getParameterTypes())
+        .map(type -> " " + type.getSimpleName())
+        .reduce(method.getName(), String::concat);
+  }
+}
