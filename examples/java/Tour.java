@@ -7,6 +7,8 @@ import dyad.NativeOps;
 import dyad.Op;
 import dyad.Term;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -20,6 +22,7 @@ public class Tour {
     files();
     fused();
     batched();
+    buffers();
     ownMemory();
   }
 
@@ -71,6 +74,15 @@ public class Tour {
       Op.MULTIPLY.applyBatch(parameters, 0.5, parameters);
       System.out.println(parameters); // prints: [[0.5, 1, 1.5], [4]]
     }
+  }
+
+  static void buffers() {
+    ByteBuffer halves = ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder());
+    halves.putShort(0, (short) 0x3c00).putShort(2, (short) 0x4000);
+    try (var a = NDArray.wrap(halves, DataType.FLOAT16, 2)) {
+      System.out.println(a.muli(3)); // prints: [3, 6]
+    }
+    System.out.println(Integer.toHexString(halves.getShort(0))); // prints: 4200
   }
 
   static void ownMemory() {

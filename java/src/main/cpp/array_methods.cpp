@@ -6,6 +6,7 @@
 
 #include "java_array.h"
 #include "methods.h"
+#include "region.h"
 
 namespace dyad::jvm {
 namespace {
@@ -31,6 +32,15 @@ jlong from_java(JNIEnv* env, jint type, jobject values, jlongArray shape) {
 void into_java(JNIEnv* env, jlong array, jint type, jobject values) {
   const AnyArray ready = to_array(array).contiguous(to_type(type), Device::cpu());
   JavaArray(env, values, ready.type()).write(0, ready.size(), static_cast<char*>(ready.data()));
+}
+
+// `values` has this type and the array's length.
+void copy_from_java(JNIEnv* env, jlong handle, jint type, jobject values) {
+  const AnyArray& array = to_array(handle);
+  const bool is_direct = array.is_contiguous() && array.type() == to_type(type) && !array.device().is_gpu();
+  const AnyArray staged = is_direct ? array : AnyArray::empty(to_type(type), array.shape());
+  JavaArray(env, values, staged.type()).read(0, staged.size(), static_cast<char*>(staged.data()));
+  if (!is_direct) array.assign(staged);
 }
 
 jlong cast(JNIEnv* /*env*/, jlong array, jint type) {
@@ -68,6 +78,30 @@ jlong element(JNIEnv* env, jlong handle, jlongArray index) {
   return adopt_view(handle, AnyArray::view(address, array.type(), {}, array.device(), array.owner()));
 }
 
+// Direct buffers. Java keeps each side reachable for as long as the other may use its memory.
+
+jlong wrap(JNIEnv* env, jobject buffer, jlongArray region_words) {
+  const std::vector<int64_t> words = to_vector(env, region_words);
+  const Region region(words.data(), "the buffer");
+  region.check();
+  const AnyArray view =
+      AnyArray::from_shape_info(region.first_in(env, buffer), DType::None, region.shape_info());
+  return to_handle(std::make_unique<NativeArray>(view, NativeArray::Lent{}));
+}
+
+jlong view_bytes(JNIEnv* /*env*/, jlong handle) {
+  const AnyArray& array = to_array(handle);
+  if (!array.is_contiguous() || array.device().is_gpu())
+    refuse("the elements are not contiguous on the host, in C order; toHost() gives a copy that is");
+  const std::array shape{array.size() * size_of(array.type())};
+  return adopt_view(handle, AnyArray::view(array.data(), DType::Int8, shape, Device::cpu(), array.owner()));
+}
+
+// Takes a result of view_bytes that is not empty, and that a buffer can span.
+jobject new_buffer(JNIEnv* env, jlong bytes) {
+  return require_made(env->NewDirectByteBuffer(to_array(bytes).data(), to_array(bytes).size()));
+}
+
 // Files. A path comes as the system's own bytes.
 
 std::filesystem::path to_path(JNIEnv* env, jbyteArray path) {
@@ -92,6 +126,10 @@ void save(JNIEnv* env, jlong array, jbyteArray path) try {
 
 // Facts
 
+jint element_size(JNIEnv* /*env*/, jint type) { return size_of(to_type(type)); }
+jboolean is_contiguous(JNIEnv* /*env*/, jlong array) {
+  return static_cast<jboolean>(to_array(array).is_contiguous());
+}
 jint type_of(JNIEnv* /*env*/, jlong array) { return static_cast<jint>(to_array(array).type()); }
 jlong length_of(JNIEnv* /*env*/, jlong array) { return to_array(array).size(); }
 jlongArray shape_of(JNIEnv* env, jlong array) { return to_java(env, to_array(array).shape()); }
@@ -106,6 +144,7 @@ void bind_array_methods(JNIEnv* env, jclass jni) {
   bind<new_zeros>(env, jni, "zeros");
   bind<from_java>(env, jni, "fromJava");
   bind<into_java>(env, jni, "intoJava");
+  bind<copy_from_java>(env, jni, "copyFromJava");
   bind<cast>(env, jni, "cast");
   bind<transfer>(env, jni, "transfer");
   bind<slice>(env, jni, "slice");
@@ -114,8 +153,13 @@ void bind_array_methods(JNIEnv* env, jclass jni) {
   bind<transpose>(env, jni, "transpose");
   bind<reshape>(env, jni, "reshape");
   bind<element>(env, jni, "element");
+  bind<wrap>(env, jni, "wrap");
+  bind<view_bytes>(env, jni, "viewBytes");
+  bind<new_buffer>(env, jni, "newBuffer");
   bind<load>(env, jni, "load");
   bind<save>(env, jni, "save");
+  bind<element_size>(env, jni, "elementSize");
+  bind<is_contiguous>(env, jni, "isContiguous");
   bind<type_of>(env, jni, "type");
   bind<length_of>(env, jni, "length");
   bind<shape_of>(env, jni, "shape");

@@ -14,6 +14,10 @@ class NativeArray final : public Resource {
       : array_(made),
         charge_(std::make_shared<const Charge>(static_cast<size_t>(made.size()) * size_of(made.type()))) {}
 
+  // Takes a view of memory that Java owns, which is not counted.
+  struct Lent {};
+  NativeArray(const AnyArray& view, Lent /*unused*/) : array_(view) {}
+
   // Takes a view of the parent's elements.
   NativeArray(const AnyArray& view, const NativeArray& parent) : array_(view), charge_(parent.charge_) {}
 

@@ -15,13 +15,9 @@ void exec_buffers(JNIEnv* env, jint family, jint op_num, jobject x, jobject y, j
                   jdoubleArray extra_values) {
   const Regions in(env, words);
   in.check();
-  const auto data = [env](jobject buffer, const Region& region) -> void* {
-    auto* base = static_cast<char*>(env->GetDirectBufferAddress(buffer));
-    return base == nullptr ? nullptr : base + region.origin_bytes();
-  };
   const std::vector<double> extras = to_vector(env, extra_values);
-  throw_unless_ok(dyad_exec(family, op_num, data(x, in.x), in.x.shape_info(), data(y, in.y),
-                            in.y.shape_info(), data(z, in.z), in.z.shape_info(), extras.data(),
+  throw_unless_ok(dyad_exec(family, op_num, in.x.first_in(env, x), in.x.shape_info(), in.y.first_in(env, y),
+                            in.y.shape_info(), in.z.first_in(env, z), in.z.shape_info(), extras.data(),
                             static_cast<int>(extras.size())));
 }
 

@@ -26,8 +26,11 @@ class Region {
   [[nodiscard]] const int64_t* shape_info() const { return words_ + kShapeInfo; }
   [[nodiscard]] int64_t origin() const { return words_[kOrigin]; }
 
-  // For a region that passed the checks.
-  [[nodiscard]] int64_t origin_bytes() const { return origin() * unit(); }
+  // Gives the address of the first element in a direct buffer, once the region has passed the checks.
+  [[nodiscard]] void* first_in(JNIEnv* env, jobject buffer) const {
+    auto* base = static_cast<char*>(env->GetDirectBufferAddress(buffer));
+    return base == nullptr ? nullptr : base + origin_bytes();
+  }
 
   Layout check() const {
     const Layout array = read_layout(shape_info(), name_);
@@ -64,6 +67,7 @@ class Region {
   // The type of the Java elements, or None for a ByteBuffer.
   [[nodiscard]] DType carrier() const { return static_cast<DType>(words_[kCarrier]); }
   [[nodiscard]] int64_t unit() const { return carrier() == DType::None ? 1 : size_of(carrier()); }
+  [[nodiscard]] int64_t origin_bytes() const { return origin() * unit(); }
 
   // Java's integers also carry the types that it lacks.
   [[nodiscard]] bool can_hold(DType type) const {

@@ -13,13 +13,18 @@ final class Calls {
   }
 
   static NDArray applyInto(Op op, NDArray x, NDArray y, NDArray z, double[] extras) {
-    boolean maybeSmall = x != null && y != null && z != null && nullIfNone(extras) == null;
+    boolean maybeSmall = x != null && y != null && z != null && !z.isReadOnly && nullIfNone(extras) == null;
     if (maybeSmall && trySmall(op, x.handle, y.handle, z.handle)) return z;
     return applyInto(op, (Object) x, y, z, extras);
   }
 
   static NDArray applyInto(Op op, Object x, Object y, NDArray z, double[] extras) {
-    call(op, x, y, Require.present(z, "z"), extras);
+    call(op, x, y, writable(z, "z"), extras);
+    return z;
+  }
+
+  static NDArray writable(NDArray z, String name) {
+    if (Require.present(z, name).isReadOnly) throw new IllegalArgumentException(name + " is read-only");
     return z;
   }
 
@@ -79,6 +84,9 @@ final class Calls {
       Require.that(lists[i].length == count, "%c has %d arrays, but z has %d", names.charAt(i),
           lists[i].length, count);
       System.arraycopy(lists[i], 0, arrays, i * count, count);
+    }
+    for (int i = 0; i < count; i++) {
+      if (arrays[i] != null && arrays[i].isReadOnly) writable(arrays[i], "z[" + i + "]");
     }
     withAll(arrays, i -> names.charAt(i / count) + "[" + i % count + "]", handles -> {
       Jni.applyBatch(op.id(), handles, yType, yBits, extras);

@@ -43,7 +43,7 @@ public final class Expression {
 
   /** Writes the result to z, which may be one of the inputs, and returns z. The last step has z's type. */
   public NDArray applyInto(NDArray z, NDArray... inputs) {
-    Require.present(z, "z").handle.use("z", output -> run(inputs, output));
+    Calls.writable(z, "z").handle.use("z", output -> run(inputs, output));
     return z;
   }
 

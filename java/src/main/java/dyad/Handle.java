@@ -3,6 +3,7 @@ package dyad;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
+import java.nio.Buffer;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 
@@ -26,11 +27,21 @@ final class Handle {
   private volatile int state; // the count of uses, and the CLOSED bit
   private volatile int borrowed; // 0 or 1
 
+  // The native object points into this buffer, if it is not null. A reference from native code would make a
+  // forgotten array's buffer wait for a second collection.
+  private Buffer lender;
+
   /** {@code make} returns the native object. It runs again if memory was short. */
-  Handle(LongSupplier make) {
+  Handle(LongSupplier make) { this(make, null); }
+
+  Handle(LongSupplier make, Buffer lender) {
     address = Reclaimer.allocate(make);
-    registration = new Reclaimer.Registration(this, address);
+    registration = new Reclaimer.Registration(this, address, null);
+    this.lender = lender;
   }
+
+  /** The caller holds a use. */
+  Buffer lender() { return lender; }
 
   static IllegalStateException closed(String name) { return new IllegalStateException(name + " is closed"); }
 
@@ -86,5 +97,6 @@ final class Handle {
   private void free() {
     while (borrowed != 0) Thread.yield();
     registration.free();
+    lender = null;
   }
 }

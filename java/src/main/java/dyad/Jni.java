@@ -37,6 +37,7 @@ final class Jni {
   static native long zeros(int type, long[] shape, long stream);
   static native long fromJava(int type, Object values, long[] shape);
   static native void intoJava(long array, int type, Object values);
+  static native void copyFromJava(long array, int type, Object values);
   static native long cast(long array, int type);
   static native long transfer(long array, long stream);
   static native long slice(long array, int axis, long start, long stop, long step);
@@ -45,8 +46,13 @@ final class Jni {
   static native long transpose(long array);
   static native long reshape(long array, long[] shape);
   static native long element(long array, long[] index);
+  static native long wrap(Object buffer, long[] region);
+  static native long viewBytes(long array);
+  static native Object newBuffer(long bytes);
   static native long load(byte[] path); // This and the next also throw IOException.
   static native void save(long array, byte[] path);
+  static native int elementSize(int type);
+  static native boolean isContiguous(long array);
   static native int type(long array);
   static native long length(long array);
   static native long[] shape(long array);

@@ -2,6 +2,10 @@ package dyad;
 
 import java.io.IOException;
 import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -24,8 +28,15 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
   private static final int LONGEST_JAVA_ARRAY = Integer.MAX_VALUE - 8;
 
   final Handle handle;
+  final boolean isReadOnly;
 
-  NDArray(LongSupplier make) { handle = new Handle(make); }
+  NDArray(LongSupplier make) { this(make, null); }
+
+  /** {@code lender} is the buffer that holds the elements, or null if they are Dyad's own. */
+  private NDArray(LongSupplier make, Buffer lender) {
+    handle = new Handle(make, lender);
+    isReadOnly = lender != null && lender.isReadOnly();
+  }
 
   /** Copies elements that are in C order. With no shape, the array has one axis. */
   public static NDArray of(float[] data, long... shape) { return copyOf(DataType.FLOAT32, data, shape); }
@@ -47,6 +58,30 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
 
   /** Copies elements that are in C order. With no shape, the array has one axis. */
   public static NDArray of(boolean[] data, long... shape) { return copyOf(DataType.BOOL, data, shape); }
+
+  /**
+   * Returns an array over a direct buffer's own memory, in C order from its position. With no shape, the
+   * array has one axis, and reaches the limit.
+   *
+   * <p>The buffer may be a mapped file, and must be in native byte order. It holds the types that it holds
+   * for {@link NativeOps}. The array and its views keep it reachable until they are closed, and cannot be
+   * written if it is read-only.
+   */
+  public static NDArray wrap(Buffer buffer, DataType type, long... shape) {
+    Require.that(Require.present(buffer, "the buffer").isDirect(),
+        "the buffer is not direct; NDArray.of copies an array");
+    long[] extents = Require.present(shape, "the shape");
+    if (extents.length == 0) {
+      int size =
+          buffer instanceof ByteBuffer ? Jni.elementSize(Require.present(type, "the type").ordinal()) : 1;
+      Require.that(buffer.remaining() % size == 0, "%d bytes are not a whole number of %s elements",
+          buffer.remaining(), type);
+      extents = new long[] {buffer.remaining() / size};
+    }
+    long[] region =
+        Region.ofBuffer("the buffer", buffer, LongBuffer.wrap(NativeOps.shapeInfo(type, extents))).words();
+    return new NDArray(() -> Jni.wrap(buffer, region), buffer);
+  }
 
   /** Returns zeros on the host. With no shape, the array has rank 0 and one element. */
   public static NDArray zeros(DataType type, long... shape) { return zeros(0, type, shape); }
@@ -121,6 +156,64 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
   /** Returns the elements in C order, converted as by {@link #castTo}. */
   public boolean[] toBooleanArray() { return toJava(DataType.BOOL, boolean[] ::new); }
 
+  /** Copies the elements in C order, converted as by {@link #castTo}, to a Java array of this length. */
+  public void copyTo(float[] values) { copyTo(DataType.FLOAT32, values); }
+
+  /** Copies the elements in C order, converted as by {@link #castTo}, to a Java array of this length. */
+  public void copyTo(double[] values) { copyTo(DataType.FLOAT64, values); }
+
+  /** Copies the elements in C order, converted as by {@link #castTo}, to a Java array of this length. */
+  public void copyTo(byte[] values) { copyTo(DataType.INT8, values); }
+
+  /** Copies the elements in C order, converted as by {@link #castTo}, to a Java array of this length. */
+  public void copyTo(short[] values) { copyTo(DataType.INT16, values); }
+
+  /** Copies the elements in C order, converted as by {@link #castTo}, to a Java array of this length. */
+  public void copyTo(int[] values) { copyTo(DataType.INT32, values); }
+
+  /** Copies the elements in C order, converted as by {@link #castTo}, to a Java array of this length. */
+  public void copyTo(long[] values) { copyTo(DataType.INT64, values); }
+
+  /** Copies the elements in C order, converted as by {@link #castTo}, to a Java array of this length. */
+  public void copyTo(boolean[] values) { copyTo(DataType.BOOL, values); }
+
+  /** Sets the elements in C order from a Java array of this length, converted as by {@link #castTo}. */
+  public NDArray copyFrom(float[] values) { return copyFrom(DataType.FLOAT32, values); }
+
+  /** Sets the elements in C order from a Java array of this length, converted as by {@link #castTo}. */
+  public NDArray copyFrom(double[] values) { return copyFrom(DataType.FLOAT64, values); }
+
+  /** Sets the elements in C order from a Java array of this length, converted as by {@link #castTo}. */
+  public NDArray copyFrom(byte[] values) { return copyFrom(DataType.INT8, values); }
+
+  /** Sets the elements in C order from a Java array of this length, converted as by {@link #castTo}. */
+  public NDArray copyFrom(short[] values) { return copyFrom(DataType.INT16, values); }
+
+  /** Sets the elements in C order from a Java array of this length, converted as by {@link #castTo}. */
+  public NDArray copyFrom(int[] values) { return copyFrom(DataType.INT32, values); }
+
+  /** Sets the elements in C order from a Java array of this length, converted as by {@link #castTo}. */
+  public NDArray copyFrom(long[] values) { return copyFrom(DataType.INT64, values); }
+
+  /** Sets the elements in C order from a Java array of this length, converted as by {@link #castTo}. */
+  public NDArray copyFrom(boolean[] values) { return copyFrom(DataType.BOOL, values); }
+
+  /**
+   * Returns a direct buffer over this array's own memory, in native byte order. The array must be contiguous
+   * on the host, in C order, and under 2 GiB.
+   *
+   * <p>A buffer cannot be closed, so the memory stays until the collector finds it unreachable, even if this
+   * array is closed first.
+   */
+  public ByteBuffer asByteBuffer() {
+    try (NDArray bytes = bytes()) {
+      long count = bytes.length();
+      Require.that(count <= Integer.MAX_VALUE, "a buffer cannot span %d bytes; take slices", count);
+      ByteBuffer buffer = count == 0 ? ByteBuffer.allocateDirect(0) : bytes.use(bytes::lendToBuffer);
+      return (isReadOnly ? buffer.asReadOnlyBuffer() : buffer).order(ByteOrder.nativeOrder());
+    }
+  }
+
   /**
    * Returns one element, converted as by {@link #castTo}. To read many, {@link #toDoubleArray} is far
    * faster.
@@ -166,11 +259,11 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
   public NDArray toHost() { return derive(array -> Jni.transfer(array, 0)); }
 
   /** Returns a view with the axes reversed. */
-  public NDArray transpose() { return derive(Jni::transpose); }
+  public NDArray transpose() { return view(Jni::transpose); }
 
   /** Returns a view whose axis i is this array's {@code axes[i]}. */
   public NDArray permute(int... axes) {
-    return derive(array -> Jni.permute(array, Require.present(axes, "axes")));
+    return view(array -> Jni.permute(array, Require.present(axes, "axes")));
   }
 
   /**
@@ -179,7 +272,7 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
    * reshaped.
    */
   public NDArray reshape(long... shape) {
-    return derive(array -> Jni.reshape(array, Require.present(shape, "the shape")));
+    return view(array -> Jni.reshape(array, Require.present(shape, "the shape")));
   }
 
   /** Returns a view of the indices from start up to, but without, stop along one axis. */
@@ -189,11 +282,11 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
    * Returns a view of every step-th index. {@code slice(axis, n - 1, -1, -1)} reverses an axis of extent n.
    */
   public NDArray slice(int axis, long start, long stop, long step) {
-    return derive(array -> Jni.slice(array, axis, start, stop, step));
+    return view(array -> Jni.slice(array, axis, start, stop, step));
   }
 
   /** Returns a view of one index along an axis, without that axis. */
-  public NDArray select(int axis, long index) { return derive(array -> Jni.select(array, axis, index)); }
+  public NDArray select(int axis, long index) { return view(array -> Jni.select(array, axis, index)); }
 
   /** Returns the elements in nested brackets; only the corners if there are over 1000. */
   @Override
@@ -212,6 +305,16 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
   @Override
   public void close() {
     handle.close();
+  }
+
+  /** Returns a view of the bytes of an array that is contiguous on the host. */
+  NDArray bytes() { return view(Jni::viewBytes); }
+
+  // The buffer owns a native view of its own. Its slices and duplicates keep it reachable.
+  private ByteBuffer lendToBuffer(long array) {
+    var buffer = (ByteBuffer) Jni.newBuffer(array);
+    new Reclaimer.Registration(buffer, Reclaimer.allocate(() -> Jni.viewBytes(array)), handle.lender());
+    return buffer;
   }
 
   private static NDArray copyOf(DataType type, Object data, long[] shape) {
@@ -240,8 +343,12 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
     return use(array -> new NDArray(() -> make.applyAsLong(array)));
   }
 
+  private NDArray view(LongUnaryOperator make) {
+    return use(array -> new NDArray(() -> make.applyAsLong(array), handle.lender()));
+  }
+
   private NDArray element(long[] index) {
-    return derive(array -> Jni.element(array, Require.present(index, "the index")));
+    return view(array -> Jni.element(array, Require.present(index, "the index")));
   }
 
   /** Runs a native call that may need a copy of the elements, for another type, layout or device. */
@@ -256,7 +363,24 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
     long length = length();
     Require.that(length <= LONGEST_JAVA_ARRAY, "a Java array cannot hold %d elements; take slices", length);
     T values = allocate.apply((int) length);
-    runWithRoom(array -> Jni.intoJava(array, type.ordinal(), values));
+    copyTo(type, values);
     return values;
+  }
+
+  private void copyTo(DataType type, Object values) {
+    requireLength(values);
+    runWithRoom(array -> Jni.intoJava(array, type.ordinal(), values));
+  }
+
+  private NDArray copyFrom(DataType type, Object values) {
+    requireLength(values);
+    Calls.writable(this, "the array").runWithRoom(array -> Jni.copyFromJava(array, type.ordinal(), values));
+    return this;
+  }
+
+  private void requireLength(Object values) {
+    int given = Array.getLength(Require.present(values, "the Java array"));
+    long length = length();
+    Require.that(given == length, "the array has %d elements, but the Java array has %d", length, given);
   }
 }

@@ -1,6 +1,7 @@
 package dyad;
 
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -31,10 +32,13 @@ final class Reclaimer {
   static final class Registration implements Runnable {
     private final long address;
     private final Cleaner.Cleanable cleanable;
+    private final Object dependency;
     private boolean isForgotten = true;
 
-    Registration(Object owner, long address) {
+    /** {@code dependency} stays reachable until the object is freed. It may be null. */
+    Registration(Object owner, long address, Object dependency) {
       this.address = address;
+      this.dependency = dependency;
       cleanable = CLEANER.register(owner, this);
     }
 
@@ -46,6 +50,7 @@ final class Reclaimer {
     @Override
     public void run() {
       Jni.free(address);
+      Reference.reachabilityFence(dependency);
       if (!isForgotten) return;
       PACER.noteReclaimed(Jni.bytesInUse());
       reclaimed++;

@@ -51,6 +51,13 @@ final class Region {
     return new Region(carrier, buffer.position(), buffer.limit(), copy);
   }
 
+  /** Returns one region as native code reads it. */
+  long[] words() {
+    var words = new long[size()];
+    write(words, 0);
+    return words;
+  }
+
   /** Returns all three in one array, since native code pays for each that it reads. */
   static long[] join(Region x, Region y, Region z) {
     var words = new long[x.size() + y.size() + z.size()];

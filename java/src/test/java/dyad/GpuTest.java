@@ -49,6 +49,16 @@ class GpuTest {
   }
 
   @Test
+  void primitiveArraysAreCopiedInAndOutButNoBufferIsLent() {
+    NDArray gpu = NDArray.zeros(stream, FLOAT32, 2, 2);
+    gpu.transpose().copyFrom(new int[] {1, 2, 3, 4});
+    var values = new double[4];
+    gpu.copyTo(values);
+    assertArrayEquals(new double[] {1, 3, 2, 4}, values);
+    assertRefused("toHost()", gpu::asByteBuffer);
+  }
+
+  @Test
   void everyOpGivesTheCpusBits() {
     var random = new Random(7);
     for (Op op : Op.values()) {
