@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -26,9 +27,7 @@ public final class Normalize {
   private static final int PARTITIONS = 8;
   private static final int ROWS_PER_CALL = 1024;
 
-  // Static, so that each executor makes its own: native objects cannot be serialised.
-  private static final Expression NORMALIZE =
-      Expression.of(Term.input(0).sub(Term.input(1)).div(Term.input(2)).pow(2).add(1).pow(-0.75));
+  private interface Normalizer extends UnaryOperator<NDArray>, Serializable {}
 
   /** A row of the table. */
   public static final class Sample implements Serializable {
@@ -49,14 +48,21 @@ public final class Normalize {
       Encoder<Sample> encoder = Encoders.bean(Sample.class);
       Dataset<Sample> table =
           spark.range(0, ROWS, 1, PARTITIONS).map((MapFunction<Long, Sample>) Normalize::sample, encoder);
+      // Spark serialises these three with the task.
+      Expression formula =
+          Expression.of(Term.input(0).sub(Term.input(1)).div(Term.input(2)).pow(2).add(1).pow(-0.75));
+      NDArray mean = NDArray.of(randomRow(-1));
+      NDArray deviation = NDArray.of(randomRow(-2)).addi(0.5);
+      Normalizer normalizer = x -> formula.applyInto(x, x, mean, deviation);
       MapPartitionsFunction<Sample, Sample> task = rows -> {
         processes.add(ProcessHandle.current().pid());
-        return normalizePartition(rows);
+        return normalizePartition(normalizer, rows);
       };
       List<Sample> distributed = table.mapPartitions(task, encoder).collectAsList();
 
       check(distributed,
-          normalize(LongStream.range(0, ROWS).mapToObj(Normalize::sample).collect(Collectors.toList())));
+          normalize(normalizer,
+              LongStream.range(0, ROWS).mapToObj(Normalize::sample).collect(Collectors.toList())));
       long executors =
           processes.value().stream().filter(pid -> pid != ProcessHandle.current().pid()).distinct().count();
       System.out.printf("%d rows of %d floats, from %d executor JVMs, equal the single-process result%n",
@@ -65,12 +71,12 @@ public final class Normalize {
   }
 
   // A block of rows at a time, so that memory does not grow with the partition.
-  private static Iterator<Sample> normalizePartition(Iterator<Sample> rows) {
+  private static Iterator<Sample> normalizePartition(Normalizer normalizer, Iterator<Sample> rows) {
     Dyad.setStrict(true);
     Dyad.setThreads(1); // Spark already runs a task on each core
     return Stream.generate(() -> nextBlock(rows))
         .takeWhile(block -> !block.isEmpty())
-        .flatMap(block -> normalize(block).stream())
+        .flatMap(block -> normalize(normalizer, block).stream())
         .iterator();
   }
 
@@ -80,12 +86,11 @@ public final class Normalize {
     return block;
   }
 
-  private static List<Sample> normalize(List<Sample> rows) {
+  private static List<Sample> normalize(Normalizer normalizer, List<Sample> rows) {
     var values = new float[rows.size() * WIDTH];
     for (int i = 0; i < rows.size(); i++) System.arraycopy(rows.get(i).features, 0, values, i * WIDTH, WIDTH);
-    try (var x = NDArray.of(values, rows.size(), WIDTH); var mean = NDArray.of(randomRow(-1));
-        var deviation = NDArray.of(randomRow(-2))) {
-      values = NORMALIZE.applyInto(x, x, mean, deviation.addi(0.5)).toFloatArray();
+    try (var x = NDArray.of(values, rows.size(), WIDTH)) {
+      normalizer.apply(x).copyTo(values);
     }
     for (int i = 0; i < rows.size(); i++) System.arraycopy(values, i * WIDTH, rows.get(i).features, 0, WIDTH);
     return rows;

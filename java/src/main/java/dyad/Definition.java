@@ -1,33 +1,82 @@
 package dyad;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
 /** How a {@link Term} comes from its operands. */
 interface Definition {
+  int arity();
+
   /** Adds it to a native formula, given its operands' numbers there, and returns its own. */
   int addTo(long formula, int[] operands);
+
+  /** Writes a letter for its kind, and then its fields. This is part of a {@link StoredForm}. */
+  void write(DataOutput out) throws IOException;
+
+  static Definition read(DataInput in) throws IOException {
+    int kind = in.readUnsignedByte();
+    if (kind == 'I') return new Input(in.readInt());
+    if (kind == 'N') return new Constant(DataType.valueOf(in.readUTF()), in.readLong());
+    if (kind == 'C') return new Cast(DataType.valueOf(in.readUTF()));
+    Require.that(kind == 'S', "%d is no kind of term", kind);
+    Op op = Op.withId(in.readUnsignedShort());
+    var extras = new double[in.readUnsignedByte()];
+    for (int i = 0; i < extras.length; i++) extras[i] = in.readDouble();
+    return new Step(op, extras);
+  }
 
   final class Input implements Definition {
     final int index;
 
-    Input(int index) { this.index = index; }
+    Input(int index) {
+      Require.that(0 <= index && index < Integer.MAX_VALUE, "there is no input %d", index);
+      this.index = index;
+    }
+
+    @Override
+    public int arity() {
+      return 0;
+    }
 
     @Override
     public int addTo(long formula, int[] operands) {
       return index;
     }
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+      out.writeByte('I');
+      out.writeInt(index);
+    }
   }
 
   final class Constant implements Definition {
-    private final int type;
+    private final DataType type;
     private final long bits;
 
-    Constant(Number number) {
-      type = Numbers.type(number);
-      bits = Numbers.bits(number);
+    Constant(Number number) { this(DataType.values()[Numbers.type(number)], Numbers.bits(number)); }
+
+    private Constant(DataType type, long bits) {
+      this.type = type;
+      this.bits = bits;
+    }
+
+    @Override
+    public int arity() {
+      return 0;
     }
 
     @Override
     public int addTo(long formula, int[] operands) {
-      return Jni.addNumber(formula, type, bits);
+      return Jni.addNumber(formula, type.ordinal(), bits);
+    }
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+      out.writeByte('N');
+      out.writeUTF(type.name());
+      out.writeLong(bits);
     }
   }
 
@@ -41,8 +90,21 @@ interface Definition {
     }
 
     @Override
+    public int arity() {
+      return 2;
+    }
+
+    @Override
     public int addTo(long formula, int[] operands) {
       return Jni.addStep(formula, op.id(), operands[0], operands[1], extras);
+    }
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+      out.writeByte('S');
+      out.writeShort(op.id());
+      out.writeByte(extras.length);
+      for (double extra : extras) out.writeDouble(extra);
     }
   }
 
@@ -52,8 +114,19 @@ interface Definition {
     Cast(DataType type) { this.type = type; }
 
     @Override
+    public int arity() {
+      return 1;
+    }
+
+    @Override
     public int addTo(long formula, int[] operands) {
       return Jni.addCast(formula, operands[0], type.ordinal());
+    }
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+      out.writeByte('C');
+      out.writeUTF(type.name());
     }
   }
 }

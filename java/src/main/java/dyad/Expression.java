@@ -1,5 +1,8 @@
 package dyad;
 
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,12 +15,16 @@ import java.util.function.IntFunction;
  * Several ops fused into one pass over memory, with the bits that one call for each would give.
  *
  * <p>Make it once, and apply it from any thread to arrays of any types, shapes and device. It has up to 64
- * steps, and up to 32 inputs and distinct numbers together. It needs no closing.
+ * steps, and up to 32 inputs and distinct numbers together. It needs no closing, and can be serialised.
  */
-public final class Expression {
-  private final Handle fused;
+public final class Expression implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  final transient SortedSet<Term> terms; // Each follows its operands.
+  private final transient Handle fused;
 
   private Expression(SortedSet<Term> terms) {
+    this.terms = terms;
     var formula = new Handle(() -> Jni.newFormula(countInputs(terms)));
     try {
       int result = formula.use("the formula", address -> record(terms, address));
@@ -45,6 +52,12 @@ public final class Expression {
   public NDArray applyInto(NDArray z, NDArray... inputs) {
     Calls.writable(z, "z").handle.use("z", output -> run(inputs, output));
     return z;
+  }
+
+  private Object writeReplace() { return new StoredExpression(this); }
+
+  private void readObject(ObjectInputStream in) throws InvalidObjectException {
+    throw new InvalidObjectException("only a StoredExpression can stand for it in a stream");
   }
 
   private static int countInputs(SortedSet<Term> terms) {

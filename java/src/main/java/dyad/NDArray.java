@@ -1,6 +1,9 @@
 package dyad;
 
 import java.io.IOException;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -22,13 +25,17 @@ import java.util.function.LongUnaryOperator;
  * array, and one that takes a {@code result} writes to that; both return what they wrote to. The others
  * return a new array or a view, which should be closed. One that is not is freed after it becomes
  * unreachable.
+ *
+ * <p>A serialised array holds only its own elements, and comes back as a new array on the host, in C order.
+ * {@code equals} is identity.
  */
-public final class NDArray extends NDArrayOps implements AutoCloseable {
+public final class NDArray extends NDArrayOps implements AutoCloseable, Serializable {
+  private static final long serialVersionUID = 1;
   private static final DataType[] TYPES = DataType.values();
   private static final int LONGEST_JAVA_ARRAY = Integer.MAX_VALUE - 8;
 
-  final Handle handle;
-  final boolean isReadOnly;
+  final transient Handle handle;
+  final transient boolean isReadOnly;
 
   NDArray(LongSupplier make) { this(make, null); }
 
@@ -306,6 +313,14 @@ public final class NDArray extends NDArrayOps implements AutoCloseable {
   public void close() {
     handle.close();
   }
+
+  private Object writeReplace() { return new StoredArray(this); }
+
+  private void readObject(ObjectInputStream in) throws InvalidObjectException {
+    throw new InvalidObjectException("only a StoredArray can stand for it in a stream");
+  }
+
+  boolean isContiguousOnHost() { return device() < 0 && use(Jni::isContiguous); }
 
   /** Returns a view of the bytes of an array that is contiguous on the host. */
   NDArray bytes() { return view(Jni::viewBytes); }

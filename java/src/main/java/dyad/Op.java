@@ -156,6 +156,13 @@ public enum Op {
     this.opNum = opNum;
   }
 
+  static Op withId(int id) {
+    for (Op op : values()) {
+      if (op.id == id) return op;
+    }
+    throw new IllegalArgumentException("this release has no op of id " + id);
+  }
+
   /** Returns the op's number in Dyad's catalogue. No other op has it, and no release changes it. */
   public int id() { return id; }
 

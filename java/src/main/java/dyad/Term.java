@@ -14,16 +14,13 @@ public final class Term extends TermOps {
   final List<Term> operands;
   final long serial = MADE.getAndIncrement(); // greater than its operands'
 
-  private Term(Definition definition, Term... operands) {
+  Term(Definition definition, Term... operands) {
     this.definition = definition;
     this.operands = List.of(operands);
   }
 
   /** Stands for the array in this position, from 0, among those that the expression is applied to. */
-  public static Term input(int index) {
-    Require.that(0 <= index && index < Integer.MAX_VALUE, "there is no input %d", index);
-    return new Term(new Definition.Input(index));
-  }
+  public static Term input(int index) { return new Term(new Definition.Input(index)); }
 
   /** Returns this value converted as by {@link NDArray#castTo}. */
   public Term castTo(DataType type) {

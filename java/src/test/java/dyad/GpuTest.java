@@ -59,6 +59,13 @@ class GpuTest {
   }
 
   @Test
+  void aSerialisedArrayComesBackOnTheHost() throws Exception {
+    NDArray copy = SerializationTest.copy(NDArray.class, counting(2, 2).to(stream).transpose());
+    assertEquals(-1, copy.device());
+    assertHolds(copy, 0, 2, 1, 3);
+  }
+
+  @Test
   void everyOpGivesTheCpusBits() {
     var random = new Random(7);
     for (Op op : Op.values()) {

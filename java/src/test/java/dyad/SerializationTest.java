@@ -1,0 +1,140 @@
+package dyad;
+
+import static dyad.DataType.*;
+import static dyad.Support.*;
+import static org.junit.jupiter.api.Assertions.*;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class SerializationTest {
+  // The first release with version 1 wrote these. They must never be written again.
+  private static final String STORED_ARRAY =
+      "rO0ABXNyABBkeWFkLlN0b3JlZEFycmF5AAAAAAAAAAEDAAB4cHcpAQAFSU5UMTYCAAAAAAAAAAIAAAAAAAAAAwAAAQ"
+      + "ACAAMABAAFAAWqbxZ4";
+  private static final String STORED_EXPRESSION =
+      "rO0ABXNyABVkeWFkLlN0b3JlZEV4cHJlc3Npb24AAAAAAAAAAQMAAHhwd6kBAAAAC0kAAAAAAEMABlVJTlQ2NAEAAA"
+      + "AATgAGVUlOVDY0gAAAAAAAAAAAUwAAAAIAAAABAAAAAk4ABUlOVDY0AAAAAAAAAD4AUwAvAAIAAAADAAAABEMAB0ZM"
+      + "T0FUNjQBAAAABUkAAAABAE4AB0ZMT0FUNjQ/4AAAAAAAAABTAAMAAgAAAAcAAAAIUwAKAUAkAAAAAAAAAgAAAAYAAA"
+      + "AJAQAAAAqUWF1CeA==";
+
+  private static byte[] write(Object object) throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    try (var out = new ObjectOutputStream(bytes)) {
+      out.writeObject(object);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static Object read(byte[] bytes) throws IOException, ClassNotFoundException {
+    return new ObjectInputStream(new ByteArrayInputStream(bytes)).readObject();
+  }
+
+  static <T> T copy(Class<T> type, T object) throws IOException, ClassNotFoundException {
+    return type.cast(read(write(object)));
+  }
+
+  @Test
+  void everyTypeAndLayoutComesBackAsANewArray() throws Exception {
+    for (DataType type : DataType.values()) {
+      NDArray a = random(new Random(9), type, 700, 400); // It has several pieces.
+      for (NDArray view :
+          List.of(a, a.transpose(), a.slice(1, 4, 0, -2), a.slice(0, 1, 1), a.select(0, 1).select(0, 2))) {
+        NDArray copy = copy(NDArray.class, view);
+        assertIdentical(view, copy, type.name());
+        assertNotEquals(view, copy);
+        assertTrue(copy.isContiguousOnHost());
+      }
+    }
+  }
+
+  @Test
+  void aViewWritesOnlyItsOwnElementsAndAnArrayOnlyOnce() throws Exception {
+    NDArray a = counting(1000, 100);
+    assertTrue(write(a.select(0, 7)).length < 1000);
+    NDArray[] twice = copy(NDArray[].class, new NDArray[] {a, a});
+    assertSame(twice[0], twice[1]);
+    a.close();
+    assertFails(IllegalStateException.class, "is closed", () -> write(a));
+  }
+
+  @Test
+  void expressionsComeBackWithTheSameResults() throws Exception {
+    for (int seed = 0; seed < 50; seed++) {
+      var program = RandomProgram.of(seed);
+      assertIdentical(
+          program.expected, copy(Expression.class, program.expression).apply(program.inputs), "seed " + seed);
+    }
+  }
+
+  static Expression sampleExpression() {
+    Term large = Term.input(0).castTo(UINT64).add(BigInteger.ONE.shiftLeft(63)).shiftRight(62);
+    return Expression.of(Op.AXPY.apply(large.castTo(FLOAT64), Term.input(1).mul(0.5), 10));
+  }
+
+  @Test
+  void theStreamsOfVersionOneAreStillRead() throws Exception {
+    var array = (NDArray) read(Base64.getDecoder().decode(STORED_ARRAY));
+    assertIdentical(counting(2, 3).castTo(INT16), array, "the array");
+    var expression = (Expression) read(Base64.getDecoder().decode(STORED_EXPRESSION));
+    assertHolds(expression.apply(array, array), 20, 20.5, 21, 21.5, 22, 22.5);
+  }
+
+  @Test
+  void aStreamThatIsCutOrHasAnyBitOfItsBodyChangedThrows() throws Exception {
+    for (Object object : List.of(counting(2, 3).castTo(INT16), sampleExpression())) {
+      byte[] whole = write(object);
+      for (int length = 0; length < whole.length; length++) {
+        byte[] cut = Arrays.copyOf(whole, length);
+        assertThrows(IOException.class, () -> read(cut));
+      }
+      for (int bit = 8 * startOfBody(whole); bit < 8 * (whole.length - 1); bit++) {
+        byte[] damaged = whole.clone();
+        damaged[bit / 8] ^= (byte) (1 << bit % 8);
+        assertThrows(IOException.class, () -> read(damaged), "bit " + bit);
+      }
+    }
+  }
+
+  @Test
+  void aLaterVersionIsNamed() throws Exception {
+    byte[] stream = write(counting(2));
+    stream[startOfBody(stream)] = 2;
+    assertFails(InvalidObjectException.class, "version 2", () -> read(stream));
+  }
+
+  /** Runs under a cap of 1 MiB, where an allocation of the claimed size would be a DyadException. */
+  static final class HugeShape {
+    public static void main(String[] args) throws IOException {
+      byte[] stream = write(NDArray.zeros(INT8, 100));
+      int extentAt = startOfBody(stream) + 1 + 2 + "INT8".length() + 1;
+      assertEquals(100, ByteBuffer.wrap(stream).getLong(extentAt));
+      for (long extent : new long[] {1L << 30, 1L << 40, Long.MAX_VALUE, -1}) {
+        ByteBuffer.wrap(stream).putLong(extentAt, extent);
+        assertThrows(IOException.class, () -> read(stream));
+      }
+    }
+  }
+
+  @Test
+  void aDamagedShapeAllocatesNoMoreThanTheStreamHolds() throws Exception {
+    assertEquals("", ChildJvm.run(HugeShape.class, "-Xmx16m", "-Ddyad.maxMemory=1m"));
+  }
+
+  // The class's description ends in "xp", and the mark and the length of a short block of data follow.
+  private static int startOfBody(byte[] stream) {
+    return new String(stream, StandardCharsets.ISO_8859_1).indexOf("xpw") + 4;
+  }
+}
