@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
  * starts it when the {@link Pacer} says so, and when an allocation is refused.
  */
 final class Reclaimer {
-  private static final boolean MAY_COLLECT = !"false".equalsIgnoreCase(System.getProperty("dyad.gc"));
+  private static final boolean MAY_COLLECT = !"false".equalsIgnoreCase(System.getProperty(Property.GC));
   private static final int MOST_ATTEMPTS = 16;
   private static final long QUIET_MILLISECONDS = 5;
   private static final long LAST_CHANCE_MILLISECONDS = 200;
@@ -22,7 +22,7 @@ final class Reclaimer {
   private static volatile long reclaimed; // Only the cleaner's thread adds to this count of objects.
 
   static {
-    String cap = System.getProperty("dyad.maxMemory");
+    String cap = System.getProperty(Property.MAX_MEMORY);
     if (cap != null) Jni.setMaxBytes(parseSize(cap));
   }
 
@@ -74,7 +74,7 @@ final class Reclaimer {
   /** Reads a count of bytes as the JVM's own options write it. */
   static long parseSize(String text) {
     Require.that(text.matches("\\d{1,18}|\\d{1,9}[kmgKMG]|\\d{1,6}[tT]"),
-        "dyad.maxMemory is \"%s\", which is not a size such as 1000000, 512m or 4g", text);
+        "%s is \"%s\", which is not a size such as 1000000, 512m or 4g", Property.MAX_MEMORY, text);
     int unit = "kmgt".indexOf(Character.toLowerCase(text.charAt(text.length() - 1))) + 1;
     return Long.parseLong(text.substring(0, text.length() - (unit == 0 ? 0 : 1))) << 10 * unit;
   }

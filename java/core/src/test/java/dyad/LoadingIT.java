@@ -4,43 +4,26 @@ import static dyad.Support.*;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.*;
 
-import java.io.IOException;
+import client.Probe;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class LoadingTest {
-  private static final URL JAR = Dyad.class.getProtectionDomain().getCodeSource().getLocation();
-
-  /** Prints a result and the files of Dyad's native code, or else why it did not load. */
-  static final class Probe {
-    public static void main(String[] args) throws IOException {
-      try {
-        System.out.println(NDArray.of(new int[] {1, 2}).mul(21));
-      } catch (UnsatisfiedLinkError e) {
-        System.out.println(e.getMessage());
-      }
-      Files.readAllLines(Path.of("/proc/self/maps"))
-          .stream()
-          .filter(line -> line.contains("/libdyad"))
-          .map(line -> line.substring(line.indexOf('/')))
-          .distinct()
-          .forEach(System.out::println);
-    }
-  }
+/** How the packed jar finds its native library. */
+class LoadingIT {
+  private static final String PLATFORM = "linux-" + System.getProperty("os.arch").replace("amd64", "x86_64");
 
   @Test
   void manyJvmsLoadTheJarsOwnLibrariesAndLeaveNothingBehind(@TempDir Path temporary) throws Exception {
     Path folder = Files.createDirectory(temporary.toRealPath().resolve("a folder"));
     for (String printed : inThreads(6, () -> ChildJvm.run(Probe.class, "-Ddyad.tmpdir=" + folder))) {
       List<String> lines = printed.lines().collect(toList());
-      assertEquals("[21, 42]", lines.get(0));
+      assertEquals(Jars.PROBE_RESULTS, lines.get(0));
       assertEquals(1, lines.stream().filter(line -> line.startsWith(folder.toString())).count(), printed);
     }
     assertArrayEquals(new String[0], folder.toFile().list());
@@ -49,7 +32,8 @@ class LoadingTest {
   @Test
   void eachClassLoaderHasItsOwnLibraryAndExceptions() throws Exception {
     for (int i = 0; i < 2; i++) {
-      try (var loader = new URLClassLoader(new URL[] {JAR}, ClassLoader.getPlatformClassLoader())) {
+      try (var loader = new URLClassLoader(
+               new URL[] {Jars.DYAD.toUri().toURL()}, ClassLoader.getPlatformClassLoader())) {
         Class<?> arrays = loader.loadClass("dyad.NDArray");
         assertNotSame(NDArray.class, arrays);
         Object a =
@@ -69,13 +53,8 @@ class LoadingTest {
   @Test
   void aPropertyNamesAnotherLibrary(@TempDir Path temporary) throws Exception {
     Path folder = temporary.toRealPath();
-    try (var jar = FileSystems.newFileSystem(Path.of(JAR.toURI()), (ClassLoader) null);
-        var files = Files.walk(jar.getPath("dyad"))) {
-      for (Path file : files.filter(path -> path.toString().contains(".so")).collect(toList())) {
-        Files.copy(file, folder.resolve(file.getFileName().toString()));
-      }
-    }
-    Path library = folder.resolve("libdyad_jni.so");
+    Path library = Files.write(
+        folder.resolve("libdyad_jni.so"), Jars.read(Jars.DYAD).get("dyad/" + PLATFORM + "/libdyad_jni.so"));
     String printed = ChildJvm.run(Probe.class, "-Ddyad.library=" + library);
     assertContains(printed, "[21, 42]");
     assertContains(printed, library.toString());
@@ -93,20 +72,16 @@ class LoadingTest {
     Path absent = folder.resolve("absent");
     assertContains(ChildJvm.run(Probe.class, "-Ddyad.library=" + absent), "dyad.library=" + absent);
 
-    String printed =
-        ChildJvm.run(Probe.class, "-Djava.io.tmpdir=" + absent, "-Duser.home=" + folder, "-Dos.arch=vax");
+    String printed = ChildJvm.run(Probe.class, "-Djava.io.tmpdir=" + absent, "-Duser.home=" + absent);
     assertContains(printed, "java.io.tmpdir=" + absent + ": java.nio.file.NoSuchFileException");
-    assertContains(printed, "for linux-vax");
     assertContains(printed, "Set -Ddyad.tmpdir");
   }
 
   @Test
-  void theJarCarriesItsLicenceAndRelease() throws Exception {
-    try (var jar = FileSystems.newFileSystem(Path.of(JAR.toURI()), (ClassLoader) null)) {
-      assertContains(Files.readString(jar.getPath("META-INF/LICENSE")), "Apache License");
-      assertContains(Files.readString(jar.getPath("META-INF/NOTICE")), "Highway");
-      assertContains(Files.readString(jar.getPath("META-INF/maven/dyad/dyad/pom.xml")), Dyad.version());
-      assertContains(Files.readString(jar.getPath("META-INF/MANIFEST.MF")), "Automatic-Module-Name: dyad");
-    }
+  void anotherPlatformIsToldWhichTheJarHas() throws Exception {
+    String printed = ChildJvm.run(Probe.class, "-Dos.arch=vax");
+    assertContains(printed, "no native code for linux-vax");
+    assertContains(printed, PLATFORM);
+    assertFalse(printed.contains("tmpdir"), printed);
   }
 }

@@ -15,7 +15,7 @@ public final class Dyad {
   /** Returns the release, such as "0.1.0". */
   public static String version() { return Jni.version(); }
 
-  /** Returns the instruction set in use: "avx512", "avx2" or "baseline". */
+  /** Returns the instruction set in use, such as "avx512", "avx2" or "baseline". */
   public static String cpuTarget() { return Jni.cpuTarget(); }
 
   /** Returns the most threads that one call uses. */

@@ -12,15 +12,22 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs a main class in a JVM of its own. */
 final class ChildJvm {
+  static final Path HOME = Path.of(System.getProperty("java.home"));
+
   private ChildJvm() {}
 
   /** Returns what it printed, once it has exited with status 0. */
   static String run(Class<?> main, String... options) throws IOException, InterruptedException {
-    var command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-        "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
+    var arguments = new ArrayList<>(List.of("-cp", System.getProperty("java.class.path")));
+    arguments.addAll(List.of(options));
+    arguments.add(main.getName());
+    return run(HOME, arguments);
+  }
+
+  static String run(Path home, List<String> arguments) throws IOException, InterruptedException {
+    var command = new ArrayList<>(List.of(home.resolve("bin/java").toString(), "-XX:TieredStopAtLevel=1"));
     if (Runtime.version().feature() >= 24) command.add("--enable-native-access=ALL-UNNAMED");
-    command.addAll(List.of(options));
-    command.add(main.getName());
+    command.addAll(arguments);
     Path log = Files.createTempFile("dyad-test", ".log");
     var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().remove("JAVA_TOOL_OPTIONS"); // the JVM would print it

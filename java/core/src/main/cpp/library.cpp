@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <jvmti.h>
 
+#include <algorithm>
+
 #include "methods.h"
 
 namespace dyad::jvm {
@@ -77,7 +79,25 @@ void synchronize(JNIEnv* /*env*/, jint device, jlong cuda_stream) {
   Device::gpu(pointer_at<CUstream_st>(cuda_stream), device).synchronize();
 }
 
+// dyad.NativeLibrary sets this property while the library loads.
+void read_own_package(JNIEnv* env) {
+  jclass system = require_made(env->FindClass("java/lang/System"));
+  jmethodID get =
+      require_made(env->GetStaticMethodID(system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;"));
+  auto* const value =
+      static_cast<jstring>(env->CallStaticObjectMethod(system, get, to_java(env, "Dyad.jniClass")));
+  if (env->ExceptionCheck()) throw JavaExceptionIsPending{};
+  std::string name = "dyad.Jni";  // A program may load the library by itself.
+  if (value != nullptr) {
+    name.resize(env->GetStringUTFLength(value));
+    env->GetStringUTFRegion(value, 0, env->GetStringLength(value), name.data());
+  }
+  std::ranges::replace(name, '.', '/');
+  name.copy(own_package.data(), std::min(name.rfind('/') + 1, own_package.size() - 1));
+}
+
 void bind_all(JNIEnv* env) {
+  read_own_package(env);
   jclass jni = find_own_class(env, "Jni");
   bind<version>(env, jni, "version");
   bind<cpu_target>(env, jni, "cpuTarget");

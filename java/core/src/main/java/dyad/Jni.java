@@ -16,6 +16,9 @@ final class Jni {
     if (System.getenv("DYAD_THREADS") == null) setThreads(Runtime.getRuntime().availableProcessors());
   }
 
+  // A tool that drops unused classes must see these named.
+  static final Class<?>[] CALLED_BY_NATIVE_CODE = {Dyad.class, Strided.class};
+
   private Jni() {}
 
   static native String version();

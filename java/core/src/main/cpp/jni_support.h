@@ -4,6 +4,8 @@
 #include <dyad/error.h>
 #include <jni.h>
 
+#include <array>
+#include <cstdio>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -34,29 +36,41 @@ struct FileError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Classes are looked up each time, because a global reference would keep their class loader alive.
+// JNI's name for Dyad's package, which a shading tool may have changed. It is set when the library loads.
+inline std::array<char, 1024> own_package{};
+
+// Classes are looked up each time, because a global reference would keep their class loader alive. This
+// allocates nothing, since it also reports a lack of memory. It gives null with an exception pending if it
+// fails.
+inline jclass try_find_own_class(JNIEnv* env, const char* name) noexcept {
+  std::array<char, sizeof own_package + 64> path;
+  std::snprintf(path.data(), path.size(), "%s%s", own_package.data(), name);
+  return env->FindClass(path.data());
+}
+
 inline jclass find_own_class(JNIEnv* env, const char* name) {
-  return require_made(env->FindClass((std::string("dyad/") + name).c_str()));
+  return require_made(try_find_own_class(env, name));
 }
 
 // Raises the C++ exception that is being handled.
 inline void raise_in_java(JNIEnv* env) noexcept {
   if (env->ExceptionCheck()) return;
-  const auto raise_as = [env](const char* name, const char* message) {
-    if (jclass type = env->FindClass(name)) env->ThrowNew(type, message);
+  const auto raise_as = [env](jclass type, const char* message) {
+    if (type != nullptr) env->ThrowNew(type, message);
   };
   const auto raise = [&](dyad_status status, const char* message) {
-    raise_as(status == DYAD_BAD_ARGUMENT    ? "java/lang/IllegalArgumentException"
-             : status == DYAD_OUT_OF_MEMORY ? "dyad/DyadException$OutOfMemory"
-                                            : "dyad/DyadException",
-             message);
+    if (status == DYAD_BAD_ARGUMENT)
+      return raise_as(env->FindClass("java/lang/IllegalArgumentException"), message);
+    raise_as(
+        try_find_own_class(env, status == DYAD_OUT_OF_MEMORY ? "DyadException$OutOfMemory" : "DyadException"),
+        message);
   };
   try {
     throw;
   } catch (const Error& error) {
     raise(error.status(), error.what());
   } catch (const FileError& error) {
-    raise_as("java/io/IOException", error.what());
+    raise_as(env->FindClass("java/io/IOException"), error.what());
   } catch (const std::bad_alloc&) {
     raise(DYAD_OUT_OF_MEMORY, "out of memory");
   } catch (const std::exception& error) {
