@@ -65,15 +65,13 @@ struct LogPoissonLossFull {
   }
 };
 
-// Its iteration count varies by lane, so it runs one lane at a time.
 template <bool kUpper>
 struct IncompleteGamma {
-  template <class T>
-  DYAD_INLINE T operator()(T a, T x) const {
-    const gamma::Tails tails = gamma::tails(a, x);
-    return static_cast<T>((kUpper ? tails.upper : tails.lower).value);
+  template <class V>
+  DYAD_INLINE static V apply(V x, V y) {
+    const auto tails = gamma::tails(cast<double>(x), cast<double>(y), gamma::kNegligible<Element<V>>);
+    return cast<Element<V>>(kUpper ? tails.upper : tails.lower);
   }
-  DYAD_INLINE static auto apply(auto x, auto y) { return each_lane(IncompleteGamma{}, x, y); }
 };
 struct IGamma : IncompleteGamma<false> {};
 struct IGammac : IncompleteGamma<true> {};
