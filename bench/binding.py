@@ -49,6 +49,7 @@ class Dyad:
         self.library = ctypes.CDLL(str(path.resolve()))
         self.library.dyad_last_error.restype = ctypes.c_char_p
         self.library.dyad_set_threads(threads)
+        self.threads = self.library.dyad_threads()
         self.cuda = cuda
         self.stream = 0  # the CUDA stream of the calls that are bound from now on
 

@@ -36,7 +36,8 @@ add_executable(dyad_tests c_interface_test.cpp catalogue_test.cpp command_stream
 target_link_libraries(dyad_tests PRIVATE dyad_either_device_tests dyad_fuzz_targets dyad_pool)
 add_dependencies(dyad_tests dyad_cli)
 
-add_executable(dyad_unit_tests unit/bytecode_test.cpp unit/plan_test.cpp unit/shortcut_test.cpp)
+add_executable(dyad_unit_tests unit/bytecode_test.cpp unit/plan_test.cpp unit/shortcut_test.cpp
+               unit/tuning_test.cpp)
 target_link_libraries(dyad_unit_tests PRIVATE dyad_test_main dyad_engine)
 set_target_properties(dyad_unit_tests PROPERTIES UNITY_BUILD ON)
 add_dependencies(dyad_tests dyad_unit_tests)
@@ -77,6 +78,10 @@ foreach(target avx512 avx2 baseline)
              COMMAND_EXPAND_LISTS)
   endif()
 endforeach()
+if(TARGET dyad_avx2)
+  add_test(NAME instruction_sets COMMAND ${here}/check_instruction_sets.sh $<TARGET_FILE:dyad_cli>)
+  set_tests_properties(instruction_sets PROPERTIES SKIP_RETURN_CODE 77)
+endif()
 add_test(NAME exports COMMAND ${here}/check_exports.sh $<TARGET_FILE:dyad>)
 
 if(DYAD_HAS_CUDA)

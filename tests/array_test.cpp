@@ -105,6 +105,29 @@ TEST_CASE("a number need only fit the output") {
   CHECK_THROWS_WITH(add(array_of<uint8_t>({200}), 1LL << 40, z), says("does not fit in int32"));
 }
 
+TEST_CASE("a number gives a flat array the bits that it gives a strided one") {
+  const int64_t past_double =
+      (int64_t{1} << 60) + (int64_t{1} << 36) + 1;  // Rounding it twice gives another float.
+  for (const DType type : {DType::Int8, DType::UInt64, DType::Float16, DType::Float32, DType::Float64}) {
+    const AnyArray flat = AnyArray::zeros(type, std::array<int64_t, 1>{3});
+    const AnyArray strided = AnyArray::zeros(type, std::array<int64_t, 1>{6}).slice(0, 0, 6, 2);
+    for (const Number& number :
+         {Number::of(0.1), Number::of(2.5), Number::of(1e300), Number::of(true), Number::of(-100),
+          Number::of(-16'777'217), Number::of(past_double), Number::of(UINT64_MAX)}) {
+      const auto outcome = [&](const AnyArray& array) -> std::string {
+        array.assign(3);
+        try {
+          apply(OpId::ReverseSubtract, array, number, array, {});
+        } catch (const Error& error) {
+          return error.what();
+        }
+        return {static_cast<const char*>(array.data()), static_cast<size_t>(size_of(type))};
+      };
+      CHECK(outcome(flat) == outcome(strided));
+    }
+  }
+}
+
 TEST_CASE("numbers and printing ignore the caller's rounding mode") {
   const auto zero = array_of<float>({0});
   const auto tenth = array_of<float16>({0.1});

@@ -118,6 +118,40 @@ TEST_CASE("every small length and alignment stays within its operands", "[engine
   }
 }
 
+TEST_CASE("rows of every short length give the dense result, and stay within their operands", "[engine]") {
+  const std::array<GuardedPages, 3> pages;
+  const auto beside_guards = [&](const Job& job) {
+    const bool at_end = job.z.extents[1] % 2 == 0;
+    char* const z = pages[kZ].place(job.z, at_end);
+    const char* const x = job.x.storage == job.z.storage ? z : pages[kX].place(job.x, at_end);
+    require_ok(dyad_exec(job.family(), job.op_num(), x, job.x.shape_info().data(),
+                         pages[kY].place(job.y, at_end), job.y.shape_info().data(), z,
+                         job.z.shape_info().data(), nullptr, 0));
+    std::copy_n(z, job.z.storage->size(), job.z.data());
+  };
+  Random random(3);
+  for (const DType type : {DType::Int8, DType::Float16, DType::BFloat16, DType::Float32, DType::Float64}) {
+    for (int64_t length = 2; length * size_of(type) <= 270; ++length) {
+      const int64_t rows = pick(random, std::array{2, 5, 70});
+      const auto values = [&](const Shape& shape) { return View::random(random, type, shape); };
+      const auto window = [&] {
+        return values({rows * (length + 3) - 3}).with({rows, length}, {length + 3, 1});
+      };
+      const auto check = [&](const View& x, const View& y, const View& z) {
+        const OpId op = pick(random, std::array{OpId::Add, OpId::ReverseSubtract, OpId::Divide,
+                                                OpId::MaxPairwise, OpId::FMod});
+        check_same_bits(beside_guards, {op, x, y, z});
+      };
+      for (const View& y : {values({rows, 1}), values({length}), window()}) {
+        const View in_place = values({rows, length});
+        check(in_place, y, in_place);
+        check(values({rows, 1}), y, values({rows, length}));
+        check(values({rows, length}), y, window());
+      }
+    }
+  }
+}
+
 Job threaded_job(Random& random) {
   const Shape shape{523, 617};
   return {OpId::Pow, View::scattered(random, DType::Float32, shape),
@@ -137,6 +171,16 @@ TEST_CASE("the thread count changes nothing", "[threads]") {
     for (int trial = 0; trial < 4; ++trial) check_same_bits(with_threads, threaded_job(random));
   }
   dyad_set_threads(0);
+}
+
+TEST_CASE("a burst of short calls, which comes to wake the workers, gives the same bits", "[threads]") {
+  Random random(1);
+  const auto in_a_burst = [](const Job& job) {
+    for (int call = 0; call < 300; ++call) run_on_cpu(job);
+  };
+  const auto values = [&](const Shape& shape) { return View::random(random, DType::Float32, shape); };
+  for (const Shape& y : {Shape{1001, 49}, Shape{1001, 1}, Shape{49}, Shape{}})
+    check_same_bits(in_a_burst, {OpId::Subtract, values({1001, 49}), values(y), values({1001, 49})});
 }
 
 TEST_CASE("many callers run at once, while the thread limit changes", "[threads]") {

@@ -64,6 +64,23 @@ TEST_CASE("a limit of one thread starts no worker", "[threads][forks]") {
   }));
 }
 
+TEST_CASE("short calls with pauses between them start no worker, and a burst of them does",
+          "[threads][forks]") {
+  CHECK(holds_in_a_child([] {
+    dyad_set_threads(2);
+    std::vector<float> values(1 << 16);
+    const dyad::View x(values.data(), {std::ssize(values)});
+    for (int call = 0; call < 20; ++call) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      dyad::add(x, x, x);
+    }
+    return count_threads() == 1 && eventually([&] {
+             for (int call = 0; call < 1000; ++call) dyad::add(x, x, x);
+             return count_threads() == std::min(2, count_of(own_cores()));
+           });
+  }));
+}
+
 TEST_CASE("a pinned main thread caps the threads only while it is pinned", "[threads][forks]") {
   CHECK(holds_in_a_child([] {
     const cpu_set_t all = own_cores();

@@ -33,9 +33,10 @@ DYAD_EXPORT AnyArray apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber&
 DYAD_EXPORT void apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
                        const CallOptions& options);
 DYAD_EXPORT void apply(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z);
-// Does the same if the call takes only microseconds, on this thread and with nothing to warn of. Otherwise it
-// does nothing, and returns false.
+// These do the same if the call takes only microseconds, on this thread and with nothing to warn of.
+// Otherwise they do nothing, and return false.
 DYAD_EXPORT bool try_small(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) noexcept;
+DYAD_EXPORT bool try_small(OpId op, const AnyArray& x, const Number& y, const AnyArray& z) noexcept;
 
 // Records an expression. Its values are numbered as they are added, after the inputs. Copies share the
 // record.

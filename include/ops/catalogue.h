@@ -10,74 +10,74 @@
 
 #include <ops/typing.h>
 
-#define DYAD_CATALOGUE(ROW)                                                                   \
-  ROW(0, Add, 2, Transform, Wrapping, none(), own(1))                                         \
-  ROW(1, CopyPws, 2, Transform, Copy, none(), own(1))                                         \
-  ROW(2, Divide, 2, Transform, Value, none(), own(5, kConstantDivisor | kHalves))             \
-  ROW(3, Multiply, 2, Transform, Wrapping, none(), own(1))                                    \
-  ROW(4, Pow, 2, Transform, Value, none(), own(10, kLongChain | kCheapPowers | kCoarse))      \
-  ROW(5, ReverseSubtract, 2, Transform, Wrapping, none(), reverse_of(OpId::Subtract))         \
-  ROW(6, Subtract, 2, Transform, Wrapping, none(), own(1))                                    \
-  ROW(7, MaxPairwise, 2, Transform, Value, none(), own(1))                                    \
-  ROW(8, MinPairwise, 2, Transform, Value, none(), own(1))                                    \
-  ROW(9, Copy2, 2, Transform, Copy, none(), same_as(OpId::CopyPws))                           \
-  ROW(10, Axpy, 2, Transform, Wrapping, needs(1), own(1))                                     \
-  ROW(11, ReverseDivide, 2, Transform, Value, none(), reverse_of(OpId::Divide))               \
-  ROW(12, CompareAndSet, 2, Transform, Condition, ending_in_mode(4), own(1))                  \
-  ROW(13, CompareAndReplace, 2, Transform, Condition, ending_in_mode(4), own(1))              \
-  ROW(14, Remainder, 2, Transform, Value, none(), own(5))                                     \
-  ROW(15, FMod, 2, Transform, Value, none(), own(5, kConstantDivisor))                        \
-  ROW(16, Atan2, 2, Transform, Real, none(), own(8))                                          \
-  ROW(17, TruncateDiv, 2, Transform, Value, none(), own(5, kConstantDivisor))                 \
-  ROW(18, FloorDiv, 2, Transform, Value, none(), own(5, kConstantDivisor))                    \
-  ROW(19, FloorMod, 2, Transform, Value, none(), own(5, kConstantDivisor))                    \
-  ROW(20, SquaredSubtract, 2, Transform, Wrapping, none(), own(1))                            \
-  ROW(21, ReverseMod, 2, Transform, Value, none(), reverse_of(OpId::FMod))                    \
-  ROW(22, SafeDivide, 2, Transform, Value, none(), own(5))                                    \
-  ROW(23, Mod, 2, Transform, Value, none(), own(5, kConstantDivisor))                         \
-  ROW(24, RelativeError, 2, Transform, Real, none(), own(5))                                  \
-  ROW(25, BinaryRelativeError, 2, Transform, Real, needs(1), own(1))                          \
-  ROW(26, BinaryMinimumAbsoluteRelativeError, 2, Transform, Real, needs(2), own(1))           \
-  ROW(27, LogicalOr, 2, Transform, Wrapping, none(), own(1))                                  \
-  ROW(28, LogicalXor, 2, Transform, Wrapping, none(), own(1))                                 \
-  ROW(29, LogicalNot, 2, Transform, Value, none(), own(1))                                    \
-  ROW(30, LogicalAnd, 2, Transform, Wrapping, none(), own(1))                                 \
-  ROW(31, PowDerivative, 2, Transform, Real, none(), own(10, kLongChain))                     \
-  ROW(32, LogPoissonLoss, 2, Transform, Real, none(), own(8))                                 \
-  ROW(33, LogPoissonLossFull, 2, Transform, Real, none(), own(14))                            \
-  ROW(34, AMaxPairwise, 2, Transform, Value, none(), own(1))                                  \
-  ROW(35, AMinPairwise, 2, Transform, Value, none(), own(1))                                  \
-  ROW(36, TruncateMod, 2, Transform, Value, none(), same_as(OpId::FMod))                      \
-  ROW(37, ReplaceNans, 2, Transform, Wrapping, none(), own(1))                                \
-  ROW(38, DivideNoNan, 2, Transform, Value, none(), same_as(OpId::SafeDivide))                \
-  ROW(39, IGamma, 2, Transform, Real, none(), own(2000))                                      \
-  ROW(40, IGammac, 2, Transform, Real, none(), own(2000))                                     \
-  ROW(41, Xdivy, 2, Transform, Value, none(), own(5))                                         \
-  ROW(42, Xlogy, 2, Transform, Real, none(), own(8))                                          \
-  ROW(43, Xlog1py, 2, Transform, Real, none(), own(8))                                        \
-  ROW(44, Ldexp, 2, Transform, Real, none(), own(1, kIntegerY))                               \
-  ROW(45, ReversePow, 2, Transform, Value, none(), reverse_of(OpId::Pow))                     \
-  ROW(46, ShiftLeft, 2, Int, Shift, none(), own(1))                                           \
-  ROW(47, ShiftRight, 2, Int, Shift, none(), own(1))                                          \
-  ROW(48, CyclicShiftLeft, 2, Int, Rotation, none(), own(1))                                  \
-  ROW(49, CyclicShiftRight, 2, Int, Rotation, none(), own(1))                                 \
-  ROW(50, IntAnd, 2, Int, Wrapping, none(), own(1))                                           \
-  ROW(51, IntOr, 2, Int, Wrapping, none(), own(1))                                            \
-  ROW(52, IntXor, 2, Int, Wrapping, none(), own(1))                                           \
-  ROW(53, IntPow, 2, Int, Value, none(), same_as(OpId::Pow))                                  \
-  ROW(54, IntDivide, 2, Int, Value, none(), same_as(OpId::Divide))                            \
-  ROW(55, IntReverseDivide, 2, Int, Value, none(), reverse_of(OpId::Divide))                  \
-  ROW(56, EqualTo, 2, Bool, Comparison, none(), own(1))                                       \
-  ROW(57, GreaterThan, 2, Bool, Comparison, none(), reverse_of(OpId::LessThan))               \
-  ROW(58, LessThan, 2, Bool, Comparison, none(), own(1))                                      \
-  ROW(59, Epsilon, 2, Bool, Tolerance, optional(1), own(1))                                   \
-  ROW(60, GreaterThanOrEqual, 2, Bool, Comparison, none(), reverse_of(OpId::LessThanOrEqual)) \
-  ROW(61, MatchCondition, 2, Bool, Tolerance, ending_in_mode(3), own(1))                      \
-  ROW(62, NotEqualTo, 2, Bool, Comparison, none(), own(1))                                    \
-  ROW(63, And, 2, Bool, Comparison, optional(1), own(1))                                      \
-  ROW(64, Or, 2, Bool, Comparison, optional(1), own(1))                                       \
-  ROW(65, Xor, 2, Bool, Comparison, optional(1), own(1))                                      \
-  ROW(66, Not, 2, Bool, Comparison, none(), same_as(OpId::NotEqualTo))                        \
+#define DYAD_CATALOGUE(ROW)                                                                    \
+  ROW(0, Add, 2, Transform, Wrapping, none(), own(1, kShortRows))                              \
+  ROW(1, CopyPws, 2, Transform, Copy, none(), own(1))                                          \
+  ROW(2, Divide, 2, Transform, Value, none(), own(5, kConstantDivisor | kHalves | kShortRows)) \
+  ROW(3, Multiply, 2, Transform, Wrapping, none(), own(1, kShortRows))                         \
+  ROW(4, Pow, 2, Transform, Value, none(), own(10, kLongChain | kCheapPowers | kCoarse))       \
+  ROW(5, ReverseSubtract, 2, Transform, Wrapping, none(), reverse_of(OpId::Subtract))          \
+  ROW(6, Subtract, 2, Transform, Wrapping, none(), own(1, kShortRows))                         \
+  ROW(7, MaxPairwise, 2, Transform, Value, none(), own(1, kShortRows))                         \
+  ROW(8, MinPairwise, 2, Transform, Value, none(), own(1, kShortRows))                         \
+  ROW(9, Copy2, 2, Transform, Copy, none(), same_as(OpId::CopyPws))                            \
+  ROW(10, Axpy, 2, Transform, Wrapping, needs(1), own(1))                                      \
+  ROW(11, ReverseDivide, 2, Transform, Value, none(), reverse_of(OpId::Divide))                \
+  ROW(12, CompareAndSet, 2, Transform, Condition, ending_in_mode(4), own(1))                   \
+  ROW(13, CompareAndReplace, 2, Transform, Condition, ending_in_mode(4), own(1))               \
+  ROW(14, Remainder, 2, Transform, Value, none(), own(5))                                      \
+  ROW(15, FMod, 2, Transform, Value, none(), own(5, kConstantDivisor))                         \
+  ROW(16, Atan2, 2, Transform, Real, none(), own(8))                                           \
+  ROW(17, TruncateDiv, 2, Transform, Value, none(), own(5, kConstantDivisor))                  \
+  ROW(18, FloorDiv, 2, Transform, Value, none(), own(5, kConstantDivisor))                     \
+  ROW(19, FloorMod, 2, Transform, Value, none(), own(5, kConstantDivisor))                     \
+  ROW(20, SquaredSubtract, 2, Transform, Wrapping, none(), own(1))                             \
+  ROW(21, ReverseMod, 2, Transform, Value, none(), reverse_of(OpId::FMod))                     \
+  ROW(22, SafeDivide, 2, Transform, Value, none(), own(5))                                     \
+  ROW(23, Mod, 2, Transform, Value, none(), own(5, kConstantDivisor))                          \
+  ROW(24, RelativeError, 2, Transform, Real, none(), own(5))                                   \
+  ROW(25, BinaryRelativeError, 2, Transform, Real, needs(1), own(1))                           \
+  ROW(26, BinaryMinimumAbsoluteRelativeError, 2, Transform, Real, needs(2), own(1))            \
+  ROW(27, LogicalOr, 2, Transform, Wrapping, none(), own(1))                                   \
+  ROW(28, LogicalXor, 2, Transform, Wrapping, none(), own(1))                                  \
+  ROW(29, LogicalNot, 2, Transform, Value, none(), own(1))                                     \
+  ROW(30, LogicalAnd, 2, Transform, Wrapping, none(), own(1))                                  \
+  ROW(31, PowDerivative, 2, Transform, Real, none(), own(10, kLongChain))                      \
+  ROW(32, LogPoissonLoss, 2, Transform, Real, none(), own(8))                                  \
+  ROW(33, LogPoissonLossFull, 2, Transform, Real, none(), own(14))                             \
+  ROW(34, AMaxPairwise, 2, Transform, Value, none(), own(1))                                   \
+  ROW(35, AMinPairwise, 2, Transform, Value, none(), own(1))                                   \
+  ROW(36, TruncateMod, 2, Transform, Value, none(), same_as(OpId::FMod))                       \
+  ROW(37, ReplaceNans, 2, Transform, Wrapping, none(), own(1))                                 \
+  ROW(38, DivideNoNan, 2, Transform, Value, none(), same_as(OpId::SafeDivide))                 \
+  ROW(39, IGamma, 2, Transform, Real, none(), own(150))                                        \
+  ROW(40, IGammac, 2, Transform, Real, none(), own(150))                                       \
+  ROW(41, Xdivy, 2, Transform, Value, none(), own(5))                                          \
+  ROW(42, Xlogy, 2, Transform, Real, none(), own(8))                                           \
+  ROW(43, Xlog1py, 2, Transform, Real, none(), own(8))                                         \
+  ROW(44, Ldexp, 2, Transform, Real, none(), own(1, kIntegerY))                                \
+  ROW(45, ReversePow, 2, Transform, Value, none(), reverse_of(OpId::Pow))                      \
+  ROW(46, ShiftLeft, 2, Int, Shift, none(), own(1))                                            \
+  ROW(47, ShiftRight, 2, Int, Shift, none(), own(1))                                           \
+  ROW(48, CyclicShiftLeft, 2, Int, Rotation, none(), own(1))                                   \
+  ROW(49, CyclicShiftRight, 2, Int, Rotation, none(), own(1))                                  \
+  ROW(50, IntAnd, 2, Int, Wrapping, none(), own(1))                                            \
+  ROW(51, IntOr, 2, Int, Wrapping, none(), own(1))                                             \
+  ROW(52, IntXor, 2, Int, Wrapping, none(), own(1))                                            \
+  ROW(53, IntPow, 2, Int, Value, none(), same_as(OpId::Pow))                                   \
+  ROW(54, IntDivide, 2, Int, Value, none(), same_as(OpId::Divide))                             \
+  ROW(55, IntReverseDivide, 2, Int, Value, none(), reverse_of(OpId::Divide))                   \
+  ROW(56, EqualTo, 2, Bool, Comparison, none(), own(1))                                        \
+  ROW(57, GreaterThan, 2, Bool, Comparison, none(), reverse_of(OpId::LessThan))                \
+  ROW(58, LessThan, 2, Bool, Comparison, none(), own(1))                                       \
+  ROW(59, Epsilon, 2, Bool, Tolerance, optional(1), own(1))                                    \
+  ROW(60, GreaterThanOrEqual, 2, Bool, Comparison, none(), reverse_of(OpId::LessThanOrEqual))  \
+  ROW(61, MatchCondition, 2, Bool, Tolerance, ending_in_mode(3), own(1))                       \
+  ROW(62, NotEqualTo, 2, Bool, Comparison, none(), own(1))                                     \
+  ROW(63, And, 2, Bool, Comparison, optional(1), own(1))                                       \
+  ROW(64, Or, 2, Bool, Comparison, optional(1), own(1))                                        \
+  ROW(65, Xor, 2, Bool, Comparison, optional(1), own(1))                                       \
+  ROW(66, Not, 2, Bool, Comparison, none(), same_as(OpId::NotEqualTo))                         \
   ROW(67, LessThanOrEqual, 2, Bool, Comparison, none(), own(1))
 
 namespace dyad::inline DYAD_ABI {
@@ -105,6 +105,7 @@ enum FastForm : uint8_t {
   kCoarse = 8,           // Definition::Coarse replaces it when float32 computes a 16-bit result.
   kIntegerY = 16,        // Definition::IntegerY replaces it when y was an integer.
   kHalves = 32,          // Definition::Halves replaces it on float16 operands, where the lanes can run that.
+  kShortRows = 64,       // It is cheap and often broadcast, so on floats one call of it takes many rows.
 };
 
 // Whose code an op runs.

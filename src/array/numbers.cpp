@@ -146,6 +146,13 @@ const int64_t* scalar_shape_info(DType type) {
   return kInfos[static_cast<size_t>(type)];
 }
 
+Constant constant_beside(const Number& number, DType type) {
+  if (type == DType::Float32) return settled(rounded_to<DType::Float32>(number));
+  if (type == DType::Float64) return settled(rounded_to<DType::Float64>(number));
+  if (is_float(type)) return settled(float32_constant(number, type, type));
+  return is_integer(type) && fits(number, type) ? integer_constant(number, type) : Constant{0, DType::None};
+}
+
 CallTypes choose_types(const Op& op, const TypeOrNumber& x, const TypeOrNumber& y, DType z, bool has_extras) {
   const DefaultFloatEnvironment environment;
   Types types{nominal_type(x, y), nominal_type(y, x), z};

@@ -31,6 +31,10 @@ struct TypeOrNumber {
   [[nodiscard]] bool is_number() const { return type == DType::None; }
 };
 
+// Gives the constant that choose_types would, if the other operand and z have this type and the op computes
+// in it. It is only good for that if it has this type too. The floating-point modes must be the default ones.
+Constant constant_beside(const Number& number, DType type);
+
 struct CallTypes {
   DType z;
   Constant constant[2];  // These are for the operands that are numbers.

@@ -70,6 +70,19 @@ void run_op(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const 
                       static_cast<uint64_t>(z.size()));
 }
 
+[[gnu::always_inline]] inline bool try_flat(OpId op, const AnyArray& x, const Number& y, const AnyArray& z) {
+  if (static_cast<int>(op) >= kOpCount || z.size() == 0 || !is_flat_on_host(z) || !is_flat_like(x, z) ||
+      x.type() != z.type() || !has_default_float_environment())
+    return false;
+  const Constant constant = constant_beside(y, z.type());
+  return cpu::try_row(op, {z.type(), constant.type, z.type()}, {x.data(), &constant.bits, z.data()}, false,
+                      true, 0, static_cast<uint64_t>(z.size()));
+}
+
+[[gnu::always_inline]] inline bool is_brief(OpId op, const AnyArray& x) {
+  return static_cast<int>(op) < kOpCount && cpu::shortcut_for(op, x.type()).is_brief(x.size());
+}
+
 [[gnu::noinline]] void apply_to_any_layout(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) {
   apply(op, x, y, z, {});
 }
@@ -88,6 +101,9 @@ AnyArray apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const Ca
 
 void apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
            const CallOptions& options) {
+  if (x.array != nullptr && y.array == nullptr && options.extras.empty() &&
+      try_flat(op, *x.array, y.number, z))
+    return;
   const Op& entry = checked_op(op, options.extras.size());
   run_op(entry, x, y, z, check_call(entry, x, y, z, !options.extras.empty()), options);
 }
@@ -97,7 +113,11 @@ void apply(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) {
 }
 
 bool try_small(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) noexcept {
-  return try_flat(op, x, y, z);
+  return is_brief(op, x) && try_flat(op, x, y, z);
+}
+
+bool try_small(OpId op, const AnyArray& x, const Number& y, const AnyArray& z) noexcept {
+  return is_brief(op, x) && try_flat(op, x, y, z);
 }
 
 }  // namespace dyad::inline DYAD_ABI

@@ -1,5 +1,5 @@
 # The pool knows nothing of the engine, so tests and benchmarks can link it alone.
-add_library(dyad_pool OBJECT pool/cores.cpp pool/cpu_quota.cpp pool/pool.cpp)
+add_library(dyad_pool OBJECT pool/cores.cpp pool/cpu_quota.cpp pool/pool.cpp pool/text_file.cpp)
 target_link_libraries(dyad_pool PUBLIC dyad_internal_options Threads::Threads)
 target_link_libraries(dyad_engine PRIVATE dyad_pool)
 if(DYAD_SANITIZE STREQUAL thread AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
@@ -35,6 +35,7 @@ set_source_files_properties(kernels/block_copy.cpp PROPERTIES COMPILE_OPTIONS $<
 dyad_add_cpu_target(baseline 0)
 if(DYAD_VECTORS AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(dyad_engine PRIVATE DYAD_HAS_X86_KERNELS)
-  dyad_add_cpu_target(avx2 1 -march=haswell)
-  dyad_add_cpu_target(avx512 1 -march=skylake-avx512 -mprefer-vector-width=512)
+  # These two levels are exactly what target.cpp checks for.
+  dyad_add_cpu_target(avx2 1 -march=x86-64-v3 -mtune=haswell)
+  dyad_add_cpu_target(avx512 1 -march=x86-64-v4 -mtune=skylake-avx512 -mprefer-vector-width=512)
 endif()

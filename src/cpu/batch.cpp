@@ -14,7 +14,9 @@ void execute_batch(const Op& op, const BatchRequest& batch) {
   const bool keeps_order = !are_independent(items);
   const double per_element = StepKernel(items.front().task.step[0]).nanoseconds;
   const auto run_one = [&](const Backend& backend, size_t i) {
-    if (!try_shortcut(op.id, batch.item(i), nullptr)) run_item(backend, items[i]);
+    const Range whole{0, static_cast<uint64_t>(items[i].task.length())};
+    const Range* on_caller = backend.threads == Threads::Caller ? &whole : nullptr;
+    if (!try_shortcut(op.id, batch.item(i), on_caller)) run_item(backend, items[i]);
   };
 
   std::vector<size_t> small;
@@ -29,15 +31,9 @@ void execute_batch(const Op& op, const BatchRequest& batch) {
     }
   }
 
-  const int64_t total = std::ssize(small);
-  const int64_t part = pieces_per_part(total, 1, small_nanoseconds);
-  const auto run_part = [&](int64_t index) {
-    const DefaultFloatEnvironment environment_of_worker;
-    for (const size_t i : std::span(small).subspan(index * part, std::min(part, total - index * part)))
-      run_one({Threads::Caller}, i);
-  };
-  if (part >= total) return run_part(0);
-  run_in_parallel((total + part - 1) / part, run_part);
+  share_work(std::ssize(small), 1, small_nanoseconds, [&](int64_t first, int64_t count) {
+    for (const size_t i : std::span(small).subspan(first, count)) run_one({Threads::Caller}, i);
+  });
 }
 
 }  // namespace dyad::detail::cpu

@@ -50,7 +50,7 @@ void prepare_and_run(const Op& op, const Request& request, const Range* range, R
   if (start == stop) return;
   prepared.make_plan(static_cast<int64_t>(start), static_cast<int64_t>(stop - start));
 
-  const Backend backend{range != nullptr ? Threads::Caller : Threads::Pool, custom};
+  const Backend backend{threads_for(range), custom};
   run(backend, prepared, request.data);
 }
 

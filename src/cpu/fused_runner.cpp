@@ -83,7 +83,7 @@ void FusedRunner::run_rows(const OperandAxes* axes, char* const* data, int64_t f
   std::vector<Source> sources;
   sources.reserve(inputs);
   for (size_t i = 0; i < inputs; ++i) {
-    const bool is_far = bytes_of(task_.inputs[i]) * static_cast<double>(inputs + 1) > kWorthPrefetching;
+    const bool is_far = bytes_of(task_.inputs[i]) * static_cast<double>(inputs + 1) > caches.second_level;
     sources.emplace_back(axes[i], data[i], stages_[i], prefetches && is_far, first, count, block);
   }
   Sink z(axes[inputs], data[inputs], stages_[inputs], stream_z, first, block);

@@ -16,22 +16,40 @@ struct KernelOperands {
   [[nodiscard]] Cursor cursor(int i, int64_t position) const { return {*axes[i], data[i], position}; }
 };
 
-// Whether the kernel can take every row as it lies, and aligning z would not pay.
+// Whether the kernel can take every row as it lies, and neither packing the rows nor aligning z would pay.
 bool can_run_directly(const StepKernel& kernel, const KernelOperands& operands, int64_t count) {
   int64_t row = count;
+  bool has_pattern = false;     // Some input could be laid out once, and then has no ends of rows.
+  bool has_other_rows = false;  // Some operand has ends of rows that no pattern would remove.
+  bool has_short_rows = false;
   for (int i = 0; i < kOperandCount; ++i) {
     const OperandAxes& axes = *operands.axes[i];
     const Stage& stage = kernel.stage[i];
-    const bool is_constant = i != kZ && has_constant_rows(axes);
+    const Axis& columns = axes.axis[0];
     if (stage.convert != nullptr || operands.data[i] == nullptr) return false;
-    if (!is_constant && (!is_contiguous(axes, stage) || repeats_often(axes, count, kBlockBytes / stage.size)))
-      return false;
-    row = std::min(row, axes.axis[0].extent);
+    if (columns.stride != stage.size && columns.extent != 1 && (columns.stride != 0 || i == kZ)) return false;
+    if (axes.rank == 1) continue;
+    (repeats_often(axes, count, kBlockBytes / stage.size) ? has_pattern : has_other_rows) = true;
+    has_short_rows = has_short_rows || !has_long_rows(axes);
+    row = std::min(row, columns.extent);
   }
-  return row * kernel.stage[kZ].size < kWorthAligning;
+  const int64_t bytes = row * kernel.stage[kZ].size;
+  if (kernel.run_short_rows == nullptr || bytes < kShortestDirectRowBytes || row == count)
+    return !has_short_rows && !has_pattern && bytes < kWorthAligning;
+  return bytes < kLongestDirectRowBytes &&
+         (has_other_rows || !has_pattern || bytes % int64_t{kCacheLine} == 0);
 }
 
-// A short row costs little more here than the kernel's call.
+void run_rows_directly(const StepKernel& kernel, const Rows& rows, RowMode mode) {
+  if (kernel.run_short_rows != nullptr && rows.length * kernel.stage[kZ].size >= kShortestDirectRowBytes &&
+      !(mode.constant_x && mode.constant_y))
+    return kernel.run_short_rows(rows, mode);
+  for (int64_t i = 0; i < rows.count; ++i) {
+    kernel.run(rows.start_of(i, kX), rows.start_of(i, kY), rows.start_of(i, kZ),
+               static_cast<size_t>(rows.length), mode, kernel.params);
+  }
+}
+
 [[gnu::noinline]] void run_directly(const StepKernel& kernel, const KernelOperands& operands, int64_t first,
                                     int64_t count, bool prefetches) {
   Cursor x = operands.cursor(kX, first);
@@ -51,11 +69,9 @@ bool can_run_directly(const StepKernel& kernel, const KernelOperands& operands, 
     const Cursor::Lines ys = y.lines_of(length);
     const Cursor::Lines zs = z.lines_of(length);
     const int64_t lines = std::min({count / length, xs.count, ys.count, zs.count});
-    char* const start[] = {x.address(), y.address(), z.address()};
-    for (int64_t i = 0; i < lines; ++i) {
-      kernel.run(start[kX] + i * xs.pitch, start[kY] + i * ys.pitch, start[kZ] + i * zs.pitch,
-                 static_cast<size_t>(length), mode, kernel.params);
-    }
+    run_rows_directly(
+        kernel, {{x.address(), y.address(), z.address()}, {xs.pitch, ys.pitch, zs.pitch}, length, lines},
+        mode);
     for (Cursor* cursor : {&x, &y, &z}) cursor->advance_lines(length, lines);
     count -= lines * length;
   }
@@ -110,6 +126,7 @@ StepKernel::StepKernel(const Step& step, RowKernel custom) : params(step.params)
       custom != nullptr ? Kernel{custom, types} : target().find_kernel(step.kernel, step.compute, types);
   DYAD_ASSERT(found.run != nullptr);
   run = found.run;
+  run_short_rows = found.run_short_rows;
   stage[kX] = make_stage(types.x, found.stored.x, true);
   stage[kY] = make_stage(types.y, found.stored.y, true);
   stage[kZ] = make_stage(types.z, found.stored.z, false);

@@ -11,6 +11,7 @@ struct StepKernel {
   explicit StepKernel(const Step& step, RowKernel custom = nullptr);
 
   RowKernel run;
+  RowsKernel run_short_rows;  // This may be null.
   const Params& params;
   Stage stage[kOperandCount];  // These are in the kernel's order.
   double nanoseconds;          // This is a rough time for one element.

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "cpu/caches.h"
 #include "cpu/target.h"
 #include "engine/task.h"
 
@@ -36,8 +37,8 @@ class RowRunner {
 
  protected:
   void set_total_bytes(double bytes) {
-    prefetches = bytes > kWorthPrefetching;
-    streams = bytes > kStreamingBytes;
+    prefetches = bytes > kWorthPrefetching * caches.second_level;
+    streams = bytes > kWorthBypassing * caches.last_level;
   }
 
   ~RowRunner() = default;
@@ -46,8 +47,5 @@ class RowRunner {
 enum class Threads { Caller, Pool };
 
 void run_plan(const RowRunner& runner, const PlanView& plan, Threads threads);
-
-// How many of `total` equal pieces a thread should take at a time; all of them if threads would not pay.
-int64_t pieces_per_part(int64_t total, int64_t unit, double nanoseconds);
 
 }  // namespace dyad::detail::cpu

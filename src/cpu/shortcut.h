@@ -1,5 +1,6 @@
-// Calls too short for threads on contiguous operands of one type go straight to their kernel. The shortcut
-// refuses nothing: whatever it does not recognise as plainly valid, it leaves to the checks.
+// Calls on contiguous operands of one type, and small ones with a broadcast row or column, go straight to
+// their kernel. The shortcut refuses nothing: whatever it does not recognise as plainly valid, it leaves to
+// the checks.
 #pragma once
 
 #include <loops/plan/request.h>
@@ -8,34 +9,53 @@
 #include <array>
 #include <bit>
 
-#include "cpu/target.h"
+#include "cpu/row_runner.h"
 #include "engine/float_environment.h"
 
 namespace dyad::detail::cpu {
 
-// No op's shortcut is longer, so lengths and their products cannot overflow.
-inline constexpr uint64_t kLongestShortcut = 1 << 20;
+// No shortcut is longer, so lengths and their products cannot overflow.
+inline constexpr uint64_t kLongestShortcut = uint64_t{1} << 31;
 
-struct Shortcut {
-  RowKernel kernel;
-  uint32_t limit;  // the length from which threads pay; 0 if the op takes extras or needs a conversion
+struct alignas(32) Shortcut {
+  RowKernel kernel;   // This is null if the op takes extras or needs a conversion.
+  BlockCopy copy;     // for an input
+  float nanoseconds;  // for an element, roughly
+  uint32_t long_row;  // From this length, aligning z or using threads may pay.
   uint8_t input_size, z_size;
   DType z;
   bool reversed;
+
+  // Whether so many elements take only microseconds, and so never use threads.
+  [[nodiscard]] bool is_brief(uint64_t count) const {
+    return static_cast<float>(static_cast<int64_t>(count)) * nanoseconds < 2 * kLeastSliceNanoseconds;
+  }
 };
 
 // By op and input type. It is filled when the library loads.
 using Shortcuts = std::array<std::array<Shortcut, std::bit_ceil(size_t{kDTypeCount + 1})>, kOpCount>;
 [[gnu::visibility("hidden")]] extern const Shortcuts shortcuts;
 
-// Takes z up to the start of a cache line first.
-void run_long_row(const void* x, const void* y, void* z, size_t count, RowMode mode,
-                  const Shortcut& shortcut);
+[[gnu::always_inline]] inline const Shortcut& shortcut_for(OpId op, DType input) {
+  return shortcuts[static_cast<size_t>(op)][static_cast<size_t>(input)];
+}
+
+// The checked operands of a kernel, in its own order.
+struct Row {
+  const char *x, *y;
+  char* z;
+  uint64_t count;
+  RowMode mode;
+};
+
+// Aligns z, prefetches, and uses threads where those pay. It leaves a row that should bypass the caches.
+bool try_long_row(const Shortcut& shortcut, const Row& row, Threads threads);
 
 [[gnu::always_inline]] inline bool try_row(OpId op, Types types, const void* const (&data)[3],
-                                           bool constant_x, bool constant_y, uint64_t start, uint64_t count) {
-  const Shortcut& shortcut = shortcuts[static_cast<size_t>(op)][static_cast<size_t>(types.x)];
-  if (count >= shortcut.limit || types.y != types.x || types.z != shortcut.z) return false;
+                                           bool constant_x, bool constant_y, uint64_t start, uint64_t count,
+                                           Threads threads = Threads::Pool) {
+  const Shortcut& shortcut = shortcut_for(op, types.x);
+  if (shortcut.kernel == nullptr || types.y != types.x || types.z != shortcut.z) return false;
 
   const char* x = static_cast<const char*>(data[kX]);
   const char* y = static_cast<const char*>(data[kY]);
@@ -49,6 +69,13 @@ void run_long_row(const void* x, const void* y, void* z, size_t count, RowMode m
     y += constant_y ? 0 : start * shortcut.input_size;
     z += start * shortcut.z_size;
   }
+  if (!has_default_float_environment()) return false;
+  if (shortcut.reversed) [[unlikely]] {
+    std::swap(x, y);
+    std::swap(constant_x, constant_y);
+  }
+  if (count >= shortcut.long_row)
+    return try_long_row(shortcut, {x, y, z, count, {constant_x, constant_y}}, threads);
 
   // A kernel reads each group before it writes it, so z may start anywhere up to an input's start, and its
   // elements are never the wider. An input that starts before z must end before it.
@@ -57,30 +84,21 @@ void run_long_row(const void* x, const void* y, void* z, size_t count, RowMode m
     return address(z) - address(input) - 1 < bytes - 1;  // A z at or before the input wraps to a huge number.
   };
   if (z_starts_inside(x) || z_starts_inside(y)) return false;
-  if (!has_default_float_environment()) return false;
-
-  if (shortcut.reversed) [[unlikely]] {
-    std::swap(x, y);
-    std::swap(constant_x, constant_y);
-  }
-  if (bytes >= kWorthAligning) {
-    run_long_row(x, y, z, count, {constant_x, constant_y}, shortcut);
-  } else {
-    shortcut.kernel(x, y, z, count, {constant_x, constant_y}, kNoParams);
-  }
+  shortcut.kernel(x, y, z, count, {constant_x, constant_y}, kNoParams);
   return true;
 }
 
 struct Contiguous {
-  uint64_t length;  // 0 unless the array is small, non-empty and in C order
+  uint64_t length;  // 0 unless the array is non-empty, not huge, and without gaps in the order asked for
   DType type;
 };
 
-[[gnu::always_inline]] inline Contiguous as_contiguous(const int64_t* info, DType stated) {
+[[gnu::always_inline]] inline Contiguous as_contiguous(const int64_t* info, DType stated, char order = 'c') {
   if (static_cast<uint64_t>(info[0]) > kMaxRank) return {};
   const int64_t rank = info[0];
   uint64_t length = 1;
-  for (int64_t axis = rank; axis >= 1; --axis) {
+  for (int64_t done = 0; done < rank; ++done) {
+    const int64_t axis = order == 'c' ? rank - done : 1 + done;
     const auto extent = static_cast<uint64_t>(info[axis]);
     if (static_cast<uint64_t>(info[axis + rank]) != length && extent != 1) return {};
     length *= extent;
@@ -102,12 +120,21 @@ struct Contiguous {
   return info[2 * rank + 1] == z[2 * rank + 1];
 }
 
-// `range` is null for all of z.
+// Takes a small contiguous z and one input like it, with the other broadcast along its rows or its columns.
+bool try_broadcast(OpId op, const Request& request, Types types, int broadcast, uint64_t length);
+
+// Takes all of a contiguous z in Fortran order, if each input has its layout or is one element.
+bool try_fortran_order(OpId op, const Request& request, const Range* range);
+
+inline Threads threads_for(const Range* range) { return range != nullptr ? Threads::Caller : Threads::Pool; }
+
+// With a range, the call stays on its thread. A null one stands for all of z.
 [[gnu::always_inline]] inline bool try_shortcut(OpId op, const Request& request, const Range* range) {
   const int64_t* const* info = request.shape_info;
   if (info[kX] == nullptr || info[kY] == nullptr || info[kZ] == nullptr) return false;
   const Contiguous z = as_contiguous(info[kZ], request.stated[kZ]);
-  if (z.length == 0) return false;
+  if (z.length == 0) [[unlikely]]
+    return try_fortran_order(op, Request(request), range);
   const auto input = [&](int i) __attribute__((always_inline)) {
     return request.stated[i] == request.stated[kZ] && is_like(info[i], info[kZ])
                ? z
@@ -115,11 +142,16 @@ struct Contiguous {
   };
   const Contiguous x = input(kX);
   const Contiguous y = input(kY);
-  if ((x.length != z.length && x.length != 1) || (y.length != z.length && y.length != 1)) return false;
+  const Types types{x.type, y.type, z.type};
   const auto [start, stop] = range != nullptr ? *range : Range{0, z.length};
+  if ((x.length != z.length && x.length != 1) || (y.length != z.length && y.length != 1)) [[unlikely]] {
+    return start == 0 && stop == z.length && std::min(x.length, y.length) > 0 &&
+           std::max(x.length, y.length) == z.length &&
+           try_broadcast(op, Request(request), types, x.length == z.length ? kY : kX, z.length);
+  }
   return start < stop && stop <= z.length &&
-         try_row(op, {x.type, y.type, z.type}, request.data, x.length == 1, y.length == 1, start,
-                 stop - start);
+         try_row(op, types, request.data, x.length == 1, y.length == 1, start, stop - start,
+                 threads_for(range));
 }
 
 [[gnu::always_inline]] inline bool try_shortcut(OpId op, const StridedRequest& request, const Range* range) {
@@ -130,7 +162,7 @@ struct Contiguous {
   const auto [start, stop] = range != nullptr ? *range : Range{0, length};
   if (start >= stop || stop > length) return false;
   return try_row(op, {request.type[kX], request.type[kY], request.type[kZ]}, request.data, x_stride == 0,
-                 y_stride == 0, start, stop - start);
+                 y_stride == 0, start, stop - start, threads_for(range));
 }
 
 }  // namespace dyad::detail::cpu

@@ -1,6 +1,7 @@
 // The code of one instruction set. src/cpu/kernels is compiled once for each.
 #pragma once
 
+#include <loops/plan/fault.h>
 #include <loops/row_kernel.h>
 
 #include "cpu/tuning.h"
@@ -14,10 +15,26 @@ DYAD_INLINE int64_t bytes_to_line(const void* address) {
 
 inline constexpr Params kNoParams{};
 
+// Evenly spaced rows of x, y and z. The pitches count bytes, and the length elements.
+struct Rows {
+  char* data[kOperandCount];
+  int64_t pitch[kOperandCount];
+  int64_t length, count;
+
+  [[nodiscard]] DYAD_INLINE char* start_of(int64_t row, int operand) const {
+    return data[operand] + row * pitch[operand];
+  }
+};
+
+// Does what a RowKernel would for each row. A row has kShortestDirectRowBytes at least, and one input varies
+// along it.
+using RowsKernel = void (*)(const Rows& rows, RowMode mode);
+
 // A kernel, and the types that it loads and stores. Each is the operand's own or the compute type.
 struct Kernel {
   RowKernel run;
   Types stored;
+  RowsKernel run_short_rows = nullptr;  // Only some kernels have this.
 };
 
 // Elements at data + column * column_stride + row * row_stride, in bytes.

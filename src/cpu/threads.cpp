@@ -5,14 +5,17 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <charconv>
 #include <cstdlib>
 #include <new>
 #include <string_view>
 
+#include "cpu/burst.h"
 #include "cpu/pool/cores.h"
 #include "cpu/pool/cpu_quota.h"
 #include "cpu/pool/pool.h"
+#include "engine/float_environment.h"
 
 namespace dyad::detail::cpu {
 namespace {
@@ -22,6 +25,9 @@ constexpr int kUnread = -1;
 std::atomic<int> requested_threads = kUnread;
 std::atomic<int> quota_threads = kUnread;
 std::atomic<Pool*> shared_pool = nullptr;
+Burst burst;
+std::atomic<int> counted_cores = 0;
+std::atomic<double> nanoseconds_until_core_count = 0;
 
 // A forked child has none of its parent's workers, so it abandons their pool and makes its own.
 [[gnu::constructor]] void forget_pool_in_forked_children() {
@@ -67,10 +73,31 @@ Pool* find_pool() {
   return pool;
 }
 
-// A pinned caller may use workers but starts none beyond its own cores, since they would stay pinned with it.
-int usable_threads(const Pool& pool) {
-  const Cores cores = count_cores();
-  return std::min({allowed_threads(), cores.of_process, std::max(cores.of_caller, pool.started_threads())});
+// How many of the wanted threads have a core. A pinned caller may use workers but starts none beyond its own
+// cores, since they would stay pinned with it. So no worker starts on an old count.
+int threads_with_cores(int wanted, int started, double nanoseconds) {
+  int cores = counted_cores.load(std::memory_order_relaxed);
+  double until_count = nanoseconds_until_core_count.load(std::memory_order_relaxed) - nanoseconds;
+  if (until_count < 0 || std::min(wanted, cores) > started) {
+    const Cores now = count_cores();
+    cores = std::min(now.of_process, std::max(now.of_caller, started));
+    counted_cores.store(cores, std::memory_order_relaxed);
+    until_count = kNanosecondsBetweenCoreCounts;
+  }
+  nanoseconds_until_core_count.store(until_count, std::memory_order_relaxed);
+  return std::min(wanted, cores);
+}
+
+// Powers of two give most ops on one array the same slices, which they then find in the same cores' caches.
+int threads_that_pay(double nanoseconds, int64_t units) {
+  const double slices = std::min<double>(nanoseconds / kLeastSliceNanoseconds, Pool::kMaxThreads);
+  if (slices < 2) return 1;
+  return static_cast<int>(
+      std::min<int64_t>({std::bit_floor(static_cast<uint32_t>(slices)), units, allowed_threads()}));
+}
+
+int64_t parts_per_slice(double nanoseconds) {
+  return static_cast<int64_t>(std::clamp<double>(nanoseconds / kLeastPartNanoseconds, 1, kPartsPerThread));
 }
 
 }  // namespace
@@ -83,11 +110,32 @@ int thread_limit() {
 void set_thread_limit(int count) {
   if (count <= 0) quota_threads = kUnread;
   requested_threads = std::max(count, 0);
+  nanoseconds_until_core_count = 0;
 }
 
-void run_in_parallel(int64_t parts, FunctionRef<int64_t> run) {
-  if (Pool* const pool = find_pool()) return pool->run(parts, usable_threads(*pool), run);
-  for (int64_t part = 0; part < parts; ++part) run(part);
+void share_work(int64_t total, int64_t unit, double nanoseconds, RunStretch run) {
+  const int64_t units = (total + unit - 1) / unit;
+  const int wanted = threads_that_pay(nanoseconds, units);
+  Pool* const pool = wanted > 1 ? find_pool() : nullptr;
+  // A long call may yet get the workers that another caller has now.
+  if (pool == nullptr || (pool->is_in_use() && nanoseconds < kWorthWakingNanoseconds)) return run(0, total);
+
+  const Clock::time_point start = Clock::now();
+  int threads = burst.repays_waking(start, nanoseconds) ? wanted : pool->awake_threads(wanted);
+  if (threads > 1) threads = threads_with_cores(threads, pool->started_threads(), nanoseconds);
+  if (threads > 1) {
+    const int64_t parts = std::min(units, threads * parts_per_slice(nanoseconds / threads));
+    pool->run(parts, threads, [=](int64_t part) {
+      const auto start_of = [&](int64_t i) {
+        return std::min(total, (units / parts * i + units % parts * i / parts) * unit);
+      };
+      const DefaultFloatEnvironment environment;
+      run(start_of(part), start_of(part + 1) - start_of(part));
+    });
+  } else {
+    run(0, total);
+  }
+  burst.add_call(start, Clock::now());
 }
 
 }  // namespace dyad::detail::cpu

@@ -14,7 +14,11 @@ int thread_limit();
 // A count of 0 withdraws the request, and has the quota read again.
 void set_thread_limit(int count);
 
-// Calls run(0) to run(parts - 1), on the calling thread and any free workers.
-void run_in_parallel(int64_t parts, FunctionRef<int64_t> run);
+using RunStretch = FunctionRef<int64_t, int64_t>;
+
+// Calls run(first, count) for stretches that cover [0, total) and start at multiples of `unit`. They run on
+// as many threads as pay for work that would take one thread this long, in the default floating-point modes
+// if the caller is.
+void share_work(int64_t total, int64_t unit, double nanoseconds, RunStretch run);
 
 }  // namespace dyad::detail::cpu

@@ -14,10 +14,14 @@ namespace dyad::detail::cpu {
 inline constexpr size_t kCacheLine = 64;
 // Loops ask for their input this many bytes ahead, since the hardware's own prefetchers stop at each page.
 inline constexpr int64_t kPrefetchDistance = 2048;
-// Operands of more bytes than this, in all, do not fit in L2. Within L2, prefetching only costs.
-inline constexpr double kWorthPrefetching = 1 << 20;
-// Past this many bytes in all, z is unlikely to be in a cache when it is next read, so it bypasses them.
-inline constexpr double kStreamingBytes = 32 << 20;
+// These stand in where the system does not say how large the caches are.
+inline constexpr double kTypicalSecondLevelBytes = 1 << 20;
+inline constexpr double kTypicalLastLevelBytes = 32 << 20;
+// Loops prefetch if their operands would fill L2 this many times. Within L2, prefetching only costs.
+inline constexpr double kWorthPrefetching = 1;
+// If the operands would fill the last cache this many times, z will not be there when it is next read, so it
+// bypasses the caches.
+inline constexpr double kWorthBypassing = 1;
 
 // Rows and blocks
 
@@ -27,6 +31,9 @@ inline constexpr int64_t kWorthAligning = 2048;
 inline constexpr int64_t kWorthStreaming = 256;
 // Rows of fewer elements are packed together, which costs less than a kernel call for each.
 inline constexpr int64_t kLongRow = 48;
+// A kernel that takes many rows at a call gets them as they lie, if their bytes are between these two.
+inline constexpr int64_t kShortestDirectRowBytes = 64;
+inline constexpr int64_t kLongestDirectRowBytes = 16384;
 // An operand that is gathered or converted passes through blocks of this size, which stay in L1.
 inline constexpr int64_t kBlockBytes = 4096;
 // From memory, smaller blocks keep all three operands moving at once.
@@ -51,13 +58,20 @@ inline constexpr int64_t kShortestTileRow = 16;
 inline constexpr double kNanosecondsPerByte = 0.015;
 inline constexpr double kNanosecondsPerAddedByte = 0.012;
 inline constexpr double kNanosecondsPerCall = 50;
-// Waking a worker costs the caller some microseconds, and the worker tens of them.
-inline constexpr double kLeastParallelNanoseconds = 40'000;
-// A call is cut into several parts for each thread, so that a slow thread's share can go to the others.
+// A worker that is awake is given at least this much of a call.
+inline constexpr double kLeastSliceNanoseconds = 2'000;
+// Waking a worker costs the caller some microseconds, and the worker tens of them. A call or a burst of calls
+// must take this long to repay that.
+inline constexpr double kWorthWakingNanoseconds = 150'000;
+// In a burst, each nanosecond between two calls cancels this much of the calls' own time.
+inline constexpr double kCostOfSpinning = 0.25;
+// A long slice is cut into parts, so that a slow thread's share can go to the others.
 inline constexpr int kPartsPerThread = 16;
-inline constexpr double kLeastPartNanoseconds = 10'000;
+inline constexpr double kLeastPartNanoseconds = 20'000;
 // An item of a batch that takes this long is itself shared between threads.
-inline constexpr double kLargeItemNanoseconds = 10 * kLeastParallelNanoseconds;
+inline constexpr double kLargeItemNanoseconds = 400'000;
+// Reading the affinity masks takes system calls, so they are read again only after this much work.
+inline constexpr double kNanosecondsBetweenCoreCounts = 1'000'000;
 
 // An idle worker spins about as long as sleeping and being woken would take, and then sleeps.
 inline constexpr std::chrono::microseconds kWorkerSpin{100};

@@ -1,6 +1,8 @@
 // Which calls go straight to their kernel.
 #include "cpu/shortcut.h"
 
+#include <numeric>
+
 #include "unit/support.h"
 
 extern const bool tests_need_a_gpu = false;
@@ -32,6 +34,35 @@ TEST_CASE("small contiguous calls take the shortcut") {
   CHECK(arrays.try_shortcut(OpId::LessThan, matrix, matrix, dense({4, 8}, 'c', DType::Bool)));
 }
 
+TEST_CASE("so do small broadcasts, and whole calls in Fortran order") {
+  Arrays arrays;
+  std::iota(arrays.y.begin(), arrays.y.end(), 0.0F);
+  const ShapeInfo cube = dense({2, 3, 4});
+  CHECK(arrays.try_shortcut(OpId::Add, cube, dense({3, 4}), cube));
+  CHECK(arrays.z[17] == 6 + 5);
+  CHECK(arrays.try_shortcut(OpId::Add, cube, dense({2, 3, 1}), cube));
+  CHECK(arrays.z[17] == 6 + 4);
+  const ShapeInfo columns = dense({4, 8}, 'f');
+  CHECK(arrays.try_shortcut(OpId::Subtract, dense({}), columns, columns));
+  CHECK(arrays.z[17] == 6 - 17);
+}
+
+TEST_CASE("a long row takes the shortcut only if its parts can run in any order") {
+  std::vector<float> values(3000, 1);
+  const ShapeInfo row = dense({1000});
+  const auto takes = [&](const ShapeInfo& y, int y_at, int z_at) {
+    return cpu::try_shortcut(OpId::Add, request_for(row, y, row, values.data(), &values[y_at], &values[z_at]),
+                             nullptr);
+  };
+  CHECK(takes(row, 1000, 1000));
+  CHECK(takes(row, 2000, 1000));
+  CHECK(takes(dense({}), 1000, 1001));
+  CHECK_FALSE(takes(row, 1999, 1000));
+  CHECK_FALSE(takes(row, 1000, 1999));
+  CHECK_FALSE(takes(dense({}), 1000, 1000));
+  CHECK_FALSE(takes(dense({}), 1999, 1000));
+}
+
 TEST_CASE("the shortcut writes nothing for a call that it leaves") {
   Arrays arrays;
   const ShapeInfo matrix = dense({4, 8});
@@ -39,6 +70,11 @@ TEST_CASE("the shortcut writes nothing for a call that it leaves") {
   CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, dense({4, 8}, 'f'), matrix));
   CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, dense({4, 8}, 'c', DType::Int32), matrix));
   CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, dense({5}), matrix));
+  CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, dense({4}), matrix));
+  CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, dense({1, 1, 8}), matrix));
+  CHECK_FALSE(arrays.try_shortcut(OpId::Add, dense({2, 3, 4}), dense({2, 1, 4}), dense({2, 3, 4})));
+  CHECK_FALSE(arrays.try_shortcut(OpId::Add, dense({2, 3, 4}), dense({3, 1}), dense({2, 3, 4})));
+  CHECK_FALSE(arrays.try_shortcut(OpId::Add, dense({8, 4}, 'f'), dense({}), dense({4, 8}, 'f')));
   CHECK_FALSE(arrays.try_shortcut(OpId::Axpy, matrix, matrix, matrix));
   CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, matrix, matrix, &past_the_end));
   const Request shifted = request_for(matrix, matrix, matrix, arrays.z.data(), arrays.y.data(), &arrays.z[1]);

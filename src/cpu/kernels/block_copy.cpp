@@ -8,6 +8,12 @@
 namespace dyad::detail::cpu::DYAD_TARGET {
 namespace {
 
+#if DYAD_HAS_VECTORS
+constexpr int64_t kWidestPiece = kRegisterBytes;
+#else
+constexpr int64_t kWidestPiece = 16;
+#endif
+
 template <class T>
 DYAD_INLINE void copy_line(char* to, int64_t to_stride, const char* from, int64_t from_stride,
                            int64_t count) {
@@ -41,6 +47,28 @@ DYAD_INLINE void interleave(char* __restrict to, const char* __restrict from, in
   }
 }
 
+// Copies short rows in pieces of kWidth bytes, the last of which steps back. With kSpreads, each row of the
+// source is one element.
+template <class T, bool kSpreads, int64_t kWidth = kWidestPiece>
+DYAD_INLINE void copy_short_rows(Block to, Block from, int64_t bytes, int64_t rows) {
+  if constexpr (kWidth > int64_t{sizeof(T)}) {
+    if (bytes < kWidth) return copy_short_rows<T, kSpreads, kWidth / 2>(to, from, bytes, rows);
+  }
+  using Piece __attribute__((vector_size(kWidth))) = T;
+  for (; rows > 0; --rows, to.data += to.row_stride, from.data += from.row_stride) {
+    Piece piece = {};
+    if constexpr (kSpreads) piece += Scalar<T>::load(from.data).value;
+    const auto copy_piece = [&](int64_t at) __attribute__((always_inline)) {
+      if constexpr (!kSpreads) __builtin_memcpy(&piece, from.data + at, kWidth);
+      __builtin_memcpy(to.data + at, &piece, kWidth);
+    };
+    // Only the widest pieces can be more than two to a row.
+    copy_piece(0);
+    for (int64_t at = kWidth; kWidth == kWidestPiece && at < bytes - kWidth; at += kWidth) copy_piece(at);
+    if (bytes > kWidth) copy_piece(bytes - kWidth);
+  }
+}
+
 template <class T>
 void copy_block(Block to, Block from, int64_t columns, int64_t rows, [[maybe_unused]] bool stream) {
   constexpr int64_t kSize = sizeof(T);
@@ -51,8 +79,12 @@ void copy_block(Block to, Block from, int64_t columns, int64_t rows, [[maybe_unu
       if (columns == 4) return interleave<T, 4>(to.data, from.data, from.column_stride, rows);
     }
 #if DYAD_HAS_VECTORS
-    if (transpose<T>(to, from, columns, rows, stream)) return;
+    if (from.column_stride != 0 && transpose<T>(to, from, columns, rows, stream)) return;
 #endif
+  }
+  if (to.column_stride == kSize) {
+    if (from.column_stride == 0) return copy_short_rows<T, true>(to, from, columns * kSize, rows);
+    if (from.column_stride == kSize) return copy_short_rows<T, false>(to, from, columns * kSize, rows);
   }
   constexpr int64_t kShortLine = 8;
   if (columns < kShortLine && rows > columns) {

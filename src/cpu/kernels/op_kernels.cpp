@@ -3,6 +3,7 @@
 
 #if DYAD_HAS_VECTORS
 #include "cpu/kernels/constant_divisor.h"
+#include "cpu/kernels/short_rows.h"
 #endif
 
 namespace dyad::detail::cpu::DYAD_TARGET {
@@ -64,7 +65,12 @@ struct Choice {
     constexpr DType kResult = kOp<kId>.family == Family::Bool ? DType::Bool : kZ;
     const auto suits = [](DType stored, DType actual) { return stored == kCompute || stored == actual; };
     if (kernel.run == nullptr && suits(kX, types.x) && suits(kY, types.y) && suits(kResult, types.z)) {
-      kernel = {run_row<OpFunction<kId, kCompute, kX, kY, kResult>>, {kX, kY, kResult}};
+      using Function = OpFunction<kId, kCompute, kX, kY, kResult>;
+      kernel = {run_row<Function>, {kX, kY, kResult}};
+#if DYAD_HAS_VECTORS
+      if constexpr (kHasForm<kId, kShortRows> && is_float(kCompute))
+        kernel.run_short_rows = run_short_rows<Function>;
+#endif
     }
   }
 };
@@ -81,6 +87,8 @@ Kernel choose(Types types) {
     choice.template offer<Float32, Float32, Float16>();
     choice.template offer<Float32, Float32, BFloat16>();
   }
+  if constexpr (kCompute == UInt8 && kOp<kId>.family == Family::Bool)
+    choice.template offer<Bool, Bool, Bool>();
   if constexpr (kHasForm<kId, kIntegerY>) choice.template offer<kCompute, Int32, kCompute>();
   choice.template offer<kCompute, kCompute, kCompute>();
   return choice.kernel;

@@ -1,8 +1,5 @@
 #include "cpu/pool/cpu_quota.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <charconv>
 #include <climits>
@@ -10,22 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "cpu/pool/text_file.h"
+
 namespace dyad::detail::cpu {
 namespace {
 
 enum class CgroupVersion { V1, V2 };
-
-// Gives nothing for a file that cannot be read. Streams take locks, which a forked child could find held.
-std::string read_text_file(const std::string& path) {
-  std::string text;
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return text;
-  char buffer[1024];
-  for (ssize_t count = 0; (count = read(file, buffer, sizeof buffer)) > 0;)
-    text.append(buffer, static_cast<size_t>(count));
-  close(file);
-  return text;
-}
 
 std::vector<std::string_view> split_at(char separator, std::string_view text) {
   std::vector<std::string_view> pieces;

@@ -38,7 +38,7 @@ void Pool::run(int64_t parts, int threads, RunPart run) {
   for (int64_t next = 0; next < parts;) {
     const int count = static_cast<int>(std::min<int64_t>(parts - next, UINT16_MAX));
     const int seats = std::min({threads, count, kMaxThreads});
-    if (seats <= 1 || in_use_.load(std::memory_order_relaxed) || in_use_.exchange(true)) {
+    if (seats <= 1 || is_in_use() || in_use_.exchange(true)) {
       run(next++);
       continue;
     }

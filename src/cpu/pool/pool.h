@@ -31,6 +31,9 @@ class Pool {
   // How many of `wanted` threads a job can have without waking one. The caller counts.
   [[nodiscard]] int awake_threads(int wanted) const;
 
+  // Whether another job has the workers. That may change at any moment.
+  [[nodiscard]] bool is_in_use() const { return in_use_.load(std::memory_order_relaxed); }
+
  private:
   // The parts of a slice that nobody has taken yet. It is one word, so one exchange takes a part.
   struct alignas(uint64_t) Slice {

@@ -40,6 +40,10 @@ jboolean try_small_op(JNIEnv* /*env*/, jint op, jlong x, jlong y, jlong z) {
   return static_cast<jboolean>(try_small(to_op(op), to_array(x), to_array(y), to_array(z)));
 }
 
+jboolean try_small_op_with_number(JNIEnv* /*env*/, jint op, jlong x, jint y_type, jlong y, jlong z) {
+  return static_cast<jboolean>(try_small(to_op(op), to_array(x), to_number(y_type, y), to_array(z)));
+}
+
 // The handles are every z, then every x, then every y unless that is a number.
 void apply_op_batch(JNIEnv* env, jint op, jlongArray handles, jint y_type, jlong y, jdoubleArray extras) {
   const std::vector<const AnyArray*> arrays = to_arrays(env, handles);
@@ -82,6 +86,7 @@ jlong apply_fused(JNIEnv* env, jlong handle, jlongArray inputs, jlong z) {
 void bind_call_methods(JNIEnv* env, jclass jni) {
   bind<apply_op>(env, jni, "apply");
   bind<try_small_op>(env, jni, "trySmall");
+  bind<try_small_op_with_number>(env, jni, "trySmallWithNumber");
   bind<apply_op_batch>(env, jni, "applyBatch");
   bind<new_formula>(env, jni, "newFormula");
   bind<add_number>(env, jni, "addNumber");

@@ -18,6 +18,12 @@ final class Calls {
     return applyInto(op, (Object) x, y, z, extras);
   }
 
+  static NDArray applyInto(Op op, NDArray x, Number y, NDArray z, double[] extras) {
+    boolean maybeSmall = x != null && y != null && z != null && !z.isReadOnly && nullIfNone(extras) == null;
+    if (maybeSmall && trySmall(op, x.handle, Numbers.type(y), Numbers.bits(y), z.handle)) return z;
+    return applyInto(op, (Object) x, y, z, extras);
+  }
+
   static NDArray applyInto(Op op, Object x, Object y, NDArray z, double[] extras) {
     call(op, x, y, writable(z, "z"), extras);
     return z;
@@ -44,6 +50,20 @@ final class Calls {
       if (xAddress != 0) x.giveBack();
       if (yAddress != 0 && y != x) y.giveBack();
       if (zAddress != 0 && z != x && z != y) z.giveBack();
+    }
+  }
+
+  private static boolean trySmall(Op op, Handle x, int yType, long yBits, Handle z) {
+    long xAddress = 0;
+    long zAddress = 0;
+    try {
+      xAddress = x.tryBorrow();
+      zAddress = z == x ? xAddress : z.tryBorrow();
+      return xAddress != 0 && zAddress != 0
+          && Jni.trySmallWithNumber(op.id(), xAddress, yType, yBits, zAddress);
+    } finally {
+      if (xAddress != 0) x.giveBack();
+      if (zAddress != 0 && z != x) z.giveBack();
     }
   }
 

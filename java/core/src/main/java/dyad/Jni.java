@@ -66,6 +66,7 @@ final class Jni {
 
   static native long apply(int op, int xType, long x, int yType, long y, long zOrZero, double[] extras);
   static native boolean trySmall(int op, long x, long y, long z);
+  static native boolean trySmallWithNumber(int op, long x, int yType, long y, long z);
   static native void applyBatch(int op, long[] zsXsAndYs, int yType, long yBits, double[] extras);
   static native long newFormula(int inputs);
   static native int addNumber(long formula, int type, long bits);

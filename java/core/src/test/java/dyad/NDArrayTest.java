@@ -220,7 +220,14 @@ class NDArrayTest {
     assertFalse(trySmall(Op.ADD, small, counting(3, 2))); // It would warn.
     assertFalse(trySmall(Op.ADD, small, counting(4))); // These two would throw.
     assertFalse(trySmall(Op.AXPY, small, small));
-    assertHolds(small, 0, 2, 4, 6, 8, 10);
+    assertTrue(trySmall(Op.ADD, small, 1));
+    assertFalse(trySmall(Op.ADD, large, 1));
+    assertFalse(trySmall(Op.AXPY, small, 1));
+    assertHolds(small, 1, 3, 5, 7, 9, 11);
+  }
+
+  private static boolean trySmall(Op op, NDArray x, long y) {
+    return x.handle.use("x", at -> Jni.trySmallWithNumber(op.id(), at, Numbers.type(y), y, at));
   }
 
   private static boolean trySmall(Op op, NDArray x, NDArray y) {
