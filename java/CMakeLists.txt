@@ -27,6 +27,7 @@ target_link_options(dyad_jni PRIVATE LINKER:--version-script=${exports},-z,nodel
                     $<$<CONFIG:Release>:-s>)
 set_target_properties(dyad_jni PROPERTIES
   LINK_DEPENDS ${exports}
+  SKIP_BUILD_RPATH ON
   UNITY_BUILD ON
   LIBRARY_OUTPUT_DIRECTORY ${DYAD_JNI_DIR}/linux-${CMAKE_SYSTEM_PROCESSOR})
 

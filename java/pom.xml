@@ -40,6 +40,8 @@
     <dyad.url>https://example.org/dyad</dyad.url>
     <dyad.testOptions>-Xcheck:jni -XX:TieredStopAtLevel=1</dyad.testOptions>
     <maven.compiler.release>11</maven.compiler.release>
+    <!-- With a fixed time, two builds give the same jar. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
@@ -94,6 +96,7 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
         <configuration>
+          <forceCreation>true</forceCreation>
           <archive>
             <manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest>
           </archive>

@@ -16,6 +16,8 @@ SOURCES = {
     "c": ["examples/*.c"],
     "cpp": ["examples/*.cpp", "examples/*.cu", "include/**/*.h", "tests/support/reference.cpp"],
     "cmake": ["examples/CMakeLists.txt", "examples/fetched/CMakeLists.txt"],
+    "xml": ["examples/java/**/pom.xml"],
+    "groovy": ["examples/java/gradle/build.gradle"],
     "java": ["examples/java/**/*.java"],
 }
 

@@ -5,6 +5,7 @@ import static dyad.NativeOps.*;
 import static dyad.Support.*;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.*;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
@@ -189,6 +190,8 @@ class HeapArrayTest {
 
   @Test
   void theCollectorNeverFindsAnArrayPinned() throws Exception {
+    assumeTrue(
+        Runtime.version().feature() < 25, "this JVM logs each collection, with or without a pinned array");
     String printed = ChildJvm.run(CollectionsDuringCalls.class, "-XX:+UseSerialGC", "-Xlog:gc+jni=debug");
     assertEquals("in a call: true", printed);
   }

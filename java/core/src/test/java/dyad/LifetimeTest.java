@@ -132,7 +132,9 @@ class LifetimeTest {
 
   @Test
   void forgottenArraysAreFreedEvenWithoutExplicitCollections() throws Exception {
-    assertPeakIsUnder(1024, "-Xmx128m", "-XX:+DisableExplicitGC", "-Dcount=256");
+    // Without the module that tells the machine's size, the pace does not depend on how long a collection
+    // takes.
+    assertPeakIsUnder(1024, "-Xmx128m", "-XX:+DisableExplicitGC", "-Dcount=256", "--limit-modules=java.base");
   }
 
   /** Collects garbage during a call that would take hours, and then exits during it. */

@@ -1,0 +1,56 @@
+import dyad.DataType;
+import dyad.Dyad;
+import dyad.NDArray;
+import dyad.Op;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.zip.CRC32;
+
+/** Prints a digest of each op's results in each type, to compare between machines. */
+public final class Digests {
+  private static final int LENGTH = 3001;
+  private static final double[] SPECIAL = {0, -0.0, 1, -1, 2, 0.5, 1e-40, 1e-310, 1e300, Double.NaN,
+      Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
+
+  private Digests() {}
+
+  public static void main(String[] args) {
+    System.err.println("Kernels: " + Dyad.cpuTarget());
+    var random = new Random(1);
+    for (DataType type : DataType.values()) {
+      NDArray x = values(random, type);
+      NDArray y = values(random, type);
+      for (Op op : Op.values()) System.out.println(op + " " + type + " " + digest(op, x, y));
+    }
+  }
+
+  private static NDArray values(Random random, DataType type) {
+    var values = new double[LENGTH];
+    for (int i = 0; i < LENGTH; i++) {
+      values[i] = random.nextInt(8) == 0
+          ? SPECIAL[random.nextInt(SPECIAL.length)]
+          : Math.scalb(random.nextDouble() - 0.25, random.nextInt(i % 2 == 0 ? 6 : 70));
+    }
+    return NDArray.of(values).castTo(type);
+  }
+
+  // An op takes the most extras that it accepts. The last of three or four is a condition's mode.
+  private static String digest(Op op, NDArray x, NDArray y) {
+    for (int count = 4; count >= 0; count--) {
+      try (NDArray z = op.apply(x, y, Arrays.copyOf(new double[] {0.25, 1, 2, 3}, count))) {
+        var checksum = new CRC32();
+        // The sign and the payload of a NaN are not specified.
+        try (NDArray isNumber = z.eq(z); NDArray numbers = withoutNans(z)) {
+          checksum.update(isNumber.asByteBuffer());
+          checksum.update(numbers.asByteBuffer());
+        }
+        return Long.toHexString(checksum.getValue());
+      } catch (IllegalArgumentException refused) {
+        continue;
+      }
+    }
+    return "refused";
+  }
+
+  private static NDArray withoutNans(NDArray z) { return Op.REPLACE_NANS.apply(z, z.dup().assign(0)); }
+}
