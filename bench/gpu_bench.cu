@@ -1,11 +1,13 @@
 // Times both GPU entries against CUB's dense add, and a small call against a bare launch.
 //   dyad_gpu_bench [side] [text that a workload's name must hold]
+#include <dyad/device.h>
 #include <dyad/dyad.h>
 #include <loops/pairwise_transform.h>
 
 #include <chrono>
 #include <cstdio>
 #include <cub/device/device_transform.cuh>
+#include <functional>
 #include <memory>
 
 #include "workloads.h"
@@ -26,6 +28,12 @@ void check_dyad(int status) {
   if (status != DYAD_OK) throw std::runtime_error(dyad_last_error());
 }
 
+// Programs that care for speed use a stream of their own.
+cudaStream_t stream() {
+  static const dyad::Stream kStream;
+  return kStream.device().stream();
+}
+
 // The elements repeat to fill `total` bytes.
 std::shared_ptr<char> upload(const auto& elements, size_t total) {
   const size_t count = std::span(elements).size_bytes();
@@ -34,6 +42,7 @@ std::shared_ptr<char> upload(const auto& elements, size_t total) {
   check(cudaMemcpy(device, elements.data(), count, cudaMemcpyHostToDevice));
   for (size_t done = count; done < total; done *= 2)
     check(cudaMemcpy(device + done, device, std::min(done, total - done), cudaMemcpyDeviceToDevice));
+  check(cudaDeviceSynchronize());
   return {device, cudaFree};
 }
 
@@ -63,7 +72,7 @@ struct Arrays {
 
   void call_c() const {
     check_dyad(dyad_cuda_exec(work.family(), work.op_num(), x.data, x.info.data(), y.data, y.info.data(),
-                              z.data, z.info.data(), nullptr, 0, nullptr));
+                              z.data, z.info.data(), nullptr, 0, stream()));
   }
 
   // What executeCudaShaped does, for types chosen at run time.
@@ -73,7 +82,7 @@ struct Arrays {
                  .shape_info = {x.resident_info(), y.resident_info(), z.resident_info()},
                  .extras = {},
                  .stated = {work.x.type, work.y.type, work.z.type}},
-                nullptr, nullptr);
+                stream(), nullptr);
   }
 
   Workload work;
@@ -82,6 +91,11 @@ struct Arrays {
 
 double microseconds_since(Clock::time_point start) {
   return std::chrono::duration<double, std::micro>(Clock::now() - start).count();
+}
+
+double median(std::span<double> times) {
+  std::ranges::sort(times);
+  return times[times.size() / 2];
 }
 
 // The median of nine batches. Without `wait`, it is the host's share alone.
@@ -96,8 +110,7 @@ double microseconds(int batch, bool wait, Call call) {
     if (wait) check(cudaDeviceSynchronize());
     time = microseconds_since(start) / batch;
   }
-  std::ranges::sort(times);
-  return times[times.size() / 2];
+  return median(times);
 }
 
 __global__ void bare_add(const float* x, const float* y, float* z) {
@@ -114,18 +127,26 @@ void time_small_calls() {
   const auto start = Clock::now();
   a.call_c();
   check(cudaDeviceSynchronize());
-  std::printf("first call: %.1f ms\n\n| 32 floats | host, us | with the GPU, us |\n|---|---|---|\n",
-              microseconds_since(start) / 1000);
+  std::printf("first call: %.1f ms\n", microseconds_since(start) / 1000);
 
-  const auto report = [](const char* name, auto call) {
-    std::printf("| %s | %.2f | %.2f |\n", name, microseconds(100, false, call),
-                microseconds(500, true, call));
-  };
   void* data[] = {a.x.data, a.y.data, a.z.data};
   void* arguments[] = {&data[kX], &data[kY], &data[kZ]};
-  report("bare launch", [&] { check(cudaLaunchKernel(bare_add, 1, 32, arguments)); });
-  report("dyad_cuda_exec", [&] { a.call_c(); });
-  report("executeCudaShaped", [&] { a.call_legacy(); });
+  const std::pair<const char*, std::function<void()>> calls[] = {
+      {"bare launch", [&] { check(cudaLaunchKernel(bare_add, 1, 32, arguments, 0, stream())); }},
+      {"dyad_cuda_exec", [&] { a.call_c(); }},
+      {"executeCudaShaped", [&] { a.call_legacy(); }}};
+  // The calls take turns, since a launch's cost drifts by more than they differ.
+  std::vector<double> on_host[std::size(calls)];
+  std::vector<double> in_all[std::size(calls)];
+  for (int round = 0; round < 15; ++round) {
+    for (size_t i = 0; i < std::size(calls); ++i) {
+      on_host[i].push_back(microseconds(100, false, calls[i].second));
+      in_all[i].push_back(microseconds(500, true, calls[i].second));
+    }
+  }
+  std::printf("\n| 32 floats | host, us | with the GPU, us |\n|---|---|---|\n");
+  for (size_t i = 0; i < std::size(calls); ++i)
+    std::printf("| %s | %.2f | %.2f |\n", calls[i].first, median(on_host[i]), median(in_all[i]));
 }
 
 void time_batch() {

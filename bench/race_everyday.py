@@ -6,6 +6,8 @@ replayed from CUDA graphs, which takes Python out of the figures. It needs PyTor
 """
 
 import argparse
+import ctypes
+import functools
 import math
 import os
 import statistics
@@ -16,7 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from binding import Call, Dyad, seconds_per_call
+from binding import TYPE_BITS, Call, Dyad, describe, seconds_per_call
 from everyday_calls import SETS, Case, View
 
 Tensor = Any
@@ -61,14 +63,31 @@ def bind_torch(work: Work) -> Call:
     return lambda: function(x, y, out=z)
 
 
-def bind_dyad(library: Dyad, work: Work) -> Call:
+def checked(work: Work, call: Call) -> Call:
     bind_torch(work)()
     wanted = work.z.clone()
     work.z.fill_(math.nan)
-    call = library.op(0, OPS[work.case.op][0], [work.x, work.y, work.z])
+    call()
     if not torch.allclose(work.z, wanted, rtol=4 * torch.finfo(wanted.dtype).eps, atol=0):
         raise SystemExit(f"{work.case}: Dyad's result differs from PyTorch's")
     return call
+
+
+def bind_dyad(library: Dyad, work: Work) -> Call:
+    return checked(work, library.op(0, OPS[work.case.op][0], [work.x, work.y, work.z]))
+
+
+def bind_legacy(binding: ctypes.CDLL, work: Work) -> Call:
+    """Calls executeCudaShaped as libnd4j does, with the shape infos and any number on the device."""
+    arrays = [array.cuda() for array in (work.x, work.y, work.z)]
+    parts = [part for a in arrays for part in (a, torch.tensor(list(describe(a)[1]), device="cuda"))]
+    stream = ctypes.c_void_p(torch.cuda.current_stream().cuda_stream)
+
+    def call() -> None:
+        operands = (ctypes.c_void_p * len(parts))(*(part.data_ptr() for part in parts))
+        binding.execute_cuda_shaped(OPS[work.case.op][0], TYPE_BITS[work.case.dtype], operands, stream)
+
+    return checked(work, call)
 
 
 def race_on_cpu(library: Dyad, works: list[Work], rounds: int) -> Times:
@@ -94,17 +113,14 @@ def seconds_in_graph(calls: list[Call]) -> float:
     return seconds_per_call(graph.replay, torch.cuda.synchronize) / CALLS_IN_A_GRAPH
 
 
-def race_on_gpu(library: Dyad, works: list[Work], among_others: bool) -> Times:
+def race_on_gpu(bind: Callable[[Work], Call], works: list[Work], among_others: bool) -> Times:
     others: list[Call] = [torch.ones(4096, device="cuda").neg_] if among_others else []
     for other in others:
         other()  # A kernel's first launch loads it, which must not happen in a capture.
-    engines: dict[str, Callable[[Work], Call]] = {
-        "torch": bind_torch,
-        "dyad": lambda w: bind_dyad(library, w),
-    }
+    engines = {"torch": bind_torch, "dyad": bind}
     times: Times = {name: [] for name in engines}
     for work in works:
-        for name, call in {name: bind(work) for name, bind in engines.items()}.items():
+        for name, call in {name: engine(work) for name, engine in engines.items()}.items():
             times[name].append(seconds_in_graph([*others, call]))
     return times
 
@@ -135,12 +151,17 @@ def main() -> None:
         action="store_true",
         help="on the GPU, time each call with a PyTorch kernel before it",
     )
+    parser.add_argument(
+        "--device-shapes",
+        action="store_true",
+        help="on the GPU, call executeCudaShaped with shape infos on the device",
+    )
     options = parser.parse_args()
     cases = [case for case in SETS[options.set] if options.only in str(case)]
     if not cases:
         parser.error(f"no call's label holds {options.only!r}")
-    if options.among_others and not options.cuda:
-        parser.error("--among-others needs --cuda")
+    if (options.among_others or options.device_shapes) and not options.cuda:
+        parser.error("--among-others and --device-shapes need --cuda")
 
     torch.manual_seed(1)
     torch.set_num_threads(options.threads)
@@ -149,7 +170,11 @@ def main() -> None:
         stream = torch.cuda.Stream()  # The default stream cannot be captured.
         torch.cuda.set_stream(stream)
         library.stream = stream.cuda_stream
-        times = race_on_gpu(library, [make_work(case, "cuda") for case in cases], options.among_others)
+        bind: Callable[[Work], Call] = functools.partial(bind_dyad, library)
+        if options.device_shapes:
+            binding = options.library.resolve().parent / "bench" / "libdyad_legacy_binding.so"
+            bind = functools.partial(bind_legacy, ctypes.CDLL(str(binding)))
+        times = race_on_gpu(bind, [make_work(case, "cuda") for case in cases], options.among_others)
     else:
         times = race_on_cpu(library, [make_work(case, "cpu") for case in cases], options.rounds)
     report(cases, times)

@@ -36,8 +36,8 @@ add_executable(dyad_tests c_interface_test.cpp catalogue_test.cpp command_stream
 target_link_libraries(dyad_tests PRIVATE dyad_either_device_tests dyad_fuzz_targets dyad_pool)
 add_dependencies(dyad_tests dyad_cli)
 
-add_executable(dyad_unit_tests unit/bytecode_test.cpp unit/plan_test.cpp unit/shortcut_test.cpp
-               unit/tuning_test.cpp)
+add_executable(dyad_unit_tests unit/byte_lanes_test.cpp unit/bytecode_test.cpp unit/gpu_plan_test.cpp
+               unit/plan_test.cpp unit/shortcut_test.cpp unit/tuning_test.cpp)
 target_link_libraries(dyad_unit_tests PRIVATE dyad_test_main dyad_engine)
 set_target_properties(dyad_unit_tests PROPERTIES UNITY_BUILD ON)
 add_dependencies(dyad_tests dyad_unit_tests)
@@ -85,8 +85,8 @@ endif()
 add_test(NAME exports COMMAND ${here}/check_exports.sh $<TARGET_FILE:dyad>)
 
 if(DYAD_HAS_CUDA)
-  add_executable(dyad_gpu_tests gpu/custom_op_test.cu gpu/device.cpp gpu/huge_test.cpp gpu/programs_test.cpp
-                 gpu/streams_test.cpp gpu/sweep_test.cpp)
+  add_executable(dyad_gpu_tests gpu/custom_op_test.cu gpu/device.cpp gpu/huge_test.cpp gpu/ordering_test.cu
+                 gpu/process_test.cpp gpu/programs_test.cpp gpu/streams_test.cpp gpu/sweep_test.cpp)
   target_link_libraries(dyad_gpu_tests PRIVATE dyad_either_device_tests CUDA::cudart_static)
   add_test(NAME gpu COMMAND dyad_gpu_tests)
   set_tests_properties(gpu PROPERTIES SKIP_RETURN_CODE 77)

@@ -71,7 +71,7 @@ class Sampler {
 
   Pair power() {
     if (one_in(8)) {
-      const Value y = pick(random_, std::array{-3.0, -2.0, -1.0, 0.5, 2.0, 3.0, 3.0, 4.0, 7.0});
+      const Value y = pick(random_, std::array{-3.0, -2.0, -1.0, -0.5, 0.5, 2.0, 3.0, 3.0, 4.0, 7.0});
       return {sign() * std::exp2(exponent_of_result() / y), y};
     }
     const Value x = from_real(base(), type_);

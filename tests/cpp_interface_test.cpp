@@ -144,6 +144,8 @@ TEST_CASE("a view describes a DLPack tensor") {
   tensor.strides = strides;
   CHECK(holds<float>(View<const float>::from_dlpack(tensor) + 0, {2, 5, 3, 6}));
   CHECK_THROWS_WITH(View<int>::from_dlpack(tensor), says("is float32, but the view is int32"));
+  tensor.device = {kDLCUDA, 3};
+  CHECK(View<float>::from_dlpack(tensor).device().ordinal() == 3);
   tensor.device.device_type = kDLVulkan;
   CHECK_THROWS_WITH(View<float>::from_dlpack(tensor), says("neither the CPU nor CUDA"));
   tensor.dtype.lanes = 4;

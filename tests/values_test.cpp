@@ -150,6 +150,21 @@ TEST_CASE("powers near 1 are right with the largest exponents, across the log ta
   }
 }
 
+TEST_CASE("the exponents that have a formula of their own are right for bases of every size", "[engine]") {
+  Random random(1);
+  for (const DType type : {DType::Float16, DType::BFloat16, DType::Float32, DType::Float64}) {
+    const auto format = format_of(type);
+    Values bases = edge_values(type);
+    for (int exponent = format.min_exponent - format.precision; exponent <= format.max_exponent; ++exponent) {
+      for (const Value significand : {1.0L, uniform(random, 1, 2), uniform(random, -2, -1)})
+        bases.push_back(from_real(std::ldexp(significand, exponent), type));
+    }
+    for (const Value y : {2.0L, 3.0L, 0.5L, -1.0L, -2.0L, -0.5L})
+      check_values({OpId::Pow, View::of(type, bases), View::of(type, {y}, {}),
+                    View::dense(type, {std::ssize(bases)})});
+  }
+}
+
 TEST_CASE("powers that a float holds are exact", "[engine]") {
   Values bases;
   Values exponents;

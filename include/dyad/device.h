@@ -29,7 +29,10 @@ class Device {
   [[nodiscard]] constexpr bool is_gpu() const { return is_gpu_; }
   [[nodiscard]] constexpr cudaStream_t stream() const { return stream_; }
   [[nodiscard]] constexpr int ordinal() const { return ordinal_; }
-  constexpr bool operator==(const Device&) const = default;
+  constexpr bool operator==(const Device& other) const {
+    return is_gpu_ == other.is_gpu_ && ordinal_ == other.ordinal_ && stream_ == other.stream_ &&
+           owned_ == other.owned_;
+  }
 
   // Waits for the stream's work.
   DYAD_EXPORT void synchronize() const;
@@ -41,6 +44,8 @@ class Device {
       : is_gpu_(is_gpu), ordinal_(ordinal), stream_(stream), owned_(owned) {}
 
   bool is_gpu_;
+  signed char anchor_ =
+      -1;  // An array on cudaStreamPerThread has one, which orders its uses on several threads.
   int ordinal_;
   cudaStream_t stream_;
   const detail::OwnedStream* owned_;

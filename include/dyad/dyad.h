@@ -47,7 +47,8 @@ DYAD_API int dyad_exec(int family, int op_num, const void* x, const int64_t* x_s
                        int extra_count);
 
 /* Queues the work on a cudaStream_t of the current device. The data is in device memory, except that a
- * one-element input may be on the host. Shape infos and extras are on the host, and are read at once. */
+ * one-element input may be in pageable host memory. That element, the shape infos and the extras are on the
+ * host, and are read at once. Pinned memory counts as device memory, so it is read in the stream's order. */
 DYAD_API int dyad_cuda_exec(int family, int op_num, const void* x, const int64_t* x_shape_info, const void* y,
                             const int64_t* y_shape_info, void* z, const int64_t* z_shape_info,
                             const double* extra, int extra_count, void* cuda_stream);
@@ -92,8 +93,17 @@ DYAD_API int dyad_cuda_exec_batch(int family, int op_num, const dyad_operands* i
                                   const double* extra, int extra_count, void* cuda_stream);
 
 /* Waits for the stream, then returns and clears an error that a kernel found in device-resident shape
- * infos or extras. The null stream collects those of every stream. */
+ * infos or extras. The null stream collects those of every stream, and may wait for the whole GPU to do so.
+ */
 DYAD_API int dyad_cuda_synchronize(void* cuda_stream);
+
+/* Loads all of Dyad's kernels into the current GPU. Otherwise CUDA loads each at its first use, which waits
+ * for the work of every stream. */
+DYAD_API int dyad_cuda_load_kernels(void);
+
+/* Gives the driver back the memory that Dyad keeps on the current GPU for later arrays. An array's memory is
+ * among that once it has been freed and its stream synchronised. */
+DYAD_API int dyad_cuda_trim_memory(void);
 
 /* The message of this thread's latest failure. It is valid until the thread's next failure. */
 DYAD_API const char* dyad_last_error(void);

@@ -9,6 +9,7 @@
 #include "cpu/target.h"
 #include "cpu/threads.h"
 #include "cuda/execute.h"
+#include "cuda/memory.h"
 #include "engine/op_lookup.h"
 #include "engine/shape_info_builder.h"
 
@@ -110,6 +111,10 @@ int dyad_cuda_exec_batch(int family, int op_num, const dyad_operands* items, int
 int dyad_cuda_synchronize(void* cuda_stream) {
   return guarded([&] { gpu::synchronize(static_cast<cudaStream_t>(cuda_stream)); });
 }
+
+int dyad_cuda_load_kernels() { return guarded(gpu::load_all_kernels); }
+
+int dyad_cuda_trim_memory() { return guarded(gpu::trim_pool); }
 
 const char* dyad_last_error() { return last_error.data(); }
 

@@ -33,6 +33,7 @@ AnyArray::AnyArray(const void* data, const Layout& layout, Device device, Owner 
 
 AnyArray AnyArray::empty(DType type, Extents shape, Device device, Order order) {
   require_element_type(type);
+  device = OwnedStream::anchored(device);
   Owner elements = allocate_elements(type, shape, device);
   const ShapeInfo info = make_shape_info(type, shape, static_cast<char>(order));
   void* const data = elements.get();

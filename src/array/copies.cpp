@@ -2,7 +2,7 @@
 #include <dyad/any_calls.h>
 
 #include "array/owned_stream.h"
-#include "cuda/device_scope.h"
+#include "array/placement.h"
 #include "cuda/memory.h"
 
 namespace dyad::inline DYAD_ABI {
@@ -46,9 +46,9 @@ AnyArray AnyArray::copy(DType type, Device device) const {
     copy_within_memory(*this, result);
   } else {
     const AnyArray ready = contiguous(type, device_);
-    const Device on_gpu = device.is_gpu() ? device : device_;
-    const gpu::DeviceScope scope(on_gpu.ordinal());
-    gpu::copy_bytes(result.data(), ready.data(), static_cast<size_t>(size_) * size_of(type), on_gpu.stream());
+    Placement::run_on(device.is_gpu() ? result.device() : ready.device(), [&](cudaStream_t stream) {
+      gpu::copy_bytes(result.data(), ready.data(), static_cast<size_t>(size_) * size_of(type), stream);
+    });
   }
   return result;
 }

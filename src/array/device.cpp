@@ -1,15 +1,17 @@
 #include <dyad/device.h>
 
 #include "array/owned_stream.h"
-#include "cuda/device_scope.h"
+#include "array/placement.h"
 #include "cuda/execute.h"
 
 namespace dyad::inline DYAD_ABI {
 
 void Device::synchronize() const {
   if (!is_gpu()) return;
-  const detail::gpu::DeviceScope scope(ordinal());
-  detail::gpu::synchronize(stream());
+  // The null handle would also wait for other streams, and collect their faults.
+  detail::Placement::run_on(*this, [](cudaStream_t stream) {
+    detail::gpu::synchronize(stream == nullptr ? detail::gpu::legacy_stream() : stream);
+  });
 }
 
 Stream::Stream(int ordinal)

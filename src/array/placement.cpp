@@ -10,7 +10,10 @@
 namespace dyad::detail {
 
 void Placement::note_gpu(Device device, std::vector<Device>& gpus) {
-  if (device.is_gpu() && std::ranges::find(gpus, device) == gpus.end()) gpus.push_back(device);
+  const auto is_same = [&](Device other) {
+    return other == device && OwnedStream::anchor_of(other) == OwnedStream::anchor_of(device);
+  };
+  if (device.is_gpu() && std::ranges::none_of(gpus, is_same)) gpus.push_back(device);
 }
 
 Device Placement::device(std::optional<cudaStream_t> chosen) const {
@@ -37,6 +40,9 @@ std::vector<cudaStream_t> Placement::other_owned_streams(Device target) const {
   std::vector<cudaStream_t> streams;
   for (const Device device : gpus_) {
     if (OwnedStream::owns(device) && device.stream() != target.stream()) streams.push_back(device.stream());
+    // A graph cannot wait for work outside it.
+    if (const auto anchor = OwnedStream::anchor_of(device); anchor && !gpu::is_capturing(target.stream()))
+      streams.push_back(gpu::anchor_stream(*anchor));
   }
   return streams;
 }

@@ -26,6 +26,12 @@ class Placement {
   // Throws a dyad::Error if the arrays cannot be in one call.
   [[nodiscard]] Device device(std::optional<cudaStream_t> chosen) const;
 
+  // Calls work(stream) on one GPU device.
+  template <class Work>
+  static void run_on(Device gpu, Work work) {
+    Placement({gpu}).run(std::nullopt, [] {}, work);
+  }
+
   // Calls on_cpu() or on_gpu(stream).
   template <class OnCpu, class OnGpu>
   void run(std::optional<cudaStream_t> chosen, OnCpu on_cpu, OnGpu on_gpu) const {

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "array/owned_stream.h"
+#include "array/placement.h"
 #include "array/shapes.h"
 #include "cuda/device_scope.h"
 #include "cuda/memory.h"
@@ -40,10 +41,12 @@ AnyArray::Owner try_on_host(size_t bytes) {
 }
 
 AnyArray::Owner allocate_on_gpu(size_t bytes, Device device) {
-  const gpu::DeviceScope scope(device.ordinal());
-  return {gpu::allocate_bytes(bytes, device.stream()),
-          [device, stream = OwnedStream::of(device)](void* data) {
-            gpu::release_on(device.ordinal(), [&] { gpu::release_bytes(data, device.stream()); });
+  void* elements = nullptr;
+  Placement::run_on(device, [&](cudaStream_t stream) { elements = gpu::allocate_bytes(bytes, stream); });
+  return {elements, [device, owned = OwnedStream::of(device)](void* data) {
+            gpu::release_on(device.ordinal(), [&] {
+              Placement::run_on(device, [&](cudaStream_t stream) { gpu::release_bytes(data, stream); });
+            });
           }};
 }
 

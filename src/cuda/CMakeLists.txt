@@ -1,11 +1,14 @@
+# This needs no CUDA, so the unit tests reach it on any machine.
+target_sources(dyad_engine PRIVATE planning.cpp)
 if(NOT DYAD_HAS_CUDA)
   target_sources(dyad_engine PRIVATE absent.cpp)
   return()
 endif()
 
-target_sources(dyad_engine PRIVATE
-  backend.cpp batch.cpp device_scope.cpp device_state.cu execute.cpp interpreter/assembler.cpp locator.cpp memory.cpp
-  runtime.cpp streams.cpp)
+set(host_sources backend.cpp batch.cpp context.cpp device_scope.cpp execute.cpp faults.cpp locator.cpp memory.cpp
+    runtime.cpp streams.cpp)
+target_sources(dyad_engine PRIVATE ${host_sources} fault_log.cu interpreter/assembler.cpp)
+set_source_files_properties(${host_sources} TARGET_DIRECTORY dyad_engine PROPERTIES UNITY_GROUP cuda)
 # The static runtime looks for the driver at its first call, so the library loads without one.
 target_link_libraries(dyad_engine PRIVATE CUDA::cudart_static)
 

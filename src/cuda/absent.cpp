@@ -29,9 +29,11 @@ void execute_legacy(const Op& /*op*/, const Request& /*request*/, cudaStream_t /
 }
 
 void synchronize(cudaStream_t /*stream*/) { report_absence(); }
+void load_all_kernels() { report_absence(); }
 
 void* allocate_bytes(size_t /*bytes*/, cudaStream_t /*stream*/) { report_absence(); }
 void release_bytes(void* /*data*/, cudaStream_t /*stream*/) noexcept {}
+void trim_pool() { report_absence(); }
 void copy_bytes(void* /*to*/, const void* /*from*/, size_t /*bytes*/, cudaStream_t /*stream*/) {
   report_absence();
 }
@@ -39,6 +41,8 @@ void copy_bytes(void* /*to*/, const void* /*from*/, size_t /*bytes*/, cudaStream
 cudaStream_t create_stream(int /*ordinal*/) { report_absence(); }
 void destroy_stream(cudaStream_t /*stream*/, int /*ordinal*/) noexcept {}
 void order_streams(cudaStream_t /*earlier*/, cudaStream_t /*later*/) { report_absence(); }
+cudaStream_t anchor_stream(int /*anchor*/) { report_absence(); }
+bool is_capturing(cudaStream_t /*stream*/) { report_absence(); }
 
 DeviceScope::DeviceScope(int /*ordinal*/) { report_absence(); }
 DeviceScope::~DeviceScope() = default;

@@ -11,6 +11,12 @@
 
 namespace dyad::detail::gpu {
 
+// Which parts of a legacy request only a kernel can read.
+struct DeviceParts {
+  bool shape_info[kOperandCount] = {};
+  bool extras = false;
+};
+
 class Backend {
  public:
   // `custom` has the kernels for a task of kCustomOp.
@@ -37,8 +43,9 @@ class Backend {
   void launch(const Prepared<PairwiseTask>& prepared, const Binding& binding) const;
   void launch(const Prepared<FusedTask>& prepared, const BindingFor<FusedTask>& binding) const;
 
-  // Launches a kernel that checks and plans for itself.
-  void launch(DevicePlannedJob& job, Types types) const;
+  // Launches a kernel that checks and plans the request for itself. The task need not have its shapes.
+  void launch_device_planned(const PairwiseTask& task, const Binding& binding, const Request& request,
+                             const DeviceParts& on_device) const;
 
   // These are the caller's extras, which a kernel that plans for itself reads again.
   void set_extras(const GivenExtras& extras, bool are_on_device) {
@@ -49,7 +56,9 @@ class Backend {
   [[nodiscard]] Locator& locator() { return locator_; }
 
  private:
-  [[nodiscard]] const GpuKernels& kernels_for(const Op& op, Types types, DType compute) const;
+  [[nodiscard]] const GpuKernels& kernels_for(const KernelCall& call) const;
+  // Hands a task that the host has checked to that kernel, for its extras or its many axes.
+  void launch_restated(const PairwiseTask& task, const Binding& binding) const;
 
   DeviceScope scope_;
   cudaStream_t stream_;

@@ -1,16 +1,25 @@
-// The float part of the lane vocabulary for a few scalars of one thread. An op with rare paths then tests
-// for them once a bundle, and the lanes' dependency chains interleave.
+// The lane vocabulary, but for integer division, on a few scalars of one thread. An op with rare paths then
+// tests for them once a bundle, and the lanes' dependency chains interleave.
 #pragma once
 
 #include <ops/lanes/scalar.h>
 
 namespace dyad::detail::gpu {
 
+// Runs a statement for each lane i. It is spelled out, since nvcc takes minutes over thousands of tiny loops.
+#define DYAD_FOR_LANE(lane, ...) \
+  if constexpr (constexpr size_t i = lane; i < N) __VA_ARGS__;
+#define DYAD_FOR_LANES(...)     \
+  static_assert(N <= 4);        \
+  DYAD_FOR_LANE(0, __VA_ARGS__) \
+  DYAD_FOR_LANE(1, __VA_ARGS__) \
+  DYAD_FOR_LANE(2, __VA_ARGS__) \
+  DYAD_FOR_LANE(3, __VA_ARGS__)
+
 // Returns a Result whose lane i is `expression`.
-#define DYAD_PER_LANE(Result, ...)                               \
-  Result result;                                                 \
-  DYAD_UNROLL                                                    \
-  for (size_t i = 0; i < N; ++i) result.lane[i] = (__VA_ARGS__); \
+#define DYAD_PER_LANE(Result, ...)               \
+  Result result;                                 \
+  DYAD_FOR_LANES(result.lane[i] = (__VA_ARGS__)) \
   return result
 
 template <size_t N>
@@ -23,11 +32,13 @@ struct BundleMask {
   DYAD_INLINE friend BundleMask operator||(BundleMask a, BundleMask b) {
     DYAD_PER_LANE(BundleMask, a.lane[i] | b.lane[i]);
   }
+  DYAD_INLINE friend BundleMask operator!=(BundleMask a, BundleMask b) {
+    DYAD_PER_LANE(BundleMask, a.lane[i] != b.lane[i]);
+  }
   DYAD_INLINE friend BundleMask operator!(BundleMask a) { DYAD_PER_LANE(BundleMask, !a.lane[i]); }
 
   DYAD_INLINE friend bool all(BundleMask a) {
-    DYAD_UNROLL
-    for (size_t i = 1; i < N; ++i) a.lane[0] &= a.lane[i];
+    DYAD_FOR_LANES(a.lane[0] &= a.lane[i])
 #ifdef __CUDA_ARCH__
     return __all_sync(__activemask(), a.lane[0]);  // a warp that split would run both paths
 #else
@@ -35,8 +46,7 @@ struct BundleMask {
 #endif
   }
   DYAD_INLINE friend bool any(BundleMask a) {
-    DYAD_UNROLL
-    for (size_t i = 1; i < N; ++i) a.lane[0] |= a.lane[i];
+    DYAD_FOR_LANES(a.lane[0] |= a.lane[i])
     return a.lane[0];
   }
 };
@@ -52,36 +62,34 @@ struct Bundle {
 
   Bundle() = default;
   template <class U, class = std::enable_if_t<std::is_arithmetic_v<U>>>
-  DYAD_INLINE Bundle(U number) {  // NOLINT: constants convert
-    DYAD_UNROLL
-    for (size_t i = 0; i < N; ++i) lane[i] = number;
-  }
-
+  DYAD_INLINE Bundle(U number){// NOLINT: constants convert
+                               DYAD_FOR_LANES(lane[i] = number)}
 #define DYAD_OPERATOR(Result, symbol)                             \
   DYAD_INLINE friend Result operator symbol(Bundle a, Bundle b) { \
     DYAD_PER_LANE(Result, a.lane[i] symbol b.lane[i]);            \
   }
-  DYAD_OPERATOR(Bundle, +)
-  DYAD_OPERATOR(Bundle, -)
-  DYAD_OPERATOR(Bundle, *)
-  DYAD_OPERATOR(Bundle, /)
-  DYAD_OPERATOR(Bundle, &)
-  DYAD_OPERATOR(Bundle, ^)
-  DYAD_OPERATOR(BundleMask<N>, ==)
-  DYAD_OPERATOR(BundleMask<N>, !=)
-  DYAD_OPERATOR(BundleMask<N>, <)
-  DYAD_OPERATOR(BundleMask<N>, >)
+  DYAD_OPERATOR(Bundle, +) DYAD_OPERATOR(Bundle, -) DYAD_OPERATOR(Bundle, *) DYAD_OPERATOR(Bundle, /)
+      DYAD_OPERATOR(Bundle, &) DYAD_OPERATOR(Bundle, |) DYAD_OPERATOR(Bundle, ^) DYAD_OPERATOR(Bundle, <<)
+          DYAD_OPERATOR(Bundle, >>) DYAD_OPERATOR(BundleMask<N>, ==) DYAD_OPERATOR(BundleMask<N>, !=)
+              DYAD_OPERATOR(BundleMask<N>, <) DYAD_OPERATOR(BundleMask<N>, >) DYAD_OPERATOR(BundleMask<N>, <=)
+                  DYAD_OPERATOR(BundleMask<N>, >=)
 #undef DYAD_OPERATOR
+                      DYAD_INLINE friend Bundle operator~(Bundle a) {
+    DYAD_PER_LANE(Bundle, ~a.lane[i]);
+  }
 
   DYAD_INLINE friend Bundle select(BundleMask<N> mask, Bundle a, Bundle b) {
     DYAD_PER_LANE(Bundle, select(mask.lane[i], a.lane[i], b.lane[i]));
   }
+  DYAD_INLINE friend Bundle min(Bundle a, Bundle b) { DYAD_PER_LANE(Bundle, min(a.lane[i], b.lane[i])); }
+  DYAD_INLINE friend Bundle max(Bundle a, Bundle b) { DYAD_PER_LANE(Bundle, max(a.lane[i], b.lane[i])); }
   DYAD_INLINE friend Bundle fma(Bundle a, Bundle b, Bundle c) {
     DYAD_PER_LANE(Bundle, fma(a.lane[i], b.lane[i], c.lane[i]));
   }
   DYAD_INLINE friend Bundle sqrt(Bundle a) { DYAD_PER_LANE(Bundle, sqrt(a.lane[i])); }
   DYAD_INLINE friend Bundle abs(Bundle a) { DYAD_PER_LANE(Bundle, abs(a.lane[i])); }
   DYAD_INLINE friend Bundle trunc(Bundle a) { DYAD_PER_LANE(Bundle, trunc(a.lane[i])); }
+  DYAD_INLINE friend Bundle floor(Bundle a) { DYAD_PER_LANE(Bundle, floor(a.lane[i])); }
 };
 
 template <int kCount, class T, size_t N>
@@ -107,5 +115,7 @@ DYAD_INLINE To lookup(const T (&table)[32], Bundle<Index, N> index) {
 }
 
 #undef DYAD_PER_LANE
+#undef DYAD_FOR_LANES
+#undef DYAD_FOR_LANE
 
 }  // namespace dyad::detail::gpu

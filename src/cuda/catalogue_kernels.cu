@@ -1,47 +1,62 @@
-// Every op of the catalogue in one kernel. This file is compiled once for each DYAD_KERNEL_TYPE.
+// The pairwise kernels for the catalogue's ops. This file is compiled once for each DYAD_KERNEL_TYPE.
+#include <algorithm>
+#include <array>
 #include <loops/cuda/pairwise_kernels.cuh>
 
-#include "cuda/bundle.cuh"
 #include "cuda/catalogue_kernels.h"
+#include "cuda/pack_ops.cuh"
 
 namespace dyad::detail::gpu {
 namespace {
-
-// Whether the kernel of one type can meet an operand of the other that needs converting.
-DYAD_INLINE constexpr bool converts(DType kernel, DType other) {
-  return !is_short_float(kernel) && !share_bits(kernel, other) &&
-         (!is_float(other) || (is_float(kernel) && size_of(other) < size_of(kernel)));
-}
 
 // kType is what the op reads. An unsigned type also serves the signed one of its size.
 template <DType kType>
 class CatalogueCompute {
  public:
-  static constexpr unsigned kInputSizes = is_short_float(kType) ? size_of(kType) : kAnySize;
+  using X = Raw<kType>;
+  using Y = X;
+  using Z = X;
+  static constexpr unsigned kPack = kChunkBytes / sizeof(X);
+  static constexpr unsigned kInputSizes = is_short_float(kType) ? sizeof(X) : kAnySize;
   static constexpr unsigned kResultSizes = kInputSizes | sizeof(bool);
-  // With fewer registers, float64's long ops would make every op spill.
-  static constexpr int kBlocks = kType == DType::Float64 ? kDevicePlannedBlocks : kPlannedBlocks;
+  static constexpr bool kConverts = true, kHasLightOps = true;
+  static constexpr bool kNeedsRegisters = kType == DType::Float64;
 
-  DYAD_DEVICE static void run(const Schedule& schedule, const Operands& operands) {
-    switch (schedule.kernel) {
+  template <OpSet kSet, class Visitor>
+  DYAD_DEVICE static void visit_op(OpChoice op, const Params& params, Chunk xs, Chunk ys, Visitor visitor) {
+    switch (op.id) {
 #define DYAD_ROW(id, name, ...) \
-  case OpId::name: return run_op<OpId::name>(schedule, operands);
+  case id: return visit_form<OpId::name, kType, kSet>(op, params, xs, ys, visitor);
       DYAD_CATALOGUE(DYAD_ROW)
 #undef DYAD_ROW
       default: DYAD_UNREACHABLE();
     }
   }
 
-  DYAD_DEVICE static void convert_input(const OperandLayout& port, unsigned count) {
+  // A light op is inline, so that choosing it overlaps the wait for its inputs.
+  template <OpSet kSet>
+  DYAD_DEVICE static Chunk apply(const KernelOp& op, Chunk xs, Chunk ys, int /*count*/) {
+    if constexpr (kSet == OpSet::Heavy)
+      return apply_heavy(op.choice, op.params, xs, ys);
+    else
+      return apply_inline<kSet>(op.choice, op.params, xs, ys);
+  }
+
+  DYAD_DEVICE static Chunk convert_input(DType from, Chunk chunk) {
+    return is_short_float(kType) ? chunk : convert_any_pack<kType, true>(from, chunk);
+  }
+  // An integer result is never wider than kType, so its sign does not matter.
+  DYAD_DEVICE static Chunk convert_result(DType to, Chunk chunk) {
+    return is_short_float(kType) ? chunk : convert_any_pack<kType, false>(to, chunk);
+  }
+
+  DYAD_DEVICE static void convert_input_tile(const OperandLayout& port, unsigned count) {
     visit(port.type, [&](auto tag) {
       if constexpr (converts(kType, decltype(tag)::kValue))
         convert_tile<kType, decltype(tag)::kValue>(buffer_of(port), count);
     });
   }
-
-  // An integer result is never wider than kType, so its sign does not matter.
-  DYAD_DEVICE static void convert_result(const Schedule& schedule, unsigned count) {
-    const OperandLayout& port = schedule.port[kZ];
+  DYAD_DEVICE static void convert_result_tile(const OperandLayout& port, unsigned count) {
     visit(port.type, [&](auto tag) {
       if constexpr (converts(kType, decltype(tag)::kValue))
         convert_tile<decltype(tag)::kValue, kType>(buffer_of(port), count);
@@ -49,62 +64,81 @@ class CatalogueCompute {
   }
 
  private:
-  template <OpId kId, DType kStored, DType kCompute, bool kWantsCoarse>
-  DYAD_DEVICE static void run_loop(const Schedule& schedule, const Operands& operands) {
-    constexpr DType kResult = uniform_types(kOp<kId>.family, kStored).z;
-    using T = Raw<kStored>;
-    using Z = Raw<kResult>;
-    constexpr int kLanes =
-        is_float(kCompute) && kHasForm<kId, kLongChain> ? kChunkBytes / size_of(kCompute) : 1;
-    const Params params = schedule.params;
-    for_each_pack<T, T, Z>(operands, schedule.port[kZ],
-                           [&]<int kCount>(const T(&xs)[kCount], const auto& ys, auto& zs, int /*run*/) {
-#pragma unroll
-                             for (int first = 0; first < kCount; first += kLanes) {
-                               Bundle<Raw<kCompute>, kLanes> x;
-                               Bundle<Raw<kCompute>, kLanes> y;
-                               Bundle<Raw<kCompute>, kLanes> z;
-#pragma unroll
-                               for (int i = 0; i < kLanes; ++i) {
-                                 x.lane[i] = convert<kCompute, kStored>(Scalar<T>(xs[first + i]));
-                                 y.lane[i] = convert<kCompute, kStored>(Scalar<T>(ys[first + i]));
-                               }
-                               if constexpr (kLanes > 1) {
-                                 z = apply_op<kId, kWantsCoarse>(x, y, params);
-                               } else {
-                                 z.lane[0] = apply_op<kId, kWantsCoarse>(x.lane[0], y.lane[0], params);
-                               }
-#pragma unroll
-                               for (int i = 0; i < kLanes; ++i)
-                                 zs[first + i] = convert<kResult, kCompute>(z.lane[i]).value;
-                             }
-                           });
+  template <OpSet kSet>
+  DYAD_DEVICE static Chunk apply_inline(OpChoice op, const Params& params, Chunk xs, Chunk ys) {
+    Chunk zs;
+    visit_op<kSet>(op, params, xs, ys, [&](auto /*type*/, auto function) { zs = function(xs, ys, kPack); });
+    return zs;
   }
 
-  template <OpId kId>
-  DYAD_DEVICE static void run_op(const Schedule& schedule, const Operands& operands) {
-    constexpr DType kCompute = is_short_float(kType) ? DType::Float32 : kType;
-    if constexpr (is_integer(kType)) {
-      constexpr DType kSigned = integer_type(log2_size_of(kType), true);
-      if constexpr (kHasKernel<kId, kSigned>) {
-        if (schedule.compute == kSigned) return run_loop<kId, kSigned, kSigned, false>(schedule, operands);
-      }
-    } else if constexpr (kType == DType::Float32 && kHasKernel<kId, kType> && kHasForm<kId, kCoarse>) {
-      if (wants_coarse(kType, schedule.port[kZ].type))
-        return run_loop<kId, kType, kType, true>(schedule, operands);
-    }
-    if constexpr (kHasKernel<kId, kCompute> &&
-                  (kType == kCompute || has_short_float_kernels(kOp<kId>.rule))) {
-      run_loop<kId, kType, kCompute, is_short_float(kType)>(schedule, operands);
-    }
+  // Two kernels share this function, which keeps the build short.
+  __device__ __attribute__((noinline)) static Chunk apply_heavy(OpChoice op, const Params& params, Chunk xs,
+                                                                Chunk ys) {
+    return apply_inline<OpSet::Heavy>(op, params, xs, ys);
   }
 };
+
+// One op on operands that need no converting, for a direct kernel alone.
+template <DType kType, OpId kId>
+struct OneOpCompute : CatalogueCompute<kType> {
+  static constexpr bool kConverts = false;
+  static constexpr bool kNeedsRegisters =
+      kType == DType::Float64 && set_of(kOp<kId>.kernel.cost) == OpSet::Heavy;
+
+  template <OpSet /*kSet*/>
+  DYAD_DEVICE static Chunk apply(const KernelOp& op, Chunk xs, Chunk ys, int count) {
+    Chunk zs;
+    PackOp<kId, kType, is_short_float(kType)>::visit(
+        op.choice, op.params, xs, ys, [&](auto /*type*/, auto function) { zs = function(xs, ys, count); });
+    return zs;
+  }
+};
+
+constexpr DType kModule = DType::DYAD_KERNEL_TYPE;
+using Compute = CatalogueCompute<kModule>;
+
+// The commonest ops on floats have a kernel each. Jumping to one among many would add a fifth to a small
+// call.
+template <OpId kId>
+constexpr bool kHasOwnKernel = is_float(kModule) && kOp<kId>.kernel.owner == kId &&
+                               (kHasForm<kId, kShortRows> || kHasForm<kId, kCheapPowers>);
+
+template <OpId kId>
+constexpr auto direct_kernel_of() {
+  constexpr OpSet kSet = set_of(kOp<kOp<kId>.kernel.owner>.kernel.cost);
+  if constexpr (kHasOwnKernel<kId>) {
+    return direct_kernel < OneOpCompute<kModule, kId>, kSet,
+           kSet == OpSet::Light ? kOneLightOpBlocks : kOneHeavyOpBlocks > ;
+  } else {
+    return direct_kernel<Compute, kSet>;
+  }
+}
+
+int launch_direct(const DirectPlan& plan, const Launch& launch) {
+#define DYAD_ROW(id, name, ...) launch_kernel<direct_kernel_of<OpId::name>(), DirectPlan>,
+  static constexpr std::array kLaunches{DYAD_CATALOGUE(DYAD_ROW)};
+#undef DYAD_ROW
+  const auto converts = [](const DirectOperand& operand) { return operand.converted != DType::None; };
+  if (std::none_of(plan.operand, plan.operand + kOperandCount, converts))
+    return kLaunches[plan.op.choice.id](plan, launch);
+  return plan.op.set == OpSet::Light ? launch_kernel<direct_kernel<Compute, OpSet::Light>>(plan, launch)
+                                     : launch_kernel<direct_kernel<Compute, OpSet::Heavy>>(plan, launch);
+}
+
+int load() {
+#define DYAD_ROW(id, name, ...) direct_kernel_of<OpId::name>(),
+  return load_kernels<DYAD_CATALOGUE(DYAD_ROW) direct_kernel<Compute, OpSet::Heavy>, staged_kernel<Compute>,
+                      device_planned_kernel<Compute>>();
+#undef DYAD_ROW
+}
 
 }  // namespace
 
 template <>
-const GpuKernels& catalogue_kernels<DType::DYAD_KERNEL_TYPE>() {
-  return kernels_for<CatalogueCompute<DType::DYAD_KERNEL_TYPE>>();
+const GpuKernels& catalogue_kernels<kModule>() {
+  static constexpr GpuKernels kKernels{launch_direct, launch_kernel<staged_kernel<Compute>, StagedJob>,
+                                       launch_kernel<device_planned_kernel<Compute>, DevicePlannedJob>, load};
+  return kKernels;
 }
 
 }  // namespace dyad::detail::gpu

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "cuda/context.h"
 #include "cuda/runtime.h"
 
 namespace dyad::detail::gpu {
@@ -31,15 +32,23 @@ int register_exit_handler() {
   return std::atexit(await_calls);
 }
 
-// Returns the GPU to go back to, if there is one.
-int enter(int ordinal) {
+// The runtime remembers the last GPU that a scope chose, even once the thread is bound to no context again.
+thread_local bool has_stale_device = false;
+
+// Returns the context to go back to. Going back by a GPU's number would make a context on GPU 0 for a thread
+// that had none.
+std::optional<CUctx_st*> enter(int ordinal) {
   if (is_exiting) throw Error(DYAD_DEVICE_ERROR, "the process is exiting");
   [[maybe_unused]] static const int registered = register_exit_handler();
-  if (ordinal == Device::kCurrent) return Device::kCurrent;
-  int current = 0;
-  require_success(cudaGetDevice(&current), "find the current device");
+  if (ordinal == Device::kCurrent) {
+    if (std::exchange(has_stale_device, false) && bound_context() == nullptr)
+      require_success(cudaSetDevice(0), "select the device");
+    return {};
+  }
+  CUctx_st* const previous = bound_context();
+  if (previous != nullptr && current_device() == ordinal) return {};
   require_success(cudaSetDevice(ordinal), "select the device");
-  return current == ordinal ? Device::kCurrent : current;
+  return previous;
 }
 
 }  // namespace
@@ -55,7 +64,10 @@ DeviceScope::DeviceScope(int ordinal) {
 }
 
 DeviceScope::~DeviceScope() {
-  if (previous_ != Device::kCurrent) cudaSetDevice(previous_);
+  if (previous_) {
+    bind_context(*previous_);
+    has_stale_device = *previous_ == nullptr;
+  }
   --open_scopes;
 }
 

@@ -2,6 +2,10 @@
 
 #include <dyad/device.h>
 
+#include <optional>
+
+struct CUctx_st;
+
 namespace dyad::detail::gpu {
 
 // Surrounds every use of CUDA. It makes a GPU current on this thread, and holds up the process's exit, which
@@ -14,7 +18,7 @@ class DeviceScope {
   ~DeviceScope();
 
  private:
-  [[maybe_unused]] int previous_ = Device::kCurrent;
+  [[maybe_unused]] std::optional<CUctx_st*> previous_;  // the context to go back to, which may be null
 };
 
 // This is for destructors. If the GPU has failed or the process is exiting, there is nothing left to release.

@@ -8,12 +8,6 @@
 namespace dyad::detail::gpu {
 namespace {
 
-// Which parts of a legacy request only a kernel can read.
-struct OnDevice {
-  bool shape_info[kOperandCount] = {};
-  bool extras = false;
-};
-
 bool is_on_device(Locator& locator, OpId op, const void* pointer, size_t alignment, const char* what) {
   const Memory memory = pointer == nullptr ? Memory::Pageable : locator.memory_of(pointer);
   if (memory == Memory::OtherDevice) refuse(op, describe(memory, what));
@@ -22,9 +16,9 @@ bool is_on_device(Locator& locator, OpId op, const void* pointer, size_t alignme
   return memory == Memory::Device;
 }
 
-OnDevice locate_parts(Locator& locator, const Op& op, const Request& request) {
+DeviceParts locate_parts(Locator& locator, const Op& op, const Request& request) {
   constexpr const char* kNames[] = {"x's shape info", "y's shape info", "z's shape info"};
-  OnDevice parts;
+  DeviceParts parts;
   const int64_t* const* infos = request.shape_info;
   for (int i = 0; i < kOperandCount; ++i) {
     if (infos[i] == nullptr) throw_if(fault(Cause::NullShapeInfo, i), op.id);
@@ -38,47 +32,45 @@ OnDevice locate_parts(Locator& locator, const Op& op, const Request& request) {
   return parts;
 }
 
-void run_with_host_shapes(Backend& backend, const Op& op, const Request& request, bool extras_are_on_device) {
-  Prepared<PairwiseTask> prepared;
+// Extras on the device are left for the kernel to read.
+void check_on_host(const Op& op, const Request& request, bool extras_are_on_device, PairwiseTask& task) {
   if (extras_are_on_device) {
-    throw_if(check_request(op, request, prepared.task), prepared.task);
+    throw_if(check_request(op, request, task), task);
+    task.step[0].params = {};
   } else {
     const DefaultFloatEnvironment environment;
-    check_task(op, request, prepared.task);
+    check_task(op, request, task);
   }
+}
+
+void run_with_host_shapes(Backend& backend, const Op& op, const Request& request, bool extras_are_on_device) {
+  Prepared<PairwiseTask> prepared;
+  check_on_host(op, request, extras_are_on_device, prepared.task);
   prepared.make_plan();
   backend.set_extras(request.extras, extras_are_on_device);
   run(backend, prepared, request.data);
 }
 
-// The host checks what it can see, and the kernel checks the rest.
+// The host checks the call as if on single elements, and the kernel checks the shapes.
 void run_with_device_shapes(Backend& backend, const Op& op, const Request& request,
-                            const OnDevice& on_device) {
-  PairwiseTask task{};
-  task.op = op;
-  const Types types{request.stated[kX], request.stated[kY], request.stated[kZ]};
-  throw_if(make_step(op, kX, kY, types, request.extras, task.step[0]), op.id);
+                            const DeviceParts& on_device) {
+  static constexpr int64_t kUntypedElement[] = {0, 0, 1, 'c'};
+  Request shapeless = request;
+  std::ranges::fill(shapeless.shape_info, kUntypedElement);
+  PairwiseTask task;
+  check_on_host(op, shapeless, on_device.extras, task);
 
-  DevicePlannedJob job;
-  job.op = op;
-  job.request = request;
   Binding binding{};
   for (int i = 0; i < kOperandCount; ++i) {
-    binding.data[i] = static_cast<char*>(const_cast<void*>(request.data[i]));
-    if (on_device.shape_info[i]) continue;
-    // A bad shape info is left for the kernel to report, and its operand then counts as empty here.
-    if (read_shape_info(request.shape_info[i], request.stated[i], i, task.operand[i]))
-      task.operand[i].length = 0;
-    std::copy_n(request.shape_info[i], words_read(request.shape_info[i][0]), job.shape_info[i]);
-    job.request.shape_info[i] = nullptr;
+    if (i == kZ || task.reads(i)) binding.data[i] = static_cast<char*>(const_cast<void*>(request.data[i]));
+    // An input can go by value only if the host knows that it has one element.
+    ShapeRef shape{};
+    const bool is_known =
+        !on_device.shape_info[i] && !read_shape_info(request.shape_info[i], request.stated[i], i, shape);
+    task.operand[i].length = is_known ? shape.length : 0;
   }
   backend.place(task, binding);
-  for (const int input : {kX, kY}) {
-    job.values.bits[input] = binding.value[input];
-    job.values.is_set[input] = binding.data[input] != request.data[input];
-  }
-  backend.set_extras(request.extras, on_device.extras);
-  backend.launch(job, types);
+  backend.launch_device_planned(task, binding, request, on_device);
 }
 
 }  // namespace
@@ -90,7 +82,7 @@ void execute(const Op& op, const Request& request, cudaStream_t stream) {
 
 void execute_legacy(const Op& op, const Request& request, cudaStream_t stream, const GpuKernels* custom) {
   Backend backend(stream, custom);
-  const OnDevice on_device = locate_parts(backend.locator(), op, request);
+  const DeviceParts on_device = locate_parts(backend.locator(), op, request);
   if (std::ranges::count(on_device.shape_info, true) > 0)
     return run_with_device_shapes(backend, op, request, on_device);
   run_with_host_shapes(backend, op, request, on_device.extras);

@@ -20,4 +20,7 @@ void execute_legacy(const Op& op, const Request& request, cudaStream_t stream, c
 // Waits for the stream, and throws a fault that one of its kernels found.
 void synchronize(cudaStream_t stream);
 
+// Loads every kernel into the current GPU, which CUDA would otherwise do at each one's first launch.
+void load_all_kernels();
+
 }  // namespace dyad::detail::gpu

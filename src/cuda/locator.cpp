@@ -7,6 +7,7 @@
 
 #include <system_error>
 
+#include "cuda/context.h"
 #include "cuda/runtime.h"
 
 namespace dyad::detail::gpu {
@@ -26,6 +27,10 @@ bool host_can_read(const void* pointer) {
 }  // namespace
 
 Memory Locator::ask_cuda(const void* pointer) {
+  if (is_plain_device_memory(pointer)) [[likely]] {
+    entry_for(pointer) = page_of(pointer);
+    return Memory::Device;
+  }
   cudaPointerAttributes attributes{};
   require_success(cudaPointerGetAttributes(&attributes, pointer), "classify a pointer");
   if (attributes.type == cudaMemoryTypeUnregistered) {
@@ -34,16 +39,12 @@ Memory Locator::ask_cuda(const void* pointer) {
   }
   if (attributes.devicePointer == nullptr) {
     // A thread that has made no CUDA call yet has no context, from which nothing is reachable.
-    int device = 0;
-    require_success(cudaGetDevice(&device), "find the current device");
-    require_success(cudaSetDevice(device), "set up the current device");
+    require_success(cudaSetDevice(current_device()), "set up the current device");
     require_success(cudaPointerGetAttributes(&attributes, pointer), "classify a pointer");
   }
   if (attributes.type == cudaMemoryTypeHost)
     return attributes.devicePointer == pointer ? Memory::Pinned : Memory::Pageable;
-  if (attributes.devicePointer == nullptr) return Memory::OtherDevice;
-  if (attributes.type == cudaMemoryTypeDevice) entry_for(pointer) = page_of(pointer);
-  return Memory::Device;
+  return attributes.devicePointer == nullptr ? Memory::OtherDevice : Memory::Device;
 }
 
 std::string describe(Memory unreachable, std::string_view name) {

@@ -21,25 +21,31 @@ void require_success(int status, const char* action) {
               fmt::format("{}: {} ({})", what, cudaGetErrorString(error), cudaGetErrorName(error)));
 }
 
-bool is_capturing(cudaStream_t stream) {
-  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-  require_success(cudaStreamIsCapturing(stream, &capture), "query the stream");
-  return capture != cudaStreamCaptureStatusNone;
+int current_device() {
+  int device = 0;
+  require_success(cudaGetDevice(&device), "find the current device");
+  return device;
 }
 
 int device_attribute(int name) {
-  int device = 0;
   int value = 0;
-  require_success(cudaGetDevice(&device), "find the current device");
-  require_success(cudaDeviceGetAttribute(&value, static_cast<cudaDeviceAttr>(name), device),
+  require_success(cudaDeviceGetAttribute(&value, static_cast<cudaDeviceAttr>(name), current_device()),
                   "describe the device");
   return value;
 }
 
-unsigned resident_blocks(int most_each, int shared_bytes) {
-  const int each =
-      smaller(most_each, device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / shared_bytes);
-  return static_cast<unsigned>(each * device_attribute(cudaDevAttrMultiProcessorCount));
+namespace {
+
+// A failure here means that there is no GPU, which the call that follows reports.
+int exchange_capture_mode(int mode) {
+  auto exchanged = static_cast<cudaStreamCaptureMode>(mode);
+  cudaThreadExchangeStreamCaptureMode(&exchanged);
+  return exchanged;
 }
+
+}  // namespace
+
+RelaxedCapture::RelaxedCapture() : previous_mode_(exchange_capture_mode(cudaStreamCaptureModeRelaxed)) {}
+RelaxedCapture::~RelaxedCapture() { exchange_capture_mode(previous_mode_); }
 
 }  // namespace dyad::detail::gpu

@@ -6,20 +6,30 @@
 #include <utility>
 
 #include "cuda/memory.h"
+#include "cuda/streams.h"
 
 namespace dyad::detail::gpu {
 
 // Throws dyad::Error for a cudaError_t other than success. `action` completes "CUDA failed to".
 void require_success(int status, const char* action);
 
-bool is_capturing(cudaStream_t stream);
+int current_device();
 
 // A cudaDeviceAttr of the current device.
 int device_attribute(int name);
 
-// How many blocks the current device runs at once, if shared memory is all that holds it below `most_each`
-// on a multiprocessor.
-unsigned resident_blocks(int most_each, int shared_bytes);
+// While any thread captures a graph in CUDA's default mode, allocating, freeing or waiting on another thread
+// ruins that capture. This says that such calls have nothing to do with it, for as long as it lives.
+class RelaxedCapture {
+ public:
+  RelaxedCapture();
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+  ~RelaxedCapture();
+
+ private:
+  int previous_mode_;
+};
 
 // Device memory that is allocated and freed in a stream's order.
 class StreamBuffer {

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
+#include "cuda/context.h"
 #include "cuda/device_scope.h"
 #include "cuda/runtime.h"
 #include "engine/errors.h"
@@ -31,6 +32,19 @@ void order_streams(cudaStream_t earlier, cudaStream_t later) {
   const std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> owner(event, cudaEventDestroy);
   require_success(cudaEventRecord(event, earlier), "order two streams");
   require_success(cudaStreamWaitEvent(later, event, 0), "order two streams");
+}
+
+bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  require_success(cudaStreamIsCapturing(stream, &capture), "query the stream");
+  return capture != cudaStreamCaptureStatusNone;
+}
+
+cudaStream_t anchor_stream(int anchor) {
+  Context& context = current_context();
+  return context.made_once(context.anchors.at(anchor), [](cudaStream_t* stream) {
+    require_success(cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking), "create a stream");
+  });
 }
 
 }  // namespace dyad::detail::gpu

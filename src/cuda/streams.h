@@ -6,11 +6,23 @@
 
 namespace dyad::detail::gpu {
 
+// These are cudaStreamLegacy and cudaStreamPerThread, for code without CUDA's headers.
+inline cudaStream_t legacy_stream() { return reinterpret_cast<cudaStream_t>(1); }
+inline cudaStream_t per_thread_stream() { return reinterpret_cast<cudaStream_t>(2); }
+
 cudaStream_t create_stream(int ordinal);
 // CUDA finishes the queued work first, without making this thread wait.
 void destroy_stream(cudaStream_t stream, int ordinal) noexcept;
 
 // Later work on `later` waits for what `earlier` has queued so far. Both are on the current GPU.
 void order_streams(cudaStream_t earlier, cudaStream_t later);
+
+bool is_capturing(cudaStream_t stream);
+
+// cudaStreamPerThread names another stream on each thread, so it cannot order the work on an array that
+// threads share. Such an array has an anchor for that: one of a few streams of the current GPU, which last as
+// long as it.
+inline constexpr int kAnchors = 32;
+cudaStream_t anchor_stream(int anchor);
 
 }  // namespace dyad::detail::gpu

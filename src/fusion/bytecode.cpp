@@ -22,7 +22,7 @@ std::optional<Opcodes> power_codes(const Step& step, std::optional<uint64_t> exp
   });
   const CheapPower power = cheap_power_for(exponent);
   if (power == CheapPower::Square) return Opcodes{Opcode::Square, {}};
-  // The coarse form has no other shortcut, and a step must give the bits of its op alone.
+  // The coarse form has formulas of its own, and a step must give the bits of its op alone.
   if (wants_coarse(step.compute, step.types.z)) return {};
   if (power == CheapPower::Cube) return Opcodes{Opcode::Cube, {}};
   if (power == CheapPower::Root) return Opcodes{Opcode::Root, {}};

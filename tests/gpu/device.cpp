@@ -2,6 +2,8 @@
 
 #include <dyad/dyad.h>
 
+#include <thread>
+
 #include "support/legacy_classes.h"
 
 extern const bool tests_need_a_gpu = true;
@@ -54,6 +56,11 @@ DeviceBytes upload(const void* bytes, size_t count) {
   return device;
 }
 
+void delay(cudaStream_t stream) {
+  const auto sleep = [](void* /*unused*/) { std::this_thread::sleep_for(std::chrono::milliseconds(200)); };
+  require_cuda(cudaLaunchHostFunc(stream, sleep, nullptr));
+}
+
 Mirror::Mirror(const std::vector<View>& views) {
   for (const View& view : views) {
     if (!copies_.contains(view.storage.get())) copies_[view.storage.get()] = upload(*view.storage);
@@ -99,6 +106,13 @@ Engine legacy_on_gpu(unsigned resident) {
                                (resident & 8) != 0 ? device_extras.get() : extras.data());
     mirror.finish(stream.get());
   };
+}
+
+void run_in_tiles(const Job& job) {
+  Job padded = job;
+  padded.z.extents.insert(padded.z.extents.begin(), 9, 1);
+  padded.z.strides.insert(padded.z.strides.begin(), 9, 1);
+  legacy_on_gpu(kAllResident)(padded);
 }
 
 }  // namespace dyad::test

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
+#include <dyad/dyad.h>
 
 #include <map>
 
@@ -47,6 +48,37 @@ class Stream {
   cudaStream_t stream_ = nullptr;
 };
 
+// Makes the stream's later work start a good while after the host has gone on.
+void delay(cudaStream_t stream);
+
+// The work that is queued on a stream, to be replayed on another.
+class Graph {
+ public:
+  template <class Work>
+  Graph(cudaStream_t stream, Work work) {
+    cudaGraph_t graph = nullptr;
+    require_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    work();
+    require_cuda(cudaStreamEndCapture(stream, &graph));
+    require_cuda(cudaGraphInstantiate(&executable_, graph, 0));
+    require_cuda(cudaGraphDestroy(graph));
+  }
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  ~Graph() { cudaGraphExecDestroy(executable_); }
+
+  // Returns dyad_cuda_synchronize's status.
+  int run() {
+    require_cuda(cudaDeviceSynchronize());
+    require_cuda(cudaGraphLaunch(executable_, stream_.get()));
+    return dyad_cuda_synchronize(stream_.get());
+  }
+
+ private:
+  cudaGraphExec_t executable_ = nullptr;
+  Stream stream_;
+};
+
 // Some views' storage on the device. Views that share storage still do.
 class Mirror {
  public:
@@ -68,5 +100,8 @@ void run_on_gpu(const Job& job);
 // set.
 Engine legacy_on_gpu(unsigned resident);
 inline constexpr unsigned kAllResident = 15;
+
+// The same with all of them on the device, and a z of so high a rank that even a small job is cut into tiles.
+void run_in_tiles(const Job& job);
 
 }  // namespace dyad::test

@@ -89,7 +89,7 @@ TEST_CASE("more than 2^32 elements are right: broadcast, transposed and dense", 
   check_layouts(kHugeRows);
 }
 
-// For racecheck, whose time grows with the elements. The remainder keeps the alignments and the edge tiles.
+// This one runs on any GPU. The remainder keeps the alignments and the edge tiles.
 TEST_CASE("fewer rows of that length are right: broadcast, transposed and dense", "[large]") {
   check_layouts(kHugeRows % 4096);
 }

@@ -48,6 +48,11 @@ TEST_CASE("random programs on the GPU give the bits of one call for each step", 
   check_random_programs(kGpu, 1500);
 }
 
+// It is small enough for racecheck.
+TEST_CASE("the interpreter's uses of shared memory give the right bits", "[fused][shared]") {
+  check_random_programs(kGpu, 30);
+}
+
 TEST_CASE("programs with the most inputs and steps are right on the GPU", "[fused]") {
   check_largest_programs(kGpu);
 }

@@ -33,33 +33,6 @@ struct Arrays {
   [[nodiscard]] Numbers result() const { return download<float>(z.get(), 6); }
 };
 
-class Graph {
- public:
-  template <class Work>
-  Graph(cudaStream_t stream, Work work) {
-    cudaGraph_t graph = nullptr;
-    require_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-    work();
-    require_cuda(cudaStreamEndCapture(stream, &graph));
-    require_cuda(cudaGraphInstantiate(&executable_, graph, 0));
-    require_cuda(cudaGraphDestroy(graph));
-  }
-  Graph(const Graph&) = delete;
-  Graph& operator=(const Graph&) = delete;
-  ~Graph() { cudaGraphExecDestroy(executable_); }
-
-  // Returns dyad_cuda_synchronize's status.
-  int run() {
-    require_cuda(cudaDeviceSynchronize());
-    require_cuda(cudaGraphLaunch(executable_, stream_.get()));
-    return dyad_cuda_synchronize(stream_.get());
-  }
-
- private:
-  cudaGraphExec_t executable_ = nullptr;
-  Stream stream_;
-};
-
 void overwrite(const DeviceBytes& buffer, const auto& items) {
   require_cuda(
       cudaMemcpy(buffer.get(), items.data(), items.size() * sizeof items[0], cudaMemcpyHostToDevice));
@@ -83,8 +56,7 @@ TEST_CASE_METHOD(Arrays, "a captured call reads its shape infos and extras anew 
   CHECK_THAT(dyad_last_error(), says("Axpy: y (4 elements) neither broadcasts"));
 }
 
-TEST_CASE_METHOD(Arrays, "a captured call, whose blocks take fixed shares, covers every tile",
-                 "[large][graph]") {
+TEST_CASE_METHOD(Arrays, "a captured call covers an array that is longer than its grid", "[large][graph]") {
   Numbers counting(10'000'001);
   std::iota(counting.begin(), counting.end(), 0.0F);
   x = z = upload(counting);
@@ -209,6 +181,35 @@ TEST_CASE_METHOD(Arrays, "a fault belongs to a stream, whichever handle names it
                             words(matrix), nullptr);
   CHECK(dyad_cuda_synchronize(cudaStreamPerThread) == DYAD_OK);
   CHECK(dyad_cuda_synchronize(cudaStreamLegacy) == DYAD_BAD_ARGUMENT);
+}
+
+TEST_CASE_METHOD(Arrays, "the null stream waits for the faults of a non-blocking one") {
+  launch(sd::pairwise::Add, matrix);
+  delay(stream.get());
+  launch(sd::pairwise::Add, too_short);
+  CHECK(dyad_cuda_synchronize(nullptr) == DYAD_BAD_ARGUMENT);
+  CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
+}
+
+TEST_CASE_METHOD(Arrays, "the faults of streams that are gone reach no other stream but the null one",
+                 "[large]") {
+  constexpr int kRounds = 3;
+  constexpr int kStreams = 500;  // All rounds together would overflow the log on the device.
+  for (int round = 0; round < kRounds; ++round) {
+    for (int i = 0; i < kStreams; ++i) {
+      Stream gone;
+      Floats::executeCudaShaped(dims, gone.address(), 0, x.get(), words(matrix), y.get(), words(too_short),
+                                z.get(), words(matrix), nullptr);
+    }
+    launch(sd::pairwise::Subtract, too_short);
+    require_cuda(cudaDeviceSynchronize());
+    CHECK(dyad_cuda_synchronize(Stream().get()) == DYAD_OK);
+    CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_BAD_ARGUMENT);
+    CHECK_THAT(dyad_last_error(), says("Subtract"));
+  }
+  int collected = 0;
+  while (dyad_cuda_synchronize(nullptr) == DYAD_BAD_ARGUMENT) ++collected;
+  CHECK(collected == kRounds * kStreams);
 }
 
 void check_threads(size_t calls) {

@@ -10,6 +10,18 @@ namespace {
 
 void check_c_interface(const Job& job) { check_same_bits(run_on_gpu, job); }
 
+// Runs the job through executeCudaShaped with each reversed axis turned forwards.
+void check_forward_job(Job job) {
+  for (View* view : {&job.x, &job.y, &job.z}) {
+    for (size_t axis = 0; axis < view->strides.size(); ++axis) {
+      int64_t& stride = view->strides[axis];
+      view->offset += std::min<int64_t>(stride, 0) * (view->extents[axis] - 1);
+      stride = std::abs(stride);
+    }
+  }
+  check_same_bits(legacy_on_gpu(kAllResident), with_legacy_extras(job));
+}
+
 TEST_CASE("dyad_cuda_exec gives the CPU's bits for every op and type", "[values]") {
   for_each_dense_job(uniform_signatures(), 4000, check_c_interface);
   Random random(1);
@@ -64,11 +76,42 @@ TEST_CASE("executeCudaShaped gives the CPU's bits on random layouts, wherever it
   });
 }
 
-TEST_CASE("unaligned rows give the CPU's bits") { check_unaligned_rows(run_on_gpu); }
+// The quick planner takes only positive strides, which random layouts seldom have in all three operands.
+TEST_CASE("a kernel's quick plan gives the CPU's bits on permuted, padded and broadcast layouts") {
+  for_each_scattered_job(legacy_signatures(), 1500, check_forward_job);
+}
+
+TEST_CASE("tiles give the CPU's bits on random layouts") {
+  for_each_scattered_job(legacy_signatures(), 1000,
+                         [](const Job& job) { check_same_bits(run_in_tiles, with_legacy_extras(job)); });
+}
+
+TEST_CASE("unaligned rows give the CPU's bits") {
+  check_unaligned_rows(run_on_gpu);
+  check_unaligned_rows(legacy_on_gpu(kAllResident));
+  check_unaligned_rows(run_in_tiles);
+}
+
+// It is small enough for racecheck.
+TEST_CASE("each use of shared memory gives the CPU's bits", "[shared]") {
+  for_each_scattered_job(legacy_signatures(), 40, [](const Job& job) {
+    check_forward_job(job);
+    check_same_bits(run_in_tiles, with_legacy_extras(job));
+  });
+  // The host sends these to tiles, since y is wider than the op's type.
+  Random random(1);
+  const View wide = View::random(random, DType::Int64, {70, 70});
+  for (const DType type : {DType::UInt8, DType::Float16, DType::Float32}) {
+    const View x = View::random(random, type, {70, 70});
+    for (const View& y : {wide, wide.with({70, 70}, {1, 70}), wide.with({70}, {1})})
+      check_c_interface({OpId::Subtract, x.with({70, 70}, {1, 70}), y, View::dense(type, {70, 70})});
+  }
+}
 
 TEST_CASE("full tiles give the CPU's bits", "[large]") {
   check_large_layouts(run_on_gpu);
   check_large_layouts(legacy_on_gpu(kAllResident));
+  check_large_layouts(run_in_tiles);
 }
 
 TEST_CASE("a rank too high for a planned launch is planned on the device") {

@@ -41,7 +41,7 @@ void check_scalars_of(DType type, const Engine& engine) {
     const View array = View::random(random, type, {203});
     for (const Op& row : kCatalogue) {
       if (row.family != signature.family) continue;
-      for (const Value value : {0.0L, 1.0L, -1.0L, 2.0L, 3.0L, 0.5L, -7.0L, kInf, kNan}) {
+      for (const Value value : {0.0L, 1.0L, -1.0L, 2.0L, 3.0L, 0.5L, -2.0L, -0.5L, -7.0L, kInf, kNan}) {
         const View scalar = View::of(type, {value}, {});
         const auto extras = pick(random, extras_to_try(row));
         check_same_bits(engine, {row.id, array, scalar, View::dense(z_type, {203}), extras});

@@ -35,15 +35,6 @@ DYAD_DEVICE void await_copies() {
   __syncthreads();
 }
 
-template <class T>
-DYAD_DEVICE uint4 repeat(T value) {
-  const auto low = static_cast<uint32_t>(value) * (sizeof(T) == 1   ? 0x01010101U
-                                                   : sizeof(T) == 2 ? 0x00010001U
-                                                                    : 1U);
-  const auto high = sizeof(T) == 8 ? static_cast<uint32_t>(static_cast<uint64_t>(value) >> 32) : low;
-  return {low, high, low, high};
-}
-
 // 16 adjacent bytes from any address: the aligned chunks that hold them, shifted into place. So it reads up
 // to 15 bytes on either side, which cannot fault, and which the operand's `end` keeps within its allocation.
 DYAD_DEVICE uint4 load_shifted(const char* address) {

@@ -7,27 +7,43 @@
 
 namespace dyad::detail::gpu {
 
-template <class OpType, class X, class Y, class Z, class Extra>
+template <class OpType, class CallersX, class CallersY, class CallersZ, class Extra>
 struct CustomCompute {
-  static constexpr unsigned kInputSizes = sizeof(X) | sizeof(Y), kResultSizes = sizeof(Z);
-  static constexpr int kBlocks = kPlannedBlocks;
+  using X = Stored<CallersX>;
+  using Y = Stored<CallersY>;
+  using Z = CallersZ;
+  static constexpr unsigned kPack = kChunkBytes / larger(larger(sizeof(X), sizeof(Y)), sizeof(Z));
+  static constexpr unsigned kInputSizes = sizeof(X) | sizeof(Y);
+  static constexpr unsigned kResultSizes = sizeof(Z);
+  static constexpr bool kConverts = false, kHasLightOps = false, kNeedsRegisters = false;
 
-  DYAD_DEVICE static void run(const Schedule& schedule, const Operands& operands) {
-    auto* extra = static_cast<Extra*>(const_cast<void*>(schedule.params.user));
-    for_each_pack<Stored<X>, Stored<Y>, Z>(
-        operands, schedule.port[kZ],
-        [&]<int kCount>(const auto& xs, const auto& ys, Z(&zs)[kCount], int run) {
-#pragma unroll
-          for (int i = 0; i < kCount; ++i) {
-            if (i < run)
-              zs[i] = static_cast<Z>(OpType::op(static_cast<X>(xs[i]), static_cast<Y>(ys[i]), extra));
-          }
-        });
+  template <OpSet /*kSet*/>
+  DYAD_DEVICE static Chunk apply(const KernelOp& op, Chunk xs, Chunk ys, int count) {
+    return apply_to_first(count, op.params, xs, ys);
   }
 
-  // The op takes and gives the stored types.
-  DYAD_DEVICE static void convert_input(const OperandLayout& /*port*/, unsigned /*count*/) {}
-  DYAD_DEVICE static void convert_result(const Schedule& /*schedule*/, unsigned /*count*/) {}
+  template <OpSet /*kSet*/, class Visitor>
+  DYAD_DEVICE static void visit_op(OpChoice /*op*/, const Params& params, Chunk /*xs*/, Chunk /*ys*/,
+                                   Visitor visitor) {
+    visitor(UnsignedOfSize<sizeof(Z)>{},
+            [params](Chunk xs, Chunk ys, int count) { return apply_to_first(count, params, xs, ys); });
+  }
+
+ private:
+  // The op may have side effects, so it never sees a leftover.
+  DYAD_DEVICE static Chunk apply_to_first(int count, const Params& params, Chunk x_chunk, Chunk y_chunk) {
+    auto* extra = static_cast<Extra*>(const_cast<void*>(params.user));
+    const auto xs = to_pack<X, kPack>(x_chunk);
+    const auto ys = to_pack<Y, kPack>(y_chunk);
+    Pack<Z, kPack> zs{};
+#pragma unroll
+    for (int i = 0; i < static_cast<int>(kPack); ++i) {
+      if (i < count)
+        zs.element[i] = static_cast<Z>(
+            OpType::op(static_cast<CallersX>(xs.element[i]), static_cast<CallersY>(ys.element[i]), extra));
+    }
+    return to_chunk(zs);
+  }
 };
 
 }  // namespace dyad::detail::gpu

@@ -1,27 +1,21 @@
 // What a launch passes to its kernel.
 #pragma once
 
+#include <loops/cuda/direct/plan.h>
 #include <loops/cuda/schedule.h>
 #include <loops/entry.h>
 
 namespace dyad::detail::gpu {
 
-// One-element inputs in host memory, by operand.
-struct HostValues {
-  uint64_t bits[2];
-  bool is_set[2];
-};
-
-// Planned on the host. It is kept small, since a launch costs more for larger arguments.
-struct PlannedJob {
+struct StagedJob {
   static constexpr int kMaxSteps = 12;
   Schedule schedule;
   AxisWithDivisor steps[kMaxSteps];
 };
 
-// Where kernels leave faults for dyad_cuda_synchronize: the first of each stream.
+// Where kernels leave the first fault of each stream, until the host collects it.
 struct FaultLog {
-  static constexpr int kSize = 64;
+  static constexpr int kSize = 1024;
   static constexpr unsigned long long kFree = 0, kAnyStream = 1;
 
   struct Entry {
@@ -30,29 +24,28 @@ struct FaultLog {
     OpId op;
     bool complete;
   };
+  bool has_news;  // This is set after an entry is complete, so that the host seldom has to read the rest.
   Entry entry[kSize];
 };
 
-// Checked and planned by the kernel. Whatever was on the host travels in the job.
+// A call that the kernel checks and plans, because the host cannot see its shape infos or its extras.
 struct DevicePlannedJob {
-  Request request;  // with a null pointer for each such part
+  KernelCall call;
+  Request request;  // A shape info that was on the host is null here, and is carried below.
+  uint32_t type_bits[kOperandCount];
+  // These lengths bound the calls that get a direct plan. They are 0 if the types or addresses allow none.
+  uint32_t longest_direct, longest_direct_transposed;
+  bool has_device_extras;  // If so, the call's params are still to be made.
   Op op;
-  HostValues values;
   FaultLog* log;
   unsigned long long owner;
-  unsigned* tile_counter;  // hands out tiles as blocks come free; with none, each takes a fixed share
-  bool has_host_extras;
-  uint64_t extras[kMaxExtras];
-  int64_t shape_info[kOperandCount][kMaxShapeInfoWords];
-};
+  int64_t carried[kOperandCount][kMaxShapeInfoWords];
 
-// Blocks on a multiprocessor, which leave each thread 48 and 64 registers.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
-inline constexpr int kPlannedBlocks = 4;  // sm_75 has no room for a fifth
-#else
-inline constexpr int kPlannedBlocks = 5;
-#endif
-inline constexpr int kDevicePlannedBlocks = 4;
+  DYAD_INLINE const int64_t* shape_info(int operand) const {
+    const int64_t* const on_device = request.shape_info[operand];
+    return on_device != nullptr ? on_device : carried[operand];
+  }
+};
 
 struct Launch {
   unsigned blocks, shared_bytes;
@@ -63,10 +56,12 @@ struct Launch {
 
 namespace dyad::detail {
 
-// The launches go through the CUDA runtime that the kernels were built with. Each returns a cudaError_t.
+// These go through the CUDA runtime that the kernels were built with. Each returns a cudaError_t.
 struct GpuKernels {
-  int (*launch_planned)(const gpu::PlannedJob& job, const gpu::Launch& launch);
+  int (*launch_direct)(const gpu::DirectPlan& plan, const gpu::Launch& launch);
+  int (*launch_staged)(const gpu::StagedJob& job, const gpu::Launch& launch);
   int (*launch_device_planned)(const gpu::DevicePlannedJob& job, const gpu::Launch& launch);
+  int (*load)();
 };
 
 }  // namespace dyad::detail

@@ -1,61 +1,123 @@
-// The loop that runs an op over a staged tile, and stores its results in z or in z's buffer.
+// A block's work on one tile: stage x and y in shared memory, whatever their layouts, adapt them to z's order
+// and the op's type, run the op, and store the results in z or by way of z's buffer.
 #pragma once
 
-#include <loops/cuda/tile.cuh>
+#include <loops/cuda/adapt.cuh>
+#include <loops/cuda/staging.cuh>
+#include <loops/cuda/writing.cuh>
 
 namespace dyad::detail::gpu {
 
-// A tile whose inputs are in shared memory, in z's order and in the kernel's types.
-struct Operands {
-  TileShape shape;
-  const char* x;
-  const char* y;
-  unsigned x_mask, y_mask;  // 0 for a constant
-  char* z;                  // in global memory, or null for z's buffer
-  int64_t z_row_stride;
-};
-
-// Calls op(xs, ys, zs, run) for each pack of a tile. Its elements from `run` on are leftovers.
-template <class X, class Y, class Z, class Function>
-DYAD_DEVICE void for_each_pack(const Operands& tile, const OperandLayout& z_port, Function op) {
-  constexpr unsigned kWidest = larger(larger(sizeof(X), sizeof(Y)), sizeof(Z));
-  constexpr unsigned kCount = smaller(kChunkBytes / kWidest, kMaxPack);
-  const TileShape& shape = tile.shape;
-  const unsigned first = threadIdx.x * kCount;
-  if (shape.run(first) <= 0) return;
-  const Box out = tile.z != nullptr
-                      ? Box{shape, tile.z, sizeof(Z), tile.z_row_stride}
-                      : Box{shape, buffer_of(z_port), sizeof(Z), int64_t{sizeof(Z)} << shape.log2_width};
-  char* z = out.locate(first).address;
-  const int64_t step = out.distance_of(kThreads * kCount);
-#pragma unroll 1
-  for (unsigned cell = first; cell < shape.end(); cell += kThreads * kCount, z += step) {
-    const auto xs = *reinterpret_cast<const Pack<X, kCount>*>(tile.x + (cell & tile.x_mask) * sizeof(X));
-    const auto ys = *reinterpret_cast<const Pack<Y, kCount>*>(tile.y + (cell & tile.y_mask) * sizeof(Y));
-    Pack<Z, kCount> zs{};
-    op(xs.element, ys.element, zs.element, shape.run(cell));
-    *reinterpret_cast<decltype(zs)*>(z) = zs;
+template <class Compute>
+DYAD_DEVICE void adapt_input(const Schedule& schedule, const OperandLayout& port, const TileShape& shape) {
+  if (port.layout == LayoutClass::Transposed) {
+    visit_size<Compute::kInputSizes>(
+        port, [&]<class T>(T) { transpose_tile<T>(buffer_of(port), shape, schedule.log2_cells); });
+    if (port.converts) __syncthreads();
+  }
+  if constexpr (Compute::kConverts) {
+    if (port.converts)
+      Compute::convert_input_tile(port, port.layout == LayoutClass::Constant ? Compute::kPack : shape.end());
   }
 }
 
-// Sets tile.z if whole, aligned packs can go straight to z.
-DYAD_DEVICE void try_direct_store(const Schedule& schedule, const AxisWithDivisor* steps, const Tile& tile,
-                                  Operands& operands) {
+// Where a tile's results go, in rows of the op's type.
+struct Destination {
+  char* origin;  // It is null for z's buffer.
+  int64_t row_stride;
+};
+
+// That is z itself if whole, aligned packs can go straight there.
+template <unsigned kPack>
+DYAD_DEVICE Destination destination_of(const Schedule& schedule, const AxisWithDivisor* steps,
+                                       const Tile& tile) {
   const OperandLayout& port = schedule.port[kZ];
-  if (port.converts || tile.shape.columns % kMaxPack != 0) return;
-  if (port.layout == LayoutClass::Dense) {
-    operands.z = port.data + (tile.left() << port.log2_size);
-    return;
-  }
+  Destination destination{nullptr, 0};
+  if (port.converts || tile.shape.columns % kPack != 0) return destination;
+  if (port.layout == LayoutClass::Dense) return {port.data + (tile.left() << port.log2_size), 0};
   visit_region(schedule, steps, port, tile, [&]<class Region>(const Region& region) {
     if constexpr (std::is_same_v<Region, Box>) {
-      if (region.stride != 1U << port.log2_size ||
-          !region.rows_start_on(min(kMaxPack << port.log2_size, kChunkBytes)))
-        return;
-      operands.z = region.origin;
-      operands.z_row_stride = region.row_stride;
+      if (region.stride == 1U << port.log2_size && region.rows_start_on(kPack << port.log2_size))
+        destination = {region.origin, region.row_stride};
     }
   });
+  return destination;
+}
+
+// The inputs are in shared memory, in z's order and in the op's types. If kHasLoopForEachOp, the op is chosen
+// once, outside its loop. That saves a heavy op a fifth of its time, and doubles the time to compile the
+// kernel.
+template <class Compute, bool kHasLoopForEachOp>
+DYAD_DEVICE void run_op_on_tile(const Schedule& schedule, const TileShape& shape, Destination destination) {
+  constexpr unsigned kPack = Compute::kPack;
+  const unsigned first = threadIdx.x * kPack;
+  if (shape.run(first) <= 0) return;
+  // Every pack of a constant is its first. The loops would otherwise work these masks out in each round.
+  const auto mask_of = [&](int input) {
+    return opaque(schedule.port[input].layout == LayoutClass::Constant ? 0 : ~0U);
+  };
+  const unsigned mask[] = {mask_of(kX), mask_of(kY)};
+  const auto load = [&]<class T>(int input, unsigned cell, T /*type*/) {
+    return load_chunk<kPack * sizeof(T)>(buffer_of(schedule.port[input]) + (cell & mask[input]) * sizeof(T));
+  };
+  const auto xs = [&](unsigned cell) { return load(kX, cell, typename Compute::X{}); };
+  const auto ys = [&](unsigned cell) { return load(kY, cell, typename Compute::Y{}); };
+
+  const unsigned log2_size = schedule.log2_result_size;
+  if (destination.origin == nullptr)
+    destination = {buffer_of(schedule.port[kZ]), int64_t{1} << (log2_size + shape.log2_width)};
+  const Box out{shape, destination.origin, 1 << log2_size, destination.row_stride};
+  char* z = out.locate(first).address;
+  const int64_t step = out.distance_of(kThreads * kPack);
+  const auto loop = [&]<class Z>(Z /*type*/, auto apply) {
+#pragma unroll 1
+    for (unsigned cell = first; cell < shape.end(); cell += kThreads * kPack, z += step) {
+      const Chunk zs = apply(xs(cell), ys(cell), shape.run(cell));
+      visit_size<sizeof(Z) | (kHasLoopForEachOp ? 0 : sizeof(bool))>(
+          log2_size, [&]<class T>(T) { store_chunk<kPack * sizeof(T)>(z, zs); });
+    }
+  };
+  const KernelOp& op = schedule.op;
+  if constexpr (kHasLoopForEachOp) {
+    Compute::template visit_op<OpSet::All>(op.choice, op.params, xs(0), ys(0), loop);
+  } else {
+    loop(UnsignedOfSize<sizeof(typename Compute::Z)>{}, [&](Chunk x, Chunk y, int count) {
+      return op.set == OpSet::Light ? Compute::template apply<OpSet::Light>(op, x, y, count)
+                                    : Compute::template apply<OpSet::Heavy>(op, x, y, count);
+    });
+  }
+}
+
+template <class Compute, bool kHasLoopForEachOp>
+DYAD_DEVICE void run_tile(const Schedule& schedule, const AxisWithDivisor* steps, unsigned index) {
+  const OperandLayout* port = schedule.port;
+  const auto this_tile = [&] { return Tile(schedule, steps, opaque(index)); };
+  if (const Tile first = this_tile(); schedule.has_aligned_tiles && first.is_whole(schedule)) {
+    stage_aligned_tile<Compute::kInputSizes>(schedule, steps, port[kX], first);
+    stage_aligned_tile<Compute::kInputSizes>(schedule, steps, port[kY], first);
+  } else {
+    stage_input<Compute::kInputSizes>(schedule, steps, port[kX], first);
+    stage_input<Compute::kInputSizes>(schedule, steps, port[kY], this_tile());
+  }
+  const Tile tile = this_tile();
+  const Destination destination = destination_of<Compute::kPack>(schedule, steps, tile);
+  await_copies();
+  if (schedule.adapts) {
+#pragma unroll 1
+    for (int input = kX; input <= kY; ++input) adapt_input<Compute>(schedule, port[input], tile.shape);
+    __syncthreads();
+  }
+  run_op_on_tile<Compute, kHasLoopForEachOp>(schedule, tile.shape, destination);
+  if (destination.origin != nullptr) return;
+
+  __syncthreads();
+  if constexpr (Compute::kConverts) {
+    if (port[kZ].converts) {
+      Compute::convert_result_tile(port[kZ], tile.shape.end());
+      __syncthreads();
+    }
+  }
+  write_results<Compute::kResultSizes>(schedule, steps, port[kZ], this_tile());
 }
 
 }  // namespace dyad::detail::gpu

@@ -1,110 +1,112 @@
-// The two kernels, for any Compute: the tables' ops on one type, or a caller's own OpType.
+// The pairwise kernels, for any Compute: the catalogue's ops on one type, or a caller's own OpType.
 //
-// A block stages a tile of x and y in shared memory, whatever their layouts, and adapts them to z's order
-// and the op's type. Every switch is taken once a tile, outside the loops. Compute provides:
-//   run(schedule, operands)    convert_input(port, count)    convert_result(schedule, count)
-//   kInputSizes and kResultSizes: the sizes of the elements in memory, as visit_size takes them
-//   kBlocks: how many of a planned launch's should fit on a multiprocessor
+// Compute provides:
+//   X, Y, Z, kPack                   what the op takes and usually gives, and how many elements at once
+//   kInputSizes, kResultSizes        of the elements in memory, as visit_size takes them
+//   kHasLightOps, kNeedsRegisters    the second, if it would spill under the usual limits
+//   apply<kSet>(op, xs, ys, count)   a pack's results; its elements from `count` on are leftovers
+//   visit_op<kSet>(choice, params, xs, ys, visitor)
+//       calls visitor(Z{}, function), where Z has a result's size and function(xs, ys, count) is as apply. It
+//       reads its own xs and ys only where they are constant.
+//   kConverts                        whether an operand can have another type than the op's; if so, also:
+//       convert_input, convert_result            for a pack in registers
+//       convert_input_tile, convert_result_tile  for a tile in shared memory
 #pragma once
 
-#include <cuda_runtime.h>
-
-#include <loops/cuda/adapt.cuh>
 #include <loops/cuda/device_planner.cuh>
+#include <loops/cuda/direct/planner.cuh>
+#include <loops/cuda/direct/run.cuh>
+#include <loops/cuda/launch.cuh>
 #include <loops/cuda/op_loop.cuh>
-#include <loops/cuda/staging.cuh>
-#include <loops/cuda/writing.cuh>
 
 namespace dyad::detail::gpu {
 
+// Four blocks leave each thread 64 registers, and are all that sm_75 has room for. Most later cards have room
+// for six.
 template <class Compute>
-DYAD_DEVICE void adapt_input(const Schedule& schedule, const OperandLayout& port, const TileShape& shape) {
-  if (port.layout == LayoutClass::Transposed) {
-    visit_size<Compute::kInputSizes>(
-        port, [&]<class T>(T) { transpose_tile<T>(buffer_of(port), shape, schedule.log2_cells); });
-    if (port.converts) __syncthreads();
-  }
-  if (port.converts)
-    Compute::convert_input(port, port.layout == LayoutClass::Constant ? kMaxPack : shape.end());
+constexpr int blocks_to_fit([[maybe_unused]] int wanted) {
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+  if (!Compute::kNeedsRegisters) return wanted;
+#elif __CUDA_ARCH__ > 800
+  if (!Compute::kNeedsRegisters) return smaller(wanted, 6);
+#endif
+  return 4;
 }
 
-template <class Compute>
-DYAD_DEVICE void run_tile(const Schedule& schedule, const AxisWithDivisor* steps, unsigned index) {
-  const OperandLayout* port = schedule.port;
-  const auto this_tile = [&] { return Tile(schedule, steps, opaque(index)); };
-  if (const Tile first = this_tile(); schedule.has_aligned_tiles && first.is_whole(schedule)) {
-    stage_aligned_tile<Compute::kInputSizes>(schedule, steps, port[kX], first);
-    stage_aligned_tile<Compute::kInputSizes>(schedule, steps, port[kY], first);
-  } else {
-    stage_input<Compute::kInputSizes>(schedule, steps, port[kX], first);
-    stage_input<Compute::kInputSizes>(schedule, steps, port[kY], this_tile());
-  }
-  const Tile tile = this_tile();
+constexpr int direct_blocks(OpSet set, size_t element_size) {
+  if (set == OpSet::Heavy) return kHeavyBlocks;
+  return element_size == sizeof(uint32_t) ? kLight32BitBlocks : kLightBlocks;
+}
 
-  const auto mask = [&](int input) { return port[input].layout == LayoutClass::Constant ? 0 : ~0U; };
-  Operands operands{tile.shape, buffer_of(port[kX]), buffer_of(port[kY]), mask(kX), mask(kY), nullptr, 0};
-  try_direct_store(schedule, steps, tile, operands);
-  await_copies();
-  if (schedule.adapts) {
-    adapt_input<Compute>(schedule, port[kX], tile.shape);
-    adapt_input<Compute>(schedule, port[kY], tile.shape);
+// The usual kernel. Data goes straight from global memory to registers, and each thread has one pack.
+template <class Compute, OpSet kSet, int kBlocks = direct_blocks(kSet, sizeof(typename Compute::X))>
+__global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(kBlocks))
+    direct_kernel(const __grid_constant__ DirectPlan plan) {
+  const unsigned position = (blockIdx.x * kThreads + threadIdx.x) * Compute::kPack;
+  if (position < plan.length) run_pack<Compute, kSet>(plan, position, [] { await_earlier_work(); });
+}
+
+// Each block passes one tile through shared memory. It takes any layout, and keeps more bytes in flight for
+// each thread.
+template <class Compute>
+__global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(kStagedBlocks))
+    staged_kernel(const __grid_constant__ StagedJob job) {
+  await_earlier_work();
+  run_tile<Compute, true>(job.schedule, job.steps, blockIdx.x);
+}
+
+// This is a function of its own so that a direct plan pays for none of its registers.
+template <class Compute>
+__device__ __attribute__((noinline)) void schedule_and_run_tiles(const DevicePlannedJob& job) {
+  plan_on_device(job);
+  const DevicePlan& plan = device_plan();
+#pragma unroll 1
+  for (unsigned tile = blockIdx.x; tile < plan.schedule.tiles; tile += gridDim.x) {
+    run_tile<Compute, false>(plan.schedule, plan.steps, tile);
     __syncthreads();
   }
-  Compute::run(schedule, operands);
-  if (operands.z != nullptr) return;
-
-  __syncthreads();
-  if (port[kZ].converts) {
-    Compute::convert_result(schedule, tile.shape.end());
-    __syncthreads();
-  }
-  write_results<Compute::kResultSizes>(schedule, steps, port[kZ], this_tile());
 }
 
-template <class Compute>
-__global__ void __launch_bounds__(kThreads, Compute::kBlocks)
-    run_planned(const __grid_constant__ PlannedJob job) {
-  run_tile<Compute>(job.schedule, job.steps, blockIdx.x);
-}
-
+// For shape infos or extras on the device. The host cannot size the grid, so it is fixed and its threads
+// loop. Every block plans for itself, so a call needs no memory of its own and no second launch.
 template <class Compute>
 __global__ void __launch_bounds__(kThreads, kDevicePlannedBlocks)
-    run_device_planned(const __grid_constant__ DevicePlannedJob job) {
-  __shared__ DevicePlan plan;
-  plan_on_device(job, shared_memory(), plan);
-  __shared__ unsigned next_index;
-#pragma unroll 1
-  for (unsigned index = blockIdx.x; index < plan.schedule.tiles; index = next_index) {
-    // Every tile draws once, so the last draw wraps the counter back to 0.
-    const bool draws = threadIdx.x == 0 && job.tile_counter != nullptr;
-    const unsigned turn =
-        draws ? atomicInc(job.tile_counter, static_cast<unsigned>(plan.schedule.tiles) - 1) : index;
-    run_tile<Compute>(plan.schedule, plan.steps, index);
-    if (threadIdx.x == 0) next_index = gridDim.x + turn;
-    __syncthreads();
+    device_planned_kernel(const __grid_constant__ DevicePlannedJob job) {
+  __shared__ DirectPlan plan;
+  bool goes_direct = true;
+  if (threadIdx.x < kWarp) {
+    WarpPlanner planner(job, plan);
+    await_earlier_work();
+    goes_direct = planner.make_plan<Compute::kPack>();
+  } else {
+    if (threadIdx.x == kWarp) plan.op = job.call.op;
+    await_earlier_work();
+    if (threadIdx.x == kWarp && job.has_device_extras) goes_direct = !read_device_extras(job, plan.op.params);
   }
+  if (__syncthreads_and(goes_direct) == 0) return schedule_and_run_tiles<Compute>(job);
+
+  const unsigned grid = gridDim.x * kThreads * Compute::kPack;
+  unsigned position = (blockIdx.x * kThreads + threadIdx.x) * Compute::kPack;
+  if constexpr (Compute::kHasLightOps) {
+    if (job.call.op.set == OpSet::Light) {
+#pragma unroll 1
+      for (; position < plan.length; position += 2 * grid)
+        run_two_packs<Compute>(plan, position, position + grid);
+      return;
+    }
+  }
+#pragma unroll 1
+  for (; position < plan.length; position += grid) run_pack<Compute, OpSet::Heavy>(plan, position, [] {});
 }
 
-template <class Job>
-int launch_job(void (*kernel)(Job), const Job& job, const Launch& launch) {
-  void* arguments[] = {const_cast<Job*>(&job)};
-  return cudaLaunchKernel(reinterpret_cast<const void*>(kernel), launch.blocks, kThreads, arguments,
-                          launch.shared_bytes, launch.stream);
-}
-
-template <class Compute>
-int launch_planned(const PlannedJob& job, const Launch& launch) {
-  return launch_job(run_planned<Compute>, job, launch);
-}
-
-template <class Compute>
-int launch_device_planned(const DevicePlannedJob& job, const Launch& launch) {
-  return launch_job(run_device_planned<Compute>, job, launch);
-}
-
+// A caller's own OpType counts as heavy.
 template <class Compute>
 const GpuKernels& kernels_for() {
-  static constexpr GpuKernels kKernels{launch_planned<Compute>, launch_device_planned<Compute>};
+  static constexpr GpuKernels kKernels{launch_kernel<direct_kernel<Compute, OpSet::Heavy>, DirectPlan>,
+                                       launch_kernel<staged_kernel<Compute>, StagedJob>,
+                                       launch_kernel<device_planned_kernel<Compute>, DevicePlannedJob>,
+                                       load_kernels<direct_kernel<Compute, OpSet::Heavy>,
+                                                    staged_kernel<Compute>, device_planned_kernel<Compute>>};
   return kKernels;
 }
 

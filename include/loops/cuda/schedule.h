@@ -2,25 +2,16 @@
 // device-resident shape infos does.
 #pragma once
 
+#include <loops/cuda/kernel_call.h>
+#include <loops/cuda/tuning.h>
 #include <loops/plan/plan.h>
-#include <ops/traits.h>
 
 namespace dyad::detail::gpu {
 
-inline constexpr unsigned kThreads = 256;
-inline constexpr unsigned kChunkBytes = 16;      // the widest access
-inline constexpr unsigned kMaxPack = 8;          // the most elements that a thread computes at once
 inline constexpr unsigned kConstantBytes = 128;  // a pack of any type, and what follows stays aligned
-
-// Tiles are as large as this allows: they are the bytes in flight that hide memory's latency.
-inline constexpr int kTileBytes = kThreads * 144;
-// A transposed tile is transposed in registers, and padded against bank conflicts.
-inline constexpr int kMaxTransposedBytes = kThreads * 64;
-inline constexpr int kMaxPaddingBytes = 1024;
 // A block covers a row in one pass, so each thread keeps to its columns.
 inline constexpr int kMaxWidth = kThreads * kChunkBytes / sizeof(double);
 inline constexpr int kMaxSharedBytes = kTileBytes + 2 * kMaxPaddingBytes;
-inline constexpr unsigned kTilesAhead = 64;  // of a block that looks ahead
 
 DYAD_INLINE int ceil_log2(int64_t value) {
 #ifdef __CUDA_ARCH__
@@ -93,22 +84,13 @@ struct Tiling {
 };
 
 struct Schedule : Tiling {
-  OperandLayout port[kOperandCount];  // in the kernel's order
-  Params params;
+  OperandLayout port[kOperandCount];  // in the op's order
+  KernelOp op;
   uint32_t shared_bytes;
-  bool adapts;             // an input is transposed or converts
-  bool has_aligned_tiles;  // in each input that is not a constant, every row of a whole rectangle is whole
-                           // chunks
-  OpId kernel;
-  DType compute;
+  uint8_t log2_result_size;  // before any conversion to z's type
+  bool adapts;               // an input is transposed or converts
+  bool has_aligned_tiles;    // every row of a whole rectangle is whole chunks, in each input but a constant
 };
-
-// The type that a table op's kernel reads: a short float if it has a kernel for that, else the compute type.
-DYAD_INLINE constexpr DType kernel_type(const Op& op, Types types, DType compute) {
-  const bool is_uniform =
-      (types.x == types.y || op.rule == Rule::Copy) && types.z == uniform_types(op.family, types.y).z;
-  return is_uniform && is_short_float(types.y) && has_short_float_kernels(op.rule) ? types.y : compute;
-}
 
 // Of the transposed inputs' elements.
 struct TransposedSizes {
@@ -135,7 +117,6 @@ DYAD_INLINE bool choose_tile(const OperandAxes& z, TransposedSizes sizes, Tiling
 
   const int64_t across = ((columns - 1) >> log2_width) + 1;
   const int64_t down = ((rows - 1) >> (log2_cells - log2_width)) + 1;
-  constexpr int kLog2LeastFill = 2;
   if ((across * down) << (log2_cells - kLog2LeastFill) > columns * rows) return false;
   tiling.log2_width = static_cast<uint8_t>(log2_width);
   tiling.tiles_across = short_divisor(with_divisor({across, 0}));
@@ -202,9 +183,7 @@ DYAD_INLINE void choose_tiling(const Plan& plan, int bytes_per_cell, Schedule& s
   TransposedSizes sizes;
   sizes.add(schedule.port[kX]);
   sizes.add(schedule.port[kY]);
-  // A short array gets smaller tiles, to spread over more of the GPU.
-  constexpr int64_t kEnoughTiles = 1024;
-  int log2_cells = ceil_log2(4 * kThreads);
+  int log2_cells = kLog2LeastCells;
   while (larger(bytes_per_cell, 2) << (log2_cells + 1) <= kTileBytes &&
          plan.length >> log2_cells > kEnoughTiles)
     ++log2_cells;
@@ -221,28 +200,24 @@ DYAD_INLINE bool has_aligned_tiles(const OperandAxes& axes, const OperandLayout&
 }
 
 // `steps` has room for step_count(plan). No GPU has the memory for a z with too many tiles.
-DYAD_INLINE Fault make_schedule(const PairwiseTask& task, const Plan& plan, const Binding& binding,
-                                Schedule& schedule, AxisWithDivisor* steps) {
-  const DType read = kernel_type(task.op, task.types(), task.step[0].compute);
+DYAD_INLINE Fault make_schedule(const KernelCall& call, const Plan& plan, Schedule& schedule,
+                                AxisWithDivisor* steps) {
   int room[kOperandCount];
-  int kernel_size[kOperandCount];
   int used_steps = 0;
   DYAD_UNROLL
   for (int i = 0; i < kOperandCount; ++i) {
-    const int operand = task.operand_at(i);
-    const DType type = task.operand[i == kZ || task.reads(operand) ? operand : kY].type;
-    const bool as_stored = task.op.rule == Rule::Custom || (i == kZ && task.op.family == Family::Bool);
-    OperandLayout& port = schedule.port[i] =
-        make_port(plan.axes[operand], binding.data[operand], type, plan.tiled, steps, used_steps);
-    port.value = binding.value[operand];
-    port.converts = !as_stored && !share_bits(type, read);
-    kernel_size[i] = size_of(as_stored ? type : read);
-    room[i] = port.layout == LayoutClass::Constant && i != kZ ? 0 : larger(size_of(type), kernel_size[i]);
+    const KernelOperand& operand = call.operand[i];
+    OperandLayout& port = schedule.port[i] = make_port(plan.axes[operand.given_as], operand.address(),
+                                                       operand.type, plan.tiled, steps, used_steps);
+    port.value = operand.data;
+    port.converts = operand.converts;
+    const bool is_constant = port.layout == LayoutClass::Constant && i != kZ;
+    room[i] = is_constant ? 0 : 1 << larger(port.log2_size, operand.log2_size_in_op);
   }
 
   // Results that pass through shared memory replace an input there if they can.
   const auto can_host_z = [&](int input) {
-    return kernel_size[input] == kernel_size[kZ] && room[input] >= room[kZ];
+    return call.operand[input].log2_size_in_op == call.operand[kZ].log2_size_in_op && room[input] >= room[kZ];
   };
   const int z_shares_buffer_with = can_host_z(kX) ? kX : can_host_z(kY) ? kY : kZ;
   choose_tiling(plan, room[kX] + room[kY] + (z_shares_buffer_with == kZ ? room[kZ] : 0), schedule);
@@ -255,7 +230,7 @@ DYAD_INLINE Fault make_schedule(const PairwiseTask& task, const Plan& plan, cons
     OperandLayout& port = schedule.port[i];
     if (port.layout == LayoutClass::Transposed && !schedule.tiled) port.layout = LayoutClass::Straight;
     schedule.has_aligned_tiles =
-        schedule.has_aligned_tiles && has_aligned_tiles(plan.axes[task.operand_at(i)], port, schedule);
+        schedule.has_aligned_tiles && has_aligned_tiles(plan.axes[call.operand[i].given_as], port, schedule);
     port.shared_offset = used_bytes;
     used_bytes += port.layout == LayoutClass::Constant
                       ? kConstantBytes
@@ -267,9 +242,8 @@ DYAD_INLINE Fault make_schedule(const PairwiseTask& task, const Plan& plan, cons
       z_shares_buffer_with == kZ ? used_bytes : schedule.port[z_shares_buffer_with].shared_offset;
   schedule.shared_bytes =
       used_bytes + (z_shares_buffer_with == kZ ? static_cast<uint32_t>(room[kZ]) << schedule.log2_cells : 0);
-  schedule.params = task.step[0].params;
-  schedule.kernel = task.step[0].kernel;
-  schedule.compute = task.step[0].compute;
+  schedule.op = call.op;
+  schedule.log2_result_size = call.operand[kZ].log2_size_in_op;
   return schedule.tiles > INT32_MAX ? fault(Cause::TooManyElements, kZ) : Fault{};
 }
 

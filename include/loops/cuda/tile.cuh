@@ -3,7 +3,7 @@
 
 #include <loops/cuda/schedule.h>
 
-#define DYAD_DEVICE __device__ __forceinline__
+#include <loops/cuda/packs.cuh>
 
 namespace dyad::detail::gpu {
 
@@ -204,36 +204,14 @@ DYAD_DEVICE void visit_region(const Tiling& tiling, const AxisWithDivisor* steps
   visitor(box);
 }
 
-// A set of element sizes is their sum. A kernel has code only for those that it can meet.
-inline constexpr unsigned kAnySize = 1 + 2 + 4 + 8;
-
-// Calls visitor(T{}) with the unsigned integer T of the port's element size, which is one of kSizes.
 template <unsigned kSizes, class Visitor>
 DYAD_DEVICE void visit_size(const OperandLayout& port, Visitor visitor) {
-  constexpr unsigned kLikeliest = kSizes & 4 ? 4 : kSizes & 2 ? 2 : kSizes & 1 ? 1 : 8;
-  if constexpr (kSizes == kLikeliest) {
-    visitor(UnsignedOfSize<kLikeliest>{});
-  } else {
-    if (port.log2_size == kLog2<kLikeliest>) return visitor(UnsignedOfSize<kLikeliest>{});
-    visit_size<kSizes - kLikeliest>(port, visitor);
-  }
+  visit_size<kSizes>(port.log2_size, visitor);
 }
 
 DYAD_DEVICE unsigned skew_of(const char* address, unsigned alignment) {
   return static_cast<unsigned>(reinterpret_cast<uintptr_t>(address)) % alignment;
 }
-
-// Saying that an address is global lets accesses to it pass those to shared memory.
-template <class T>
-DYAD_DEVICE T& in_global(const char* address) {
-  __builtin_assume(__isGlobal(address));
-  return *reinterpret_cast<T*>(const_cast<char*>(address));
-}
-
-template <class T, unsigned kCount>
-struct alignas(kCount * sizeof(T) < kChunkBytes ? kCount * sizeof(T) : kChunkBytes) Pack {
-  T element[kCount];
-};
 
 // Calls visit(offset) for this thread's chunks of a contiguous tile.
 template <class Visit>

@@ -19,12 +19,23 @@ struct Pow {
     }
   }
 
+  // Gives a function of y, for floats.
+  template <class V>
+  DYAD_INLINE static auto with_constant_x(V x) {
+    return [x, method = PowerOfConstant<V>(x)](V y)
+               __attribute__((always_inline)) { return pow(x, y, method); };
+  }
+
   struct CheapPowers {
     DYAD_INLINE static bool try_with(auto y, auto use) { return try_cheap_power(y, use); }
   };
 
   struct Coarse {
     DYAD_INLINE static auto apply(auto x, auto y) { return coarse_pow(x, y); }
+
+    struct CheapPowers {
+      DYAD_INLINE static bool try_with(auto y, auto use) { return try_cheap_coarse_power(y, use); }
+    };
   };
 };
 

@@ -36,21 +36,40 @@ DYAD_INLINE Signed<V> normalized_bits(V x) {
   return select(x < F::kSmallestNormal, scaled, bits_of(x));
 }
 
-// The log of the positive float with these normalized bits. The relative error is near 2^-33 for float and
-// 2^-65 for double, which pow needs because y multiplies it by up to 2^7 and 2^10.
+// The positive float with these normalized bits, as 2^exponent * (1 + r) / inverse for an entry of the table.
 template <class V>
-DYAD_INLINE TwoFloats<V> log_in_two_floats(Signed<V> bits) {
+struct LogEntry {
   using C = Coefficients<Element<V>>;
   using F = Format<V>;
-  constexpr int kIndexShift = F::kFraction - kTableBits;
-  const Split<V> x(bits, F::kOne - static_cast<typename F::Bits>(C::kLogMargin * F::kExponentStep));
-  const auto index = shift_right<kIndexShift>(unsigned_bits_of(x.past_start));
+
+  Split<V> x;
+  Unsigned<V> index;
+  V inverse, r;
+
+  DYAD_INLINE explicit LogEntry(Signed<V> bits)
+      : x(bits, F::kOne - static_cast<typename F::Bits>(C::kLogMargin * F::kExponentStep)),
+        index(shift_right<F::kFraction - kTableBits>(unsigned_bits_of(x.past_start))),
+        inverse(lookup(C::log_table().inverse, index)),
+        r(fma(x.significand, inverse, -1)) {}
+
+  // Of a normal float. It is within a part in 2000, or else 0 where it would be subnormal.
+  DYAD_INLINE V rough_reciprocal() const {
+    const Signed<V> scale = Signed<V>(F::kOne) - (x.past_start & -F::kExponentStep);
+    return from_bits<V>(max(scale, 0)) * fma(negate(r), inverse, inverse);
+  }
+};
+
+// The relative error is near 2^-33 for float and 2^-65 for double, which pow needs because y multiplies it by
+// up to 2^7 and 2^10.
+template <class V>
+DYAD_INLINE TwoFloats<V> log_in_two_floats(const LogEntry<V>& entry) {
+  using C = Coefficients<Element<V>>;
   const auto& table = C::log_table();
 
   // log x = base + base_low + log(1 + r). The table is built so that r, base and high - base are exact.
-  const V r = fma(x.significand, lookup(table.inverse, index), -1);
-  const V base = fma(x.exponent, C::kLn2High, lookup(table.high, index));
-  const V base_low = fma(x.exponent, C::kLn2Low, lookup(table.low, index));
+  const V r = entry.r;
+  const V base = fma(entry.x.exponent, C::kLn2High, lookup(table.high, entry.index));
+  const V base_low = fma(entry.x.exponent, C::kLn2Low, lookup(table.low, entry.index));
 
   const V minus_half_r = r * -0.5;
   const V quadratic = minus_half_r * r;
@@ -59,23 +78,28 @@ DYAD_INLINE TwoFloats<V> log_in_two_floats(Signed<V> bits) {
   return {high, fma(quadratic * r, C::log_tail(r), base_low) + lost};
 }
 
-// log(x) + correction, for a correction below one ULP of x.
+// Puts in the logs of the lanes of x that are not positive and finite.
 template <class V>
-DYAD_INLINE V corrected_log(V x, V correction) {
-  const auto [high, low] = log_in_two_floats<V>(normalized_bits(x));
+DYAD_INLINE V with_edges_of_log(V x, V result) {
   const V at_edge = select(x == 0, V(-kInfinity), select(x < 0, V(kNaN), x));
-  return select(x > 0 && x < kInfinity, high + (low + correction), at_edge);
+  return select(x > 0 && x < kInfinity, result, at_edge);
 }
 
 template <class V>
 DYAD_INLINE V log(V x) {
-  return corrected_log(x, V(0));
+  const bool is_ordinary = all(is_positive_normal(x));
+  const auto [high, low] = log_in_two_floats(LogEntry<V>(is_ordinary ? bits_of(x) : normalized_bits(x)));
+  return is_ordinary ? high + low : with_edges_of_log(x, high + low);
 }
 
+// The sum is never subnormal, and what it rounds away is below one ULP of it.
 template <class V>
 DYAD_INLINE V log1p(V x) {
   const V sum = x + 1;
-  return select(sum == 1, x, corrected_log(sum, (x - (sum - 1)) / sum));
+  const LogEntry<V> entry(bits_of(sum));
+  const auto [high, low] = log_in_two_floats(entry);
+  const V result = select(sum == 1, x, high + fma(x - (sum - 1), entry.rough_reciprocal(), low));
+  return all(is_positive_normal(sum)) ? result : with_edges_of_log(sum, result);
 }
 
 }  // namespace dyad::detail

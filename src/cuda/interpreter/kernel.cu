@@ -1,5 +1,5 @@
 // The kernel that runs fused programs and batches. This file is compiled once for each DYAD_WORD_BITS.
-#include <cuda_runtime.h>
+#include <loops/cuda/launch.cuh>
 
 #include "cuda/interpreter/common.cuh"
 #include "cuda/interpreter/generic.cuh"
@@ -48,6 +48,11 @@ int launch_script<Word>(const Script& script, const Launch& launch, int most_sha
   }
   void* arguments[] = {const_cast<Script*>(&script)};
   return cudaLaunchKernel(run_script, launch.blocks, kThreads, arguments, launch.shared_bytes, launch.stream);
+}
+
+template <>
+int load_interpreter<Word>() {
+  return load_kernels<run_script>();
 }
 
 #if DYAD_WORD_BITS == 32

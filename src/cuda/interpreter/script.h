@@ -75,6 +75,10 @@ struct Script {
 template <class Word>
 int launch_script(const Script& script, const Launch& launch, int most_shared_bytes);
 
+// Loads that kernel ahead of its first launch. It returns a cudaError_t.
+template <class Word>
+int load_interpreter();
+
 // Copies the script's steps to device memory. Unlike a copy from the host, a graph can capture it.
 int launch_step_upload(const Script& script, AxisWithDivisor* to, cudaStream_t stream);
 

@@ -1,0 +1,170 @@
+// One thread's work under a direct plan: load its packs of x and y, run the op, and store z's.
+#pragma once
+
+#include <loops/cuda/direct/plan.h>
+
+#include <loops/cuda/packs.cuh>
+
+namespace dyad::detail::gpu {
+
+// Moves one operand's pack between global memory and registers.
+template <class Compute, int kOperand>
+class DirectAccess {
+  static constexpr unsigned kPack = Compute::kPack;
+  static constexpr unsigned kPlainSize = kOperand == kX   ? sizeof(typename Compute::X)
+                                         : kOperand == kY ? sizeof(typename Compute::Y)
+                                                          : sizeof(typename Compute::Z);
+
+ public:
+  // This reads only the plan.
+  DYAD_DEVICE DirectAccess(const DirectPlan& plan, unsigned position)
+      : plan_(plan),
+        operand_(plan.operand[kOperand]),
+        position_(position),
+        offset_(plan.offset_at(operand_, position)) {}
+
+  // It seldom waits for what it loads, so that several loads overlap. prepare() does the rest.
+  DYAD_DEVICE Chunk load() const {
+    const char* const first = address(offset_);
+    if (is_one_chunk()) [[likely]]
+      return load_chunk<kPack * kPlainSize>(first);
+    Chunk chunk = repeat(operand_.data);
+    if (operand_.access == Access::ByValue) return chunk;
+    if (operand_.access == Access::Repeated) {
+      visit_type(operand_, [&]<class T>(T) { chunk = load_chunk<sizeof(T)>(first); });
+    } else if (is_narrow_pack()) {
+      visit_type(operand_, [&]<class T>(T) { chunk = load_chunk<kPack * sizeof(T)>(first); });
+    } else {
+      const Pack<int, kPack> offsets = element_offsets();
+      visit_type(operand_, [&]<class T>(T) {
+        Pack<T, kPack> pack;
+#pragma unroll
+        for (unsigned i = 0; i < kPack; ++i)
+          pack.element[i] = *reinterpret_cast<const T*>(address(offsets.element[i]));
+        chunk = to_chunk(pack);
+      });
+    }
+    return chunk;
+  }
+
+  // Turns what load() gave into a pack of the op's type.
+  DYAD_DEVICE static Chunk prepare(const DirectPlan& plan, Chunk chunk) {
+    const DirectOperand& input = plan.operand[kOperand];
+    if (input.access == Access::Repeated)
+      visit_type(input, [&]<class T>(T) { chunk = repeat(to_pack<T, 1>(chunk).element[0]); });
+    if constexpr (Compute::kConverts) {
+      if (input.converted != DType::None) chunk = Compute::convert_input(input.converted, chunk);
+    }
+    return chunk;
+  }
+
+  DYAD_DEVICE void store(Chunk chunk) const {
+    if (is_one_chunk()) [[likely]]
+      return store_chunk<kPack * kPlainSize>(address(offset_), chunk);
+    if (is_narrow_pack())
+      return visit_type(operand_,
+                        [&]<class T>(T) { store_chunk<kPack * sizeof(T)>(address(offset_), chunk); });
+    const Pack<int, kPack> offsets = element_offsets();
+    visit_type(operand_, [&]<class T>(T) {
+      const auto pack = to_pack<T, kPack>(chunk);
+#pragma unroll
+      for (unsigned i = 0; i < kPack; ++i) {
+        if (position_ + i < plan_.length)
+          *reinterpret_cast<T*>(address(offsets.element[i])) = pack.element[i];
+      }
+    });
+  }
+
+ private:
+  // Calls visitor(T{}) with an integer of the operand's size.
+  template <class Visitor>
+  DYAD_DEVICE static void visit_type(const DirectOperand& operand, Visitor visitor) {
+    constexpr unsigned kSizes = kOperand == kZ ? Compute::kResultSizes : Compute::kInputSizes;
+    visit_size<Compute::kConverts ? kSizes & (2 * kPlainSize - 1) : kPlainSize>(operand.log2_size, visitor);
+  }
+
+  DYAD_DEVICE char* address(int offset) const {
+    return &in_global<char>(reinterpret_cast<char*>(operand_.data) + offset);
+  }
+
+  DYAD_DEVICE bool is_whole() const { return position_ + kPack <= plan_.length; }
+  DYAD_DEVICE bool is_one_chunk() const { return operand_.access == Access::Packed && is_whole(); }
+  DYAD_DEVICE bool is_narrow_pack() const { return operand_.access == Access::Narrow && is_whole(); }
+
+  // An element past the end gets the last one's offset, so that loads need no guard.
+  DYAD_DEVICE Pack<int, kPack> element_offsets() const {
+    Pack<int, kPack> offsets{{offset_}};
+    if (operand_.access == Access::Strided && is_whole()) {
+#pragma unroll
+      for (unsigned i = 1; i < kPack; ++i)
+        offsets.element[i] = static_cast<int>(offset_ + i * operand_.weight[0]);
+    } else {
+#pragma unroll
+      for (unsigned i = 1; i < kPack; ++i)
+        offsets.element[i] = plan_.offset_at(operand_, min(position_ + i, plan_.length - 1));
+    }
+    return offsets;
+  }
+
+  const DirectPlan& plan_;
+  const DirectOperand& operand_;
+  unsigned position_;
+  int offset_;
+};
+
+// Computes and stores the pack at `position` from what was loaded for it.
+template <class Compute, OpSet kSet>
+DYAD_DEVICE void finish_pack(const DirectPlan& plan, unsigned position, Chunk xs, Chunk ys) {
+  asm volatile(
+      "" ::
+          : "memory");  // A loop would otherwise hold a plan from shared memory in registers, and spill.
+  const DirectAccess<Compute, kZ> z(plan, position);
+  if (plan.prepares_inputs != 0) {
+    xs = DirectAccess<Compute, kX>::prepare(plan, xs);
+    ys = DirectAccess<Compute, kY>::prepare(plan, ys);
+  }
+  Chunk zs = Compute::template apply<kSet>(plan.op, xs, ys, static_cast<int>(plan.length - position));
+  if constexpr (Compute::kConverts) {
+    if (const DirectOperand& result = plan.operand[kZ];
+        result.access != Access::Packed && result.converted != DType::None)
+      zs = Compute::convert_result(result.converted, zs);
+  }
+  z.store(zs);
+}
+
+// Runs the pack at `position`. It calls before_loading() once it has the addresses.
+template <class Compute, OpSet kSet, class Function>
+DYAD_DEVICE void run_pack(const DirectPlan& plan, unsigned position, Function before_loading) {
+  const DirectAccess<Compute, kX> x(plan, position);
+  const DirectAccess<Compute, kY> y(plan, position);
+  before_loading();
+  const Chunk xs = x.load();
+  finish_pack<Compute, kSet>(plan, position, xs, y.load());
+}
+
+// The same for a light op, with the pack at `next` too if that is in the array. Both are loaded before either
+// is used, which makes up for a grid of few threads.
+template <class Compute>
+DYAD_DEVICE void run_two_packs(const DirectPlan& plan, unsigned position, unsigned next) {
+  using X = DirectAccess<Compute, kX>;
+  using Y = DirectAccess<Compute, kY>;
+  Chunk xs = X(plan, position).load();
+  Chunk ys = Y(plan, position).load();
+  Chunk next_xs{};
+  Chunk next_ys{};
+  if (next < plan.length) {
+    next_xs = X(plan, next).load();
+    next_ys = Y(plan, next).load();
+  }
+  // A loop keeps to one copy of the ops.
+#pragma unroll 1
+  while (true) {
+    finish_pack<Compute, OpSet::Light>(plan, position, xs, ys);
+    if (position == next || next >= plan.length) return;
+    position = next;
+    xs = next_xs;
+    ys = next_ys;
+  }
+}
+
+}  // namespace dyad::detail::gpu

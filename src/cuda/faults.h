@@ -1,0 +1,14 @@
+// The host's side of the log in which kernels that check a call for themselves leave its fault.
+#pragma once
+
+#include "cuda/context.h"
+
+namespace dyad::detail::gpu {
+
+// Gives the log's address on the device. The first call loads it there.
+FaultLog* fault_log(Context& context);
+
+// Tells a job where to record a fault, and as whose.
+void attach_fault_log(DevicePlannedJob& job, Context& context, cudaStream_t stream);
+
+}  // namespace dyad::detail::gpu
