@@ -15,7 +15,7 @@ include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)
 
 # All of the code. libdyad.so and the JNI library each hold a copy.
-file(GLOB engine_sources CONFIGURE_DEPENDS src/api/*.cpp src/array/*.cpp src/cpu/*.cpp src/engine/*.cpp src/fusion/*.cpp
+file(GLOB engine_sources CONFIGURE_DEPENDS src/api/*.cpp src/array/*.cpp src/cpu/*.cpp src/cpu/fused/*.cpp src/engine/*.cpp src/fusion/*.cpp
      src/npy/*.cpp)
 list(FILTER engine_sources EXCLUDE REGEX version.cpp)
 add_library(dyad_engine STATIC ${engine_sources})

@@ -77,7 +77,7 @@ struct Arrays {
 
   // What executeCudaShaped does, for types chosen at run time.
   void call_legacy() const {
-    exec_on_gpu({static_cast<dyad::Family>(work.family()), work.op_num()},
+    exec_on_gpu({Table::Pairwise, static_cast<dyad::Family>(work.family()), work.op_num()},
                 {.data = {x.data, y.data, z.data},
                  .shape_info = {x.resident_info(), y.resident_info(), z.resident_info()},
                  .extras = {},

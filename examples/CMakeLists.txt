@@ -4,9 +4,11 @@ project(dyad_examples LANGUAGES C CXX)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   add_executable(dyad_demo demo.cpp)
-  add_executable(tour tour.cpp)
   target_link_libraries(dyad_demo PRIVATE dyad::dyad dyad_options fmt::fmt $<$<BOOL:${DYAD_HAS_CUDA}>:CUDA::cudart_static>)
-  target_link_libraries(tour PRIVATE dyad::dyad dyad_options fmt::fmt)
+  foreach(example formulas tour)
+    add_executable(${example} ${example}.cpp)
+    target_link_libraries(${example} PRIVATE dyad::dyad dyad_options fmt::fmt)
+  endforeach()
   return()
 endif()
 
@@ -22,6 +24,13 @@ target_link_libraries(quickstart PRIVATE dyad::dyad)
 
 add_executable(legacy_example legacy_example.cpp)
 target_link_libraries(legacy_example PRIVATE dyad::dyad)
+
+# The CMake target asks for C++20 for the sake of the C++ headers, so a C++11 program takes only its files.
+add_executable(inside_libnd4j inside_libnd4j.cpp)
+set_target_properties(inside_libnd4j PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF
+                      BUILD_RPATH $<TARGET_FILE_DIR:dyad::dyad>)
+target_include_directories(inside_libnd4j PRIVATE $<TARGET_PROPERTY:dyad::dyad,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(inside_libnd4j PRIVATE $<TARGET_LINKER_FILE:dyad::dyad>)
 
 add_executable(c_example c_example.c)
 target_link_libraries(c_example PRIVATE dyad::dyad)

@@ -28,6 +28,21 @@ int main(void) {
   status = dyad_exec_fused(inputs, 2, steps, 2, z, matrix);
   show(status, z); /* prints: 0 4 12 15 25 39 */
 
+  /* Values 2 to 4 are x > y, -x and a choice between x and that. The last two are outputs. */
+  const int64_t* const layouts[] = {matrix, row};
+  const dyad_formula_step formula[] = {
+      {.family = DYAD_BOOL, .op_num = DYAD_OP_GREATER_THAN, .operand = {0, 1}},
+      {.op_num = DYAD_OP_NEGATIVE, .operand = {0}},
+      {.op_num = DYAD_OP_WHERE, .operand = {2, 0, 3}},
+  };
+  const dyad_output outputs[] = {{4, matrix}, {3, matrix}};
+  dyad_prepared* prepared = NULL;
+  float negated[6] = {0};
+  status = dyad_prepare(layouts, 2, formula, 3, outputs, 2, &prepared);
+  if (status == DYAD_OK) status = dyad_run(prepared, (const void*[]){x, y, z, negated});
+  dyad_release(prepared);
+  show(status, z); /* prints: 1 2 -3 4 5 6 */
+
   const int64_t two[] = {1, 2, 1, DYAD_TYPE_FLOAT32, 1, 'c'};
   const int64_t four[] = {1, 4, 1, DYAD_TYPE_FLOAT32, 1, 'c'};
   const dyad_operands items[] = {{x, two, x, two, z, two}, {x, four, x + 2, four, z + 2, four}};

@@ -21,17 +21,18 @@ target_include_directories(dyad_test_main PUBLIC .)
 # Tests spend their time in the reference and the engine, so optimising them further only slows the build.
 target_compile_options(dyad_test_main PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 
-add_library(dyad_test_support STATIC support/folder.cpp support/legacy_classes.cpp support/programs.cpp
-            support/properties.cpp support/refusals.cpp)
+add_library(dyad_test_support STATIC support/folder.cpp support/formulas.cpp support/legacy_classes.cpp support/programs.cpp
+            support/properties.cpp support/refusals.cpp support/tad_classes.cpp support/tads.cpp)
 target_link_libraries(dyad_test_support PUBLIC dyad_reference dyad_test_main)
 
 # These run on whichever device their program tests.
-add_library(dyad_either_device_tests OBJECT array_test.cpp cpp_interface_test.cpp known_faults_test.cpp)
+add_library(dyad_either_device_tests OBJECT array_test.cpp cpp_interface_test.cpp formula_test.cpp
+            known_faults_test.cpp)
 target_link_libraries(dyad_either_device_tests PUBLIC dyad_test_support PRIVATE dlpack::dlpack)
 
-add_executable(dyad_tests c_interface_test.cpp catalogue_test.cpp command_streams_test.cpp command_test.cpp
+add_executable(dyad_tests c_interface_test.cpp catalogue_test.cpp command_eval_test.cpp command_streams_test.cpp command_test.cpp
                cpu_quota_test.cpp fuzz_test.cpp huge_test.cpp layouts_test.cpp legacy_test.cpp pool_test.cpp
-               programs_test.cpp stack_test.cpp threads_test.cpp values_test.cpp support/simd_ops.cpp
+               programs_test.cpp stack_test.cpp tads_test.cpp threads_test.cpp values_test.cpp support/simd_ops.cpp
                $<$<BOOL:${DYAD_LIBZIP_INCLUDE_DIR}>:command_npz_test.cpp>)
 target_link_libraries(dyad_tests PRIVATE dyad_either_device_tests dyad_fuzz_targets dyad_pool)
 add_dependencies(dyad_tests dyad_cli)
@@ -86,8 +87,15 @@ add_test(NAME exports COMMAND ${here}/check_exports.sh $<TARGET_FILE:dyad>)
 
 if(DYAD_HAS_CUDA)
   add_executable(dyad_gpu_tests gpu/custom_op_test.cu gpu/device.cpp gpu/huge_test.cpp gpu/ordering_test.cu
-                 gpu/process_test.cpp gpu/programs_test.cpp gpu/streams_test.cpp gpu/sweep_test.cpp)
+                 gpu/process_test.cpp gpu/programs_test.cpp gpu/streams_test.cpp gpu/sweep_test.cpp
+                 gpu/tads_test.cu)
   target_link_libraries(dyad_gpu_tests PRIVATE dyad_either_device_tests CUDA::cudart_static)
+  # It links the engine itself, whose symbols then take the place of the shared library's.
+  add_executable(dyad_emulated_gpu_tests emulated_gpu_test.cpp)
+  target_link_libraries(dyad_emulated_gpu_tests PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,dyad_engine> dyad_test_support
+                        dyad_engine_options CUDA::toolkit)
+  target_compile_options(dyad_emulated_gpu_tests PRIVATE -Wno-unknown-pragmas)
+  add_test(NAME emulated_gpu COMMAND dyad_emulated_gpu_tests)
   add_test(NAME gpu COMMAND dyad_gpu_tests)
   set_tests_properties(gpu PROPERTIES SKIP_RETURN_CODE 77)
 endif()
@@ -96,7 +104,10 @@ if(PROJECT_IS_TOP_LEVEL)
   add_test(NAME layers COMMAND ${here}/check_layers.py)
   add_test(NAME headers COMMAND ${here}/check_headers.sh ${CMAKE_CXX_COMPILER})
   add_test(NAME manual COMMAND ${here}/check_manual.py $<TARGET_FILE:dyad_cli>)
-  add_test(NAME tour COMMAND ${here}/check_example.sh ${PROJECT_SOURCE_DIR}/examples/tour.cpp $<TARGET_FILE:tour>)
+  foreach(example formulas tour)
+    add_test(NAME ${example}
+             COMMAND ${here}/check_example.sh ${PROJECT_SOURCE_DIR}/examples/${example}.cpp $<TARGET_FILE:${example}>)
+  endforeach()
   add_test(NAME released COMMAND ${here}/check_released.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
   set_tests_properties(released PROPERTIES SKIP_RETURN_CODE 77)
   add_test(NAME package COMMAND ${here}/check_package.sh ${PROJECT_BINARY_DIR} -G ${CMAKE_GENERATOR}

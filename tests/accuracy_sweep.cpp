@@ -1,11 +1,15 @@
 // Measures the worst error of each inexact op, on inputs aimed at its hard regions. It exits 1 if one is
 // outside its bound.
-//   dyad_accuracy_sweep [share of the full sweep, by default 1] [op]
+//   dyad_accuracy_sweep [share of the full sweep, by default 1] [op...]
 #include <dyad/dyad.h>
 #include <fmt/format.h>
 
+#include <bit>
 #include <cmath>
+
 #include <mutex>
+#include <numbers>
+#include <numeric>
 
 #include "cpu/pool/cores.h"
 #include "cpu/pool/pool.h"
@@ -34,7 +38,18 @@ class Sampler {
       case OpId::Xlog1py: return {sign() * sized(-20, 20), one_in(2) ? base() - 1 : sign() * any_size()};
       case OpId::IGamma:
       case OpId::IGammac: return gamma();
+      case OpId::ELU:
+      case OpId::ELUDerivative: return {argument(), sign() * sized(-20, 20)};
+      case OpId::LogX: return {base(), base()};
+      case OpId::Log: return {base(), 0};
+      case OpId::Sin:
+      case OpId::Cos:
+        return {one_in(4)   ? std::floor(sized(0, 30)) * std::numbers::pi_v<Value> / 2
+                : one_in(2) ? sized(0, 30)
+                            : argument(),
+                0};
       default:
+        if (op_of(op).arity == 1) return {argument(), 0};
         return {one_in(2) ? between(0, 4) : sized(-30, 30),
                 one_in(2) ? between(-4, 4) : exponent_of_result() * std::log(2.0)};
     }
@@ -48,6 +63,15 @@ class Sampler {
     return std::exp2(static_cast<double>(between(least_log2, most_log2)));
   }
   Value any_size() { return sized(format_.min_exponent - format_.precision, format_.max_exponent + 1); }
+
+  Value argument() {
+    switch (below(random_, 4)) {
+      case 0: return sign() * any_size();
+      case 1: return between(-2, 2);
+      case 2: return sign() * sized(-8, 5);
+      default: return sign() * exponent_of_result() * std::log(2.0);
+    }
+  }
 
   // Often near 1, where a log's relative error is worst.
   Value base() {
@@ -115,7 +139,17 @@ struct Tally {
 Tally judge(const Job& job) {
   run_on_cpu(job);
   Tally tally;
+  const auto* const xs = reinterpret_cast<const float*>(job.x.data());
+  const auto* const zs = reinterpret_cast<const float*>(job.z.data());
+  const bool is_quick = job.entry().arity == 1 && job.z.type == DType::Float32;
   for (int64_t i = 0; i < kBatch; ++i) {
+    // Most results are correctly rounded, and their errors are then not measured.
+    if (const float nearest = is_quick ? rounded_function(job.op, xs[i]) : 0;
+        is_quick && (std::bit_cast<uint32_t>(nearest) == std::bit_cast<uint32_t>(zs[i]) ||
+                     (std::isnan(nearest) && std::isnan(zs[i])))) {
+      ++tally.count;
+      continue;
+    }
     const Pair input{job.x.at(i), job.y.at(i)};
     const Expected wanted = expected(job.entry(), job.types(), input.first, input.second, {});
     if (std::isinf(wanted.bound)) continue;
@@ -143,6 +177,23 @@ Job exhaustive_batch(OpId op, DType type, int64_t index) {
   return job;
 }
 
+// These are 2^16 of an op's possible operands, which are all of them in a 16-bit type.
+Job one_operand_batch(OpId op, DType type, int64_t index) {
+  const View x = View::dense(type, {kBatch});
+  if (type == DType::Float32) {
+    std::iota(reinterpret_cast<uint32_t*>(x.data()), reinterpret_cast<uint32_t*>(x.data()) + kBatch,
+              static_cast<uint32_t>(index * 40503 << 16));
+  } else {
+    std::iota(reinterpret_cast<uint16_t*>(x.data()), reinterpret_cast<uint16_t*>(x.data()) + kBatch, 0);
+  }
+  return {op, x, x, View::dense(type, {kBatch})};
+}
+
+Job batch_of(OpId op, DType type, int64_t index) {
+  if (op_of(op).arity == 1 && type != DType::Float64) return one_operand_batch(op, type, index);
+  return is_short_float(type) ? exhaustive_batch(op, type, index) : sampled_batch(op, type, index);
+}
+
 // Returns whether every error was inside its bound.
 bool sweep(OpId op, DType type, double inputs) {
   Tally total;
@@ -150,8 +201,7 @@ bool sweep(OpId op, DType type, double inputs) {
   static auto& pool = *new detail::cpu::Pool;
   const auto batches = static_cast<int64_t>(std::ceil(inputs / kBatch));
   pool.run(batches, detail::cpu::count_cores().of_caller, [&](int64_t index) {
-    const Tally tally =
-        judge(is_short_float(type) ? exhaustive_batch(op, type, index) : sampled_batch(op, type, index));
+    const Tally tally = judge(batch_of(op, type, index));
     const std::lock_guard lock(one_adder);
     total.add(tally);
   });
@@ -161,22 +211,29 @@ bool sweep(OpId op, DType type, double inputs) {
   return total.failures == 0;
 }
 
-bool sweep_all(double share, std::string_view only) {
+bool sweep_all(double share, const std::vector<std::string_view>& only) {
   using enum OpId;
   bool passed = true;
   const auto run = [&](OpId op, DType type, double inputs) {
-    if (only.empty() || only == name_of(op)) passed = sweep(op, type, inputs * share) && passed;
+    if (only.empty() || std::ranges::count(only, name_of(op)) > 0)
+      passed = sweep(op, type, inputs * share) && passed;
   };
   fmt::print(
       "| op | type | inputs judged | worst error, in the bound's unit | outside the bound | worst at x, y "
       "|\n|---|---|---|---|---|---|\n");
   // Inputs for which nothing is promised are not judged, so spare ones are drawn.
   for (const OpId op : {Pow, PowDerivative, Atan2, FloorDiv, Xlogy, Xlog1py, LogPoissonLoss,
-                        LogPoissonLossFull, IGamma, IGammac}) {
+                        LogPoissonLossFull, ELU, ELUDerivative, LogX, IGamma, IGammac}) {
     const bool is_gamma = op == IGamma || op == IGammac;
     const double spare = op == PowDerivative ? 2 : 1;
     run(op, DType::Float32, is_gamma ? 2e6 : 1.5e8 * spare);
     run(op, DType::Float64, is_gamma ? 2e6 : 3e7 * spare);
+  }
+  for (const Op& op : kCatalogue) {
+    if (op.arity != 1) continue;
+    for (const DType type : {DType::Float16, DType::BFloat16}) run(op.id, type, kBatch);
+    run(op.id, DType::Float32, 0x1p32);
+    run(op.id, DType::Float64, 3e7);
   }
   for (const OpId op : {Pow, Divide}) {
     for (const DType type : {DType::Float16, DType::BFloat16}) run(op, type, 0x1p32);
@@ -189,7 +246,9 @@ bool sweep_all(double share, std::string_view only) {
 
 int main(int argc, char** argv) try {
   dyad_set_threads(1);
-  return dyad::test::sweep_all(argc > 1 ? std::stod(argv[1]) : 1, argc > 2 ? argv[2] : "") ? 0 : 1;
+  return dyad::test::sweep_all(argc > 1 ? std::stod(argv[1]) : 1, {argv + std::min(argc, 2), argv + argc})
+             ? 0
+             : 1;
 } catch (const std::exception& error) {
   static_cast<void>(std::fprintf(stderr, "dyad_accuracy_sweep: %s\n", error.what()));
   return 2;

@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # A file belongs to the first layer whose pattern it matches.
 LAYERS = {
     "values": r"include/dyad/(dyad|op_numbers|error|device|layout|op_info)\.h$",
-    "classes": r"include/(ops/ops\.h|loops/(pairwise_|legacy_call)|dyad/float16\.h)",
+    "classes": r"include/(ops/ops\.h|loops/(pairwise_|scalar|broadcasting|legacy_call|legacy_support)|dyad/float16\.h)",
     "ops": r"include/ops/",
     "plan": r"include/loops/(plan/|row_kernel|legacy_ops|entry|cuda/stream_type)",
     "engine": r"src/(engine|fusion)/",

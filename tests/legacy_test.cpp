@@ -66,7 +66,9 @@ TEST_CASE("simdOps give dyad_exec's bits, even when compiled with contraction", 
     find_simd_ops_loop(job.op, job.x.type)(job.x.data(), job.y.data(), job.z.data(),
                                            legacy_extras(job).data(), job.z.length());
   };
-  for_each_dense_job(uniform_signatures(), 3000,
+  std::vector<Signature> signatures = uniform_signatures();
+  for (Signature& signature : signatures) signature.least_arity = 2;
+  for_each_dense_job(signatures, 3000,
                      [&](const Job& job) { check_same_bits(run_simd_ops, with_legacy_extras(job)); });
 }
 

@@ -2,6 +2,7 @@
 #include "support/programs.h"
 
 #include "support/catch.h"
+#include "support/formulas.h"
 #include "support/properties.h"
 
 namespace dyad::test {
@@ -12,7 +13,7 @@ const Backend kCpu{[](const std::vector<View>& views, const auto& run) {
                      std::ranges::transform(views, data.begin(), &View::data);
                      run(data);
                    },
-                   dyad_exec_fused, dyad_exec_batch};
+                   dyad_exec_fused, dyad_exec_batch, dyad_run, dyad_run_batch};
 
 TEST_CASE("a program of one step and a batch of one item are that call", "[fused]") {
   for (const Engine& engine : {as_fused(kCpu), as_batch(kCpu)}) {
@@ -25,6 +26,16 @@ TEST_CASE("a program of one step and a batch of one item are that call", "[fused
 TEST_CASE("random programs give the bits of one call for each step", "[engine][fused]") {
   check_random_programs(kCpu, 400);
 }
+
+TEST_CASE("random formulas give each output the bits of one call for each step", "[engine][fused]") {
+  check_random_formulas(kCpu, 600);
+}
+
+TEST_CASE("a batch of formulas gives the results of running each in order", "[fused][threads]") {
+  check_formula_batches(kCpu);
+}
+
+TEST_CASE("a bad formula is refused with nothing written", "[fused]") { check_formula_refusals(kCpu); }
 
 TEST_CASE("programs with the most inputs and steps are right", "[fused]") { check_largest_programs(kCpu); }
 

@@ -48,7 +48,9 @@ AnyArray square(DType type, int64_t side) {
 // A refusal is measured too, since unwinding needs stack of its own.
 bool try_to_apply(const OpInfo& op, const AnyArray& x, const AnyArray& y, const AnyArray& z) try {
   static constexpr double kExtras[] = {0.25, 1, 2, 3};
-  apply(op.id, x, y, z, {.extras = std::span(kExtras).first(op.extra_count)});
+  const std::array<ArrayOrNumber, 3> operands{x, y, x};
+  evaluate(op.id, std::span(operands).first(op.arity), z,
+           {.extras = std::span(kExtras).first(op.extra_count)});
   return true;
 } catch (const Error&) {
   return false;
@@ -80,8 +82,12 @@ TEST_CASE("no op needs much stack, when its inputs are converted, transposed and
 
 TEST_CASE("no other kind of call needs much stack", "[engine][capped]") {
   Formula formula(2);
-  const AnyFused plain(formula, formula.add_step(OpId::Add, formula.add_step(OpId::Multiply, 0, 1), 0));
-  const AnyFused costly(formula, formula.add_step(OpId::IGamma, formula.add_step(OpId::Pow, 0, 1), 0));
+  const auto of_two_steps = [&](OpId first, OpId second) {
+    return AnyFused(formula, std::array{formula.add_step(
+                                 second, std::array{formula.add_step(first, std::array{0, 1}), 0})});
+  };
+  const AnyFused plain = of_two_steps(OpId::Multiply, OpId::Add);
+  const AnyFused costly = of_two_steps(OpId::Pow, OpId::IGamma);
   const std::filesystem::path file =
       std::filesystem::temp_directory_path() / ("dyad-stack-" + std::to_string(getpid()) + ".npy");
   // The larger arrays are shared between threads.
@@ -89,12 +95,15 @@ TEST_CASE("no other kind of call needs much stack", "[engine][capped]") {
     const AnyArray x = square(DType::Float32, side);
     const AnyArray transposed = x.transposed();
     const AnyArray narrow = square(DType::Float16, side).transposed();
-    const std::array inputs{&transposed, &narrow};
+    const std::array<ArrayOrNumber, 2> inputs{transposed, narrow};
     AnyBatch batch(OpId::Pow);
     batch.add(transposed, narrow, x);
     CHECK(stack_bytes_of([&] { apply(OpId::Pow, transposed, narrow, x); }) <= kMostStackBytes);
-    CHECK(stack_bytes_of([&] { plain.run(inputs, x, {}); }) <= kMostStackBytes);
-    CHECK(stack_bytes_of([&] { costly.run(inputs, x, {}); }) <= kMostStackBytes);
+    CHECK(stack_bytes_of([&] { plain.run(inputs, std::array{&x}, {}); }) <= kMostStackBytes);
+    CHECK(stack_bytes_of([&] { costly.run(inputs, std::array{&x}, {}); }) <= kMostStackBytes);
+    const AnyArray row = x.select(0, 0);
+    const std::array<ArrayOrNumber, 2> rows{row, row};
+    CHECK(stack_bytes_of([&] { costly.run(rows, std::array{&row}, {}); }) <= kMostStackBytes);
     CHECK(stack_bytes_of([&] { batch.run(); }) <= kMostStackBytes);
     CHECK(stack_bytes_of([&] { (void)narrow.copy(DType::Int32, Device::cpu()); }) <= kMostStackBytes);
     CHECK(stack_bytes_of([&] { (void)narrow.to_string(); }) <= kMostStackBytes);

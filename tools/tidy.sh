@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 # The sources of one group are read as one file, since most of the time goes on the headers that they share.
 group_of() {
   case $1 in
-  *.c | *.cu | *_avx2.h | *absent.cpp | tests/support/main.cpp | tests/accuracy_sweep.cpp) echo "$1" ;;
+  *.c | *.cu | *_avx2.h | *absent.cpp | tests/support/main.cpp | tests/accuracy_sweep.cpp | tests/emulated_*) echo "$1" ;;
   src/cpu/kernels/*) echo kernels ;;
   src/cli/*) echo command ;;
   src/array/* | src/npy/*) echo array ;;
@@ -59,7 +59,7 @@ files=("$@")
 (($# > 0)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard '*.c' '*.cpp' '*.cu' '*_avx2.h')
 declare -A groups
 for file in "${files[@]}"; do
-  if ! command -v nvcc >/dev/null && [[ $file == *.cu || $file == tests/gpu/* || $file == src/cuda/* ]]; then
+  if ! command -v nvcc >/dev/null && [[ $file == *.cu || $file == tests/gpu/* || $file == tests/emulated_* || $file == src/cuda/* ]]; then
     echo "not checked without the CUDA Toolkit: $file"
   else
     groups[$(group_of "$file")]+=" $file"

@@ -13,7 +13,7 @@ namespace dyad::inline DYAD_ABI {
 
 namespace detail {
 class Graph;
-struct FusedState;
+class FormulaCache;
 }  // namespace detail
 
 struct CallOptions {
@@ -38,6 +38,12 @@ DYAD_EXPORT void apply(OpId op, const AnyArray& x, const AnyArray& y, const AnyA
 DYAD_EXPORT bool try_small(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) noexcept;
 DYAD_EXPORT bool try_small(OpId op, const AnyArray& x, const Number& y, const AnyArray& z) noexcept;
 
+// These two take an op of one, two or three operands.
+DYAD_EXPORT AnyArray evaluate(OpId op, std::span<const ArrayOrNumber> operands,
+                              const CallOptions& options = {});
+DYAD_EXPORT void evaluate(OpId op, std::span<const ArrayOrNumber> operands, const AnyArray& z,
+                          const CallOptions& options);
+
 // Records an expression. Its values are numbered as they are added, after the inputs. Copies share the
 // record.
 class DYAD_EXPORT Formula {
@@ -49,8 +55,10 @@ class DYAD_EXPORT Formula {
   Formula& operator=(const Formula&) = default;
 
   int add_number(const Number& number);
-  // The step has the type that its operands promote to.
-  int add_step(OpId op, int x, int y, std::span<const double> extras = {});
+  // Without a type, the step has the one that its operands promote to. If those are all numbers, it is a
+  // number too.
+  int add_step(OpId op, std::span<const int> operands, std::span<const double> extras = {},
+               DType type = DType::None);
   int add_cast(int value, DType type);
 
   bool operator==(const Formula&) const = default;
@@ -61,23 +69,34 @@ class DYAD_EXPORT Formula {
   std::shared_ptr<detail::Graph> graph_;
 };
 
-// Computes one value of a formula, in one pass over memory. Any number of threads may run it at once.
+// Computes up to eight values of a formula, in one pass over memory. It remembers its plans for recent types
+// and layouts. Any number of threads may run it at once.
 class DYAD_EXPORT AnyFused {
  public:
-  using Inputs = std::span<const AnyArray* const>;
+  using Arguments = std::span<const ArrayOrNumber>;
+  using Outputs = std::span<const AnyArray* const>;
 
-  // It runs on inputs of any types. If the usual ones are given here, they are checked now and start sooner.
-  AnyFused(const Formula& formula, int result, std::span<const DType> usual_types = {});
+  struct Call {
+    Arguments arguments;
+    Outputs outputs;
+  };
+
+  // It runs on arguments of any types. If the usual ones are given here, they are checked now.
+  AnyFused(const Formula& formula, std::span<const int> results, std::span<const DType> usual_types = {});
 
   AnyFused(const AnyFused&) = default;
   AnyFused& operator=(const AnyFused&) = default;
 
-  // The extras of the options are not used, since they belong to the steps.
-  [[nodiscard]] AnyArray run(Inputs inputs, const CallOptions& options = {}) const;
-  void run(Inputs inputs, const AnyArray& z, const CallOptions& options) const;
+  // The extras of the options are not used, since they belong to the steps. Their type is that of every new
+  // result.
+  [[nodiscard]] std::vector<AnyArray> run(Arguments arguments, const CallOptions& options = {}) const;
+  // The outputs have one shape. Each may be an argument, but none may overlap another.
+  void run(Arguments arguments, Outputs outputs, const CallOptions& options) const;
+  // Checks every call, then gives the results of running each in order.
+  void run_batch(std::span<const Call> calls, const CallOptions& options = {}) const;
 
  private:
-  std::shared_ptr<const detail::FusedState> state_;
+  std::shared_ptr<detail::FormulaCache> cache_;
 };
 
 // One op over many arrays of any sizes. It holds the arrays' owners.

@@ -41,7 +41,8 @@ enum dyad_status { DYAD_OK = 0, DYAD_BAD_ARGUMENT = 1, DYAD_DEVICE_ERROR = 2, DY
 DYAD_API int dyad_make_shape_info(int64_t type, int rank, const int64_t* extents, const int64_t* strides,
                                   int64_t* shape_info);
 
-/* Runs on the CPU, on several threads if the work is large. */
+/* Runs on the CPU, on several threads if the work is large. Here and below, an op of one operand ignores y.
+ */
 DYAD_API int dyad_exec(int family, int op_num, const void* x, const int64_t* x_shape_info, const void* y,
                        const int64_t* y_shape_info, void* z, const int64_t* z_shape_info, const double* extra,
                        int extra_count);
@@ -68,13 +69,54 @@ typedef struct dyad_step { /* NOLINT(modernize-use-using) */
   int64_t type;
 } dyad_step;
 
-enum { DYAD_MAX_INPUTS = 32, DYAD_MAX_STEPS = 64 };
+enum { DYAD_MAX_INPUTS = 32, DYAD_MAX_STEPS = 64, DYAD_MAX_OUTPUTS = 8 };
 
 /* Runs the steps in one pass over memory, and gives z the bits that one call for each step would. */
 DYAD_API int dyad_exec_fused(const dyad_input* inputs, int input_count, const dyad_step* steps,
                              int step_count, void* z, const int64_t* z_shape_info);
 DYAD_API int dyad_cuda_exec_fused(const dyad_input* inputs, int input_count, const dyad_step* steps,
                                   int step_count, void* z, const int64_t* z_shape_info, void* cuda_stream);
+
+/* A step of a formula. It takes as many of `operand` as its op has, which number the inputs first and then
+ * the earlier steps. If `type` is 0, the step has the type of the first output that takes it, or else the
+ * promoted one. */
+typedef struct dyad_formula_step { /* NOLINT(modernize-use-using) */
+  int family, op_num, operand[3];
+  const double* extra;
+  int extra_count;
+  int64_t type;
+} dyad_formula_step;
+
+/* An output takes this value, converted to its own type. All of a formula's outputs have one shape. */
+typedef struct dyad_output { /* NOLINT(modernize-use-using) */
+  int value;
+  const int64_t* shape_info;
+} dyad_output;
+
+/* A formula that has been checked and planned for given types and layouts. It keeps none of the caller's
+ * memory, runs on either device, and may be run by any number of threads at once. */
+typedef struct dyad_prepared dyad_prepared; /* NOLINT(modernize-use-using) */
+
+DYAD_API int dyad_prepare(const int64_t* const* input_shape_infos, int input_count,
+                          const dyad_formula_step* steps, int step_count, const dyad_output* outputs,
+                          int output_count, dyad_prepared** prepared);
+/* It may be null. Work that has been queued on a GPU does not need it. */
+DYAD_API void dyad_release(dyad_prepared* prepared);
+
+/* `data` has a pointer for each input, and then for each output. An output may be an input, but not another
+ * output. An input of one element is read at each run, so it serves for a number that changes. */
+DYAD_API int dyad_run(const dyad_prepared* prepared, const void* const* data);
+DYAD_API int dyad_cuda_run(const dyad_prepared* prepared, const void* const* data, void* cuda_stream);
+
+typedef struct dyad_run_item { /* NOLINT(modernize-use-using) */
+  const dyad_prepared* prepared;
+  const void* const* data;
+} dyad_run_item;
+
+/* Checks every item, then gives the results of running each in order. On a GPU, items of one formula share a
+ * launch. */
+DYAD_API int dyad_run_batch(const dyad_run_item* items, int item_count);
+DYAD_API int dyad_cuda_run_batch(const dyad_run_item* items, int item_count, void* cuda_stream);
 
 /* The operands of one call in a batch. */
 typedef struct dyad_operands { /* NOLINT(modernize-use-using) */
@@ -91,6 +133,41 @@ DYAD_API int dyad_exec_batch(int family, int op_num, const dyad_operands* items,
                              const double* extra, int extra_count);
 DYAD_API int dyad_cuda_exec_batch(int family, int op_num, const dyad_operands* items, int item_count,
                                   const double* extra, int extra_count, void* cuda_stream);
+
+/* The rest of this group is for use inside libnd4j, or wherever else its tables' numbers and its typed extras
+ * are at hand. Shape infos and TAD offsets are 64-bit words, and are untyped here because libnd4j's are long
+ * long. */
+enum dyad_table { DYAD_PAIRWISE_TABLE = 0, DYAD_SCALAR_TABLE = 1, DYAD_BROADCAST_TABLE = 2 };
+
+/* Names the sub-arrays, or TADs, of a call. z's TAD i is op(x's TAD i, y[i]) in the scalar table, and
+ * otherwise op(x's TAD i, y), or op(x, y's TAD i) if is_inverse is set. Where shape_info and offsets are
+ * null, the TADs span the axes in `dimension`. Where z's two are null, they are the input's. */
+typedef struct dyad_tads { /* NOLINT(modernize-use-using) */
+  const int* dimension;
+  int dimension_length, is_inverse;
+  const void *shape_info, *offsets, *z_shape_info, *z_offsets;
+} dyad_tads;
+
+typedef struct dyad_legacy_call { /* NOLINT(modernize-use-using) */
+  int table, family, op_num;
+  /* The shape infos are on the host, and name the types. */
+  const void *x, *x_shape_info, *y, *y_shape_info;
+  void* z;
+  const void* z_shape_info;
+  /* There are as many as the op takes. They have z's type in the transform family, and x's in the others. */
+  const void* extra;
+  /* Without these, the inputs pair with z as in dyad_exec. */
+  const dyad_tads* tads;
+} dyad_legacy_call;
+
+/* Computes all of z, on several threads if the work is large. */
+DYAD_API int dyad_legacy_exec(const dyad_legacy_call* call);
+/* Computes z's elements [start, stop) in C order, or its TADs if the call has those, on the calling thread.
+ */
+DYAD_API int dyad_legacy_exec_range(const dyad_legacy_call* call, int64_t start, int64_t stop);
+/* Queues all of z. The extras and what `tads` points to may be on either side, and a kernel checks what is on
+ * the device. Everything else is checked at once. */
+DYAD_API int dyad_legacy_cuda_exec(const dyad_legacy_call* call, void* cuda_stream);
 
 /* Waits for the stream, then returns and clears an error that a kernel found in device-resident shape
  * infos or extras. The null stream collects those of every stream, and may wait for the whole GPU to do so.

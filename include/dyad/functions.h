@@ -31,13 +31,19 @@ auto exec(const X& x, const Y& y, const Options&... options) {
   }
 
 // The compound form writes to x, in x's type.
-#define DYAD_ARITHMETIC(name, op, symbol)                 \
-  DYAD_OPERATOR(name, op, symbol)                         \
-  template <detail::ArrayLike X, class Y>                 \
-    requires detail::OperandPair<X, Y>                    \
-  const X& operator symbol##=(const X & x, const Y & y) { \
-    name(x, y, x);                                        \
-    return x;                                             \
+#define DYAD_ARITHMETIC(name, op, symbol)                                                  \
+  DYAD_OPERATOR(name, op, symbol)                                                          \
+  template <detail::ArrayLike X, class Y>                                                  \
+    requires detail::OperandPair<X, Y>                                                     \
+  const X& operator symbol##=(const X & x, const Y & y) {                                  \
+    name(x, y, x);                                                                         \
+    return x;                                                                              \
+  }                                                                                        \
+  template <class T, class Y>                                                              \
+    requires detail::TermOperands<Term<T>, Y>                                              \
+  Term<T>& operator symbol##=(Term<T>& x, const Y & y) {                                   \
+    return x = detail::Access::make<Term<T>>(                                              \
+               detail::record_step(detail::id_of(sd::pairwise::op), {}, kDType<T>, x, y)); \
   }
 
 DYAD_ARITHMETIC(add, Add, +)
@@ -67,6 +73,46 @@ DYAD_FUNCTION(floor_mod, FloorMod, x, y)
 DYAD_FUNCTION(maximum, MaxPairwise, x, y)
 DYAD_FUNCTION(minimum, MinPairwise, x, y)
 
+DYAD_FUNCTION(true_divide, TrueDivide, x, y)
+
+#define DYAD_FUNCTION_OF_ONE(name, op)                                                                       \
+  template <detail::ArrayOrTerm X, class... Options>                                                         \
+  auto name(const X& x, const Options&... options) {                                                         \
+    return detail::call_on_operands<OpId::op, detail::kResultType<OpId::op, X, X>>(std::tie(x), options...); \
+  }
+
+DYAD_FUNCTION_OF_ONE(negative, Negative)
+DYAD_FUNCTION_OF_ONE(abs, Abs)
+DYAD_FUNCTION_OF_ONE(floor, Floor)
+DYAD_FUNCTION_OF_ONE(ceil, Ceil)
+DYAD_FUNCTION_OF_ONE(rint, Rint)
+DYAD_FUNCTION_OF_ONE(sqrt, Sqrt)
+DYAD_FUNCTION_OF_ONE(exp, Exp)
+DYAD_FUNCTION_OF_ONE(expm1, Expm1)
+DYAD_FUNCTION_OF_ONE(log, Log)
+DYAD_FUNCTION_OF_ONE(log1p, Log1p)
+DYAD_FUNCTION_OF_ONE(tanh, Tanh)
+DYAD_FUNCTION_OF_ONE(sigmoid, Sigmoid)
+DYAD_FUNCTION_OF_ONE(erf, Erf)
+DYAD_FUNCTION_OF_ONE(erfc, Erfc)
+DYAD_FUNCTION_OF_ONE(sin, Sin)
+DYAD_FUNCTION_OF_ONE(cos, Cos)
+
+template <detail::ArrayOrTerm X>
+auto operator-(const X& x) {
+  return negative(x);
+}
+
+// Gives a where the condition is not zero, and otherwise b. Either of the two may be a number, or both.
+template <detail::ArrayOrTerm Condition, class A, class B, class... Options>
+  requires(detail::ArrayOrTerm<A> || detail::NumberLike<A>) &&
+          (detail::ArrayOrTerm<B> || detail::NumberLike<B>)
+auto where(const Condition& condition, const A& a, const B& b, const Options&... options) {
+  constexpr DType kType = detail::promote(detail::nominal_type_of<A, B>(), detail::nominal_type_of<B, A>());
+  return detail::call_on_operands<OpId::Where, kType>(std::tie(condition, a, b), options...);
+}
+
+#undef DYAD_FUNCTION_OF_ONE
 #undef DYAD_ARITHMETIC
 #undef DYAD_OPERATOR
 #undef DYAD_FUNCTION

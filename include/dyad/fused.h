@@ -3,6 +3,8 @@
 
 #include <dyad/functions.h>
 
+#include <deque>
+#include <tuple>
 #include <utility>
 
 namespace dyad::inline DYAD_ABI {
@@ -24,7 +26,11 @@ class FusedInput {
   FusedInput(const FusedInput&) = delete;
   FusedInput& operator=(const FusedInput&) = delete;
 
-  [[nodiscard]] const AnyArray* view() const { return view_; }
+  [[nodiscard]] const AnyArray& view() const { return *view_; }
+  // Gives a view that outlives this object.
+  [[nodiscard]] AnyArray lasting_view() const {
+    return scalar_ ? scalar_->copy(kDType<T>, Device::cpu()) : *view_;
+  }
 
  private:
   T value_{};
@@ -32,52 +38,161 @@ class FusedInput {
   const AnyArray* view_;
 };
 
+// The outputs and the stream that follow a fused call's inputs.
+template <size_t kOutputs>
+struct FusedOptions : CallOptions {
+  std::array<const AnyArray*, kOutputs> outputs{};
+
+  template <class... Given>
+  explicit FusedOptions(const Given&... given) {
+    static_assert(!(std::is_same_v<Given, Extra> || ...), "extra parameters belong to the steps");
+    constexpr size_t kGiven = (size_t{ArrayLike<Given>} + ... + 0);
+    static_assert(kGiven == 0 || kGiven == kOutputs,
+                  "give an array for each of the expression's results, or for none");
+    (take(given), ...);
+  }
+
+ private:
+  template <class T>
+  void take(const View<T>& output) {
+    outputs[taken_++] = &output_of(output);
+  }
+  void take(cudaStream_t chosen) { stream = chosen; }
+
+  size_t taken_ = 0;
+};
+
+// This describes what an expression returns: a term, or a tuple or pair of terms.
+template <class Returned>
+struct ResultsOf {
+  using type = typename Returned::value_type;
+  static std::array<int, 1> values(const Returned& term, const Formula& formula) {
+    return {Access::any(term).value_in(formula)};
+  }
+};
+template <template <class...> class Tuple, class First, class... Rest>
+struct ResultsOf<Tuple<Term<First>, Term<Rest>...>> {
+  using type = std::tuple<First, Rest...>;
+  static auto values(const Tuple<Term<First>, Term<Rest>...>& terms, const Formula& formula) {
+    return std::apply([&](const auto&... term) { return std::array{Access::any(term).value_in(formula)...}; },
+                      terms);
+  }
+};
+
+// This gives new results their types.
+template <class Result>
+struct ArraysFor {
+  static constexpr size_t kCount = 1;
+  static Array<Result> from(const std::vector<AnyArray>& arrays) {
+    return Access::make<Array<Result>>(arrays.front());
+  }
+};
+template <class... Results>
+struct ArraysFor<std::tuple<Results...>> {
+  static constexpr size_t kCount = sizeof...(Results);
+  static auto from(const std::vector<AnyArray>& arrays) {
+    auto next = arrays.begin();
+    return std::tuple<Array<Results>...>{Access::make<Array<Results>>(*next++)...};
+  }
+};
+
 }  // namespace detail
 
 template <class Signature>
 class Fused;
 
-// Made by dyad::fuse. Any number of threads may run it at once.
+// Made by dyad::fuse. Result is an element type, or a tuple of them. Any number of threads may run it at
+// once.
 template <class Result, class... Inputs>
 class Fused<Result(Inputs...)> {
+  using Arrays = detail::ArraysFor<Result>;
+  using Options = detail::FusedOptions<Arrays::kCount>;
+
  public:
+  // The expression over many sets of arrays, in one call. It keeps an Array's elements alive, but not the
+  // caller's memory.
+  class Batch {
+   public:
+    // Takes the inputs and then the outputs. A number is fixed now, but a View of one element is read at each
+    // run.
+    template <detail::ArrayLike... Outputs>
+    Batch& add(const detail::FusedInput<Inputs>&... inputs, const Outputs&... outputs) {
+      static_assert(sizeof...(Outputs) == Arrays::kCount,
+                    "give an array for each of the expression's results");
+      items_.push_back({{inputs.lasting_view()...}, {detail::output_of(outputs)...}});
+      return *this;
+    }
+
+    // Checks every item, then gives the results of one call for each, in order.
+    void run(std::optional<cudaStream_t> stream = {}) const {
+      std::vector<ArrayOrNumber> arguments;
+      std::vector<const AnyArray*> outputs;
+      std::vector<AnyFused::Call> calls;
+      arguments.reserve(items_.size() * sizeof...(Inputs));
+      outputs.reserve(items_.size() * Arrays::kCount);
+      for (const Item& item : items_) {
+        arguments.insert(arguments.end(), item.inputs.begin(), item.inputs.end());
+        for (const AnyArray& output : item.outputs) outputs.push_back(&output);
+        calls.push_back(
+            {std::span(arguments).last(sizeof...(Inputs)), std::span(outputs).last(Arrays::kCount)});
+      }
+      any_.run_batch(calls, {.stream = stream});
+    }
+
+   private:
+    friend Fused;
+
+    struct Item {
+      std::array<AnyArray, sizeof...(Inputs)> inputs;
+      std::array<AnyArray, Arrays::kCount> outputs;
+    };
+
+    explicit Batch(const AnyFused& any) : any_(any) {}
+
+    AnyFused any_;
+    std::deque<Item> items_;
+  };
+
   // There is no move, which would leave one that cannot run.
   Fused(const Fused&) = default;
   Fused& operator=(const Fused&) = default;
 
-  // After the inputs it takes a View or an Array to write to, and a cudaStream_t, both optional.
-  template <class... Options>
-  auto operator()(const detail::FusedInput<Inputs>&... inputs, const Options&... options) const {
-    static_assert(!(std::is_same_v<Options, Extra> || ...), "extra parameters belong to the steps");
-    const AnyArray* const views[] = {inputs.view()...};
-    const detail::Trailing chosen(options...);
-    if constexpr ((detail::ArrayLike<Options> || ...)) {
-      any_.run(views, *chosen.z, chosen);
+  // After the inputs it takes a View or an Array for each result, and a cudaStream_t, both optional. With no
+  // outputs it returns a new Array, or a tuple of them.
+  template <class... Given>
+  auto operator()(const detail::FusedInput<Inputs>&... inputs, const Given&... given) const {
+    const ArrayOrNumber arguments[] = {inputs.view()...};
+    const Options options(given...);
+    if constexpr ((detail::ArrayLike<Given> || ...)) {
+      any_.run(arguments, options.outputs, options);
     } else {
-      return detail::Access::make<Array<Result>>(any_.run(views, chosen));
+      return Arrays::from(any_.run(arguments, options));
     }
   }
+
+  [[nodiscard]] Batch batch() const { return Batch(any_); }
 
  private:
   friend detail::Access;
   static constexpr DType kTypes[] = {kDType<Inputs>...};
 
-  Fused(const Formula& formula, const detail::AnyTerm& result)
-      : any_(formula, result.value_in(formula), kTypes) {}
+  Fused(const Formula& formula, std::span<const int> results) : any_(formula, results, kTypes) {}
 
   AnyFused any_;
 };
 
-// Records what `expression` does to a Term of each input type:
+// Records what `expression` does to a Term of each input type. It returns a term, or a std::tuple of up to
+// eight:
 //   const auto fma = dyad::fuse<float, float, float>([](auto a, auto b, auto c) { return a * b + c; });
 template <class... Inputs, class Expression>
 auto fuse(Expression expression) {
   const Formula formula(int{sizeof...(Inputs)});
-  const auto result = [&]<int... kIndex>(std::integer_sequence<int, kIndex...>) {
+  auto returned = [&]<int... kIndex>(std::integer_sequence<int, kIndex...>) {
     return expression(detail::Access::make<Term<Inputs>>(detail::AnyTerm{formula, kIndex})...);
   }(std::make_integer_sequence<int, sizeof...(Inputs)>());
-  using Result = typename decltype(result)::value_type;
-  return detail::Access::make<Fused<Result(Inputs...)>>(formula, detail::Access::any(result));
+  using Results = detail::ResultsOf<decltype(returned)>;
+  return detail::Access::make<Fused<typename Results::type(Inputs...)>>(formula,
+                                                                        Results::values(returned, formula));
 }
 
 }  // namespace dyad::inline DYAD_ABI

@@ -10,6 +10,7 @@ namespace dyad::inline DYAD_ABI {
 struct OpInfo {
   OpId id;
   const char* name;
+  int arity;  // This counts its operands.
   Family family;
   int op_num;         // This is its number in the pairwise table of its family.
   int extra_count;    // It takes this many extra parameters.

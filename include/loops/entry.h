@@ -3,6 +3,7 @@
 
 #include <dyad/error.h>
 #include <loops/cuda/stream_type.h>
+#include <loops/legacy_ops.h>
 #include <loops/plan/request.h>
 #include <loops/row_kernel.h>
 
@@ -11,8 +12,16 @@ namespace dyad::detail {
 // Launches the kernels that a caller's nvcc built for its own OpType; see cuda/pairwise_kernels.cuh.
 struct GpuKernels;
 
+// Launches the kernel that a caller's nvcc built for TADs that are described on the device; see
+// cuda/tad_kernel.cuh.
+struct TadJob;
+using TadLauncher = int (*)(const TadJob& job, cudaStream_t stream);
+
+enum class Table : uint8_t { Pairwise, Scalar, Broadcast };
+
 // An op as legacy_ops.h numbers it.
 struct OpNum {
+  Table table;
   Family family;
   int number;
 };
@@ -20,6 +29,11 @@ struct OpNum {
 // A `custom` kernel that is not null runs in place of the op.
 DYAD_EXPORT void exec_shaped(OpNum op, const Request& request, Range range, RowKernel custom);
 DYAD_EXPORT void exec_strided(OpNum op, const StridedRequest& request, Range range, RowKernel custom);
+DYAD_EXPORT void exec_on_threads(OpNum op, const Request& request, RowKernel custom);
+DYAD_EXPORT void exec_tads(OpNum op, const TadRequest& request, sd::LoopKind::Kind kind, Range range,
+                           RowKernel custom);
 DYAD_EXPORT void exec_on_gpu(OpNum op, const Request& request, cudaStream_t stream, const GpuKernels* custom);
+DYAD_EXPORT void exec_tads_on_gpu(OpNum op, const TadRequest& request, cudaStream_t stream,
+                                  const GpuKernels* custom, TadLauncher custom_tads);
 
 }  // namespace dyad::detail

@@ -3,6 +3,7 @@
 //
 // ROW(id, name, arity, family, type rule, extra parameters, kernel)
 //   id       is compiled into callers, so it never changes. A new op takes the next one.
+//   arity    counts the operands. An op of one gets it as both x and y. Only a formula runs an op of three.
 //   family   says which types the op accepts, and the rule which type it computes in; see typing.h.
 //   kernel   is own(cost, fast forms) for an op that has a definition of its name in ops/definitions.
 //            An alias is same_as(op) or reverse_of(op), and adds no code.
@@ -10,75 +11,105 @@
 
 #include <ops/typing.h>
 
-#define DYAD_CATALOGUE(ROW)                                                                    \
-  ROW(0, Add, 2, Transform, Wrapping, none(), own(1, kShortRows))                              \
-  ROW(1, CopyPws, 2, Transform, Copy, none(), own(1))                                          \
-  ROW(2, Divide, 2, Transform, Value, none(), own(5, kConstantDivisor | kHalves | kShortRows)) \
-  ROW(3, Multiply, 2, Transform, Wrapping, none(), own(1, kShortRows))                         \
-  ROW(4, Pow, 2, Transform, Value, none(), own(10, kLongChain | kCheapPowers | kCoarse))       \
-  ROW(5, ReverseSubtract, 2, Transform, Wrapping, none(), reverse_of(OpId::Subtract))          \
-  ROW(6, Subtract, 2, Transform, Wrapping, none(), own(1, kShortRows))                         \
-  ROW(7, MaxPairwise, 2, Transform, Value, none(), own(1, kShortRows))                         \
-  ROW(8, MinPairwise, 2, Transform, Value, none(), own(1, kShortRows))                         \
-  ROW(9, Copy2, 2, Transform, Copy, none(), same_as(OpId::CopyPws))                            \
-  ROW(10, Axpy, 2, Transform, Wrapping, needs(1), own(1))                                      \
-  ROW(11, ReverseDivide, 2, Transform, Value, none(), reverse_of(OpId::Divide))                \
-  ROW(12, CompareAndSet, 2, Transform, Condition, ending_in_mode(4), own(1))                   \
-  ROW(13, CompareAndReplace, 2, Transform, Condition, ending_in_mode(4), own(1))               \
-  ROW(14, Remainder, 2, Transform, Value, none(), own(5))                                      \
-  ROW(15, FMod, 2, Transform, Value, none(), own(5, kConstantDivisor))                         \
-  ROW(16, Atan2, 2, Transform, Real, none(), own(8))                                           \
-  ROW(17, TruncateDiv, 2, Transform, Value, none(), own(5, kConstantDivisor))                  \
-  ROW(18, FloorDiv, 2, Transform, Value, none(), own(5, kConstantDivisor))                     \
-  ROW(19, FloorMod, 2, Transform, Value, none(), own(5, kConstantDivisor))                     \
-  ROW(20, SquaredSubtract, 2, Transform, Wrapping, none(), own(1))                             \
-  ROW(21, ReverseMod, 2, Transform, Value, none(), reverse_of(OpId::FMod))                     \
-  ROW(22, SafeDivide, 2, Transform, Value, none(), own(5))                                     \
-  ROW(23, Mod, 2, Transform, Value, none(), own(5, kConstantDivisor))                          \
-  ROW(24, RelativeError, 2, Transform, Real, none(), own(5))                                   \
-  ROW(25, BinaryRelativeError, 2, Transform, Real, needs(1), own(1))                           \
-  ROW(26, BinaryMinimumAbsoluteRelativeError, 2, Transform, Real, needs(2), own(1))            \
-  ROW(27, LogicalOr, 2, Transform, Wrapping, none(), own(1))                                   \
-  ROW(28, LogicalXor, 2, Transform, Wrapping, none(), own(1))                                  \
-  ROW(29, LogicalNot, 2, Transform, Value, none(), own(1))                                     \
-  ROW(30, LogicalAnd, 2, Transform, Wrapping, none(), own(1))                                  \
-  ROW(31, PowDerivative, 2, Transform, Real, none(), own(10, kLongChain))                      \
-  ROW(32, LogPoissonLoss, 2, Transform, Real, none(), own(8))                                  \
-  ROW(33, LogPoissonLossFull, 2, Transform, Real, none(), own(14))                             \
-  ROW(34, AMaxPairwise, 2, Transform, Value, none(), own(1))                                   \
-  ROW(35, AMinPairwise, 2, Transform, Value, none(), own(1))                                   \
-  ROW(36, TruncateMod, 2, Transform, Value, none(), same_as(OpId::FMod))                       \
-  ROW(37, ReplaceNans, 2, Transform, Wrapping, none(), own(1))                                 \
-  ROW(38, DivideNoNan, 2, Transform, Value, none(), same_as(OpId::SafeDivide))                 \
-  ROW(39, IGamma, 2, Transform, Real, none(), own(150))                                        \
-  ROW(40, IGammac, 2, Transform, Real, none(), own(150))                                       \
-  ROW(41, Xdivy, 2, Transform, Value, none(), own(5))                                          \
-  ROW(42, Xlogy, 2, Transform, Real, none(), own(8))                                           \
-  ROW(43, Xlog1py, 2, Transform, Real, none(), own(8))                                         \
-  ROW(44, Ldexp, 2, Transform, Real, none(), own(1, kIntegerY))                                \
-  ROW(45, ReversePow, 2, Transform, Value, none(), reverse_of(OpId::Pow))                      \
-  ROW(46, ShiftLeft, 2, Int, Shift, none(), own(1))                                            \
-  ROW(47, ShiftRight, 2, Int, Shift, none(), own(1))                                           \
-  ROW(48, CyclicShiftLeft, 2, Int, Rotation, none(), own(1))                                   \
-  ROW(49, CyclicShiftRight, 2, Int, Rotation, none(), own(1))                                  \
-  ROW(50, IntAnd, 2, Int, Wrapping, none(), own(1))                                            \
-  ROW(51, IntOr, 2, Int, Wrapping, none(), own(1))                                             \
-  ROW(52, IntXor, 2, Int, Wrapping, none(), own(1))                                            \
-  ROW(53, IntPow, 2, Int, Value, none(), same_as(OpId::Pow))                                   \
-  ROW(54, IntDivide, 2, Int, Value, none(), same_as(OpId::Divide))                             \
-  ROW(55, IntReverseDivide, 2, Int, Value, none(), reverse_of(OpId::Divide))                   \
-  ROW(56, EqualTo, 2, Bool, Comparison, none(), own(1))                                        \
-  ROW(57, GreaterThan, 2, Bool, Comparison, none(), reverse_of(OpId::LessThan))                \
-  ROW(58, LessThan, 2, Bool, Comparison, none(), own(1))                                       \
-  ROW(59, Epsilon, 2, Bool, Tolerance, optional(1), own(1))                                    \
-  ROW(60, GreaterThanOrEqual, 2, Bool, Comparison, none(), reverse_of(OpId::LessThanOrEqual))  \
-  ROW(61, MatchCondition, 2, Bool, Tolerance, ending_in_mode(3), own(1))                       \
-  ROW(62, NotEqualTo, 2, Bool, Comparison, none(), own(1))                                     \
-  ROW(63, And, 2, Bool, Comparison, optional(1), own(1))                                       \
-  ROW(64, Or, 2, Bool, Comparison, optional(1), own(1))                                        \
-  ROW(65, Xor, 2, Bool, Comparison, optional(1), own(1))                                       \
-  ROW(66, Not, 2, Bool, Comparison, none(), same_as(OpId::NotEqualTo))                         \
-  ROW(67, LessThanOrEqual, 2, Bool, Comparison, none(), own(1))
+#define DYAD_CATALOGUE(ROW)                                                                       \
+  ROW(0, Add, 2, Transform, Wrapping, none(), own(1, kShortRows))                                 \
+  ROW(1, CopyPws, 2, Transform, Copy, none(), own(1))                                             \
+  ROW(2, Divide, 2, Transform, Value, none(), own(5, kConstantDivisor | kHalves | kShortRows))    \
+  ROW(3, Multiply, 2, Transform, Wrapping, none(), own(1, kShortRows))                            \
+  ROW(4, Pow, 2, Transform, Value, none(), own(10, kLongChain | kCheapPowers | kCoarse))          \
+  ROW(5, ReverseSubtract, 2, Transform, Wrapping, none(), reverse_of(OpId::Subtract))             \
+  ROW(6, Subtract, 2, Transform, Wrapping, none(), own(1, kShortRows))                            \
+  ROW(7, MaxPairwise, 2, Transform, Value, none(), own(1, kShortRows))                            \
+  ROW(8, MinPairwise, 2, Transform, Value, none(), own(1, kShortRows))                            \
+  ROW(9, Copy2, 2, Transform, Copy, none(), same_as(OpId::CopyPws))                               \
+  ROW(10, Axpy, 2, Transform, Wrapping, needs(1), own(1))                                         \
+  ROW(11, ReverseDivide, 2, Transform, Value, none(), reverse_of(OpId::Divide))                   \
+  ROW(12, CompareAndSet, 2, Transform, Exact, ending_in_mode(4), own(1))                          \
+  ROW(13, CompareAndReplace, 2, Transform, Exact, ending_in_mode(4), own(1))                      \
+  ROW(14, Remainder, 2, Transform, Value, none(), own(5))                                         \
+  ROW(15, FMod, 2, Transform, Value, none(), own(5, kConstantDivisor))                            \
+  ROW(16, Atan2, 2, Transform, Real, none(), own(8))                                              \
+  ROW(17, TruncateDiv, 2, Transform, Value, none(), own(5, kConstantDivisor))                     \
+  ROW(18, FloorDiv, 2, Transform, Value, none(), own(5, kConstantDivisor))                        \
+  ROW(19, FloorMod, 2, Transform, Value, none(), own(5, kConstantDivisor))                        \
+  ROW(20, SquaredSubtract, 2, Transform, Wrapping, none(), own(1))                                \
+  ROW(21, ReverseMod, 2, Transform, Value, none(), reverse_of(OpId::FMod))                        \
+  ROW(22, SafeDivide, 2, Transform, Value, none(), own(5))                                        \
+  ROW(23, Mod, 2, Transform, Value, none(), own(5, kConstantDivisor))                             \
+  ROW(24, RelativeError, 2, Transform, Real, none(), own(5))                                      \
+  ROW(25, BinaryRelativeError, 2, Transform, Real, needs(1), own(1))                              \
+  ROW(26, BinaryMinimumAbsoluteRelativeError, 2, Transform, Real, needs(2), own(1))               \
+  ROW(27, LogicalOr, 2, Transform, Wrapping, none(), own(1))                                      \
+  ROW(28, LogicalXor, 2, Transform, Wrapping, none(), own(1))                                     \
+  ROW(29, LogicalNot, 2, Transform, Value, none(), own(1))                                        \
+  ROW(30, LogicalAnd, 2, Transform, Wrapping, none(), own(1))                                     \
+  ROW(31, PowDerivative, 2, Transform, Real, none(), own(10, kLongChain))                         \
+  ROW(32, LogPoissonLoss, 2, Transform, Real, none(), own(8))                                     \
+  ROW(33, LogPoissonLossFull, 2, Transform, Real, none(), own(14))                                \
+  ROW(34, AMaxPairwise, 2, Transform, Value, none(), own(1))                                      \
+  ROW(35, AMinPairwise, 2, Transform, Value, none(), own(1))                                      \
+  ROW(36, TruncateMod, 2, Transform, Value, none(), same_as(OpId::FMod))                          \
+  ROW(37, ReplaceNans, 2, Transform, Wrapping, none(), own(1))                                    \
+  ROW(38, DivideNoNan, 2, Transform, Value, none(), same_as(OpId::SafeDivide))                    \
+  ROW(39, IGamma, 2, Transform, Real, none(), own(150))                                           \
+  ROW(40, IGammac, 2, Transform, Real, none(), own(150))                                          \
+  ROW(41, Xdivy, 2, Transform, Value, none(), own(5))                                             \
+  ROW(42, Xlogy, 2, Transform, Real, none(), own(8))                                              \
+  ROW(43, Xlog1py, 2, Transform, Real, none(), own(8))                                            \
+  ROW(44, Ldexp, 2, Transform, Real, none(), own(1, kIntegerY))                                   \
+  ROW(45, ReversePow, 2, Transform, Value, none(), reverse_of(OpId::Pow))                         \
+  ROW(46, ShiftLeft, 2, Int, Shift, none(), own(1))                                               \
+  ROW(47, ShiftRight, 2, Int, Shift, none(), own(1))                                              \
+  ROW(48, CyclicShiftLeft, 2, Int, Rotation, none(), own(1))                                      \
+  ROW(49, CyclicShiftRight, 2, Int, Rotation, none(), own(1))                                     \
+  ROW(50, IntAnd, 2, Int, Wrapping, none(), own(1))                                               \
+  ROW(51, IntOr, 2, Int, Wrapping, none(), own(1))                                                \
+  ROW(52, IntXor, 2, Int, Wrapping, none(), own(1))                                               \
+  ROW(53, IntPow, 2, Int, Value, none(), same_as(OpId::Pow))                                      \
+  ROW(54, IntDivide, 2, Int, Value, none(), same_as(OpId::Divide))                                \
+  ROW(55, IntReverseDivide, 2, Int, Value, none(), reverse_of(OpId::Divide))                      \
+  ROW(56, EqualTo, 2, Bool, Comparison, none(), own(1))                                           \
+  ROW(57, GreaterThan, 2, Bool, Comparison, none(), reverse_of(OpId::LessThan))                   \
+  ROW(58, LessThan, 2, Bool, Comparison, none(), own(1))                                          \
+  ROW(59, Epsilon, 2, Bool, Tolerance, optional(1), own(1))                                       \
+  ROW(60, GreaterThanOrEqual, 2, Bool, Comparison, none(), reverse_of(OpId::LessThanOrEqual))     \
+  ROW(61, MatchCondition, 2, Bool, Tolerance, ending_in_mode(3), own(1))                          \
+  ROW(62, NotEqualTo, 2, Bool, Comparison, none(), own(1))                                        \
+  ROW(63, And, 2, Bool, Comparison, optional(1), own(1))                                          \
+  ROW(64, Or, 2, Bool, Comparison, optional(1), own(1))                                           \
+  ROW(65, Xor, 2, Bool, Comparison, optional(1), own(1))                                          \
+  ROW(66, Not, 2, Bool, Comparison, none(), same_as(OpId::NotEqualTo))                            \
+  ROW(67, LessThanOrEqual, 2, Bool, Comparison, none(), own(1))                                   \
+  ROW(68, ELU, 2, Transform, Real, none(), own(8))                                                \
+  ROW(69, ELUDerivative, 2, Transform, Real, none(), own(8))                                      \
+  ROW(70, SXELogitsSmoother, 2, Transform, Real, none(), own(1))                                  \
+  ROW(71, LeakyRELU, 2, Transform, Exact, none(), own(1))                                         \
+  ROW(72, LeakyRELUDerivative, 2, Transform, Exact, none(), own(1))                               \
+  ROW(73, LogX, 2, Transform, Real, none(), own(16))                                              \
+  ROW(74, RELU, 2, Transform, Exact, none(), own(1))                                              \
+  ROW(75, RELU6, 2, Transform, Exact, none(), own(1))                                             \
+  ROW(76, Step, 2, Transform, Exact, none(), own(1))                                              \
+  ROW(77, LstmClip, 2, Transform, Exact, none(), own(1))                                          \
+  ROW(78, SquaredReverseSubtract, 2, Transform, Wrapping, none(), same_as(OpId::SquaredSubtract)) \
+  ROW(79, RELUDerivative, 2, Transform, Exact, none(), same_as(OpId::Step))                       \
+  ROW(80, Negative, 1, Transform, Wrapping, none(), own(1))                                       \
+  ROW(81, Abs, 1, Transform, Value, none(), own(1))                                               \
+  ROW(82, Floor, 1, Transform, Wrapping, none(), own(1))                                          \
+  ROW(83, Ceil, 1, Transform, Wrapping, none(), own(1))                                           \
+  ROW(84, Rint, 1, Transform, Wrapping, none(), own(1))                                           \
+  ROW(85, Sqrt, 1, Transform, Real, none(), own(5))                                               \
+  ROW(86, Exp, 1, Transform, Real, none(), own(4))                                                \
+  ROW(87, Expm1, 1, Transform, Real, none(), own(5))                                              \
+  ROW(88, Log, 1, Transform, Real, none(), own(6))                                                \
+  ROW(89, Log1p, 1, Transform, Real, none(), own(8))                                              \
+  ROW(90, Tanh, 1, Transform, Real, none(), own(8))                                               \
+  ROW(91, Sigmoid, 1, Transform, Real, none(), own(8))                                            \
+  ROW(92, Erf, 1, Transform, Real, none(), own(8))                                                \
+  ROW(93, Erfc, 1, Transform, Real, none(), own(12))                                              \
+  ROW(94, Sin, 1, Transform, Real, none(), own(6))                                                \
+  ROW(95, Cos, 1, Transform, Real, none(), own(6))                                                \
+  ROW(96, Where, 3, Transform, Copy, none(), own(1))                                              \
+  ROW(97, TrueDivide, 2, Transform, Real, none(), same_as(OpId::Divide))
 
 namespace dyad::inline DYAD_ABI {
 
@@ -123,6 +154,9 @@ struct Op {
   Rule rule;
   Extras extras;
   KernelOfOp kernel;
+
+  // Such an op never reads x, and its kernel takes y twice.
+  DYAD_INLINE constexpr bool reads_only_y() const { return rule == Rule::Copy || arity == 1; }
 };
 
 inline constexpr int kMaxArity = 3;

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <ops/catalogue.h>
+#include <ops/definitions/activation.h>
 #include <ops/definitions/arithmetic.h>
 #include <ops/definitions/bitwise.h>
 #include <ops/definitions/comparison.h>
 #include <ops/definitions/division.h>
 #include <ops/definitions/mixed_signs.h>
+#include <ops/definitions/one_operand.h>
 #include <ops/definitions/transcendental.h>
 
 namespace dyad::detail {
@@ -34,8 +36,8 @@ inline constexpr bool kHasForm = (kOp<kOp<kId>.kernel.owner>.kernel.forms & kFor
 
 // Whether this op owns a kernel that computes in this type.
 template <OpId kId, DType kCompute>
-inline constexpr bool kHasKernel =
-    kOp<kId>.kernel.owner == kId && can_compute_in(kOp<kId>.family, kOp<kId>.rule, kCompute);
+inline constexpr bool kHasKernel = kOp<kId>.kernel.owner == kId && kOp<kId>.arity < 3 &&
+                                   can_compute_in(kOp<kId>.family, kOp<kId>.rule, kCompute);
 
 // Whether float16 and bfloat16 get kernels that convert as they load and store. Real ops spend too long
 // computing for that to be worth the code.
@@ -47,9 +49,11 @@ DYAD_INLINE constexpr bool wants_coarse(DType compute, DType z) {
 
 // Runs an op's definition on lanes of its compute type. A bool op's mask becomes lanes of 0 and 1.
 template <OpId kId, bool kWantsCoarse = false, class V>
-DYAD_INLINE V apply_op(V x, V y, [[maybe_unused]] const Params& params) {
+DYAD_INLINE V apply_op([[maybe_unused]] V x, V y, [[maybe_unused]] const Params& params) {
   using Definition = DefinitionOf<kId>;
-  if constexpr (kWantsCoarse && kHasForm<kId, kCoarse>) {
+  if constexpr (kOp<kId>.arity == 1) {
+    return Definition::apply(y);
+  } else if constexpr (kWantsCoarse && kHasForm<kId, kCoarse>) {
     return Definition::Coarse::apply(x, y);
   } else if constexpr (requires { Definition::apply(x, y); }) {
     if constexpr (kOp<kId>.rule == Rule::Value && std::is_same_v<Element<V>, uint64_t>) {

@@ -17,7 +17,7 @@ enum class Rule : uint8_t {
   Wrapping,    // the low bits of the result depend only on the low bits of x and y
   Copy,        // the same, and x is ignored
   Value,       // needs the values of x and y
-  Condition,   // also compares them with extras, which may not fit a narrower type
+  Exact,       // also compares them with differences or extras, so integers take 64 bits
   Real,        // integers compute in float64
   Shift,       // x's signedness, as wide as the wider of x and y
   Rotation,    // x's width
@@ -67,7 +67,7 @@ DYAD_INLINE constexpr DType compute_type(Rule rule, Types types, bool has_extras
   switch (rule) {
     case Rule::Real: return DType::Float64;
     case Rule::Value: return common_integer(x, y, result_log2);
-    case Rule::Condition: return common_integer(x, y, 3);
+    case Rule::Exact: return common_integer(x, y, 3);
     case Rule::Shift: return integer_type(larger(log2_size_of(x), log2_size_of(y)), is_signed_integer(x));
     default: return integer_type(result_log2, false);
   }

@@ -1,10 +1,8 @@
-// The functions of dyad.h. They turn exceptions into a status and a message.
+// The functions of dyad.h for one op, a batch and the process's settings.
 #include <dyad/dyad.h>
 #include <fmt/format.h>
 
-#include <array>
-#include <cstdio>
-
+#include "api/status.h"
 #include "cpu/execute.h"
 #include "cpu/target.h"
 #include "cpu/threads.h"
@@ -17,28 +15,10 @@ namespace {
 
 using namespace dyad::detail;
 
-// A fixed buffer, so that reporting a failed allocation needs none.
-thread_local std::array<char, 2048> last_error;
-
-[[gnu::noinline]] int report(const std::exception& error) {
-  static_cast<void>(std::snprintf(last_error.data(), last_error.size(), "%s", message_of(error)));
-  return status_of(error);
-}
-
-template <class Work>
-[[gnu::always_inline]] inline int guarded(Work work) noexcept {
-  try {
-    work();
-    return DYAD_OK;
-  } catch (const std::exception& error) {
-    return report(error);
-  }
-}
-
 BatchRequest batch_of(const Op& op, const dyad_operands* items, int count, GivenExtras extras) {
   if (count < 0) refuse(op.id, fmt::format("a batch cannot have {} items", count));
   if (count > 0 && items == nullptr) refuse(op.id, "the list of items is null");
-  return {{items, static_cast<size_t>(count)}, extras};
+  return {op, {items, static_cast<size_t>(count)}, extras};
 }
 
 }  // namespace
@@ -63,8 +43,9 @@ int dyad_exec(int family, int op_num, const void* x, const int64_t* x_shape_info
               const int64_t* y_shape_info, void* z, const int64_t* z_shape_info, const double* extra,
               int extra_count) {
   return guarded([&]() __attribute__((always_inline)) {
-    cpu::execute(require_op(family, op_num),
-                 request_of({x, x_shape_info, y, y_shape_info, z, z_shape_info}, {extra, extra_count}));
+    const Op& op = require_op(family, op_num);
+    cpu::execute(op,
+                 request_of(op, {x, x_shape_info, y, y_shape_info, z, z_shape_info}, {extra, extra_count}));
   });
 }
 
@@ -72,22 +53,10 @@ int dyad_cuda_exec(int family, int op_num, const void* x, const int64_t* x_shape
                    const int64_t* y_shape_info, void* z, const int64_t* z_shape_info, const double* extra,
                    int extra_count, void* cuda_stream) {
   return guarded([&] {
-    gpu::execute(require_op(family, op_num),
-                 request_of({x, x_shape_info, y, y_shape_info, z, z_shape_info}, {extra, extra_count}),
+    const Op& op = require_op(family, op_num);
+    gpu::execute(op,
+                 request_of(op, {x, x_shape_info, y, y_shape_info, z, z_shape_info}, {extra, extra_count}),
                  static_cast<cudaStream_t>(cuda_stream));
-  });
-}
-
-int dyad_exec_fused(const dyad_input* inputs, int input_count, const dyad_step* steps, int step_count,
-                    void* z, const int64_t* z_shape_info) {
-  return guarded([&] { cpu::execute_fused({inputs, input_count, steps, step_count, z, z_shape_info}); });
-}
-
-int dyad_cuda_exec_fused(const dyad_input* inputs, int input_count, const dyad_step* steps, int step_count,
-                         void* z, const int64_t* z_shape_info, void* cuda_stream) {
-  return guarded([&] {
-    gpu::execute_fused({inputs, input_count, steps, step_count, z, z_shape_info},
-                       static_cast<cudaStream_t>(cuda_stream));
   });
 }
 
@@ -95,7 +64,7 @@ int dyad_exec_batch(int family, int op_num, const dyad_operands* items, int item
                     int extra_count) {
   return guarded([&] {
     const Op& op = require_op(family, op_num);
-    cpu::execute_batch(op, batch_of(op, items, item_count, {extra, extra_count}));
+    cpu::execute_batch(batch_of(op, items, item_count, {extra, extra_count}));
   });
 }
 
@@ -103,7 +72,7 @@ int dyad_cuda_exec_batch(int family, int op_num, const dyad_operands* items, int
                          const double* extra, int extra_count, void* cuda_stream) {
   return guarded([&] {
     const Op& op = require_op(family, op_num);
-    gpu::execute_batch(op, batch_of(op, items, item_count, {extra, extra_count}),
+    gpu::execute_batch(batch_of(op, items, item_count, {extra, extra_count}),
                        static_cast<cudaStream_t>(cuda_stream));
   });
 }
@@ -115,8 +84,6 @@ int dyad_cuda_synchronize(void* cuda_stream) {
 int dyad_cuda_load_kernels() { return guarded(gpu::load_all_kernels); }
 
 int dyad_cuda_trim_memory() { return guarded(gpu::trim_pool); }
-
-const char* dyad_last_error() { return last_error.data(); }
 
 void dyad_set_threads(int count) { cpu::set_thread_limit(count); }
 

@@ -42,10 +42,10 @@ void AnyBatch::run(std::optional<cudaStream_t> stream) const {
     items[i] = {data(item[kX]), info(item[kX]), data(item[kY]),
                 info(item[kY]), item[kZ].data,  info(item[kZ])};
   }
-  const BatchRequest batch{items, {extras_.data(), static_cast<int>(extras_.size())}};
+  const BatchRequest batch{op_of(op_), items, {extras_.data(), static_cast<int>(extras_.size())}};
   Placement(gpus_).run(
-      stream, [&] { cpu::execute_batch(op_of(op_), batch); },
-      [&](cudaStream_t chosen) { gpu::execute_batch(op_of(op_), batch, chosen); });
+      stream, [&] { cpu::execute_batch(batch); },
+      [&](cudaStream_t chosen) { gpu::execute_batch(batch, chosen); });
 }
 
 }  // namespace dyad::inline DYAD_ABI

@@ -12,9 +12,11 @@ namespace dyad::inline DYAD_ABI {
 
 using namespace detail;
 
-const Op& detail::checked_op(OpId id, size_t extra_count) {
+const Op& detail::checked_op(OpId id, size_t extra_count, size_t operand_count) {
   if (static_cast<int>(id) >= kOpCount) refuse("the op is in none of the tables");
   const Op& op = op_of(id);
+  if (operand_count != op.arity)
+    refuse(id, fmt::format("takes {}, but got {}", counted(op.arity, "operand"), operand_count));
   if (extra_count > op.extras.count)
     refuse(id, fmt::format("takes {}, but got {}", counted(op.extras.count, "extra parameter"), extra_count));
   return op;
@@ -64,15 +66,15 @@ void run_op(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const 
 // It takes only calls of one type, which cannot truncate.
 [[gnu::always_inline]] inline bool try_flat(OpId op, const AnyArray& x, const AnyArray& y,
                                             const AnyArray& z) {
-  return static_cast<int>(op) < kOpCount && z.size() > 0 && is_flat_on_host(z) && is_flat_like(x, z) &&
-         is_flat_like(y, z) &&
+  return static_cast<int>(op) < kOpCount && op_of(op).arity == 2 && z.size() > 0 && is_flat_on_host(z) &&
+         is_flat_like(x, z) && is_flat_like(y, z) &&
          cpu::try_row(op, {x.type(), y.type(), z.type()}, {x.data(), y.data(), z.data()}, false, false, 0,
                       static_cast<uint64_t>(z.size()));
 }
 
 [[gnu::always_inline]] inline bool try_flat(OpId op, const AnyArray& x, const Number& y, const AnyArray& z) {
-  if (static_cast<int>(op) >= kOpCount || z.size() == 0 || !is_flat_on_host(z) || !is_flat_like(x, z) ||
-      x.type() != z.type() || !has_default_float_environment())
+  if (static_cast<int>(op) >= kOpCount || op_of(op).arity != 2 || z.size() == 0 || !is_flat_on_host(z) ||
+      !is_flat_like(x, z) || x.type() != z.type() || !has_default_float_environment())
     return false;
   const Constant constant = constant_beside(y, z.type());
   return cpu::try_row(op, {z.type(), constant.type, z.type()}, {x.data(), &constant.bits, z.data()}, false,
@@ -89,14 +91,23 @@ void run_op(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const 
 
 }  // namespace
 
-AnyArray apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const CallOptions& options) {
-  const Op& entry = checked_op(op, options.extras.size());
+AnyArray detail::apply_checked(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y,
+                               const CallOptions& options) {
   const CallTypes types =
-      choose_types(entry, TypeOrNumber::of(x), TypeOrNumber::of(y), options.type, !options.extras.empty());
+      choose_types(op, TypeOrNumber::of(x), TypeOrNumber::of(y), options.type, !options.extras.empty());
   if (types.drops_fractions) report_truncation(types.z);
   AnyArray z = allocate_result(types.z, std::array{x.array, y.array}, options);
-  run_op(entry, x, y, z, types, options);
+  run_op(op, x, y, z, types, options);
   return z;
+}
+
+void detail::apply_checked(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
+                           const CallOptions& options) {
+  run_op(op, x, y, z, check_call(op, x, y, z, !options.extras.empty()), options);
+}
+
+AnyArray apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const CallOptions& options) {
+  return apply_checked(checked_op(op, options.extras.size()), x, y, options);
 }
 
 void apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
@@ -104,8 +115,7 @@ void apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArr
   if (x.array != nullptr && y.array == nullptr && options.extras.empty() &&
       try_flat(op, *x.array, y.number, z))
     return;
-  const Op& entry = checked_op(op, options.extras.size());
-  run_op(entry, x, y, z, check_call(entry, x, y, z, !options.extras.empty()), options);
+  apply_checked(checked_op(op, options.extras.size()), x, y, z, options);
 }
 
 void apply(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) {

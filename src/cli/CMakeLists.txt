@@ -1,6 +1,6 @@
 include(Dependencies.cmake)
 
-add_executable(dyad_cli byte_source.cpp extras.cpp hints.cpp input_file.cpp main.cpp names.cpp
+add_executable(dyad_cli byte_source.cpp extras.cpp formula_text.cpp hints.cpp input_file.cpp main.cpp names.cpp
                number.cpp operand.cpp output.cpp progress.cpp run.cpp signals.cpp text.cpp)
 target_link_libraries(dyad_cli PRIVATE dyad dyad_options fmt::fmt-header-only dyad_cli11)
 # GCC 12 sees an overlap in std::string concatenation that is not there.

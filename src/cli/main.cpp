@@ -33,8 +33,8 @@ void show_info() {
   }
 }
 
-// CLI11 wants the arguments last first. It knows that -1 is no option, but not -inf or -.5, so those get a
-// leading space, which parse_number drops. The name of a file must stay as it is.
+// CLI11 wants the arguments last first. It knows that -1 is no option, but not -inf, -.5 or the formula -x,
+// so those get a leading space, which parse_number drops. The name of a file must stay as it is.
 std::vector<std::string> arguments_for_parser(int argc, char** argv) {
   std::vector<std::string> arguments;
   for (int i = argc - 1; i > 0; --i) {
@@ -42,8 +42,10 @@ std::vector<std::string> arguments_for_parser(int argc, char** argv) {
     const std::string_view before = argv[i - 1];
     const bool looks_like_an_option = text.size() > 1 && text[0] == '-' && (text[1] < '0' || text[1] > '9');
     const bool is_output = before == "-o" || before == "--output";
-    const bool needs_space =
-        looks_like_an_option && !is_output && cli::parse_number(text.substr(0, text.find(',')));
+    const bool is_formula = std::string_view(argv[1]) == "eval" && !text.starts_with("--") && text != "-h" &&
+                            (i == 2 ? text != "-o" : !text.starts_with("-o"));
+    const bool needs_space = looks_like_an_option && !is_output &&
+                             (is_formula || cli::parse_number(text.substr(0, text.find(','))));
     arguments.push_back(needs_space ? " " + text : text);
   }
   return arguments;
@@ -61,50 +63,80 @@ bool is_family_and_number(const std::string& family, const std::string& number) 
   return cli::parse_number(number) && (cli::parse_number(family) || std::ranges::any_of(all_ops(), is_named));
 }
 
+struct Arguments {
+  cli::RunOptions options;
+  std::vector<std::string> words;
+};
+
+// Adds the options that `run` and `eval` share.
+void add_result_options(CLI::App& command, const std::shared_ptr<Arguments>& given) {
+  command.add_option_function<std::string>(
+      "-o,--output", [given](const std::string& path) { given->options.output = path; },
+      "Write z to this .npy file, or to standard output for -; without it, z is printed");
+  command
+      .add_option_function<std::string>(
+          "--device",
+          [given](const std::string& name) {
+            given->options.device = name == "cuda" ? Device::gpu() : Device::cpu();
+          },
+          "Where to compute")
+      ->check(CLI::IsMember({"cpu", "cuda"}))
+      ->transform([](const std::string& name) { return cli::lower_case(cli::trimmed(name)); });
+  command.add_option("--dtype", given->options.dtype,
+                     "z's type, such as float32; by default, as NumPy promotes the operands");
+  command.add_flag_callback(
+      "--strict", [] { set_strict(true); },
+      "Refuse a --dtype that would drop the fractions of a float result");
+}
+
 void add_run_command(CLI::App& app) {
-  struct Arguments {
-    cli::RunOptions options;
-    std::vector<std::string> words;
-  };
   const auto given = std::make_shared<Arguments>();
   CLI::App* run = app.add_subcommand("run", "Compute z = OP(X, Y)");
   run->formatter(std::make_shared<HelpFormatter>());
-  const auto add_text = [&](const char* name, const char* description, auto take) {
-    return run->add_option_function<std::string>(name, take, description);
-  };
   // Each word is an option of its own, since CLI11 would split a file name such as [a,b] in a list.
-  const auto add_word = [given](const std::string& word) { given->words.push_back(word); };
-  add_text("OP", "A name such as Pow or maximum, an operator such as +, or a number such as transform:4",
-           add_word);
-  add_text("X", "A number, a .npy or .npz file, FILE.npz:NAME, or - for standard input", add_word);
-  add_text("Y", "The same forms as X", add_word);
-  add_text("LAST", "", add_word)->group("");  // `transform 4 X Y` has a fourth word.
-  add_text("-o,--output", "Write z to this .npy file, or to standard output for -; without it, z is printed",
-           [given](const std::string& path) { given->options.output = path; });
-  add_text("--device", "Where to compute",
-           [given](const std::string& name) {
-             given->options.device = name == "cuda" ? Device::gpu() : Device::cpu();
-           })
-      ->check(CLI::IsMember({"cpu", "cuda"}))
-      ->transform([](const std::string& name) { return cli::lower_case(cli::trimmed(name)); });
-  run->add_option("--dtype", given->options.dtype,
-                  "z's type, such as float32; by default, as NumPy promotes X and Y");
+  const auto add_word = [&](const char* name, const char* description) {
+    return run->add_option_function<std::string>(
+        name, [given](const std::string& word) { given->words.push_back(word); }, description);
+  };
+  add_word("OP", "A name such as Pow or maximum, an operator such as +, or a number such as transform:4");
+  add_word("X", "A number, a .npy or .npz file, FILE.npz:NAME, or - for standard input");
+  add_word("Y", "The same forms as X, unless the op has one operand");
+  add_word("LAST", "")->group("");  // `transform 4 X Y` and `where C A B` have a fourth word.
+  add_result_options(*run, given);
   run->add_option("--extra", given->options.extras, "The op's extra parameters, after X and Y")
       ->delimiter(',');
-  run->add_flag_callback(
-      "--strict", [] { set_strict(true); },
-      "Refuse a --dtype that would drop the fractions of a float result");
   run->callback([given] {
     auto& [options, words] = *given;
     if (words.size() == 4 && is_family_and_number(words[0], words[1]))
       words = {words[0] + ":" + words[1], words[2], words[3]};
-    if (words.size() != 3)
+    const int arity = words.size() < 2 ? 2 : cli::parse_op(words[0]).info.arity;
+    if (std::ssize(words) != 1 + arity) {
       throw CLI::ValidationError(
-          "run takes an op and two operands, before any --extra, as in: dyad run Pow x.npy 2");
-    options.op = words[0];
-    options.x = words[1];
-    options.y = words[2];
-    cli::run(options);
+          arity == 2 ? "run takes an op and two operands, before any --extra, as in: dyad run Pow x.npy 2"
+                     : fmt::format("{} takes {}", words[0], arity == 1 ? "one operand" : "three operands"));
+    }
+    cli::run(words, options);
+  });
+}
+
+void add_eval_command(CLI::App& app) {
+  const auto given = std::make_shared<Arguments>();
+  CLI::App* eval = app.add_subcommand(
+      "eval", "Compute a formula, as in: dyad eval 'where(x > 0, x ** 2, 2 / y)' x=a.npy y=b.npy");
+  const auto add_word = [given](const std::string& word) { given->words.push_back(word); };
+  eval->add_option_function<std::string>("FORMULA", add_word,
+                                         "Python's operators, and ops and types as functions")
+      ->required();
+  eval->add_option_function<std::vector<std::string>>(
+      "BINDINGS",
+      [add_word](const std::vector<std::string>& words) { std::ranges::for_each(words, add_word); },
+      "NAME=X for each name, where X has any form that `run` takes");
+  add_result_options(*eval, given);
+  eval->callback([given] {
+    const auto& [options, words] = *given;
+    // The space is the one that hid a leading minus from CLI11.
+    cli::evaluate_formula(words[0].substr(words[0].starts_with(" -") ? 1 : 0),
+                          {words.begin() + 1, words.end()}, options);
   });
 }
 
@@ -113,6 +145,7 @@ int run_command(int argc, char** argv) {
   app.set_version_flag("--version", dyad_version());
   app.require_subcommand(0, 1);
   add_run_command(app);
+  add_eval_command(app);
   app.add_subcommand("ops", "List the op tables")->callback(list_ops);
   app.add_subcommand("info", "Show the instruction set, threads and GPUs")->callback(show_info);
   try {

@@ -23,6 +23,7 @@ const std::pair<OpId, std::vector<std::string_view>> kOtherNames[] = {
     {OpId::ReverseDivide, {"rdiv"}},
     {OpId::Pow, {"**"}},
     {OpId::ReversePow, {"rpow"}},
+    {OpId::Negative, {"neg"}},
     {OpId::FMod, {"%"}},
     {OpId::FloorDiv, {"//", "floor_divide"}},
     {OpId::MaxPairwise, {"maximum", "max"}},
@@ -77,6 +78,11 @@ std::string suggestion_for(const std::string& name) {
   if (!has_letter || name.size() < 3 || name.size() > kLongestName) return "";
   const auto distance = [&](const auto& entry) -> size_t {
     const std::string known = plain(entry.first);
+    // A digit is no slip of the finger: log2 is not Log.
+    const auto digits = [](const std::string& text) {
+      return text.substr(std::min(text.size(), text.find_first_of("0123456789")), 1);
+    };
+    if (!digits(name).empty() && digits(name) != digits(known)) return SIZE_MAX;
     if (known.starts_with(name)) return 1;
     const bool is_spelt_out = known.size() >= 5 && name.starts_with(known);
     return std::min<size_t>(2 * edit_distance(name, known), is_spelt_out ? 3 : SIZE_MAX);
@@ -104,13 +110,18 @@ ChosenOp parse_op(std::string_view text) {
                   printable(text), suggestion_for(plain(text))));
 }
 
-DType parse_dtype(std::string_view text) {
-  std::string known;
+std::optional<DType> find_dtype(std::string_view text) {
   for (int i = 0; i < kDTypeCount; ++i) {
-    const auto type = static_cast<DType>(i);
-    if (lower_case(trimmed(text)) == name_of(type)) return type;
-    known += fmt::format("{}{}", i == 0 ? "" : ", ", name_of(type));
+    if (lower_case(trimmed(text)) == name_of(static_cast<DType>(i))) return static_cast<DType>(i);
   }
+  return {};
+}
+
+DType parse_dtype(std::string_view text) {
+  if (const auto type = find_dtype(text)) return *type;
+  std::string known;
+  for (int i = 0; i < kDTypeCount; ++i)
+    known += fmt::format("{}{}", i == 0 ? "" : ", ", name_of(static_cast<DType>(i)));
   throw std::runtime_error(fmt::format("unknown type '{}'; the types are {}", printable(text), known));
 }
 

@@ -1,6 +1,7 @@
 // Ops and types as people type them. An unknown name throws, with the nearest known one.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,5 +19,7 @@ struct ChosenOp {
 ChosenOp parse_op(std::string_view text);
 
 DType parse_dtype(std::string_view text);
+// This one gives nothing for an unknown name.
+std::optional<DType> find_dtype(std::string_view text);
 
 }  // namespace dyad::cli

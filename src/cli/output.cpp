@@ -24,7 +24,7 @@ void write_with_progress(const std::filesystem::path& path, const std::string& n
 
 }  // namespace
 
-void check_output(const std::string& path, const std::string& x, const std::string& y) {
+void check_output(const std::string& path, const std::vector<std::string>& operands) {
   if (path.empty()) throw std::runtime_error("-o has an empty name; give a file, or - for standard output");
   if (path == "-") {
     if (isatty(STDOUT_FILENO) == 0) return;
@@ -32,7 +32,7 @@ void check_output(const std::string& path, const std::string& x, const std::stri
   }
   std::error_code missing;
   if (!std::filesystem::is_regular_file(path, missing)) return;
-  for (const std::string& operand : {x, y}) {
+  for (const std::string& operand : operands) {
     const std::string file = operand == "-" ? "/dev/stdin" : split_array_path(operand).file;
     if (parse_number(operand) || !std::filesystem::equivalent(file, path, missing)) continue;
     if (InputFile archive(path); is_npz(archive)) {

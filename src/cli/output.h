@@ -2,13 +2,14 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include <dyad/any_array.h>
 
 namespace dyad::cli {
 
 // Throws for an output that can only be a mistake, so that it is found before any work is done.
-void check_output(const std::string& path, const std::string& x, const std::string& y);
+void check_output(const std::string& path, const std::vector<std::string>& operands);
 
 void write_output(const std::string& path, const AnyArray& z);
 

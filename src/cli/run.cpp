@@ -5,10 +5,12 @@
 #include <fmt/format.h>
 
 #include "extras.h"
+#include "formula_text.h"
 #include "hints.h"
 #include "names.h"
 #include "output.h"
 #include "progress.h"
+#include "text.h"
 
 namespace dyad::cli {
 namespace {
@@ -29,39 +31,99 @@ Operand moved_to(Device device, const Operand& operand) {
                                 : array->transposed().copy(array->type(), device).transposed();
 }
 
-AnyArray compute(const OpInfo& op, const Operand& x, const Operand& y, const CallOptions& options) {
-  const Progress progress(std::string("computing ") + op.name);
-  const Device device = options.device.value_or(Device::cpu());
-  return apply(op.id, argument_of(moved_to(device, x)), argument_of(moved_to(device, y)), options);
+// Calls compute(the operands as arguments on this device).
+template <class Compute>
+AnyArray compute_on(const std::vector<Operand>& operands, Device device, const std::string& name,
+                    Compute compute) {
+  set_warning_handler([](const char* message) { add_hint(message); });
+  const Progress progress("computing " + name);
+  std::vector<Operand> moved;
+  moved.reserve(operands.size());
+  std::vector<ArrayOrNumber> arguments;
+  arguments.reserve(operands.size());
+  for (const Operand& operand : operands)
+    arguments.push_back(argument_of(moved.emplace_back(moved_to(device, operand))));
+  return compute(arguments);
+}
+
+std::vector<Operand> read_operands(const std::vector<std::string>& texts, const RunOptions& options) {
+  if (options.output) check_output(*options.output, texts);
+  std::vector<Operand> operands;
+  operands.reserve(texts.size());
+  for (const std::string& text : texts) operands.push_back(read_operand(text));
+  return operands;
+}
+
+void deliver(const AnyArray& z, const RunOptions& options) {
+  if (!options.output) return fmt::print("{}\n", z.to_string());
+  write_output(*options.output, z);
+  hint_at_output_name(*options.output);
 }
 
 // Returns the integer type that the extras are converted to, or None if the op computes in floats.
-DType exact_type(Family family, DType x, DType y, DType z) {
+DType exact_type(Family family, const Operand& first, const Operand& second, DType z) {
+  const DType x = type_of(first);
+  const DType y = type_of(second);
   if (is_float(x) || is_float(y) || (z != DType::None && is_float(z))) return DType::None;
-  return family != Family::Bool && (x == DType::UInt64 || y == DType::UInt64) ? DType::UInt64 : DType::Int64;
+  // A number beside a uint64 counts as one.
+  const auto is_signed = [](const Operand& operand) {
+    return operand.index() != 0 && is_signed_integer(type_of(operand));
+  };
+  const bool has_no_sign =
+      (x == DType::UInt64 || y == DType::UInt64) && !is_signed(first) && !is_signed(second);
+  return family != Family::Bool && has_no_sign ? DType::UInt64 : DType::Int64;
 }
 
 }  // namespace
 
-void run(const RunOptions& options) {
-  const auto [op, swaps_operands] = parse_op(options.op);
-  const DType chosen_type = options.dtype ? parse_dtype(*options.dtype) : DType::None;
-
+void run(const std::vector<std::string>& words, const RunOptions& options) {
+  const ChosenOp chosen = parse_op(words.front());
+  const OpInfo& op = chosen.info;
+  const DType type = options.dtype ? parse_dtype(*options.dtype) : DType::None;
   const std::vector<Number> extras = parse_extras(options.extras);
-  if (options.output) check_output(*options.output, options.x, options.y);
-  const Operand x = read_operand(options.x);
-  const Operand y = read_operand(options.y);
-  const auto doubles = extras_as_doubles(extras, exact_type(op.family, type_of(x), type_of(y), chosen_type));
-  set_warning_handler([](const char* message) { add_hint(message); });
-  const AnyArray z = compute(op, swaps_operands ? y : x, swaps_operands ? x : y,
-                             {.extras = doubles, .type = chosen_type, .device = options.device});
-  if (!options.dtype && !is_float(z.type())) hint_at_integer_quotient(op.id, x, y);
-  if (options.output) {
-    write_output(*options.output, z);
-    hint_at_output_name(*options.output);
-  } else {
-    fmt::print("{}\n", z.to_string());
+  const std::vector<Operand> operands = read_operands({words.begin() + 1, words.end()}, options);
+  const auto doubles =
+      extras_as_doubles(extras, exact_type(op.family, operands.front(), operands.back(), type));
+  const AnyArray z = compute_on(operands, options.device, op.name, [&](std::vector<ArrayOrNumber> arguments) {
+    if (chosen.swaps_operands) std::swap(arguments[0], arguments[1]);
+    return evaluate(op.id, arguments, {.extras = doubles, .type = type, .device = options.device});
+  });
+  if (!options.dtype && !is_float(z.type()))
+    hint_at_integer_quotient(op.id, operands.front(), operands.back());
+  deliver(z, options);
+}
+
+void evaluate_formula(const std::string& formula, const std::vector<std::string>& bindings,
+                      const RunOptions& options) {
+  std::vector<std::string> names;
+  std::vector<std::string> texts;
+  for (const std::string& binding : bindings) {
+    const size_t equals = binding.find('=');
+    const std::string name(trimmed(std::string_view(binding).substr(0, equals)));
+    if (equals == std::string::npos || !is_name(name)) {
+      throw std::runtime_error(fmt::format(
+          "'{}' is not NAME=FILE or NAME=NUMBER; quote the whole formula, and put no spaces around =",
+          printable(binding)));
+    }
+    if (std::ranges::count(names, name) > 0)
+      throw std::runtime_error(fmt::format("{} is given a value twice", name));
+    names.push_back(name);
+    texts.push_back(binding.substr(equals + 1));
   }
+  const ParsedFormula parsed = parse_formula(formula, names);
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (parsed.is_used[i]) continue;
+    add_hint(fmt::format("the formula does not use {}", names[i]));
+    texts[i] = "0";  // It is not read, and does not shape the result.
+  }
+  const DType type = options.dtype ? parse_dtype(*options.dtype) : DType::None;
+  deliver(compute_on(read_operands(texts, options), options.device, "the formula",
+                     [&](const std::vector<ArrayOrNumber>& arguments) {
+                       return AnyFused(parsed.formula, std::array{parsed.result})
+                           .run(arguments, {.type = type, .device = options.device})
+                           .front();
+                     }),
+          options);
 }
 
 }  // namespace dyad::cli

@@ -1,4 +1,4 @@
-// `dyad run`.
+// `dyad run` and `dyad eval`.
 #pragma once
 
 #include <optional>
@@ -10,12 +10,16 @@
 namespace dyad::cli {
 
 struct RunOptions {
-  std::string op, x, y;
   std::optional<std::string> output, dtype;
   std::vector<std::string> extras;
   Device device = Device::cpu();
 };
 
-void run(const RunOptions& options);
+// The words are an op and its operands.
+void run(const std::vector<std::string>& words, const RunOptions& options);
+
+// Each binding is NAME=OPERAND.
+void evaluate_formula(const std::string& formula, const std::vector<std::string>& bindings,
+                      const RunOptions& options);
 
 }  // namespace dyad::cli

@@ -8,9 +8,13 @@
 
 namespace dyad::detail::cpu {
 
+class FusedRunner;
+
 struct Backend {
   Threads threads;
   RowKernel custom = nullptr;  // This is the kernel for a task of kCustomOp.
+
+  const FusedRunner* fused = nullptr;  // This is the runner of a fused task as it was prepared.
 
   // A CPU cannot tell what it can reach.
   static void place(const auto& /*task*/, auto& /*binding*/) {}

@@ -145,6 +145,13 @@ class Sink {
         contiguous_(is_contiguous(axes, stage_)),
         streams_(streams) {}
 
+  // This is the most that put() can take.
+  [[nodiscard]] int64_t room() const {
+    return contiguous_ && stage_.convert == nullptr
+               ? cursor_.left_in_row()
+               : std::min(block_, contiguous_ ? cursor_.left_in_row() : block_);
+  }
+
   // How many of the `wanted` elements to do next. A long row first runs up to a cache line's start.
   [[nodiscard]] int64_t accept(int64_t wanted) const {
     if (!contiguous_) return std::min(wanted, block_);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "cpu/backend.h"
-#include "cpu/fused_runner.h"
+#include "cpu/fused/runner.h"
 #include "cpu/op_runner.h"
 #include "engine/boxes.h"
 #include "engine/float_environment.h"
@@ -34,7 +34,10 @@ void Backend::launch(const Prepared<PairwiseTask>& prepared, const Binding& bind
 }
 
 void Backend::launch(const Prepared<FusedTask>& prepared, const BindingFor<FusedTask>& binding) const {
-  run_plan(FusedRunner(prepared.task, binding.data), PlanView(prepared.plan, binding), threads);
+  // A task that reads copies of its inputs has another plan.
+  if (&prepared != &fused->prepared())
+    return run_plan(FusedRunner(prepared), PlanView(prepared.plan, binding), threads);
+  run_plan(*fused, PlanView(prepared.plan, binding), threads);
 }
 
 void prepare_and_run(const Op& op, const Request& request, const Range* range, RowKernel custom) {
@@ -64,13 +67,6 @@ void prepare_and_run(const Op& op, const StridedRequest& request, const Range* r
                        .extras = request.extras,
                        .stated = {request.type[kX], request.type[kY], request.type[kZ]}};
   prepare_and_run(op, shaped, range, custom);
-}
-
-void execute_fused(const FusedRequest& request) {
-  const DefaultFloatEnvironment environment;
-  const auto prepared = prepare(request);
-  const Backend backend{Threads::Pool};
-  run(backend, *prepared, pointers_of(request).data());
 }
 
 }  // namespace dyad::detail::cpu

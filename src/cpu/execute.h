@@ -3,7 +3,6 @@
 
 #include "cpu/shortcut.h"
 #include "engine/batch.h"
-#include "engine/fused_task.h"
 
 namespace dyad::detail::cpu {
 
@@ -30,7 +29,6 @@ void execute(RowKernel custom, const AnyRequest& request, Range range) {
   prepare_and_run(kCustomOp, request, &range, custom);
 }
 
-void execute_fused(const FusedRequest& request);
-void execute_batch(const Op& op, const BatchRequest& batch);
+void execute_batch(const BatchRequest& batch);
 
 }  // namespace dyad::detail::cpu

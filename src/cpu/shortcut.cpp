@@ -15,7 +15,7 @@ namespace {
 Shortcut find_shortcut(const Op& op, DType type) {
   const Types types = uniform_types(op.family, type);
   Step step{};
-  if (op.extras.count > 0 || make_step(op, kX, kY, types, {}, step)) return {};
+  if (op.arity > 2 || op.extras.count > 0 || make_step(op, kX, kY, types, {}, step)) return {};
   const StepKernel kernel(step);
   if (std::ranges::any_of(kernel.stage, &Stage::convert)) return {};
   const double long_row = std::min(2 * kLeastSliceNanoseconds / kernel.nanoseconds,

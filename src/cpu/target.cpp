@@ -12,8 +12,10 @@
 namespace dyad::detail::cpu {
 namespace {
 
-#define DYAD_TARGET_OF(name) \
-  Target { #name, name::find_kernel, name::find_converter, name::find_copy, name::find_interpreter }
+#define DYAD_TARGET_OF(name)                                                                             \
+  Target {                                                                                               \
+    #name, name::find_kernel, name::find_converter, name::find_copy, name::find_select, name::find_chain \
+  }
 
 #ifdef DYAD_HAS_X86_KERNELS
 bool has_cpuid_bits(unsigned leaf, unsigned ecx_bits) {

@@ -4,8 +4,8 @@
 #include <loops/plan/fault.h>
 #include <loops/row_kernel.h>
 
+#include "cpu/chain.h"
 #include "cpu/tuning.h"
-#include "fusion/instruction.h"
 
 namespace dyad::detail::cpu {
 
@@ -48,45 +48,13 @@ DYAD_INLINE Block flipped(Block block) { return {block.data, block.row_stride, b
 // Copies between blocks that do not overlap. With `stream`, whole lines may bypass the caches.
 using BlockCopy = void (*)(Block to, Block from, int64_t columns, int64_t rows, bool stream);
 
-// A value's elements in the current block.
-struct Elements {
-  const void* data;
-  bool is_constant;
-  int16_t lines_ahead;  // to prefetch
-};
-
-// The interpreter works on groups of this many bytes at the most.
-inline constexpr size_t kMaxGroupBytes = 512;
-
-// An instruction, with its b at data + (the group's offset & mask).
-struct ResolvedInstruction {
-  char* data;
-  size_t mask;
-  const Params* params;
-  int32_t bytes_ahead;
-  Opcode code;
-  bool b_is_a;
-};
-
-// The memory that the interpreter needs besides its operands. It is too large for a stack.
-struct InterpreterScratch {
-  alignas(kCacheLine) char inputs[DYAD_MAX_INPUTS][kMaxGroupBytes];  // These hold constants and padded tails.
-  alignas(kCacheLine) char slots[kMaxSlots][kMaxGroupBytes];
-  alignas(kCacheLine) char spare[kMaxGroupBytes];
-  ResolvedInstruction instructions[kMaxInstructions];
-};
-
-// Runs instructions that have no generic step, and compute in one type. The inputs and z have that type too.
-using Interpreter = void (*)(const Instruction* instructions, const Operation* operations,
-                             const Elements* inputs, int input_count, void* z, size_t count, bool stream,
-                             InterpreterScratch& scratch);
-
 struct Target {
   const char* name;
   Kernel (*find_kernel)(OpId kernel, DType compute, Types types);
   RowKernel (*find_converter)(DType to, DType from);  // converts its y into its z
   BlockCopy (*find_copy)(int element_size);
-  Interpreter (*find_interpreter)(DType compute);  // null if there is none
+  SelectKernel (*find_select)(int element_size);
+  ChainKernel (*find_chain)(DType type);  // null if there is none
 };
 
 // The best that this CPU has and DYAD_CPU_TARGET allows.
@@ -98,7 +66,8 @@ const Target& target();
   Kernel find_kernel(OpId kernel, DType compute, Types types); \
   RowKernel find_converter(DType to, DType from);              \
   BlockCopy find_copy(int element_size);                       \
-  Interpreter find_interpreter(DType compute);                 \
+  SelectKernel find_select(int element_size);                  \
+  ChainKernel find_chain(DType type);                          \
   }
 DYAD_DECLARE_TARGET(avx512)
 DYAD_DECLARE_TARGET(avx2)

@@ -41,13 +41,14 @@ TiledPlan::TiledPlan(const RowRunner& runner, const PlanView& plan)
     : runner_(runner),
       axes_(plan.axes.data()),
       data_(plan.data),
-      z_(static_cast<int>(runner.stages().size()) - 1) {
+      z_(plan.input_count),
+      operand_count_(static_cast<int>(plan.axes.size())) {
   const auto is_odd_one_out = [&](int operand, int columns) {
     return is_transposed(axes_[operand].axis[columns].stride, axes_[operand].axis[1 - columns].stride);
   };
   const auto count_transposed = [&](int columns) {
     int count = 0;
-    for (int i = 0; i <= z_; ++i) count += is_odd_one_out(i, columns) ? 1 : 0;
+    for (int i = 0; i < operand_count_; ++i) count += is_odd_one_out(i, columns) ? 1 : 0;
     return count;
   };
   const Axis* axis = axes_[z_].axis;
@@ -55,7 +56,7 @@ TiledPlan::TiledPlan(const RowRunner& runner, const PlanView& plan)
     std::swap(columns_, rows_);
 
   int64_t size = 1;
-  for (int i = 0; i <= z_; ++i) {
+  for (int i = 0; i < operand_count_; ++i) {
     transposed_[i] = is_odd_one_out(i, columns_);
     if (transposed_[i]) size = std::max(size, runner.stages()[i].size);
   }
@@ -78,7 +79,7 @@ void TiledPlan::run(int64_t first, int64_t count) const {
   char* const scratch = memory == nullptr ? nullptr : memory->tiles;
   // A single op must not fail for lack of memory, and a fused call's axes would not fit a small stack.
   OperandAxes of_one_op[kOperandCount];
-  std::vector<OperandAxes> of_fused_call(z_ < kOperandCount ? 0 : z_ + 1);
+  std::vector<OperandAxes> of_fused_call(operand_count_ <= kOperandCount ? 0 : operand_count_);
   OperandAxes* const axes = of_fused_call.empty() ? of_one_op : of_fused_call.data();
   for (int64_t index = first; index < first + count; ++index) run_tile(index, axes, scratch);
 }
@@ -91,20 +92,24 @@ void TiledPlan::run_tile(int64_t index, OperandAxes* axes, char* scratch) const 
   const int64_t height = std::min(height_, axes_[z_].axis[rows_].extent - top);
 
   char* data[FusedTask::kMaxOperands];
-  Block in_memory{};
-  Block in_use{};
-  for (int i = 0; i <= z_; ++i) {
+  std::pair<Block, Block> outputs[kMaxOutputs];  // Each is in memory, and in use.
+  bool any_is_transposed = false;
+  for (int i = 0; i < operand_count_; ++i) {
     const OperandAxes& whole = axes_[i];
     const Stage& stage = runner_.stages()[i];
     const int64_t column_stride = whole.axis[columns_].stride;
     const int64_t row_stride = whole.axis[rows_].stride;
-    in_memory = {data_[i] + plane_offset(whole, plane) + left * column_stride + top * row_stride,
-                 column_stride, row_stride};
-    in_use = in_memory;
+    const Block in_memory{data_[i] + plane_offset(whole, plane) + left * column_stride + top * row_stride,
+                          column_stride, row_stride};
+    Block in_use = in_memory;
     if (transposed_[i] && scratch != nullptr) {
       in_use = {scratch, stage.size, pitch_for(width * stage.size)};
       scratch += room_per_tile_;
-      if (i != z_) stage.copy(in_use, in_memory, width, height, false);
+      if (i < z_) stage.copy(in_use, in_memory, width, height, false);
+    }
+    if (i >= z_) {
+      outputs[i - z_] = {in_memory, in_use};
+      any_is_transposed = any_is_transposed || transposed_[i];
     }
     data[i] = in_use.data;
     axes[i].start();
@@ -113,10 +118,12 @@ void TiledPlan::run_tile(int64_t index, OperandAxes* axes, char* scratch) const 
     axes[i].finish();
   }
 
-  // z is the last operand, so the two blocks are its own by now.
-  runner_.run_rows(axes, data, 0, width * height, runner_.streams && !transposed_[z_]);
-  if (in_use.data != in_memory.data)
-    runner_.stages()[z_].copy(flipped(in_memory), flipped(in_use), height, width, runner_.streams);
+  runner_.run_rows(axes, data, 0, width * height, runner_.streams && !any_is_transposed);
+  for (int i = z_; i < operand_count_; ++i) {
+    const auto& [in_memory, in_use] = outputs[i - z_];
+    if (in_use.data != in_memory.data)
+      runner_.stages()[i].copy(flipped(in_memory), flipped(in_use), height, width, runner_.streams);
+  }
 }
 
 }  // namespace dyad::detail::cpu

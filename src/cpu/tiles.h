@@ -21,7 +21,7 @@ class TiledPlan {
   const RowRunner& runner_;
   const OperandAxes* axes_;
   char* const* data_;
-  int z_;
+  int z_, operand_count_;
   int columns_ = 0, rows_ = 1;  // Each is one of the plan's first two axes.
   bool transposed_[FusedTask::kMaxOperands] = {};
   int64_t room_per_tile_, width_, height_, across_, down_, count_;

@@ -41,6 +41,15 @@ inline constexpr int64_t kStreamedBlockBytes = 1024;
 // A broadcast pattern is laid out in a block if it is then used this many times.
 inline constexpr int64_t kLeastRepeats = 16;
 
+// Fused calls
+
+// A fused call takes blocks of this size through its steps, or of half of it if it needs more than so many
+// buffers.
+inline constexpr size_t kFusedBlockBytes = 2048;
+inline constexpr size_t kFewFusedBuffers = 6;
+// Up to this length, a flat fused call skips the cursors and the alignment of z.
+inline constexpr int64_t kLongestFusedShortcut = 4096;
+
 // Tiles
 
 // A transposed operand gets a tile of this size. More than two such operands get smaller ones.

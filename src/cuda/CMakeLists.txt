@@ -7,7 +7,8 @@ endif()
 
 set(host_sources backend.cpp batch.cpp context.cpp device_scope.cpp execute.cpp faults.cpp locator.cpp memory.cpp
     runtime.cpp streams.cpp)
-target_sources(dyad_engine PRIVATE ${host_sources} fault_log.cu interpreter/assembler.cpp)
+target_sources(dyad_engine PRIVATE ${host_sources} fault_log.cu fused.cpp interpreter/assembler.cpp
+  interpreter/commands.cpp tad_splitter.cu tads.cpp)
 set_source_files_properties(${host_sources} TARGET_DIRECTORY dyad_engine PROPERTIES UNITY_GROUP cuda)
 # The static runtime looks for the driver at its first call, so the library loads without one.
 target_link_libraries(dyad_engine PRIVATE CUDA::cudart_static)
@@ -25,5 +26,5 @@ foreach(type Float32 Float64 Float16 BFloat16 UInt8 UInt16 UInt32 UInt64)
   dyad_add_gpu_module(${type} catalogue_kernels.cu DYAD_KERNEL_TYPE=${type})
 endforeach()
 foreach(bits 32 64)
-  dyad_add_gpu_module(interpreter${bits} interpreter/kernel.cu DYAD_WORD_BITS=${bits})
+  dyad_add_gpu_module(interpreter${bits} interpreter/kernels.cu DYAD_WORD_BITS=${bits})
 endforeach()

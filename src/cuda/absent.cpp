@@ -2,8 +2,10 @@
 
 #include "cuda/device_scope.h"
 #include "cuda/execute.h"
+#include "cuda/fused.h"
 #include "cuda/memory.h"
 #include "cuda/streams.h"
+#include "cuda/tads.h"
 
 namespace dyad::detail::gpu {
 namespace {
@@ -17,14 +19,20 @@ namespace {
 
 void execute(const Op& /*op*/, const Request& /*request*/, cudaStream_t /*stream*/) { report_absence(); }
 
-void execute_fused(const FusedRequest& /*request*/, cudaStream_t /*stream*/) { report_absence(); }
+FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared) : prepared_(prepared) {}
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+void FusedRunner::run(const void* const* /*data*/, cudaStream_t /*stream*/) const { report_absence(); }
+void execute_batch(std::span<const FusedItem> /*items*/, cudaStream_t /*stream*/) { report_absence(); }
 
-void execute_batch(const Op& /*op*/, const BatchRequest& /*batch*/, cudaStream_t /*stream*/) {
-  report_absence();
-}
+void execute_batch(const BatchRequest& /*batch*/, cudaStream_t /*stream*/) { report_absence(); }
 
 void execute_legacy(const Op& /*op*/, const Request& /*request*/, cudaStream_t /*stream*/,
                     const GpuKernels* /*custom*/) {
+  report_absence();
+}
+
+void execute_tads(const Op& /*op*/, const TadRequest& /*request*/, cudaStream_t /*stream*/,
+                  const GpuKernels* /*custom*/, TadLauncher /*custom_tads*/) {
   report_absence();
 }
 

@@ -5,8 +5,9 @@
 #include "cuda/catalogue_kernels.h"
 #include "cuda/execute.h"
 #include "cuda/faults.h"
-#include "cuda/interpreter/assembler.h"
+#include "cuda/interpreter/kernels.h"
 #include "cuda/planning.h"
+#include "cuda/tads.h"
 #include "engine/shape_info_builder.h"
 
 namespace dyad::detail::gpu {
@@ -87,14 +88,9 @@ void Backend::launch_device_planned(const PairwiseTask& task, const Binding& bin
   job.longest_direct_transposed = may_go_direct ? kLongestDevicePlannedTransposed : 0;
 
   Context& context = current_context();
-  attach_fault_log(job, context, stream_);
+  job.recorder = fault_recorder_for(context, stream_);
   const Launch launch{context.device_planned_blocks, kMaxSharedBytes, stream_};
   require_success(kernels_for(job.call).launch_device_planned(job, launch), "launch a kernel");
-}
-
-void Backend::launch(const Prepared<FusedTask>& prepared, const BindingFor<FusedTask>& binding) const {
-  std::make_unique<Assembler>(prepared.task, PlanView(prepared.plan, binding), binding.value, false, stream_)
-      ->launch();
 }
 
 void load_all_kernels() {
@@ -102,7 +98,7 @@ void load_all_kernels() {
   const RelaxedCapture relaxed;
   for (int type = 0; type < kDTypeCount; ++type)
     require_success(catalogue_kernels_for(static_cast<DType>(type)).load(), "load Dyad's kernels");
-  for (const auto load : {load_interpreter<uint32_t>, load_interpreter<uint64_t>})
+  for (const auto load : {load_interpreter<uint32_t>, load_interpreter<uint64_t>, load_tad_splitter})
     require_success(load(), "load Dyad's kernels");
   fault_log(current_context());
 }

@@ -17,6 +17,8 @@ struct DeviceParts {
   bool extras = false;
 };
 
+class FusedRunner;
+
 class Backend {
  public:
   // `custom` has the kernels for a task of kCustomOp.
@@ -53,6 +55,9 @@ class Backend {
     extras_are_on_device_ = are_on_device;
   }
 
+  // This is the runner of a fused task as it was prepared.
+  void set_fused(const FusedRunner& runner) { fused_ = &runner; }
+
   [[nodiscard]] Locator& locator() { return locator_; }
 
  private:
@@ -63,6 +68,7 @@ class Backend {
   DeviceScope scope_;
   cudaStream_t stream_;
   const GpuKernels* custom_;
+  const FusedRunner* fused_ = nullptr;
   Locator locator_;
   GivenExtras extras_;
   bool extras_are_on_device_ = false;

@@ -1,10 +1,9 @@
 // Runs a batch. Small contiguous items of the same types share launches, and any other gets its own.
 #include <map>
-#include <memory>
 
 #include "cuda/backend.h"
 #include "cuda/execute.h"
-#include "cuda/interpreter/assembler.h"
+#include "cuda/interpreter/kernels.h"
 #include "engine/float_environment.h"
 
 namespace dyad::detail::gpu {
@@ -45,35 +44,32 @@ bool can_share_launch(const BoundTask& item, const Kind& kind, SharedAxes& share
   return true;
 }
 
-// The script stands for every item of this kind, so it is planned for the longest that one can be.
-std::unique_ptr<Assembler> assemble(const BoundTask& item, const Kind& kind, cudaStream_t stream) {
+// The script stands for every item of this kind, whatever its length.
+AssembledScript script_for(const BoundTask& item, const Kind& kind) {
   Plan plan{};
-  plan.length = kLargeItem;
   for (int i = 0; i < kOperandCount; ++i)
     plan.axes[i].append(kLargeItem, kind.form[i] == Form::Contiguous ? size_of(kind.type[i]) : 0);
-  return std::make_unique<Assembler>(item.task, PlanView(plan, item.binding), item.binding.value, true,
-                                     stream);
+  return {item.task, plan.axes, kLargeItem, false};
 }
 
-BatchItem batch_item_of(const BoundTask& item) {
-  BatchItem result{{}, static_cast<uint32_t>(item.task.length()), 0};
-  for (int i = 0; i < kOperandCount; ++i) {
-    const char* data = item.binding.data[i];
-    result.data[i] = data == nullptr ? item.binding.value[i] : reinterpret_cast<uintptr_t>(data);
-  }
-  return result;
-}
+struct SharedLaunch {
+  AssembledScript script;
+  ScriptLaunch launch;
+
+  SharedLaunch(const BoundTask& item, const Kind& kind, cudaStream_t stream)
+      : script(script_for(item, kind)), launch(script, launcher_on(stream)) {}
+};
 
 }  // namespace
 
-void execute_batch(const Op& op, const BatchRequest& batch, cudaStream_t stream) {
+void execute_batch(const BatchRequest& batch, cudaStream_t stream) {
   const DefaultFloatEnvironment environment;
   Backend backend(stream);
   backend.set_extras(batch.extras, false);
-  const std::vector<BoundTask> items = bind_batch(backend, op, batch);
+  const std::vector<BoundTask> items = bind_batch(backend, batch);
   const bool keeps_order = !are_independent(items);
 
-  std::map<Kind, std::unique_ptr<Assembler>> launches;
+  std::map<Kind, SharedLaunch> launches;
   SharedAxes shared;
   Plan plan;
   for (const BoundTask& item : items) {
@@ -83,11 +79,10 @@ void execute_batch(const Op& op, const BatchRequest& batch, cudaStream_t stream)
       run_item(backend, item);
       continue;
     }
-    auto& assembler = launches[kind];
-    if (assembler == nullptr) assembler = assemble(item, kind, stream);
-    assembler->add_item(batch_item_of(item));
+    auto& [script, launch] = launches.try_emplace(kind, item, kind, stream).first->second;
+    launch.add(script, item.task.length(), item.binding.data, item.binding.value);
   }
-  for (const auto& [kind, assembler] : launches) assembler->launch();
+  for (auto& [kind, each] : launches) each.launch.launch();
 }
 
 }  // namespace dyad::detail::gpu

@@ -62,21 +62,31 @@ struct Bundle {
 
   Bundle() = default;
   template <class U, class = std::enable_if_t<std::is_arithmetic_v<U>>>
-  DYAD_INLINE Bundle(U number){// NOLINT: constants convert
-                               DYAD_FOR_LANES(lane[i] = number)}
+  DYAD_INLINE Bundle(U number) {  // NOLINT: constants convert
+    DYAD_FOR_LANES(lane[i] = number);
+  }
+
 #define DYAD_OPERATOR(Result, symbol)                             \
   DYAD_INLINE friend Result operator symbol(Bundle a, Bundle b) { \
     DYAD_PER_LANE(Result, a.lane[i] symbol b.lane[i]);            \
   }
-  DYAD_OPERATOR(Bundle, +) DYAD_OPERATOR(Bundle, -) DYAD_OPERATOR(Bundle, *) DYAD_OPERATOR(Bundle, /)
-      DYAD_OPERATOR(Bundle, &) DYAD_OPERATOR(Bundle, |) DYAD_OPERATOR(Bundle, ^) DYAD_OPERATOR(Bundle, <<)
-          DYAD_OPERATOR(Bundle, >>) DYAD_OPERATOR(BundleMask<N>, ==) DYAD_OPERATOR(BundleMask<N>, !=)
-              DYAD_OPERATOR(BundleMask<N>, <) DYAD_OPERATOR(BundleMask<N>, >) DYAD_OPERATOR(BundleMask<N>, <=)
-                  DYAD_OPERATOR(BundleMask<N>, >=)
+  DYAD_OPERATOR(Bundle, +)
+  DYAD_OPERATOR(Bundle, -)
+  DYAD_OPERATOR(Bundle, *)
+  DYAD_OPERATOR(Bundle, /)
+  DYAD_OPERATOR(Bundle, &)
+  DYAD_OPERATOR(Bundle, |)
+  DYAD_OPERATOR(Bundle, ^)
+  DYAD_OPERATOR(Bundle, <<)
+  DYAD_OPERATOR(Bundle, >>)
+  DYAD_OPERATOR(BundleMask<N>, ==)
+  DYAD_OPERATOR(BundleMask<N>, !=)
+  DYAD_OPERATOR(BundleMask<N>, <)
+  DYAD_OPERATOR(BundleMask<N>, >)
+  DYAD_OPERATOR(BundleMask<N>, <=)
+  DYAD_OPERATOR(BundleMask<N>, >=)
 #undef DYAD_OPERATOR
-                      DYAD_INLINE friend Bundle operator~(Bundle a) {
-    DYAD_PER_LANE(Bundle, ~a.lane[i]);
-  }
+  DYAD_INLINE friend Bundle operator~(Bundle a) { DYAD_PER_LANE(Bundle, ~a.lane[i]); }
 
   DYAD_INLINE friend Bundle select(BundleMask<N> mask, Bundle a, Bundle b) {
     DYAD_PER_LANE(Bundle, select(mask.lane[i], a.lane[i], b.lane[i]));
@@ -112,6 +122,10 @@ DYAD_INLINE To cast(Bundle<T, N> v) {
 template <class T, class Index, size_t N, class To = Bundle<T, N>>
 DYAD_INLINE To lookup(const T (&table)[32], Bundle<Index, N> index) {
   DYAD_PER_LANE(To, detail::lookup(table, index.lane[i]));
+}
+template <class Function, class T, size_t N>
+DYAD_INLINE Bundle<T, N> each_lane(Function function, Bundle<T, N> a, Bundle<T, N> b) {
+  DYAD_PER_LANE(decltype(a), detail::each_lane(function, a.lane[i], b.lane[i]));
 }
 
 #undef DYAD_PER_LANE

@@ -107,8 +107,8 @@ template <OpId kId>
 constexpr auto direct_kernel_of() {
   constexpr OpSet kSet = set_of(kOp<kOp<kId>.kernel.owner>.kernel.cost);
   if constexpr (kHasOwnKernel<kId>) {
-    return direct_kernel < OneOpCompute<kModule, kId>, kSet,
-           kSet == OpSet::Light ? kOneLightOpBlocks : kOneHeavyOpBlocks > ;
+    constexpr int kBlocks = kSet == OpSet::Light ? kOneLightOpBlocks : kOneHeavyOpBlocks;
+    return direct_kernel<OneOpCompute<kModule, kId>, kSet, kBlocks>;
   } else {
     return direct_kernel<Compute, kSet>;
   }

@@ -1,20 +1,10 @@
 #include "cuda/execute.h"
 
-#include <fmt/format.h>
-
 #include "cuda/backend.h"
 #include "engine/float_environment.h"
 
 namespace dyad::detail::gpu {
 namespace {
-
-bool is_on_device(Locator& locator, OpId op, const void* pointer, size_t alignment, const char* what) {
-  const Memory memory = pointer == nullptr ? Memory::Pageable : locator.memory_of(pointer);
-  if (memory == Memory::OtherDevice) refuse(op, describe(memory, what));
-  if (memory == Memory::Device && reinterpret_cast<uintptr_t>(pointer) % alignment != 0)
-    refuse(op, fmt::format("{} is not aligned to {} bytes", what, alignment));
-  return memory == Memory::Device;
-}
 
 DeviceParts locate_parts(Locator& locator, const Op& op, const Request& request) {
   constexpr const char* kNames[] = {"x's shape info", "y's shape info", "z's shape info"};
@@ -86,13 +76,6 @@ void execute_legacy(const Op& op, const Request& request, cudaStream_t stream, c
   if (std::ranges::count(on_device.shape_info, true) > 0)
     return run_with_device_shapes(backend, op, request, on_device);
   run_with_host_shapes(backend, op, request, on_device.extras);
-}
-
-void execute_fused(const FusedRequest& request, cudaStream_t stream) {
-  const DefaultFloatEnvironment environment;
-  const auto prepared = prepare(request);
-  Backend backend(stream);
-  run(backend, *prepared, pointers_of(request).data());
 }
 
 }  // namespace dyad::detail::gpu

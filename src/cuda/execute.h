@@ -11,8 +11,7 @@ namespace dyad::detail::gpu {
 
 // Shape infos and extras are on the host.
 void execute(const Op& op, const Request& request, cudaStream_t stream);
-void execute_fused(const FusedRequest& request, cudaStream_t stream);
-void execute_batch(const Op& op, const BatchRequest& batch, cudaStream_t stream);
+void execute_batch(const BatchRequest& batch, cudaStream_t stream);
 
 // Each shape info and the extras may be on either side. `custom` has the kernels for kCustomOp.
 void execute_legacy(const Op& op, const Request& request, cudaStream_t stream, const GpuKernels* custom);

@@ -47,10 +47,12 @@ void collect_faults(Context& context, cudaStream_t stream) {
 
 }  // namespace
 
-void attach_fault_log(DevicePlannedJob& job, Context& context, cudaStream_t stream) {
-  job.log = fault_log(context);
-  job.owner = is_capturing(stream) ? FaultLog::kAnyStream : owner_of(stream);  // A graph runs on any stream.
+FaultRecorder fault_recorder_for(Context& context, cudaStream_t stream) {
+  // A graph runs on any stream.
+  const FaultRecorder recorder{fault_log(context),
+                               is_capturing(stream) ? FaultLog::kAnyStream : owner_of(stream)};
   if (stream != nullptr && !context.other_streams_can_fault) context.other_streams_can_fault = true;
+  return recorder;
 }
 
 void synchronize(cudaStream_t stream) {

@@ -8,7 +8,6 @@ namespace dyad::detail::gpu {
 // Gives the log's address on the device. The first call loads it there.
 FaultLog* fault_log(Context& context);
 
-// Tells a job where to record a fault, and as whose.
-void attach_fault_log(DevicePlannedJob& job, Context& context, cudaStream_t stream);
+FaultRecorder fault_recorder_for(Context& context, cudaStream_t stream);
 
 }  // namespace dyad::detail::gpu

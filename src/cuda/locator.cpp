@@ -9,6 +9,7 @@
 
 #include "cuda/context.h"
 #include "cuda/runtime.h"
+#include "engine/errors.h"
 
 namespace dyad::detail::gpu {
 namespace {
@@ -45,6 +46,14 @@ Memory Locator::ask_cuda(const void* pointer) {
   if (attributes.type == cudaMemoryTypeHost)
     return attributes.devicePointer == pointer ? Memory::Pinned : Memory::Pageable;
   return attributes.devicePointer == nullptr ? Memory::OtherDevice : Memory::Device;
+}
+
+bool is_on_device(Locator& locator, OpId op, const void* pointer, size_t alignment, const char* what) {
+  const Memory memory = pointer == nullptr ? Memory::Pageable : locator.memory_of(pointer);
+  if (memory == Memory::OtherDevice) refuse(op, describe(memory, what));
+  if (memory == Memory::Device && reinterpret_cast<uintptr_t>(pointer) % alignment != 0)
+    refuse(op, fmt::format("{} is not aligned to {} bytes", what, alignment));
+  return memory == Memory::Device;
 }
 
 std::string describe(Memory unreachable, std::string_view name) {

@@ -37,6 +37,9 @@ inline bool can_pass_by_value(Memory memory, const ShapeRef& input) {
   return memory == Memory::Pageable && input.length == 1;
 }
 
+// Whether only a kernel can read this part of a request. Refuses one that a kernel could not read either.
+bool is_on_device(Locator& locator, OpId op, const void* pointer, size_t alignment, const char* what);
+
 std::string describe(Memory unreachable, std::string_view name);
 
 }  // namespace dyad::detail::gpu

@@ -9,10 +9,11 @@
 namespace dyad::detail {
 
 struct BatchRequest {
+  const Op& op;
   std::span<const dyad_operands> items;
   GivenExtras extras;
 
-  [[nodiscard]] Request item(size_t index) const { return request_of(items[index], extras); }
+  [[nodiscard]] Request item(size_t index) const { return request_of(op, items[index], extras); }
 };
 
 struct BoundTask {
@@ -22,12 +23,12 @@ struct BoundTask {
 
 // Throws a dyad::Error that names the item.
 template <class Backend>
-std::vector<BoundTask> bind_batch(Backend& backend, const Op& op, const BatchRequest& batch) {
+std::vector<BoundTask> bind_batch(Backend& backend, const BatchRequest& batch) {
   std::vector<BoundTask> items(batch.items.size());
   for (size_t i = 0; i < items.size(); ++i) {
     with_error_prefix("item", static_cast<int64_t>(i), [&] {
       const Request request = batch.item(i);
-      check_task(op, request, items[i].task);
+      check_task(batch.op, request, items[i].task);
       if (items[i].task.length() > 0) bind_and_place(backend, items[i].task, request.data, items[i].binding);
     });
   }
@@ -43,7 +44,37 @@ void run_item(Backend& backend, const BoundTask& item) {
   run_bound(backend, prepared, item.binding);
 }
 
-// Whether the items may run in any order: no z lies within the span of another item's operand.
-bool are_independent(std::span<const BoundTask> items);
+// Collects the memory that a batch's items read and write.
+class BatchFootprint {
+ public:
+  template <class Task>
+  void add(const Task& task, const BindingFor<Task>& binding) {
+    for (int i = 0; i < task.count() && task.length() > 0; ++i) {
+      const auto start = reinterpret_cast<intptr_t>(binding.data[i]);
+      if (start != 0)
+        (i < task.z() ? read_ : written_)
+            .push_back({start + task.operand[i].low, start + task.operand[i].high, items_});
+    }
+    ++items_;
+  }
+
+  // Whether the items may run in any order: no output lies within the span of another item's operand.
+  bool are_independent();
+
+ private:
+  struct Span {
+    intptr_t start, end;
+    size_t item;
+  };
+
+  std::vector<Span> read_, written_;
+  size_t items_ = 0;
+};
+
+inline bool are_independent(std::span<const BoundTask> items) {
+  BatchFootprint footprint;
+  for (const BoundTask& item : items) footprint.add(item.task, item.binding);
+  return footprint.are_independent();
+}
 
 }  // namespace dyad::detail

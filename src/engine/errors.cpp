@@ -64,8 +64,25 @@ std::string describe(const Fault& fault, std::string_view name, const ShapeRef* 
                          ieee::bit_cast<double>(fault.found), ops::kConditionCount - 1);
     case Cause::ShapeMismatch: return describe_mismatch(fault, name, operand, z);
     case Cause::ZeroStride:
-      return fmt::format("z has a zero stride on axis {}, so its elements would overwrite each other",
+      return fmt::format("{} has a zero stride on axis {}, so its elements would overwrite each other", name,
                          fault.found);
+    case Cause::BadAxisCount:
+      return fmt::format("dimension must list from 0 to {} axes of {}, but has {}", fault.wanted, name,
+                         fault.found);
+    case Cause::NullAxes: return "dimension is null, and so are the TAD buffers";
+    case Cause::AxisOutOfRange:
+      return fmt::format("dimension has axis {}, but {} has rank {}", fault.found, name, fault.wanted);
+    case Cause::RepeatedAxis: return fmt::format("dimension has axis {} twice", fault.found);
+    case Cause::BadTadShape:
+      return fmt::format("the shape info of {}'s TADs is not valid, or their length does not divide its own",
+                         name);
+    case Cause::TadOutOfBounds: return "a TAD's offset puts it outside its array";
+    case Cause::TadsDiffer:
+      return fmt::format("{} and z differ in the number or the length of their TADs", name);
+    case Cause::WrongTadLength:
+      return fmt::format("{} has {} elements, but a TAD has {}", name, fault.found, fault.wanted);
+    case Cause::WrongScalarCount:
+      return fmt::format("there are {} scalars for {} TADs", fault.found, fault.wanted);
     case Cause::NullData: return fmt::format("{}'s data pointer is null", name);
     case Cause::Misaligned:
       return fmt::format("{}'s data pointer is not aligned to its {}-byte elements", name, fault.wanted);

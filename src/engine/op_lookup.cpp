@@ -12,7 +12,15 @@ static_assert(static_cast<int>(Family::Transform) == DYAD_TRANSFORM &&
 void refuse_op_num(int family, int op_num) {
   if (static_cast<size_t>(family) >= kFamilyCount)
     refuse(fmt::format("unknown op family {}; the families are 0 (transform), 1 (int) and 2 (bool)", family));
+  if (const Op* op = find_op(family, op_num))
+    refuse(op->id, fmt::format("takes {}, so this function cannot run it", counted(op->arity, "operand")));
   refuse(fmt::format("unknown opNum {} in the {} table", op_num, name_of(static_cast<Family>(family))));
+}
+
+void refuse_op_num(OpNum op) {
+  if (op.table == Table::Pairwise) refuse_op_num(static_cast<int>(op.family), op.number);
+  refuse(fmt::format("unknown opNum {} in the {} {} table", op.number,
+                     op.table == Table::Scalar ? "scalar" : "broadcast", name_of(op.family)));
 }
 
 }  // namespace dyad::detail
@@ -23,7 +31,8 @@ std::span<const dyad::OpInfo> dyad::all_ops() {
     std::array<OpInfo, kOpCount> infos{};
     for (const Op& op : kCatalogue)
       infos[static_cast<size_t>(op.id)] = {
-          op.id, detail::name_of(op.id), op.family, op_num_of(op.id), op.extras.count, op.extras.required};
+          op.id,           detail::name_of(op.id), op.arity, op.family, op_num_of(op.id),
+          op.extras.count, op.extras.required};
     return infos;
   }();
   return kInfos;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <dyad/op_info.h>
-#include <loops/legacy_ops.h>
+#include <loops/entry.h>
 #include <ops/catalogue.h>
 
 #include <array>
@@ -26,22 +26,32 @@ constexpr const char* name_of(OpId id) {
 constexpr int op_num_of(OpId id) {
 #define DYAD_ROW(number, name) \
   if (id == OpId::name) return number;
-  DYAD_ALL_OPS(DYAD_ROW)
+  DYAD_PAIRWISE_OPS(DYAD_ROW)
+  DYAD_FORMULA_OPS(DYAD_ROW)
 #undef DYAD_ROW
   return -1;
 }
 
-inline constexpr size_t kOpNumLimit = 128;
+inline constexpr size_t kOpNumLimit = 256;
 
-// This is indexed by family and opNum, and has kOpCount where a number is unused.
-inline constexpr auto kCatalogueIndex = [] {
-  std::array<std::array<uint8_t, kOpNumLimit>, kFamilyCount> index{};
-  for (auto& table : index) table.fill(kOpCount);
-  for (const Op& op : kCatalogue)
-    index[static_cast<size_t>(op.family)].at(static_cast<size_t>(op_num_of(op.id))) =
-        static_cast<uint8_t>(op.id);
-  return index;
-}();
+// It is indexed by opNum, and has kOpCount where a number is unused.
+using OpTable = std::array<uint8_t, kOpNumLimit>;
+
+#define DYAD_ROW(number, name) table.at(number) = static_cast<uint8_t>(OpId::name);
+#define DYAD_TABLE(...)       \
+  [] {                        \
+    OpTable table{};          \
+    table.fill(kOpCount);     \
+    __VA_ARGS__ return table; \
+  }()
+// This has the pairwise table of each family.
+inline constexpr std::array<OpTable, kFamilyCount> kCatalogueIndex{
+    DYAD_TABLE(DYAD_TRANSFORM_OPS(DYAD_ROW) DYAD_FORMULA_OPS(DYAD_ROW)), DYAD_TABLE(DYAD_INT_OPS(DYAD_ROW)),
+    DYAD_TABLE(DYAD_BOOL_OPS(DYAD_ROW))};
+inline constexpr OpTable kScalarTable = DYAD_TABLE(DYAD_SCALAR_OPS(DYAD_ROW));
+inline constexpr OpTable kBroadcastTable = DYAD_TABLE(DYAD_BROADCAST_OPS(DYAD_ROW));
+#undef DYAD_TABLE
+#undef DYAD_ROW
 
 // Returns null if there is no such op.
 constexpr const Op* find_op(int family, int op_num) {
@@ -53,11 +63,26 @@ constexpr const Op* find_op(int family, int op_num) {
 
 [[noreturn]] void refuse_op_num(int family, int op_num);
 
-inline const Op& require_op(int family, int op_num) {
+// A caller that has room for only x and y takes ops of up to two operands.
+inline const Op& require_op(int family, int op_num, int most_operands = 2) {
   const Op* op = find_op(family, op_num);
-  if (op == nullptr) [[unlikely]]
+  if (op == nullptr || op->arity > most_operands) [[unlikely]]
     refuse_op_num(family, op_num);
   return *op;
+}
+
+[[noreturn]] void refuse_op_num(OpNum op);
+
+// The legacy tables hold only ops of two operands.
+inline const Op& require_op(OpNum op) {
+  const OpTable& table = op.family != Family::Transform || op.table == Table::Pairwise
+                             ? kCatalogueIndex[static_cast<size_t>(op.family)]
+                         : op.table == Table::Scalar ? kScalarTable
+                                                     : kBroadcastTable;
+  const auto number = static_cast<size_t>(op.number);
+  if (number >= kOpNumLimit || table[number] == kOpCount || kCatalogue[table[number]].arity != 2) [[unlikely]]
+    refuse_op_num(op);
+  return kCatalogue[table[number]];
 }
 
 }  // namespace dyad::detail

@@ -69,6 +69,14 @@ template <class Backend, class Task>
 template <class Backend, class Task>
 void bind_and_place(Backend& backend, const Task& task, const void* const* data, BindingFor<Task>& binding) {
   throw_if(bind_pointers(task, data, binding), task);
+  for (int first = task.z(); first + 1 < task.count(); ++first) {
+    for (int second = first + 1; second < task.count(); ++second) {
+      const int64_t distance = distance_between(binding.data[second], binding.data[first]);
+      if (distance == 0 || (spans_meet(task.operand[first], task.operand[second], distance) &&
+                            elements_meet(task.operand[first], task.operand[second], distance)))
+        refuse(task, std::string(operand_name(task, first)) + " overlaps " + operand_name(task, second));
+    }
+  }
   backend.place(task, binding);
 }
 

@@ -71,6 +71,7 @@ struct PlanView {
   char* const* data;
   int64_t first, length;
   bool tiled;
+  int input_count;
 
   template <int kMaxOperands>
   PlanView(const PlanOf<kMaxOperands>& plan, const BindingOf<kMaxOperands>& binding)
@@ -78,33 +79,8 @@ struct PlanView {
         data(binding.data),
         first(plan.first),
         length(plan.length),
-        tiled(plan.tiled) {}
-};
-
-// The operands and steps of any task.
-struct TaskView {
-  std::span<const ShapeRef> inputs;
-  const ShapeRef& z;
-  std::span<const Step> steps;
-
-  template <class Task>
-  TaskView(const Task& task)  // NOLINT: converts like a span
-      : inputs(task.operand, static_cast<size_t>(task.z())),
-        z(task.operand[task.z()]),
-        steps(task.step, static_cast<size_t>(task.step_count)) {}
-
-  [[nodiscard]] int input_count() const { return static_cast<int>(inputs.size()); }
-  [[nodiscard]] int step_count() const { return static_cast<int>(steps.size()); }
-
-  // Gives the size of the widest type that a step stores or computes in.
-  [[nodiscard]] int widest_size() const {
-    int size = 1;
-    for (const Step& step : steps) {
-      for (const DType type : {step.types.x, step.types.y, step.types.z, step.compute})
-        size = larger(size, size_of(type));
-    }
-    return size;
-  }
+        tiled(plan.tiled),
+        input_count(plan.z()) {}
 };
 
 }  // namespace dyad::detail

@@ -1,150 +1,159 @@
 #include "fusion/bytecode.h"
 
-#include <algorithm>
+#include "fusion/kernel_result.h"
 
-#include "fusion/slots.h"
+#include <algorithm>
+#include <array>
 
 namespace dyad::detail {
 namespace {
 
-// The code for the step with a as its x, and with a as its y. A power takes no b.
-struct Opcodes {
-  Opcode forward, reverse;
+// Inputs and results share one numbering, in which instruction i gives value kMaxInputs + i.
+struct Value {
+  int id;
+  DType type;
 };
 
-std::optional<Opcodes> power_codes(const Step& step, std::optional<uint64_t> exponent_bits) {
-  if (!exponent_bits) return {};
-  double exponent = 0;
-  visit(step.types.y, [&](auto type) {
-    const uint64_t bits = converted_bits<decltype(type)::kValue>(&*exponent_bits, step.compute);
-    exponent = step.compute == DType::Float64 ? ieee::bit_cast<double>(bits)
-                                              : ieee::bit_cast<float>(static_cast<uint32_t>(bits));
-  });
-  const CheapPower power = cheap_power_for(exponent);
-  if (power == CheapPower::Square) return Opcodes{Opcode::Square, {}};
-  // The coarse form has formulas of its own, and a step must give the bits of its op alone.
-  if (wants_coarse(step.compute, step.types.z)) return {};
-  if (power == CheapPower::Cube) return Opcodes{Opcode::Cube, {}};
-  if (power == CheapPower::Root) return Opcodes{Opcode::Root, {}};
-  return {};
-}
-
-// Returns nothing for a step that has no opcode of its own, and so is generic.
-std::optional<Opcodes> common_codes(const Step& step, std::optional<uint64_t> y_bits) {
-  const auto [x, y, z] = step.types;
-  const bool is_float_step = is_float(step.compute);
-  const bool converts_cheaply =
-      is_float_step
-          ? is_float(z) && (step.compute == DType::Float32 || !is_short_float(z))
-          : share_bits(x, step.compute) && share_bits(y, step.compute) && share_bits(z, step.compute);
-  if (!converts_cheaply) return {};
-  switch (step.kernel) {
-    case OpId::CopyPws: return Opcodes{Opcode::Take, Opcode::Take};
-    case OpId::Multiply: return Opcodes{Opcode::Multiply, Opcode::Multiply};
-    case OpId::Add: return Opcodes{Opcode::Add, Opcode::Add};
-    case OpId::Subtract: return Opcodes{Opcode::Subtract, Opcode::ReverseSubtract};
-    default: break;
-  }
-  if (!is_float_step) return {};
-  switch (step.kernel) {
-    case OpId::Divide: return Opcodes{Opcode::Divide, Opcode::ReverseDivide};
-    case OpId::MaxPairwise: return Opcodes{Opcode::Max, Opcode::Max};
-    case OpId::MinPairwise: return Opcodes{Opcode::Min, Opcode::Min};
-    case OpId::Axpy: return Opcodes{Opcode::Axpy, Opcode::ReverseAxpy};
-    case OpId::Pow: return power_codes(step, y_bits);
-    default: return {};
-  }
-}
-
-// Leaves each step's result in a, and in a slot too if a step after the next reads it.
 class BytecodeWriter {
  public:
-  BytecodeWriter(TaskView task, const InputValues& known) : task_(task) {
-    for (const ShapeRef& input : task.inputs) held_as_.push_back(input.type);
-    for (const Step& step : task.steps)
-      codes_.push_back(
-          common_codes(step, step.input[kY] < task.input_count() ? known[step.input[kY]] : std::nullopt));
-    first_slot_ = std::ranges::all_of(codes_, [](const auto& codes) { return codes.has_value(); }) ? 0 : 2;
+  explicit BytecodeWriter(TaskView task) : task_(task) {
+    constexpr size_t kUsualCount = 64;
+    drafts_.reserve(kUsualCount);
+    for (int i = 0; i < task.input_count; ++i) values_[i] = {i, task.operands[i].type};
   }
 
   Bytecode write() && {
-    for (int index = 0; index < task_.step_count(); ++index) {
-      const Step& step = task_.steps[index];
-      const Types types{held_as_[step.input[kX]], held_as_[step.input[kY]], step.types.z};
-      bytecode_.operations.push_back({step.params, types, step.kernel, step.compute});
-      held_as_.push_back(codes_[index] ? add_common(step, *codes_[index]) : add_generic(step));
-      in_a_ = task_.input_count() + index;
-      if (step.last_use > index + 1)
-        keep(slot_[index] = first_slot_ + slots_.claim(index + 1, step.last_use));
-    }
-    add(Opcode::Finish, Origin::A, 0, DType::None, DType::None);
-    bytecode_.slot_count = first_slot_ + slots_.count();
-    return std::move(bytecode_);
+    for (size_t i = 0; i < task_.steps.size(); ++i)
+      values_[task_.input_count + i] = add_step(static_cast<int>(i));
+    add_writes();
+    return place_values();
   }
 
  private:
-  void add(Opcode code, Origin origin, int index, DType from, DType type) {
-    if (share_bits(from, type)) from = type;
-    if (code == Opcode::Take && origin == Origin::A && from == type) return;
-    bytecode_.instructions.push_back({code, origin, static_cast<uint8_t>(index), from, type,
-                                      static_cast<uint8_t>(bytecode_.operations.size() - 1)});
+  struct Draft {
+    Instruction instruction;
+    std::array<int, kMaxArity> operand;
+    int last_use = 0;
+  };
+
+  // A conversion that has been made, so that it need not be made again.
+  struct Conversion {
+    int id;
+    DType from;
+    Value result;
+  };
+
+  Value add(Instruction instruction, std::array<int, kMaxArity> operands) {
+    const auto index = static_cast<int>(drafts_.size());
+    drafts_.push_back({instruction, operands});
+    for (int i = 0; i < instruction.operand_count(); ++i) {
+      if (operands[i] >= kMaxInputs) drafts_[operands[i] - kMaxInputs].last_use = index;
+    }
+    return {kMaxInputs + index, instruction.result};
   }
 
-  // Adds an instruction whose b is this value, in this type.
-  void add(Opcode code, int value, DType type) {
-    const int step = value - task_.input_count();
-    if (value == in_a_) return add(code, Origin::A, 0, held_as_[value], type);
-    add(code, step < 0 ? Origin::Input : Origin::Slot, step < 0 ? value : slot_[step], held_as_[value], type);
+  Value add_conversion(Value value, DType to) {
+    return add({Action::Convert, {}, value.type, to, {}, 0, kNoSlot}, {value.id});
   }
 
-  void keep(int slot) { add(Opcode::Keep, Origin::A, slot, DType::None, DType::None); }
-
-  // Returns the type in which a holds the result. A short float stays a float32 until it goes to z.
-  DType add_common(const Step& step, Opcodes codes) {
-    const int x = step.input[kX];
-    const int y = step.input[kY];
-    const bool is_unary = step.kernel == OpId::Pow || x == y;
-    const bool is_reversed = y == in_a_ && !is_unary;
-    add(Opcode::Take, is_reversed ? y : x, step.compute);
-    if (is_unary) {
-      add(codes.forward, Origin::A, 0, step.compute, step.compute);
-    } else {
-      add(is_reversed ? codes.reverse : codes.forward, is_reversed ? x : y, step.compute);
+  // One of the two types is a compute type.
+  Value converted(Value value, DType to) {
+    if (share_bits(value.type, to)) return {value.id, to};
+    for (const Conversion& made : conversions_) {
+      if (made.id == value.id && made.from == value.type && made.result.type == to) return made.result;
     }
-    const DType z = step.types.z;
-    if (!is_short_float(z) || &step == &task_.steps.back()) {
-      add(Opcode::Take, Origin::A, 0, step.compute, z);
-      return z;
-    }
-    add(z == DType::Float16 ? Opcode::RoundToFloat16 : Opcode::RoundToBFloat16, Origin::A, 0, step.compute,
-        step.compute);
-    return step.compute;
+    // Only so many are remembered, which bounds the slots that they hold.
+    if (conversions_.size() == kMaxInputs) conversions_.erase(conversions_.begin());
+    return conversions_.emplace_back(Conversion{value.id, value.type, add_conversion(value, to)}).result;
   }
 
-  DType add_generic(const Step& step) {
-    const int first = step.input[kY] == in_a_ ? kY : kX;
-    for (const int operand : {first, 1 - first}) {
-      add(Opcode::Take, step.input[operand], held_as_[step.input[operand]]);
-      keep(operand);
+  // Converts as CopyPws does. That also turns any non-zero byte of a bool input into 1.
+  Value copied(Value value, DType to) {
+    if (value.type == to && (to != DType::Bool || value.id >= kMaxInputs)) return value;
+    return converted(converted(value, compute_type(Rule::Copy, {value.type, value.type, to}, false)), to);
+  }
+
+  Value add_step(int index) {
+    const Step& step = task_.steps[index];
+    const auto input = [&](int i) { return values_[step.input[i]]; };
+    if (step.kernel == OpId::CopyPws) return copied(input(kY), step.types.z);
+    if (step.kernel == OpId::Where) {
+      const Value condition = input(0).type == DType::Bool ? input(0) : copied(input(0), DType::Bool);
+      const Value a = copied(input(1), step.compute);
+      const Value b = copied(input(2), step.compute);
+      return copied(
+          add({Action::Select, {}, step.compute, step.compute, {}, 0, kNoSlot}, {a.id, b.id, condition.id}),
+          step.types.z);
     }
-    add(Opcode::Generic, Origin::A, 0, DType::None, DType::None);
-    add(Opcode::Take, Origin::Slot, kX, step.types.z, step.types.z);
-    return step.types.z;
+
+    // The newer operand converts first, since it may still be in registers.
+    const int newer = input(kY).id > input(kX).id ? kY : kX;
+    std::array<int, kMaxArity> operands{};
+    for (const int i : {newer, 1 - newer}) operands[i] = converted(input(i), step.compute).id;
+    return converted(add({Action::Apply,
+                          step.kernel,
+                          step.compute,
+                          result_of_kernel(step),
+                          {},
+                          static_cast<uint8_t>(index),
+                          kNoSlot},
+                         operands),
+                     step.types.z);
+  }
+
+  void add_writes() {
+    std::vector<std::pair<int, int>> writes;  // Each is a value's id and its output.
+    for (int i = 0; i < task_.output_count(); ++i) {
+      Value value = copied(values_[task_.results[i]], task_.operands[task_.input_count + i].type);
+      // Another output may overwrite this input before its own is written.
+      if (value.id < kMaxInputs && task_.output_count() > 1) value = add_conversion(value, value.type);
+      writes.emplace_back(value.id, i);
+    }
+    // The newest value goes first, and so needs no slot.
+    std::ranges::sort(writes, std::greater());
+    for (const auto& [id, output] : writes) {
+      const DType type = task_.operands[task_.input_count + output].type;
+      add({Action::Write, {}, type, type, {}, static_cast<uint8_t>(output), kNoSlot}, {id});
+    }
+  }
+
+  Bytecode place_values() {
+    Bytecode bytecode;
+    bytecode.instructions.reserve(drafts_.size());
+    std::vector<int> held_until;  // This has the last use of each slot's value.
+    for (int now = 0; const Draft& draft : drafts_) {
+      Instruction instruction = draft.instruction;
+      for (int i = 0; i < instruction.operand_count(); ++i) {
+        const int source = draft.operand[i] - kMaxInputs;
+        instruction.operand[i] =
+            source < 0          ? Place{Place::Kind::Input, static_cast<uint8_t>(draft.operand[i])}
+            : source == now - 1 ? Place{Place::Kind::Latest, 0}
+                                : Place{Place::Kind::Slot, bytecode.instructions[source].slot};
+      }
+      if (draft.last_use > now + 1) {
+        auto slot = std::ranges::find_if(held_until, [&](int until) { return until < now; });
+        if (slot == held_until.end()) slot = held_until.emplace(slot);
+        *slot = draft.last_use;
+        instruction.slot = static_cast<uint8_t>(slot - held_until.begin());
+      }
+      bytecode.widest_size =
+          std::max({bytecode.widest_size, size_of(instruction.type), size_of(instruction.result)});
+      bytecode.instructions.push_back(instruction);
+      ++now;
+    }
+    bytecode.slot_count = static_cast<int>(held_until.size());
+    DYAD_ASSERT(bytecode.slot_count <= kMaxSlots);
+    return bytecode;
   }
 
   TaskView task_;
-  std::vector<std::optional<Opcodes>> codes_;
-  std::vector<DType> held_as_;  // by value
-  int in_a_ = -1, first_slot_;
-  int slot_[kMaxSteps] = {};
-  Slots slots_;
-  Bytecode bytecode_;
+  std::array<Value, kMaxInputs + kMaxSteps> values_{};  // These are in the task's own numbering.
+  std::vector<Draft> drafts_;
+  std::vector<Conversion> conversions_;
 };
 
 }  // namespace
 
-Bytecode write_bytecode(TaskView task, const InputValues& known) {
-  return BytecodeWriter(task, known).write();
-}
+Bytecode write_bytecode(TaskView task) { return BytecodeWriter(task).write(); }
 
 }  // namespace dyad::detail

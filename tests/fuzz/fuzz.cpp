@@ -133,9 +133,10 @@ bool shape_info(Bytes bytes) {
                      extras.data(), static_cast<int>(extras.size()));
   };
   return judge(z, call, [&] {
-    const Job dense{find_op(op.first, op.second)->id, x.view.paired_with(z.view.extents),
-                    y.view.paired_with(z.view.extents), test::View::dense(z.view.type, {z.view.length()}),
-                    extras};
+    const Op& entry = *find_op(op.first, op.second);
+    const Job dense{entry.id, x.view.paired_with(z.view.extents),
+                    (entry.arity == 1 ? x : y).view.paired_with(z.view.extents),
+                    test::View::dense(z.view.type, {z.view.length()}), extras};
     run_on_cpu(dense);
     return dense.z;
   });
@@ -174,11 +175,9 @@ bool program(Bytes bytes) {
     values.reserve(buffers.size() + steps.size());
     for (const Buffer& buffer : buffers) values.push_back(buffer.view.paired_with(z.view.extents));
     for (size_t i = 0; i < steps.size(); ++i) {
-      Job job{find_op(steps[i].family, steps[i].op_num)->id,
-              values[steps[i].x],
-              values[steps[i].y],
-              {},
-              extras[i]};
+      const Op& entry = *find_op(steps[i].family, steps[i].op_num);
+      Job job{
+          entry.id, values[steps[i].x], values[entry.arity == 1 ? steps[i].x : steps[i].y], {}, extras[i]};
       const DType type = i + 1 == steps.size() ? z.view.type
                          : steps[i].type != 0  ? dtype_from_bits(steps[i].type & kTypeBits)
                                                : result_type(job.entry(), job.x.type, job.y.type);

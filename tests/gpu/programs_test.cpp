@@ -3,6 +3,7 @@
 
 #include "gpu/device.h"
 #include "support/catch.h"
+#include "support/formulas.h"
 #include "support/properties.h"
 
 namespace dyad::test {
@@ -22,7 +23,9 @@ void reach_gpu(const std::vector<View>& views, const std::function<void(const Ad
 }
 
 const Backend kGpu{reach_gpu, [](auto... arguments) { return dyad_cuda_exec_fused(arguments..., nullptr); },
-                   [](auto... arguments) { return dyad_cuda_exec_batch(arguments..., nullptr); }};
+                   [](auto... arguments) { return dyad_cuda_exec_batch(arguments..., nullptr); },
+                   [](auto... arguments) { return dyad_cuda_run(arguments..., nullptr); },
+                   [](auto... arguments) { return dyad_cuda_run_batch(arguments..., nullptr); }};
 
 TEST_CASE("the GPU's interpreter gives the CPU's bits for every op and type", "[values][fused]") {
   const auto check = [](const Job& job) { check_same_bits(as_fused(kGpu), job); };
@@ -46,6 +49,18 @@ TEST_CASE("on the GPU, a program of one step and a batch of one item are that ca
 
 TEST_CASE("random programs on the GPU give the bits of one call for each step", "[fused]") {
   check_random_programs(kGpu, 1500);
+}
+
+TEST_CASE("random formulas on the GPU give each output the bits of one call for each step", "[fused]") {
+  check_random_formulas(kGpu, 1500);
+}
+
+TEST_CASE("a batch of formulas on the GPU gives the results of running each in order", "[fused]") {
+  check_formula_batches(kGpu);
+}
+
+TEST_CASE("a bad formula on the GPU is refused with nothing written", "[fused]") {
+  check_formula_refusals(kGpu);
 }
 
 // It is small enough for racecheck.

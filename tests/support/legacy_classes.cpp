@@ -13,7 +13,7 @@ using namespace functions::pairwise_transforms;
 
 template <class Class, class X, class Y, class Z>
 LegacyClass members_of(Family family) {
-  return {{family, {kDType<X>, kDType<Y>, kDType<Z>}}, Class::exec, Class::exec, Class::executeCudaShaped};
+  return {{family, {kDType<X>, kDType<Y>, kDType<Z>}, 2}, Class::exec, Class::exec, Class::executeCudaShaped};
 }
 
 template <int kIndex>

@@ -97,14 +97,6 @@ void check_program(const Backend& backend, const TestProgram& program) {
   CHECK_NOTHING_FOUND(find_difference(program.z, wanted));
 }
 
-// Everyday values, which a long program does not turn into NaNs.
-View with_plain_values(Random& random, View view) {
-  Values values(std::min<size_t>(view.storage->size() / size_of(view.type), 1009));
-  std::ranges::generate(values, [&] { return uniform(random, 0.5L, is_float(view.type) ? 2 : 90); });
-  view.storage = View::of(view.type, values, {std::ssize(*view.storage) / size_of(view.type)}).storage;
-  return view;
-}
-
 TestProgram random_program(Random& random) {
   using enum DType;
   using enum OpId;
@@ -136,12 +128,14 @@ TestProgram random_program(Random& random) {
   for (const int64_t count = 1 + below(random, is_long ? 40 : 4); std::ssize(program.steps) < count;) {
     const Op& row =
         below(random, is_long ? 8 : 1) == 0 ? pick(random, kCatalogue) : op_of(pick(random, kCommon));
+    if (row.arity > 2) continue;
     const auto recent =
         static_cast<int>(std::ssize(types) - 1 - below(random, std::min<int64_t>(std::ssize(types), 2)));
     const auto any = static_cast<int>(below(random, std::ssize(types)));
     TestStep step{row.id, recent, any, below(random, 5) == 0 ? pick(random, mix) : None,
                   pick(random, extras_to_try(row))};
     if (below(random, 2) == 0) std::swap(step.x, step.y);
+    if (row.arity == 1) step.y = step.x;
     const DType type = step.type != None ? step.type : result_type(row, types[step.x], types[step.y]);
     if (!accepts(row.family, {types[step.x], types[step.y], type})) continue;
     program.steps.push_back(step);
@@ -164,6 +158,13 @@ TestProgram widest_program(std::vector<View> inputs, const View& z) {
 }
 
 }  // namespace
+
+View with_plain_values(Random& random, View view) {
+  Values values(std::min<size_t>(view.storage->size() / size_of(view.type), 1009));
+  std::ranges::generate(values, [&] { return uniform(random, 0.5L, is_float(view.type) ? 2 : 90); });
+  view.storage = View::of(view.type, values, {std::ssize(*view.storage) / size_of(view.type)}).storage;
+  return view;
+}
 
 Engine as_fused(const Backend& backend) {
   return [&backend](const Job& job) {

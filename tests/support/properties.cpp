@@ -40,7 +40,7 @@ void check_scalars_of(DType type, const Engine& engine) {
     if (x_type != type) continue;
     const View array = View::random(random, type, {203});
     for (const Op& row : kCatalogue) {
-      if (row.family != signature.family) continue;
+      if (!signature.has(row)) continue;
       for (const Value value : {0.0L, 1.0L, -1.0L, 2.0L, 3.0L, 0.5L, -2.0L, -0.5L, -7.0L, kInf, kNan}) {
         const View scalar = View::of(type, {value}, {});
         const auto extras = pick(random, extras_to_try(row));
@@ -104,7 +104,7 @@ void for_each_dense_job(const std::vector<Signature>& signatures, int64_t count,
   for (const Signature& signature : signatures) {
     const Job job = edge_job(random, signature.types, count);
     for (const Op& row : kCatalogue) {
-      if (row.family != signature.family) continue;
+      if (!signature.has(row)) continue;
       for (const auto& extras : extras_to_try(row)) {
         visit({row.id, job.x, job.y, job.z.cloned(), extras});
       }
@@ -113,9 +113,10 @@ void for_each_dense_job(const std::vector<Signature>& signatures, int64_t count,
 }
 
 Job random_dense_job(Random& random, const std::vector<Signature>& signatures, int64_t length) {
-  const Op& row = pick(random, kCatalogue);
+  Op row = pick(random, kCatalogue);
+  while (row.arity < signatures.front().least_arity || row.arity > 2) row = pick(random, kCatalogue);
   const Signature* signature = &pick(random, signatures);
-  while (signature->family != row.family) signature = &pick(random, signatures);
+  while (!signature->has(row)) signature = &pick(random, signatures);
   const Types types = signature->types;
   return {row.id, View::random(random, types.x, {length}), View::random(random, types.y, {length}),
           View::dense(types.z, {length}), pick(random, extras_to_try(row))};

@@ -9,6 +9,11 @@ namespace dyad::test {
 struct Signature {
   Family family;
   Types types;
+  int least_arity = 1;  // The legacy classes run only ops of two operands.
+
+  [[nodiscard]] bool has(const Op& op) const {
+    return op.family == family && op.arity >= least_arity && op.arity <= 2;
+  }
 };
 
 Shape random_shape(Random& random);

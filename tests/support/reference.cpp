@@ -66,6 +66,13 @@ std::optional<T> common_op(OpId op, T x, T y, const ExtrasOf<T>& p) {
     case ReplaceNans: return std::isnan(static_cast<Value>(x)) ? y : x;
     case AMaxPairwise: return has_nan ? x + y : size(x) > size(y) ? x : y;
     case AMinPairwise: return has_nan ? x + y : size(x) < size(y) ? x : y;
+    case RELU: return x < y ? y : x;
+    case RELU6: return (x < y ? y : x) < 6 ? (x < y ? y : x) : 6;
+    case OpId::Step:
+    case RELUDerivative: return x > y ? 1 : 0;
+    case LeakyRELUDerivative: return x >= 0 ? 1 : y;
+    case LstmClip: return x > y ? y : x < -y ? -y : x;
+    case Negative: return -x;
     case CompareAndSet: return condition(static_cast<int>(p[3]), y, p[0], p[2]) ? y : x;
     case CompareAndReplace: return condition(static_cast<int>(p[3]), x, p[0], p[2]) ? y : x;
     default: return std::nullopt;
@@ -100,7 +107,13 @@ std::optional<Int128> integer_op(OpId op, Int128 x, Int128 y, const ExtrasOf<Int
   const bool in_width = y >= 0 && y < width;
   switch (op) {
     case Multiply: return product(x, y);
-    case SquaredSubtract: return product(x - y, x - y);
+    case SquaredSubtract:
+    case SquaredReverseSubtract: return product(x - y, x - y);
+    case LeakyRELU: return x < 0 ? product(x, y) : x;
+    case Abs: return size(x);
+    case Floor:
+    case Ceil:
+    case Rint: return x;
     case Axpy: return product(p[0], x) + y;
     case MaxPairwise: return std::max(x, y);
     case MinPairwise: return std::min(x, y);
@@ -138,6 +151,29 @@ std::optional<Int128> integer_op(OpId op, Int128 x, Int128 y, const ExtrasOf<Int
 }
 
 template <class F>
+F function_of(OpId op, F x) {
+  switch (op) {
+    case Negative: return -x;
+    case Abs: return std::abs(x);
+    case Floor: return std::floor(x);
+    case Ceil: return std::ceil(x);
+    case Rint: return std::rint(x);
+    case Sqrt: return std::sqrt(x);
+    case Exp: return std::exp(x);
+    case Expm1: return std::expm1(x);
+    case Log: return std::log(x);
+    case Log1p: return std::log1p(x);
+    case Tanh: return std::tanh(x);
+    case Erf: return std::erf(x);
+    case Erfc: return std::erfc(x);
+    case Sin: return std::sin(x);
+    case Cos: return std::cos(x);
+    case Sigmoid: return 1 / (1 + std::exp(-x));
+    default: throw std::logic_error(std::string("no reference for ") + name_of(op));
+  }
+}
+
+template <class F>
 F floor_mod(F x, F y) {
   const F rest = std::fmod(x, y);
   return rest == 0 ? std::copysign(F{0}, y) : (rest < 0) != (y < 0) ? rest + y : rest;
@@ -150,11 +186,20 @@ std::optional<F> exact_float_op(OpId op, F x, F y, const ExtrasOf<F>& p) {
   const auto x_is_lower = [&] { return x < y || (x == y && std::signbit(x)); };
   switch (op) {
     case Multiply: return x * y;
-    case SquaredSubtract: return (x - y) * (x - y);
+    case SquaredSubtract:
+    case SquaredReverseSubtract: return (x - y) * (x - y);
+    case LeakyRELU: return x < 0 ? x * y : x;
+    case SXELogitsSmoother: return x * (1 - y) + F{0.5} * y;
+    case Abs:
+    case Floor:
+    case Ceil:
+    case Rint:
+    case Sqrt: return function_of(op, x);
     case Axpy: return std::fma(p[0], x, y);
     case MaxPairwise: return std::isunordered(x, y) ? x + y : x_is_lower() ? y : x;
     case MinPairwise: return std::isunordered(x, y) ? x + y : x_is_lower() ? x : y;
-    case Divide: return x / y;
+    case Divide:
+    case TrueDivide: return x / y;
     case ReverseDivide: return y / x;
     case TruncateDiv: return std::trunc(x / y);
     case SafeDivide:
@@ -204,6 +249,19 @@ class Inexact {
         return sum_of(
             {std::exp(y), -x * y, x * std::log(x), -x, std::log(2 * std::numbers::pi_v<Wide> * x) / 2}, 1, x,
             y);
+      case ELU: return x >= 0 ? exactly(x) : product_with(y, std::expm1(x));
+      case ELUDerivative: return x >= 0 ? exactly(1) : product_with(y, std::exp(Value{x}));
+      case LogX: return function_value(Value{std::log(x)} / std::log(y), 4);
+      case Exp:
+      case Log: return function_value(function_of(op, x), 1);
+      case Erfc: return function_value(function_of(op, x), 4);
+      case Expm1:
+      case Log1p:
+      case Tanh:
+      case Sigmoid:
+      case Erf:
+      case Sin:
+      case Cos: return function_value(function_of(op, x), 2);
       case IGamma:
       case IGammac: return gamma(x, y, op == IGammac);
       default: throw std::logic_error(std::string("no reference for ") + name_of(op));
@@ -224,6 +282,17 @@ class Inexact {
 
   [[nodiscard]] Expected within(Value value, Value ulps) const {
     return {value, false, ulp_at(value, judged_), ulps};
+  }
+
+  // A zero must have the right sign.
+  [[nodiscard]] Expected function_value(Value value, Value ulps) const {
+    return value == 0 ? exactly(value) : within(value, ulps);
+  }
+
+  // The bound holds while the factor is normal, or is exact because its argument was tiny.
+  [[nodiscard]] Expected product_with(Wide y, Value factor) const {
+    const bool underflows = factor >= 0 && factor < std::numeric_limits<F>::min();
+    return underflows ? kUnpromised : within(y * factor, 4);
   }
 
   [[nodiscard]] Expected power(Wide x, Wide y) const {
@@ -304,6 +373,10 @@ Expected expected(const Op& row, Types types, Value x, Value y, std::span<const 
     types.x = types.y;
     x = y;
   }
+  if (row.arity == 1) {
+    types.y = types.x;
+    y = x;
+  }
   const auto has = [&](DType type) { return types.x == type || types.y == type || types.z == type; };
   if (has(DType::Float64)) return in_floats<double>(row, types.z, x, y, extras);
   if (has(DType::Float32) || has(DType::Float16) || has(DType::BFloat16)) {
@@ -320,6 +393,8 @@ Expected expected(const Op& row, Types types, Value x, Value y, std::span<const 
                                 convert_extras<Int128>(extras, compute), 8 * size_of(types.x));
   return value ? Expected{wrap(*value, compute), true} : in_floats<double>(row, types.z, x, y, extras);
 }
+
+float rounded_function(OpId op, float x) { return static_cast<float>(function_of<double>(op, x)); }
 
 Value error_of(const Expected& wanted, Value z, DType z_type) {
   const Value nearest =

@@ -25,4 +25,8 @@ inline bool is_right(const Expected& wanted, Value z, DType z_type) {
   return error_of(wanted, z, z_type) <= wanted.bound;
 }
 
+// Gives a one-operand op in float64, rounded. That is far quicker than `expected`, for a sweep of every
+// float32.
+float rounded_function(OpId op, float x);
+
 }  // namespace dyad::test

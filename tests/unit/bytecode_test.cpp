@@ -1,69 +1,80 @@
-// The instructions that a fused call runs.
+// The instructions that a fused call runs, and the passes that the CPU makes of them.
 #include "fusion/bytecode.h"
 
-#include <bit>
-
+#include "cpu/fused/program.h"
 #include "unit/support.h"
 
 namespace dyad::test {
 namespace {
 
-using Opcodes = std::vector<Opcode>;
-using enum Opcode;
+using Actions = std::vector<Action>;
+using Steps = std::vector<dyad_formula_step>;
+using enum Action;
 
-dyad_step step(int op_num, int x, int y) { return {DYAD_TRANSFORM, op_num, x, y, nullptr, 0, 0}; }
-
-// The inputs are values 0 to 2, and the last of them is one element.
-Bytecode bytecode_of(const std::vector<dyad_step>& steps, DType type = DType::Float32,
-                     const InputValues& known = {}) {
-  const ShapeInfo row = dense({100}, 'c', type);
-  const ShapeInfo element = dense({}, 'c', type);
-  const dyad_input inputs[] = {{nullptr, row.data()}, {nullptr, row.data()}, {nullptr, element.data()}};
-  const auto prepared =
-      prepare({inputs, 3, steps.data(), static_cast<int>(steps.size()), nullptr, row.data()});
-  return write_bytecode(prepared->task, known);
+dyad_formula_step step(int op_num, int x, int y = 0) {
+  return {DYAD_TRANSFORM, op_num, {x, y, 0}, nullptr, 0, 0};
 }
 
-Opcodes opcodes_of(const Bytecode& bytecode) {
-  Opcodes opcodes;
-  for (const Instruction& instruction : bytecode.instructions) opcodes.push_back(instruction.code);
-  return opcodes;
+// The inputs are values 0 and 1. The last step is an output, and so are the other results.
+struct SmallFormula {
+  ShapeInfo row;
+  std::unique_ptr<Prepared<FusedTask>> prepared;
+
+  explicit SmallFormula(const Steps& steps, DType type = DType::Float32, std::vector<int> results = {})
+      : row(dense({100}, 'c', type)) {
+    results.push_back(static_cast<int>(steps.size()) + 1);
+    std::vector<dyad_output> outputs;
+    outputs.reserve(results.size());
+    for (const int value : results) outputs.push_back({value, row.data()});
+    prepared = prepare({std::array<const int64_t*, 2>{row.data(), row.data()}, steps, outputs});
+  }
+
+  [[nodiscard]] Bytecode bytecode() const { return write_bytecode(prepared->task); }
+  [[nodiscard]] size_t passes() const { return cpu::Program(prepared->task, 0).passes_for_groups(); }
+
+  [[nodiscard]] Actions actions() const {
+    Actions actions;
+    for (const Instruction& instruction : bytecode().instructions) actions.push_back(instruction.action);
+    return actions;
+  }
+};
+
+TEST_CASE("a value that only the next step reads needs no slot") {
+  const SmallFormula chain({step(DYAD_OP_MULTIPLY, 0, 1), step(DYAD_OP_SUBTRACT, 0, 2)});
+  CHECK(chain.actions() == Actions{Apply, Apply, Write});
+  CHECK(chain.bytecode().slot_count == 0);
 }
 
-TEST_CASE("a chain of steps stays in registers") {
-  const Bytecode chain = bytecode_of({step(DYAD_OP_MULTIPLY, 0, 1), step(DYAD_OP_SUBTRACT, 2, 3)});
-  CHECK(opcodes_of(chain) == Opcodes{Take, Multiply, ReverseSubtract, Finish});
-  CHECK(chain.slot_count == 0);
+TEST_CASE("a slot is used again once its value is dead") {
+  const SmallFormula formula({step(DYAD_OP_ADD, 0, 1), step(DYAD_OP_SUBTRACT, 0, 1),
+                              step(DYAD_OP_DIVIDE, 3, 2), step(DYAD_OP_ADD, 4, 0),
+                              step(DYAD_OP_MULTIPLY, 0, 1), step(DYAD_OP_ADD, 6, 5)});
+  CHECK(formula.bytecode().slot_count == 1);
 }
 
-TEST_CASE("a value that is needed later is kept, and its slot is used again") {
-  const Bytecode bytecode =
-      bytecode_of({step(DYAD_OP_ADD, 0, 1), step(DYAD_OP_SUBTRACT, 0, 1), step(DYAD_OP_DIVIDE, 4, 3),
-                   step(DYAD_OP_MULTIPLY, 0, 2), step(DYAD_OP_ADD, 6, 5)});
-  CHECK(std::ranges::count(opcodes_of(bytecode), Keep) == 2);
-  CHECK(bytecode.slot_count == 1);
+TEST_CASE("a step that no output needs is dropped") {
+  CHECK(SmallFormula({step(DYAD_OP_IGAMMA, 0, 1), step(DYAD_OP_ADD, 0, 1)}).actions() ==
+        Actions{Apply, Write});
 }
 
-TEST_CASE("a step that z does not need is dropped") {
-  CHECK(opcodes_of(bytecode_of({step(DYAD_OP_IGAMMA, 0, 1), step(DYAD_OP_ADD, 0, 1)})) ==
-        Opcodes{Take, Add, Finish});
+TEST_CASE("an input is converted once, and outputs are written last") {
+  const SmallFormula formula({step(DYAD_OP_MULTIPLY, 0, 0), step(DYAD_OP_ADD, 2, 0)}, DType::BFloat16, {2});
+  CHECK(formula.actions() == Actions{Convert, Apply, Convert, Convert, Apply, Convert, Write, Write});
 }
 
-TEST_CASE("a power by a known exponent takes its cheap form") {
-  const auto power = [](float exponent) {
-    return opcodes_of(bytecode_of({step(DYAD_OP_POW, 0, 2)}, DType::Float32,
-                                  {std::nullopt, std::nullopt, std::bit_cast<uint32_t>(exponent)}));
-  };
-  CHECK(power(2) == Opcodes{Take, Square, Finish});
-  CHECK(power(3) == Opcodes{Take, Cube, Finish});
-  CHECK(power(0.5) == Opcodes{Take, Root, Finish});
-  CHECK(std::ranges::count(power(1.7F), Generic) == 1);
-}
-
-TEST_CASE("a 16-bit step is rounded in its register") {
-  const Opcodes opcodes =
-      opcodes_of(bytecode_of({step(DYAD_OP_MULTIPLY, 0, 1), step(DYAD_OP_ADD, 3, 1)}, DType::BFloat16));
-  CHECK(opcodes == Opcodes{Take, Multiply, RoundToBFloat16, Add, Take, Finish});
+TEST_CASE("cheap steps share a pass, whatever their neighbours") {
+  if (cpu::target().find_chain(DType::Float32) == nullptr) {
+    WARN("this instruction set has no chains");
+    return;
+  }
+  const Steps cheap{step(DYAD_OP_MULTIPLY, 0, 1), step(DYAD_OP_SQRT, 2), step(DYAD_OP_ADD, 3, 1)};
+  CHECK(SmallFormula(cheap).passes() == 1);
+  CHECK(SmallFormula(cheap, DType::Float64, {2}).passes() == 1);
+  CHECK(SmallFormula(cheap, DType::Float16).passes() == 2);  // The second narrows the result.
+  Steps around_a_power = cheap;
+  around_a_power.insert(around_a_power.end(),
+                        {step(DYAD_OP_POW, 4, 0), step(DYAD_OP_ADD, 5, 1), step(DYAD_OP_MULTIPLY, 6, 2)});
+  CHECK(SmallFormula(around_a_power).passes() == 3);
 }
 
 }  // namespace

@@ -20,6 +20,9 @@ concept ArrayLike = requires(const T& array) { detail::as_view(array); };
 template <class T>
 concept TermLike = std::is_same_v<T, Term<typename T::value_type>>;
 
+template <class T>
+concept ArrayOrTerm = ArrayLike<T> || TermLike<T>;
+
 template <class X, class Y>
 concept ArrayOperands = (ArrayLike<X> && (ArrayLike<Y> || NumberLike<Y>)) || (NumberLike<X> && ArrayLike<Y>);
 
@@ -60,7 +63,7 @@ template <OpNumber Enum>
 constexpr OpId id_of(Enum op) {
 #define DYAD_ROW(number, name) \
   if (kOp<OpId::name>.family == family_of(op) && static_cast<int>(op) == (number)) return OpId::name;
-  DYAD_ALL_OPS(DYAD_ROW)
+  DYAD_PAIRWISE_OPS(DYAD_ROW)
 #undef DYAD_ROW
   return kCustomOpId;
 }
@@ -68,7 +71,9 @@ constexpr OpId id_of(Enum op) {
 // The type that T counts as, beside Other.
 template <class T, class Other>
 constexpr DType nominal_type_of() {
-  if constexpr (NumberLike<T>) {
+  if constexpr (NumberLike<T> && NumberLike<Other>) {
+    return kNumberType<T>;
+  } else if constexpr (NumberLike<T>) {
     return weak_type(kNumberType<T>, kDType<typename Other::value_type>);
   } else {
     return kDType<typename T::value_type>;
@@ -111,23 +116,44 @@ struct Trailing : CallOptions {
   void take(cudaStream_t chosen) { stream = chosen; }
 };
 
-template <class X, class Y>
-AnyTerm record_step(OpId op, const X& x, const Y& y, std::span<const double> extras) {
-  Formula formula = [&] {
-    if constexpr (NumberLike<X>) {
-      return Access::any(y).formula;
-    } else {
-      return Access::any(x).formula;
-    }
-  }();
-  const auto value_of = [&]<class T>(const T& operand) {
-    if constexpr (NumberLike<T>) {
-      return formula.add_number(Number::of(operand));
-    } else {
-      return Access::any(operand).value_in(formula);
+// At least one operand is a term, and the rest are numbers.
+template <class... Operands>
+AnyTerm record_step(OpId op, std::span<const double> extras, DType type, const Operands&... operands) {
+  std::optional<Formula> formula;
+  const auto find_formula = [&]<class T>(const T& operand) {
+    if constexpr (TermLike<T>) {
+      if (!formula) formula = Access::any(operand).formula;
     }
   };
-  return {formula, formula.add_step(op, value_of(x), value_of(y), extras)};
+  (find_formula(operands), ...);
+  const auto value_of = [&]<class T>(const T& operand) {
+    if constexpr (NumberLike<T>) {
+      return formula->add_number(Number::of(operand));
+    } else {
+      return Access::any(operand).value_in(*formula);
+    }
+  };
+  return {*formula, formula->add_step(op, std::array{value_of(operands)...}, extras, type)};
+}
+
+// Runs or records an op of one or three operands.
+template <OpId kId, DType kType, class... Operands, class... Given>
+auto call_on_operands(std::tuple<const Operands&...> operands, const Given&... given) {
+  const Trailing options(given...);
+  return std::apply(
+      [&](const Operands&... each) {
+        if constexpr ((TermLike<Operands> || ...)) {
+          static_assert(!(ArrayLike<Operands> || ...),
+                        "a fused expression cannot capture an array: make it an input of the lambda");
+          static_assert(sizeof...(Given) == 0, "a step of an expression has no output or stream");
+          return Access::make<Term<TypeOf<kType>>>(record_step(kId, {}, DType::None, each...));
+        } else if constexpr ((ArrayLike<Given> || ...)) {
+          evaluate(kId, std::array{argument_of(each)...}, *options.z, options);
+        } else {
+          return Access::make<Array<TypeOf<kType>>>(evaluate(kId, std::array{argument_of(each)...}, options));
+        }
+      },
+      operands);
 }
 
 template <OpId kId, class X, class Y, class... Given>
@@ -136,7 +162,7 @@ auto call_valid_op(const X& x, const Y& y, const Given&... given) {
   Trailing options(given...);
   if constexpr (TermOperands<X, Y>) {
     static_assert((std::is_same_v<Given, Extra> && ...), "a step of an expression has no output or stream");
-    return Access::make<Term<TypeOf<kType>>>(record_step(kId, x, y, options.extras));
+    return Access::make<Term<TypeOf<kType>>>(record_step(kId, options.extras, DType::None, x, y));
   } else if constexpr (ArrayLike<X> && ArrayLike<Y> && sizeof...(Given) == 1 && (ArrayLike<Given> && ...)) {
     dyad::apply(kId, x.any(), y.any(), *options.z);
   } else if constexpr ((ArrayLike<Given> || ...)) {

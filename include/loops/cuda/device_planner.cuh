@@ -6,6 +6,7 @@
 #include <loops/plan/check.h>
 #include <loops/plan/overlap.h>
 
+#include <loops/cuda/record_fault.cuh>
 #include <loops/cuda/tile.cuh>
 
 namespace dyad::detail::gpu {
@@ -23,23 +24,6 @@ struct PlannerScratch {
   Plan plan;
   SharedAxes shared;
 };
-
-static __device__ __attribute__((noinline)) void record_fault(const DevicePlannedJob& job, Fault fault) {
-  for (int i = 0; i < FaultLog::kSize; ++i) {
-    FaultLog::Entry& entry = job.log->entry[i];
-    const auto owner = i + 1 < FaultLog::kSize ? job.owner : FaultLog::kAnyStream;  // so that none is lost
-    const auto previous = atomicCAS(&entry.owner, FaultLog::kFree, owner);
-    if (previous == owner) return;
-    if (previous != FaultLog::kFree) continue;
-    entry.fault = fault;
-    entry.op = job.op.id;
-    __threadfence();
-    entry.complete = true;
-    __threadfence();
-    job.log->has_news = true;
-    return;
-  }
-}
 
 static __device__ __attribute__((noinline)) Fault read_device_extras(const DevicePlannedJob& job,
                                                                      Params& params) {
@@ -103,7 +87,7 @@ static __device__ __attribute__((noinline)) void plan_on_device(const DevicePlan
     result.schedule.tiles = 0;
     const Fault bad = check_and_plan(scratch, result);
     if (bad) result.schedule.tiles = 0;
-    if (bad && blockIdx.x == 0) record_fault(job, bad);
+    if (bad && blockIdx.x == 0) record_fault(job.recorder, job.op.id, bad);
   }
   __syncthreads();
 }

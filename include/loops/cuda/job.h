@@ -28,6 +28,12 @@ struct FaultLog {
   Entry entry[kSize];
 };
 
+// This says where a kernel records a fault, and as whose.
+struct FaultRecorder {
+  FaultLog* log;
+  unsigned long long owner;
+};
+
 // A call that the kernel checks and plans, because the host cannot see its shape infos or its extras.
 struct DevicePlannedJob {
   KernelCall call;
@@ -37,8 +43,7 @@ struct DevicePlannedJob {
   uint32_t longest_direct, longest_direct_transposed;
   bool has_device_extras;  // If so, the call's params are still to be made.
   Op op;
-  FaultLog* log;
-  unsigned long long owner;
+  FaultRecorder recorder;
   int64_t carried[kOperandCount][kMaxShapeInfoWords];
 
   DYAD_INLINE const int64_t* shape_info(int operand) const {
@@ -50,6 +55,7 @@ struct DevicePlannedJob {
 struct Launch {
   unsigned blocks, shared_bytes;
   cudaStream_t stream;
+  unsigned threads = kThreads;
 };
 
 }  // namespace dyad::detail::gpu

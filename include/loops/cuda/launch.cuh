@@ -64,7 +64,7 @@ int launch_kernel(const Job& job, const Launch& launch) {
   early_start.val.programmaticStreamSerializationAllowed = 1;
   cudaLaunchConfig_t config{};
   config.gridDim = dim3(launch.blocks);
-  config.blockDim = dim3(kThreads);
+  config.blockDim = dim3(launch.threads);
   config.dynamicSmemBytes = launch.shared_bytes;
   config.stream = launch.stream;
   config.attrs = &early_start;

@@ -58,6 +58,13 @@ inline constexpr int kLog2LeastFill = 2;
 inline constexpr unsigned kTilesAhead = 64;
 inline constexpr int kWidestBusToLookAhead = 5120;  // in bits
 
+// Formulas
+
+// A block of the interpreter has this many warps. Small blocks spread a short array evenly over the GPU.
+inline constexpr unsigned kScriptWarps = 4;
+// This many fit a multiprocessor, which leaves each thread 64 registers.
+inline constexpr int kScriptBlocks = 8;
+
 // Memory
 
 // Dyad's pool keeps up to one part in this many of a GPU's memory for later arrays.

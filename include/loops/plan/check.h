@@ -29,14 +29,12 @@ DYAD_INLINE Fault make_step(const Op& op, int x, int y, Types types, const Given
   if (op.extras.required && used < op.extras.count)
     return fault(Cause::MissingExtras, kZ, used, op.extras.count);
 
-  // A copy ignores x, so it takes y twice.
-  const bool takes_y_first = op.kernel.reversed || op.rule == Rule::Copy;
+  const bool takes_y_first = op.kernel.reversed || op.reads_only_y();
   step.kernel = op.kernel.owner;
   step.input[0] = static_cast<uint8_t>(takes_y_first ? y : x);
   step.input[1] = static_cast<uint8_t>(op.kernel.reversed ? x : y);
   step.types = {takes_y_first ? types.y : types.x, op.kernel.reversed ? types.x : types.y, types.z};
   step.compute = compute_type(op.rule, types, used > 0);
-  step.last_use = 0;
   return {};
 }
 
@@ -66,13 +64,20 @@ DYAD_INLINE bool broadcasts_to(const ShapeRef& input, const ShapeRef& z) {
   return true;
 }
 
+DYAD_INLINE Fault check_output(const ShapeRef& z, int operand) {
+  for (int axis = 0; axis < z.rank; ++axis) {
+    if (z.extents[axis] > 1 && z.strides[axis] == 0) return fault(Cause::ZeroStride, operand, axis);
+  }
+  return {};
+}
+
 // An empty z is a success, whatever the inputs are.
 template <class Task>
 DYAD_INLINE Fault check_shapes(const Task& task) {
   const ShapeRef& z = task.operand[task.z()];
   if (z.length == 0) return {};
-  for (int axis = 0; axis < z.rank; ++axis) {
-    if (z.extents[axis] > 1 && z.strides[axis] == 0) return fault(Cause::ZeroStride, task.z(), axis);
+  for (int i = task.z(); i < task.count(); ++i) {
+    if (const Fault bad = check_output(task.operand[i], i)) return bad;
   }
   for (int i = 0; i < task.z(); ++i) {
     const ShapeRef& input = task.operand[i];
@@ -88,7 +93,7 @@ DYAD_INLINE Fault check_request(const Op& op, const Request& request, PairwiseTa
   task.op = op;
   task.inputs = 2;
   task.outputs = 1;
-  task.inputs_read = op.rule == Rule::Copy ? 1 << kY : 1 << kX | 1 << kY;
+  task.inputs_read = op.reads_only_y() ? 1 << kY : 1 << kX | 1 << kY;
   task.step_count = 1;
   for (int i = 0; i < kOperandCount; ++i) {
     if (const Fault bad = read_shape_info(request.shape_info[i], request.stated[i], i, task.operand[i]))

@@ -27,6 +27,15 @@ enum class Cause : uint8_t {
   NullData,
   Misaligned,  // wanted: the element size
   Overlap,
+  BadAxisCount,  // found: the count; wanted: the rank
+  NullAxes,
+  AxisOutOfRange,  // found: the axis; wanted: the rank
+  RepeatedAxis,    // found: the axis
+  BadTadShape,
+  TadOutOfBounds,
+  TadsDiffer,
+  WrongTadLength,    // found, wanted: lengths
+  WrongScalarCount,  // found, wanted: counts
 };
 
 struct Fault {

@@ -71,7 +71,7 @@ DYAD_INLINE bool find_shared_axes(const PlanOf<kMaxOperands>& plan, SharedAxesOf
   for (shared.rank = 0; rest[plan.z()].extent > 1; ++shared.rank) {
     if (shared.rank == kMaxRank) return false;
     int64_t extent = rest[plan.z()].extent;
-    for (int i = 0; i < plan.z(); ++i) extent = rest[i].extent < extent ? rest[i].extent : extent;
+    for (int i = 0; i < plan.count(); ++i) extent = rest[i].extent < extent ? rest[i].extent : extent;
     shared.axis[shared.rank].extent = extent;
     for (int i = 0; i < plan.count(); ++i) {
       shared.axis[shared.rank].stride[i] = rest[i].stride;

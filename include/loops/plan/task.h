@@ -26,7 +26,6 @@ struct Step {
   uint8_t input[kMaxArity];  // These are values, in the order that the kernel takes them.
   Types types;               // x and y are in that order too.
   DType compute;
-  uint8_t last_use;  // This is the last step that reads the result.
 };
 
 template <int kOperands, int kMaxSteps>

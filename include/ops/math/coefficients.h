@@ -22,6 +22,8 @@ struct alignas(128) ExpTable {
 
 template <class T>
 struct Coefficients;
+template <class T>
+struct FunctionCoefficients;
 
 template <>
 struct Coefficients<float> {
@@ -277,6 +279,148 @@ struct Coefficients<double> {
   }
 };
 
+template <>
+struct FunctionCoefficients<float> {
+  static constexpr float kLog2E = 0x1.715476p+0F;
+  // expm1(x) = x + x^2 P(x) on [-0.3466, 0.3466].
+  // Error 2^-26.1.
+  template <class V>
+  DYAD_INLINE static V expm1_tail(V x) {
+    return horner(x, 0x1.fffffep-2F, 0x1.5554bp-3F, 0x1.555718p-5F, 0x1.122796p-7F, 0x1.6b7104p-10F);
+  }
+
+  static constexpr float kTanhSeriesLimit = 0x1.8p-1F;
+  // tanh(t) = t + t^3 P(x), x = t^2 on [0, 0.5625].
+  // Error 2^-29.1.
+  template <class V>
+  DYAD_INLINE static V tanh_tail(V x) {
+    return horner(x, -0x1.55554ap-2F, 0x1.110ddap-3F, -0x1.b98108p-5F, 0x1.5f9082p-6F, -0x1.f662fep-8F,
+                  0x1.c8975p-10F);
+  }
+
+  // erf(t) = t + t P(x), x = t^2 on [0, 1].
+  // Error 2^-29.3.
+  template <class V>
+  DYAD_INLINE static V erf_tail(V x) {
+    return horner(x, 0x1.06eba8p-3F, -0x1.81273ep-2F, 0x1.ce2cf2p-4F, -0x1.b7f88cp-6F, 0x1.54017p-8F,
+                  -0x1.a3d7ecp-11F, 0x1.4916f2p-14F);
+  }
+
+  static constexpr float kErfLimit = 0x1p+2F;
+  // log(erfc(1 + x)) = P(x) on [0, 3].
+  // Error 2^-26.9.
+  template <class V>
+  DYAD_INLINE static V log_erfc(V x) {
+    return horner(x, -0x1.d97fcp+0F, -0x1.51c99ep+1F, -0x1.afaed8p-1F, -0x1.539fb8p-5F, 0x1.41efbcp-7F,
+                  -0x1.d296cep-10F, 0x1.6c8096p-13F);
+  }
+
+  static constexpr float kErfcLimit = 0x1.48p+3F;
+  static constexpr float kErfcScale = 0x1p+1F;
+  // (1 + 2a) exp(a^2) erfc(a) = 1 + P(x), x = a / (a + kErfcScale) - 1/2 on [-0.5, 0.3367].
+  // Error 2^-25.6.
+  template <class V>
+  DYAD_INLINE static V erfc_tail(V x) {
+    return horner(x, 0x1.1ba03ap-2F, -0x1.7bf616p-3F, -0x1.54086ep-1F, 0x1.4ffc46p+0F, -0x1.bc063p-1F,
+                  -0x1.081946p-2F, 0x1.1aa3bap-1F, 0x1.57ae4ep-3F, -0x1.40c9dp-2F, -0x1.9fbe8cp-3F);
+  }
+
+  static constexpr float kTwoOverPi = 0x1.45f306p-1F;
+  static constexpr float kHalfPiLowest = -0x1.ee59dap-50F;
+  // sin(r) = r + r^3 P(x), x = r^2 on [0, 0.6295].
+  // Error 2^-27.8.
+  template <class V>
+  DYAD_INLINE static V sin_tail(V x) {
+    return horner(x, -0x1.555544p-3F, 0x1.1106cap-7F, -0x1.991dfcp-13F);
+  }
+
+  // cos(r) = 1 + x P(x), x = r^2 on [0, 0.6295].
+  // Error 2^-32.5.
+  template <class V>
+  DYAD_INLINE static V cos_tail(V x) {
+    return horner(x, -0x1p-1F, 0x1.555548p-5F, -0x1.6c0b16p-10F, 0x1.99a132p-16F);
+  }
+};
+
+template <>
+struct FunctionCoefficients<double> {
+  static constexpr double kLog2E = 0x1.71547652b82fep+0;
+  // expm1(x) = x + x^2 P(x) on [-0.3466, 0.3466].
+  // Error 2^-61.5.
+  template <class V>
+  DYAD_INLINE static V expm1_tail(V x) {
+    return horner(x, 0x1p-1, 0x1.5555555555559p-3, 0x1.555555555554ep-5, 0x1.111111110f656p-7,
+                  0x1.6c16c16c1a39p-10, 0x1.a01a01b002881p-13, 0x1.a01a01906f039p-16, 0x1.71ddf8130eecdp-19,
+                  0x1.27e50e2923c54p-22, 0x1.af5f23fc5e26cp-26, 0x1.1f21ecab996p-29);
+  }
+
+  static constexpr double kTanhSeriesLimit = 0x1.8p-1;
+  // tanh(t) = t + t^3 P(x), x = t^2 on [0, 0.5625].
+  // Error 2^-59.2.
+  template <class V>
+  DYAD_INLINE static V tanh_tail(V x) {
+    return horner(x, -0x1.555555555554ap-2, 0x1.111111111046dp-3, -0x1.ba1ba1b97e574p-5, 0x1.664f4863effd7p-6,
+                  -0x1.226e31ccfa4f1p-7, 0x1.d6d34883990e4p-9, -0x1.7d9c7b978815bp-10, 0x1.35196f367ced6p-11,
+                  -0x1.f2544d041f8dp-13, 0x1.87f0dd20c659fp-14, -0x1.1a0703d1c614fp-15, 0x1.3e948d5a3c1ccp-17,
+                  -0x1.8ef4e0696b8bfp-20);
+  }
+
+  // erf(t) = t + t P(x), x = t^2 on [0, 1].
+  // Error 2^-56.0.
+  template <class V>
+  DYAD_INLINE static V erf_tail(V x) {
+    return horner(x, 0x1.06eba8214db68p-3, -0x1.812746b0379b2p-2, 0x1.ce2f21a0408dp-4, -0x1.b82ce311ee02ep-6,
+                  0x1.565bccf7e1687p-8, -0x1.c02db0146cd7cp-11, 0x1.f9a2b75045aeep-14, -0x1.f4ca1ffd3a184p-17,
+                  0x1.b97e410413dadp-20, -0x1.5bfe62afaeab4p-23, 0x1.d6e355e72b9c5p-27,
+                  -0x1.ab142e5204833p-31);
+  }
+
+  static constexpr double kErfLimit = 0x1.8p+2;
+  // log(erfc(1 + x)) = P(x) on [0, 5].
+  // Error 2^-56.9.
+  template <class V>
+  DYAD_INLINE static V log_erfc(V x) {
+    return horner(x, -0x1.d97fbf27aa2a1p+0, -0x1.51c9b0006c228p+1, -0x1.afabc11a2a898p-1,
+                  -0x1.5477f09a25762p-5, 0x1.48c9d38e6e11cp-7, -0x1.033f5b4811f3dp-9, 0x1.f1b08e22c8294p-13,
+                  0x1.b928b88b299f4p-16, -0x1.c849c259490fbp-16, 0x1.446ddc8699a9ep-17,
+                  -0x1.1dd085e2a74e4p-19, 0x1.b433fc40f7669p-23, 0x1.f9a4958125cc2p-25,
+                  -0x1.218106d60ca72p-25, 0x1.2771c538a7e56p-27, -0x1.6e52d6be71aa4p-30,
+                  0x1.096c204868b29p-33, -0x1.5abef9986d64fp-38);
+  }
+
+  static constexpr double kErfcLimit = 0x1.b8p+4;
+  static constexpr double kErfcScale = 0x1.8p+1;
+  // (1 + 2a) exp(a^2) erfc(a) = 1 + P(x), x = a / (a + kErfcScale) - 1/2 on [-0.5, 0.4016].
+  // Error 2^-55.1.
+  template <class V>
+  DYAD_INLINE static V erfc_tail(V x) {
+    return horner(x, 0x1.03148b5f9261dp-2, -0x1.15c084bb9e8dep-2, -0x1.85a15c58aa5efp-3, 0x1.098366a5b3d19p+0,
+                  -0x1.e88b803a499bcp+0, 0x1.17ca287819cfp+1, -0x1.8574c40b8d261p+0, 0x1.4b884df5bd0aep-2,
+                  0x1.ef1bdd06fea7fp-2, -0x1.98db46b52139dp-2, -0x1.b9125142b3ebbp-4, 0x1.065962d80d92fp-2,
+                  0x1.4c1918565aaebp-6, -0x1.5125ce0ac29cdp-3, -0x1.8717c70ddf0e3p-7, 0x1.d0a1ff08b6a2p-4,
+                  0x1.77889c1deab3fp-6, -0x1.434c0a2a51232p-4, -0x1.198d9f0026df5p-5, 0x1.81f2b3b48d941p-5,
+                  0x1.167385442443dp-5, -0x1.0f29d1e93feaap-6, -0x1.0f3bf9b47dcfcp-6);
+  }
+
+  static constexpr double kTwoOverPi = 0x1.45f306dc9c883p-1;
+  static constexpr double kHalfPiLowest = -0x1.f1976b7ed8fbcp-110;
+  // sin(r) = r + r^3 P(x), x = r^2 on [0, 0.6169].
+  // Error 2^-57.9.
+  template <class V>
+  DYAD_INLINE static V sin_tail(V x) {
+    return horner(x, -0x1.5555555555548p-3, 0x1.111111110f75ep-7, -0x1.a01a019bf2635p-13,
+                  0x1.71de355f56134p-19, -0x1.ae5e54c215f6fp-26, 0x1.5d8e5098fc842p-33);
+  }
+
+  // cos(r) = 1 + x P(x), x = r^2 on [0, 0.6169].
+  // Error 2^-63.6.
+  template <class V>
+  DYAD_INLINE static V cos_tail(V x) {
+    return horner(x, -0x1p-1, 0x1.5555555555549p-5, -0x1.6c16c16c14c7ep-10, 0x1.a01a019c41fc6p-16,
+                  -0x1.27e4f7c062fcp-22, 0x1.1ee9bdc2e039ap-29, -0x1.8f98562b92938p-37);
+  }
+};
+
 struct CoarseCoefficients {
   // log2(1+x) = x P(x) on [-0.2929, 0.4142].
   // Error 2^-19.8.
@@ -336,5 +480,30 @@ struct GammaCoefficients {
                -0x1.88f2ae1def9dp-20, 0x1.16908b48ce058p-14, -0x1.4ce3fd902bcadp-15));
   }
 };
+
+// The bits of 2 / pi, after a word of zeros.
+DYAD_INLINE const uint64_t* two_over_pi() {
+  static constexpr uint64_t kWords[] = {0x0,
+                                        0xa2f9836e4e441529,
+                                        0xfc2757d1f534ddc0,
+                                        0xdb6295993c439041,
+                                        0xfe5163abdebbc561,
+                                        0xb7246e3a424dd2e0,
+                                        0x6492eea09d1921c,
+                                        0xfe1deb1cb129a73e,
+                                        0xe88235f52ebb4484,
+                                        0xe99c7026b45f7e41,
+                                        0x3991d639835339f4,
+                                        0x9c845f8bbdf9283b,
+                                        0x1ff897ffde05980f,
+                                        0xef2f118b5a0a6d1f,
+                                        0x6d367ecf27cb09b7,
+                                        0x4f463f669e5fea2d,
+                                        0x7527bac7ebe5f17b,
+                                        0x3d0739f78a5292ea,
+                                        0x6bfb5fb11f8d5d08,
+                                        0x56033046fc7b6bab};
+  return kWords;
+}
 
 }  // namespace dyad::detail

@@ -52,7 +52,8 @@ DYAD_INLINE Exponential<V> exponential(V rough, AddPrecise add_precise) {
 
 template <class V>
 DYAD_INLINE V exp(V x) {
-  return exponential(x, [x](V start) { return start + x; }).value();
+  const Exponential<V> power = exponential(x, [x](V start) { return start + x; });
+  return all(power.is_normal()) ? power.normal_value() : power.value();
 }
 
 }  // namespace dyad::detail

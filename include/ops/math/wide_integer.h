@@ -30,13 +30,15 @@ struct WideInteger {
   }
 };
 
-// A form of v in which comparisons and differences are exact. A float is its own.
+// A form of v in which comparisons and differences are exact. A float is its own. `was_signed` says that
+// unsigned lanes hold a signed value, which has wrapped into them.
 template <class V>
-DYAD_INLINE auto widen(V v, [[maybe_unused]] bool is_signed = kIsSigned<V>) {
+DYAD_INLINE auto widen(V v, [[maybe_unused]] bool was_signed = false) {
   if constexpr (kIsFloat<V>) {
     return v;
   } else {
-    return WideInteger<V>{select(bits_of(v) < 0, Signed<V>(is_signed ? -1 : 0), 0), unsigned_bits_of(v)};
+    return WideInteger<V>{select(bits_of(v) < 0, Signed<V>(kIsSigned<V> || was_signed ? -1 : 0), 0),
+                          unsigned_bits_of(v)};
   }
 }
 

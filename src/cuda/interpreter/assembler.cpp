@@ -1,179 +1,171 @@
 #include "cuda/interpreter/assembler.h"
 
+#include <loops/cuda/tuning.h>
+
 #include <algorithm>
-
-#include <driver_types.h>
-
 #include <cstring>
 
-#include "engine/errors.h"
+#include "cuda/interpreter/commands.h"
 
 namespace dyad::detail::gpu {
 namespace {
 
-constexpr int kLog2LeastTiled = 10;
-constexpr int kSharedBytesWithoutAsking = 48 << 10;
-constexpr int kMostSharedBytes = 100 << 10;  // leaves room for a second block
+// Every GPU gives a block this much without being asked.
+constexpr unsigned kMostSharedBytes = 48 << 10;
+constexpr int kSpareSlots = 3;
+static_assert((kMaxSlots + kSpareSlots) * kWarpChunkBytes <= kMostSharedBytes);
 
-static_assert(kMaxInstructions * sizeof(Instruction) + kMaxSteps * sizeof(Operation) +
-                  (kMaxInputs + 1) * sizeof(ScriptOperand) <=
-              sizeof Script::storage);
+int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
-// None if its offsets could pass 31 bits. A single step only has to reach across a tile.
-std::optional<ShortWalk> short_walk(const OperandAxes& axes, const AxisWithDivisor* steps, int64_t length) {
-  constexpr int64_t kLongestTile = kThreads * kPacks * kChunkBytes;
-  if (axes.rank > ShortWalk::kMaxDivisions + 1 || (axes.rank > 1 && length > INT32_MAX)) return {};
-  ShortWalk result{static_cast<int32_t>(steps[0].stride), {}};
+bool is_near(const OperandAxes& axes, int64_t length) {
   int64_t reach = 0;
-  for (int i = 0; i < axes.rank; ++i) {
-    reach += absolute(steps[i].stride) *
-             ((axes.rank == 1 ? std::min(steps[i].extent, kLongestTile) : steps[i].extent) - 1);
-    if (reach > INT32_MAX) return {};
-    if (i == 0) continue;
-    const AxisWithDivisor& inner = steps[i - 1];
-    result.division[i - 1] = {short_divisor(inner),
-                              static_cast<uint32_t>(steps[i].stride - inner.extent * inner.stride)};
-  }
-  return result;
+  for (const Axis& axis : std::span(axes.axis, axes.rank)) reach += (axis.extent - 1) * absolute(axis.stride);
+  return length <= kMaxDirectLength && reach <= kMaxDirectReach;
 }
 
-AccessMode direct_reach(const OperandAxes& axes, int64_t size, int pack, bool is_z) {
-  const Axis first = axes.axis[0];
-  if (axes.rank > 1 && first.extent % pack != 0) return AccessMode::Elements;
-  if (first.stride == 0 && !is_z) return AccessMode::Repeats;
-  const auto is_aligned = [&](const Axis& step) { return step.stride % (pack * size) == 0; };
-  return first.stride == size && std::all_of(axes.axis + 1, axes.axis + axes.rank, is_aligned)
-             ? AccessMode::Packs
-             : AccessMode::Elements;
-}
-
-bool moves_in_aligned_packs(const ScriptOperand& terminal) {
-  if (terminal.reach == AccessMode::Packs)
-    return reinterpret_cast<uintptr_t>(terminal.port.data) % kChunkBytes == 0;
-  return terminal.reach == AccessMode::ByValue || terminal.reach == AccessMode::Repeats;
+Reach reach_for(const OperandAxes& axes, int64_t length, int64_t size, int64_t pack, bool is_output) {
+  const Axis row = axes.axis[0];
+  if (axes.rank == 1 && (row.stride == size || length == 1) && (is_output || length > 1)) return Reach::Dense;
+  if (axes.rank == 1 && row.stride == 0) return Reach::Repeats;
+  if (!is_near(axes, length)) return Reach::Far;
+  if (row.extent % pack != 0) return Reach::Elements;
+  if (row.stride == 0 && !is_output) return Reach::Repeats;
+  const auto is_aligned = [&](const Axis& axis) { return axis.stride % (pack * size) == 0; };
+  return row.stride == size && std::all_of(axes.axis + 1, axes.axis + axes.rank, is_aligned)
+             ? Reach::Packs
+             : Reach::Elements;
 }
 
 }  // namespace
 
-Assembler::Assembler(TaskView task, const PlanView& plan, const uint64_t* values, bool is_batch,
-                     cudaStream_t stream)
-    : word_size_(std::max(4, task.widest_size())), stream_(stream) {
-  InputValues known;
-  for (int i = 0; i < task.input_count() && !is_batch; ++i) {
-    if (plan.data[i] == nullptr) known[i] = values[i];
+AssembledScript::AssembledScript(TaskView task, std::span<const OperandAxes> axes, int64_t length,
+                                 bool is_tiled)
+    : length_(length), input_count_(static_cast<size_t>(task.input_count)) {
+  DYAD_ASSERT(length > 0);
+  const Bytecode bytecode = write_bytecode(task);
+  Commands commands = write_commands(task, bytecode);
+  word_size_ = static_cast<unsigned>(std::max(4, bytecode.widest_size));
+  bytes_.reserve(kShortScriptBytes);
+  bytes_.resize(sizeof(Script));
+  head_.commands = append<Command>(commands.list);
+  head_.params = append<Params>(commands.params);
+  for (size_t i = 0; i < axes.size(); ++i) {
+    // An input that no step reads may be wider than a word, but no command fetches it.
+    operands_.push_back(describe(axes[i], task.operands[i].type, i >= static_cast<size_t>(task.input_count)));
+    offsets_.push_back(axes[i].offset);
   }
-  const Bytecode bytecode = write_bytecode(task, known);
+  head_.operands = append<ScriptOperand>(operands_);
+  head_.operand_count = static_cast<uint8_t>(axes.size());
+  head_.items = static_cast<uint16_t>(bytes_.size());
+  head_.item_bytes = static_cast<uint16_t>(sizeof(Item) + axes.size() * sizeof(uint64_t));
 
-  size_t axis_count = 0;
-  for (const OperandAxes& axes : plan.axes) axis_count += axes.rank;
-  std::vector<AxisWithDivisor> steps(axis_count);
-  std::vector<ScriptOperand> terminals(plan.axes.size());
-  for (int i = 0, used_steps = 0; i <= task.input_count(); ++i) {
-    const bool is_z = i == task.input_count();
-    const OperandAxes& axes = plan.axes[i];
-    const DType type = is_z ? task.z.type : task.inputs[i].type;
-    const OperandLayout port = make_port(axes, plan.data[i], type, plan.tiled, steps.data(), used_steps);
-    ScriptOperand& terminal = terminals[i] = {port, {}, AccessMode::Staged, static_cast<uint8_t>(i)};
-    if (plan.data[i] == nullptr) {
-      terminal.reach = AccessMode::ByValue;
-      terminal.port.value = values[i];
-    } else if (!is_z && port.layout == LayoutClass::Constant) {
-      terminal.reach = AccessMode::Repeats;
-      terminal.port.rank = 1;
-    } else if (const auto found = short_walk(axes, &steps[port.first_step], plan.length);
-               found && port.layout != LayoutClass::Transposed) {
-      terminal.reach = direct_reach(axes, size_of(type), static_cast<int>(kChunkBytes) / word_size_, is_z);
-      terminal.walk = *found;
-    }
+  const Reach hardest = std::ranges::max(operands_, {}, &ScriptOperand::reach).reach;
+  if (hardest == Reach::Far) head_.far_slot = static_cast<uint8_t>(commands.slot_count++);
+  head_.slot_count = static_cast<uint8_t>(commands.slot_count);
+  // A script with many slots gets fewer warps in a block, and then fewer elements in a thread.
+  const unsigned bytes_per_chunk = std::max(1U, unsigned{head_.slot_count}) * kWarpChunkBytes;
+  head_.chunks = bytes_per_chunk * kChunksPerThread <= kMostSharedBytes ? kChunksPerThread : 1;
+  warps_ = std::min(kScriptWarps, std::bit_floor(kMostSharedBytes / (bytes_per_chunk * head_.chunks)));
+  if (is_tiled && length <= kMaxDirectLength) {
+    const OperandAxes& z = axes[task.input_count];
+    head_.columns = static_cast<uint32_t>(z.axis[0].extent);
+    head_.rows = static_cast<uint32_t>(z.axis[1].extent);
+    head_.tiles_across = static_cast<uint32_t>(divide_up(head_.columns, kWarpColumns * warps_));
+    head_.tiles_down = static_cast<uint32_t>(divide_up(head_.rows, tile_length() / (kWarpColumns * warps_)));
   }
-  lay_out(plan, terminals, bytecode.slot_count);
-  const Tiling& tiling = script_.tiling;
-  const bool is_plain = !is_batch && !tiling.tiled &&
-                        word_size_ << tiling.log2_cells == kThreads * kPacks * kChunkBytes &&
-                        std::ranges::all_of(terminals, moves_in_aligned_packs);
-  script_.plain_tiles = is_plain ? static_cast<uint32_t>(tiling.length >> tiling.log2_cells) : 0;
-
-  script_.instructions = append<Instruction>(bytecode.instructions);
-  script_.operations = append<Operation>(bytecode.operations);
-  script_.terminals = append<ScriptOperand>(terminals);
-  const bool steps_fit = used_bytes_ + std::span(steps).size_bytes() <= sizeof script_.storage;
-  script_.far_steps = nullptr;
-  script_.steps = append<AxisWithDivisor>(std::span(steps).first(steps_fit ? steps.size() : 0));
-  script_.items = append<BatchItem>({});
-  if (!steps_fit) upload(steps);
-  if (is_batch) script_.tiling.tiles = 0;
+  can_be_plain_ = hardest < Reach::Elements && head_.chunks == kChunksPerThread && head_.columns == 0;
+  // Only dozens of operands with some thirty axes each, and so with billions of elements, could need more.
+  if (bytes_.size() + head_.item_bytes > kLongScriptBytes)
+    refuse("the operands have too many axes between them for a fused call on a GPU");
+  if (tiles_for(length) > INT32_MAX) refuse(detail::describe(fault(Cause::TooManyElements, kZ), "z"));
+  std::memcpy(bytes_.data(), &head_, sizeof head_);
 }
 
 template <class T>
-Section<T> Assembler::append(std::span<const T> items) {
-  const Section<T> section{static_cast<uint16_t>(used_bytes_), static_cast<uint16_t>(items.size())};
-  std::ranges::copy(std::as_bytes(items), reinterpret_cast<std::byte*>(script_.storage + used_bytes_));
-  used_bytes_ += (items.size_bytes() + 7) / 8 * 8;
-  return section;
+uint16_t AssembledScript::append(std::span<const T> records) {
+  const size_t start = bytes_.size();
+  bytes_.resize(start + (records.size_bytes() + 7) / 8 * 8);
+  std::ranges::copy(std::as_bytes(records), bytes_.begin() + static_cast<ptrdiff_t>(start));
+  return static_cast<uint16_t>(start);
 }
 
-// Shares out shared memory, and cuts the plan into tiles. A task that needs much of it gets smaller ones.
-void Assembler::lay_out(const PlanView& plan, std::span<ScriptOperand> terminals, int slot_count) {
-  const auto place = [&](int log2_cells) {
-    const bool tiled = plan.tiled && log2_cells >= kLog2LeastTiled;
-    uint32_t used = 0;
-    for (auto& [port, walk, reach, given_as] : terminals) {
-      if (reach != AccessMode::Staged) continue;
-      port.shared_offset = used;
-      used += (size_of(port.type) << log2_cells) +
-              (tiled && port.layout == LayoutClass::Transposed ? kMaxPaddingBytes : 0);
+ScriptOperand AssembledScript::describe(const OperandAxes& axes, DType type, bool is_output) {
+  const Reach reach = reach_for(axes, length_, size_of(type), kChunkBytes / word_size_, is_output);
+  ScriptOperand operand{static_cast<uint32_t>(reach == Reach::Dense ? size_of(type) : axes.axis[0].stride),
+                        reach, static_cast<uint8_t>(log2_size_of(type)), 0, 0};
+  if (reach == Reach::Far) {
+    operand.axis_count = static_cast<uint32_t>(axes.rank);
+    operand.axes = append(std::span(axes.axis, axes.rank));
+    return operand;
+  }
+  NearAxis slower[kMaxRank];
+  int64_t period = 1;
+  for (int i = 1; i < axes.rank; ++i) {
+    const Axis& faster = axes.axis[i - 1];
+    period *= faster.extent;
+    const auto weight = static_cast<uint32_t>(axes.axis[i].stride - faster.extent * faster.stride);
+    if (weight != 0) slower[operand.axis_count++] = {Period::of(static_cast<uint32_t>(period)), weight};
+  }
+  operand.axes = append(std::span<const NearAxis>(slower, operand.axis_count));
+  return operand;
+}
+
+int64_t AssembledScript::tile_length() const { return warps_ * head_.chunks * kWarpChunkBytes / word_size_; }
+
+int64_t AssembledScript::tiles_for(int64_t length) const {
+  if (head_.columns == 0) return divide_up(length, tile_length());
+  return length / head_.columns / head_.rows * head_.tiles_across * head_.tiles_down;
+}
+
+ScriptLaunch::ScriptLaunch(const AssembledScript& script, LaunchScript launch)
+    : script_(script), launch_(std::move(launch)), used_bytes_(script.bytes_.size()) {
+  if (used_bytes_ > kShortScriptBytes)
+    long_ = std::make_unique_for_overwrite<ScriptOfSize<kLongScriptBytes>>();
+  std::memcpy(long_ ? static_cast<void*>(long_.get()) : &short_, script.bytes_.data(), used_bytes_);
+}
+
+void ScriptLaunch::add(const AssembledScript& call, int64_t length, char* const* data,
+                       const uint64_t* values) {
+  const size_t item_bytes = call.head_.item_bytes;
+  const int64_t tiles = call.tiles_for(length);
+  if (used_bytes_ + item_bytes > kLongScriptBytes || tiles_ + tiles > INT32_MAX) launch();
+  if (used_bytes_ + item_bytes > kShortScriptBytes && !long_) {
+    long_ = std::make_unique_for_overwrite<ScriptOfSize<kLongScriptBytes>>();
+    std::memcpy(long_.get(), &short_, used_bytes_);
+  }
+  char* const record =
+      (long_ ? reinterpret_cast<char*>(long_.get()) : reinterpret_cast<char*>(&short_)) + used_bytes_;
+
+  Item item{length, static_cast<uint32_t>(tiles_), 0, 0, 0};
+  bool is_plain = call.can_be_plain_;
+  for (size_t i = 0; i < call.operands_.size(); ++i) {
+    const ScriptOperand& operand = call.operands_[i];
+    const uint64_t word =
+        data[i] == nullptr ? values[i] : reinterpret_cast<uintptr_t>(data[i] + call.offsets_[i]);
+    std::memcpy(record + sizeof item + i * sizeof word, &word, sizeof word);
+    if (data[i] == nullptr) {
+      item.by_value |= 1U << i;
+    } else if (operand.reach != Reach::Repeats) {
+      if (operand.reach == Reach::Dense && i < call.input_count_) item.prefetched |= 1U << i;
+      is_plain = is_plain && word % (kChunkBytes / call.word_size_ << operand.log2_size) == 0;
     }
-    script_.slots_offset = used;
-    return static_cast<int>(shared_bytes_ = used + (slot_count * word_size_ << log2_cells));
-  };
-  int log2_cells = ceil_log2(kThreads * kPacks * kChunkBytes / word_size_);
-  if (place(log2_cells) > kSharedBytesWithoutAsking) {
-    most_shared_bytes_ =
-        std::min(kMostSharedBytes, device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
-    while (place(log2_cells) > most_shared_bytes_) --log2_cells;
   }
-
-  TransposedSizes sizes;
-  for (const ScriptOperand& terminal : terminals) sizes.add(terminal.port);
-  const OperandAxes& z = plan.axes.back();
-  cut_into_tiles(z, plan.length, plan.tiled && log2_cells >= kLog2LeastTiled, log2_cells, sizes,
-                 script_.tiling);
-  if (script_.tiling.tiles > INT32_MAX) refuse(describe(fault(Cause::TooManyElements, kZ), "z"));
-  script_.columns = script_.tiling.tiled ? z.axis[0].extent : 0;
-  script_.rows = script_.tiling.tiled ? z.axis[1].extent : 0;
-  for (ScriptOperand& terminal : terminals) {
-    if (terminal.port.layout == LayoutClass::Transposed && !script_.tiling.tiled)
-      terminal.port.layout = LayoutClass::Straight;
-  }
-  script_.stages_inputs = std::ranges::count(terminals.first(terminals.size() - 1), AccessMode::Staged,
-                                             &ScriptOperand::reach) > 0;
+  item.plain_tiles = is_plain ? static_cast<uint32_t>(length / call.tile_length()) : 0;
+  std::memcpy(record, &item, sizeof item);
+  used_bytes_ += item_bytes;
+  tiles_ += tiles;
+  ++item_count_;
 }
 
-void Assembler::upload(std::span<const AxisWithDivisor> steps) {
-  auto* const far = static_cast<AxisWithDivisor*>(far_steps_.emplace(steps.size_bytes(), stream_).get());
-  script_.far_steps = far;
-  Script carrier{};
-  for (size_t done = 0; done < steps.size(); done += carrier.steps.count) {
-    carrier.steps.count = static_cast<uint16_t>(
-        std::min(steps.size() - done, sizeof carrier.storage / sizeof(AxisWithDivisor)));
-    std::memcpy(carrier.storage, &steps[done], carrier.steps.count * sizeof(AxisWithDivisor));
-    require_success(launch_step_upload(carrier, far + done, stream_), "launch a kernel");
-  }
-}
-
-void Assembler::launch() {
-  if (script_.tiling.tiles == 0) return;
-  const Launch launch{static_cast<unsigned>(script_.tiling.tiles), shared_bytes_, stream_};
-  const auto launch_words = word_size_ == 4 ? launch_script<uint32_t> : launch_script<uint64_t>;
-  require_success(launch_words(script_, launch, most_shared_bytes_), "launch a kernel");
-  script_.tiling.tiles = script_.items.count = 0;
-}
-
-void Assembler::add_item(BatchItem item) {
-  if (used_bytes_ + (script_.items.count + 1) * sizeof item > sizeof script_.storage) launch();
-  item.first_tile = static_cast<uint32_t>(script_.tiling.tiles);
-  script_.tiling.tiles += ((item.length - 1) >> script_.tiling.log2_cells) + 1;
-  std::memcpy(script_.storage + used_bytes_ + script_.items.count++ * sizeof item, &item, sizeof item);
+void ScriptLaunch::launch() {
+  if (item_count_ == 0) return;
+  Script& script = long_ ? long_->head : short_.head;
+  script.item_count = item_count_;
+  const unsigned shared_bytes = script_.warps_ * script.slot_count * script.chunks * kWarpChunkBytes;
+  launch_(script, {static_cast<unsigned>(tiles_), script_.warps_ * 32, shared_bytes, script_.word_size_,
+                   used_bytes_});
+  used_bytes_ = script.items;
+  tiles_ = item_count_ = 0;
 }
 
 }  // namespace dyad::detail::gpu

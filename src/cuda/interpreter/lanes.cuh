@@ -1,43 +1,70 @@
-// A thread's elements, in registers and in slots.
+// A thread's elements, in registers and in slots. An element's bits are in the low end of its word, and the
+// rest of the word may hold anything.
 #pragma once
 
-#include <loops/cuda/tile.cuh>
+#include <loops/cuda/packs.cuh>
 
 #include "cuda/interpreter/script.h"
 
 namespace dyad::detail::gpu {
 
-// An element's bits are in the low end of its word. The rest of the word may hold anything.
+template <class Word>
+inline constexpr unsigned kWordsPerChunk = kChunkBytes / sizeof(Word);
+template <class Word>
+using WordChunk = Pack<Word, kWordsPerChunk<Word>>;
+
+// A Word can hold elements of these sizes.
+template <class Word>
+inline constexpr unsigned kSizesIn = 2 * sizeof(Word) - 1;
+template <DType kType, class Word>
+inline constexpr bool kFits = size_of(kType) <= sizeof(Word);
+
+template <DType kType, class Word>
+DYAD_DEVICE Scalar<Raw<kType>> from_word(Word word) {
+  return ieee::bit_cast<Raw<kType>>(static_cast<UnsignedOfSize<size_of(kType)>>(word));
+}
+
+template <class Word, class T>
+DYAD_DEVICE Word to_word(Scalar<T> value) {
+  return unsigned_bits_of(value).value;
+}
+
+template <DType kTo, DType kFrom, class Word>
+DYAD_DEVICE Word convert_word(Word word) {
+  return to_word<Word>(convert<kTo, kFrom>(from_word<kFrom>(word)));
+}
+
 template <class Word>
 struct Lanes {
-  static constexpr unsigned kPack = kChunkBytes / sizeof(Word);
-  static constexpr unsigned kCount = kPacks * kPack;
+  static constexpr unsigned kPack = kWordsPerChunk<Word>;
+  static constexpr unsigned kCount = kChunksPerThread * kPack;
   Word word[kCount];
 
   DYAD_DEVICE void fill(uint64_t bits) {
-#pragma unroll
+    DYAD_UNROLL
     for (Word& each : word) each = static_cast<Word>(bits);
   }
 
-  // Sets kSet lanes from the first. A pack of one element fills them all.
-  template <unsigned kSet = kPack, class T, unsigned kElements>
-  DYAD_DEVICE void set(unsigned first, Pack<T, kElements> pack) {
-#pragma unroll
-    for (unsigned i = 0; i < kSet; ++i) word[first + i] = pack.element[i % kElements];
+  // Sets one chunk's words. A pack of one element fills them all.
+  template <class T, unsigned kElements>
+  DYAD_DEVICE void set(unsigned chunk, Pack<T, kElements> pack) {
+    DYAD_UNROLL
+    for (unsigned i = 0; i < kPack; ++i) word[chunk * kPack + i] = pack.element[i % kElements];
   }
 
   template <class T, unsigned kElements>
-  DYAD_DEVICE void store(unsigned first, Pack<T, kElements>& to) const {
+  DYAD_DEVICE void store(unsigned chunk, Pack<T, kElements>& to) const {
     Pack<T, kElements> pack;
-#pragma unroll
-    for (unsigned i = 0; i < kElements; ++i) pack.element[i] = static_cast<T>(word[first + i]);
+    DYAD_UNROLL
+    for (unsigned i = 0; i < kElements; ++i) pack.element[i] = static_cast<T>(word[chunk * kPack + i]);
     to = pack;
   }
 
-  // Counts as a change to the lanes. Otherwise the compiler copies them before every branch, for the sake of
-  // the one that passes them on as they are.
+  // This counts as a change to the lanes. Otherwise the compiler copies them before every branch, for the
+  // sake of the one that passes them on as they are.
   DYAD_DEVICE void touch() {
-#pragma unroll
+#ifdef __CUDA_ARCH__
+    DYAD_UNROLL
     for (Word& each : word) {
       if constexpr (sizeof(Word) == 4) {
         asm volatile("" : "+r"(each));
@@ -45,45 +72,27 @@ struct Lanes {
         asm volatile("" : "+l"(each));
       }
     }
+#endif
   }
-
-  // Where a pack of this thread's starts in the tile.
-  DYAD_DEVICE static unsigned cell(unsigned pack) { return (pack * kThreads + threadIdx.x) * kPack; }
 };
 
+extern __shared__ Chunk slot_memory[];
+
+// This thread's chunks of a slot are a warp apart, so a warp's access has no bank conflict.
 template <class Word>
-DYAD_DEVICE Word* slot_buffer(const Script& script, unsigned index) {
-  return reinterpret_cast<Word*>(shared_memory() + script.slots_offset) + (index << script.tiling.log2_cells);
+DYAD_DEVICE WordChunk<Word>* slot_of(const Script& script, unsigned chunks, unsigned slot) {
+  const unsigned first =
+      (threadIdx.x / kWarp * script.slot_count + slot) * chunks * kWarp + threadIdx.x % kWarp;
+  return reinterpret_cast<WordChunk<Word>*>(slot_memory) + first;
 }
 
-// Calls visit(pack in the slot, its first lane). No other thread touches this thread's part of a slot.
+// Calls visit(chunk, its words in the slot).
 template <class Word, class Visit>
-DYAD_DEVICE void for_each_pack_of(const Script& script, unsigned slot, unsigned inside, Visit visit) {
-  constexpr unsigned kPack = Lanes<Word>::kPack;
-  auto* const packs = reinterpret_cast<Pack<Word, kPack>*>(slot_buffer<Word>(script, slot)) + threadIdx.x;
-#pragma unroll
-  for (unsigned pack = 0; pack < kPacks; ++pack) {
-    if ((inside >> pack * kPack & 1) != 0) visit(packs[pack * kThreads], pack * kPack);
-  }
-}
-
-// The element sizes that a Word can hold.
-template <class Word>
-inline constexpr unsigned kSizesIn = 2 * sizeof(Word) - 1;
-
-// The byte offsets of some positions.
-template <unsigned kCount>
-DYAD_DEVICE void locate(const ScriptOperand& terminal, unsigned (&position)[kCount], int (&offsets)[kCount]) {
-#pragma unroll
-  for (unsigned i = 0; i < kCount; ++i) offsets[i] = static_cast<int>(position[i] * terminal.walk.stride);
-#pragma unroll 1
-  for (int step = 0; step + 1 < terminal.port.rank; ++step) {
-    const auto division = terminal.walk.division[step];
-#pragma unroll
-    for (unsigned i = 0; i < kCount; ++i) {
-      position[i] = position[i] / division.extent;
-      offsets[i] = static_cast<int>(offsets[i] + position[i] * division.weight);
-    }
+DYAD_DEVICE void for_each_chunk_of(const Script& script, unsigned chunks, unsigned slot, Visit visit) {
+  WordChunk<Word>* const words = slot_of<Word>(script, chunks, slot);
+  DYAD_UNROLL
+  for (unsigned chunk = 0; chunk < kChunksPerThread; ++chunk) {
+    if (chunk < chunks) visit(chunk, words[chunk * kWarp]);
   }
 }
 

@@ -1,85 +1,113 @@
-// A program as the GPU's interpreter runs it. Each thread keeps the latest value of its elements in
-// registers, and values that are needed later in slots of shared memory.
+// A fused call as the GPU's interpreter runs it. The script travels in the launch's arguments.
+//
+// A thread keeps the latest value a of its elements in registers, and values that are needed later in slots
+// of shared memory that no other thread touches. A warp takes 32 threads' elements, and a block takes one
+// tile of one item.
 #pragma once
 
-#include <loops/cuda/job.h>
+#include <loops/cuda/direct/plan.h>
 
-#include "fusion/instruction.h"
+#include "fusion/arithmetic.h"
 
 namespace dyad::detail::gpu {
 
-// A thread's elements are this many packs, each a chunk of words.
-inline constexpr unsigned kPacks = 4;
+// A thread's elements fill this many chunks of words, which repays choosing a command. A word has 32 bits, or
+// 64 in a script that meets a 64-bit type.
+inline constexpr unsigned kChunksPerThread = 4;
+inline constexpr unsigned kWarpChunkBytes = 32 * kChunkBytes;
 
-// How a thread reaches its packs of an input or z.
-enum class AccessMode : uint8_t {
-  ByValue,
-  Packs,     // each is contiguous, and aligned if the data is
-  Repeats,   // each is one element
-  Elements,  // one by one
-  Staged,    // through shared memory
+// A command fetches a value b, and then changes a.
+struct alignas(8) Command {
+  // The interpreter relies on this order: the commands from Apply on end a run that stays in registers.
+  enum class Code : uint8_t {
+    Take,           // a = b
+    Convert,        // a = b as the result's type
+    Compute,        // a = arithmetic(a, b)
+    Test,           // It notes the lanes in which the bool b is set.
+    ChooseB,        // a = b in the lanes that were noted
+    ChooseA,        // a = b in the others
+    Write,          // The operand b = a.
+    Apply,          // The slot `keep` = op(slot b, slot y), and a is lost.
+    ConvertInSlot,  // The slot `keep` = slot b as the result's type, and a is lost.
+    Finish,
+  };
+  // Lower values of b number the operands.
+  static constexpr uint8_t kA = 63, kFirstSlot = 64, kNone = 255;
+
+  Code code;
+  uint8_t b, y;
+  uint8_t keep;  // The new a also goes to this slot.
+  DType type, result;
+  uint8_t op;  // This is an Arithmetic or an OpId.
+  uint8_t params;
 };
 
-// A position's offset in 32-bit arithmetic: position * stride, and for each further step its quotient by the
-// extents so far times a weight.
-struct ShortWalk {
-  static constexpr int kMaxDivisions = 3;
+// How a thread reaches its elements of an operand that is in memory.
+enum class Reach : uint8_t {
+  Dense,     // The operand is contiguous.
+  Packs,     // The elements of each chunk of words are adjacent, and aligned if the operand is.
+  Repeats,   // They are one element.
+  Elements,  // Each has its own offset.
+  Far,       // The same, in 64-bit arithmetic.
+};
 
-  int32_t stride;
-  struct {
-    ShortDivisor extent;
-    uint32_t weight;
-  } division[kMaxDivisions];
+// An axis after the first. direct/plan.h explains periods and weights.
+struct NearAxis {
+  Period period;
+  uint32_t weight;
 };
 
 struct ScriptOperand {
-  OperandLayout port;
-  ShortWalk walk;
-  AccessMode reach;
-  uint8_t given_as;  // in a batch, which of an item's pointers it takes
+  uint32_t stride;  // This is the first axis's weight.
+  Reach reach;
+  uint8_t log2_size;
+  uint16_t axes;  // Its NearAxis records, or Axis records if it is Far, start at this offset in the script.
+  uint32_t axis_count;
 };
 
-// One call of a batch. Its operands are contiguous, or have one element.
-struct BatchItem {
-  uint64_t data[kOperandCount];  // an address, or the bits of an input that travels by value
-  uint32_t length, first_tile;
-};
+// One call of a batch, or the only one. It is followed by a word for each operand: its address, or its value.
+struct Item {
+  int64_t length;
+  uint32_t first_tile;
+  uint32_t plain_tiles;  // This many, from its first, are whole and move in aligned packs.
+  uint32_t by_value;     // This has a bit for each input that comes by value,
+  uint32_t prefetched;   // and this for each that is dense.
 
-// Where an array starts in a script's storage.
-template <class T>
-struct Section {
-  uint16_t offset, count;
-};
-
-struct Script {
-  Tiling tiling;
-  int64_t columns, rows;             // of a tiled plan's planes
-  const AxisWithDivisor* far_steps;  // in device memory, if they did not fit here
-  uint32_t slots_offset;             // in shared memory; the staged operands come first
-  uint32_t plain_tiles;              // how many, from the first, suit a PlainShare
-  bool stages_inputs;
-  Section<Instruction> instructions;
-  Section<Operation> operations;
-  Section<ScriptOperand> terminals;  // z is the last
-  Section<AxisWithDivisor> steps;
-  Section<BatchItem> items;
-  alignas(8) char storage[11 << 10];
-
-  template <class T>
-  DYAD_INLINE const T* operator[](Section<T> section) const {
-    return reinterpret_cast<const T*>(storage + section.offset);
+  DYAD_INLINE uint64_t word(unsigned operand) const {
+    return reinterpret_cast<const uint64_t*>(this + 1)[operand];
   }
 };
 
-// Word is uint32_t, or uint64_t for a script that meets a 64-bit type. It returns a cudaError_t.
-template <class Word>
-int launch_script(const Script& script, const Launch& launch, int most_shared_bytes);
+// The head of a script. Its sections follow, at these offsets in bytes.
+struct alignas(8) Script {
+  uint16_t commands, params, operands, items;
+  uint16_t item_count, item_bytes;
+  uint8_t operand_count;
+  uint8_t chunks;  // A script with very many slots has only one for each thread, and no plain tiles.
+  uint8_t slot_count;
+  uint8_t far_slot;  // A Far operand passes through this one.
+  // Where the operands disagree on the fastest axis, a tile is a rectangle of a plane of this size. Otherwise
+  // these are 0.
+  uint32_t columns, rows, tiles_across, tiles_down;
 
-// Loads that kernel ahead of its first launch. It returns a cudaError_t.
-template <class Word>
-int load_interpreter();
+  template <class T>
+  DYAD_INLINE const T& at(unsigned section, unsigned index = 0) const {
+    return reinterpret_cast<const T*>(reinterpret_cast<const char*>(this) + section)[index];
+  }
+};
 
-// Copies the script's steps to device memory. Unlike a copy from the host, a graph can capture it.
-int launch_step_upload(const Script& script, AxisWithDivisor* to, cudaStream_t stream);
+// In a rectangle, each access of a warp covers this many columns and rows. Both directions then use whole
+// sectors.
+inline constexpr unsigned kWarpColumns = 8, kWarpRows = 4;
+
+// A launch costs more for larger arguments, so a short script has a kernel of its own. The second is CUDA's
+// limit.
+inline constexpr size_t kShortScriptBytes = 1024, kLongScriptBytes = 32760;
+
+template <size_t kBytes>
+struct ScriptOfSize {
+  Script head;
+  char rest[kBytes - sizeof(Script)];
+};
 
 }  // namespace dyad::detail::gpu

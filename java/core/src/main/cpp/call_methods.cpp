@@ -64,20 +64,22 @@ jint add_number(JNIEnv* /*env*/, jlong formula, jint type, jlong bits) {
   return to_formula(formula).add_number(to_number(type, bits));
 }
 jint add_step(JNIEnv* env, jlong formula, jint op, jint x, jint y, jdoubleArray extras) {
-  return to_formula(formula).add_step(to_op(op), x, y, to_vector(env, extras));
+  return to_formula(formula).add_step(to_op(op), std::array{x, y}, to_vector(env, extras));
 }
 jint add_cast(JNIEnv* /*env*/, jlong formula, jint value, jint type) {
   return to_formula(formula).add_cast(value, to_type(type));
 }
 
 jlong new_fused(JNIEnv* /*env*/, jlong formula, jint result) {
-  return to_handle(std::make_unique<Boxed<AnyFused>>(AnyFused(to_formula(formula), result)));
+  return to_handle(std::make_unique<Boxed<AnyFused>>(AnyFused(to_formula(formula), std::array{result})));
 }
 
 jlong apply_fused(JNIEnv* env, jlong handle, jlongArray inputs, jlong z) {
   const AnyFused& fused = from_handle<Boxed<AnyFused>>(handle)->value;
-  if (z == 0) return adopt(fused.run(to_arrays(env, inputs)));
-  fused.run(to_arrays(env, inputs), to_array(z), {});
+  std::vector<ArrayOrNumber> arguments;
+  for (const AnyArray* input : to_arrays(env, inputs)) arguments.emplace_back(*input);
+  if (z == 0) return adopt(fused.run(arguments).front());
+  fused.run(arguments, std::array{&to_array(z)}, {});
   return 0;
 }
 

@@ -146,7 +146,33 @@ public enum Op {
   /** Bool op 10: {@code x != y}. */
   NOT(66, 10),
   /** Bool op 11: {@code x <= y}. */
-  LESS_THAN_OR_EQUAL(67, 11);
+  LESS_THAN_OR_EQUAL(67, 11),
+  /** Transform op 102: {@code x if x >= 0, else y * expm1(x)}. */
+  ELU(68, 102),
+  /** Transform op 103: {@code 1 if x >= 0, else y * exp(x)}. */
+  ELU_DERIVATIVE(69, 103),
+  /** Transform op 104: {@code x * (1 - y) + 0.5 * y}. */
+  SXE_LOGITS_SMOOTHER(70, 104),
+  /** Transform op 105: {@code y * x if x < 0, else x}. */
+  LEAKY_RELU(71, 105),
+  /** Transform op 106: {@code 1 if x >= 0, else y}. */
+  LEAKY_RELU_DERIVATIVE(72, 106),
+  /** Transform op 107: {@code ln(x) / ln(y)}. */
+  LOG_X(73, 107),
+  /** Transform op 108: {@code y if x < y, else x}. */
+  RELU(74, 108),
+  /** Transform op 109: {@code RELU if that is under 6, else 6, so 6 for a NaN}. */
+  RELU6(75, 109),
+  /** Transform op 110: {@code 1 if x > y, else 0}. */
+  STEP(76, 110),
+  /** Transform op 111: {@code y if x > y; else -y if x < -y; else x}. */
+  LSTM_CLIP(77, 111),
+  /** Transform op 112: {@code (x - y) * (x - y)}. */
+  SQUARED_REVERSE_SUBTRACT(78, 112),
+  /** Transform op 113: {@code 1 if x > y, else 0}. */
+  RELU_DERIVATIVE(79, 113),
+  /** Transform op 114: {@code x / y}, in float64 for integers. */
+  TRUE_DIVIDE(97, 114);
 
   private final int id;
   private final int opNum;

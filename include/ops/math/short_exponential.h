@@ -1,0 +1,72 @@
+// expm1, tanh and the sigmoid, each within 2 ULP. They need e^x - 1 without cancellation, which the table of
+// exp.h does not give near 0, and they run faster on a GPU without one.
+#pragma once
+
+#include <ops/math/exp.h>
+
+namespace dyad::detail {
+
+// e^x = scale * (1 + excess), where scale is a power of two. x is within Exponential's kNormalLog of 0.
+template <class V>
+struct ShortExponential {
+  V scale, reduced, tail;
+
+  DYAD_INLINE explicit ShortExponential(V x) {
+    using C = FunctionCoefficients<Element<V>>;
+    using F = Format<V>;
+    constexpr double kBiasedRounder = F::kRounder + F::kBias;
+    const V rounded = fma(x, C::kLog2E, kBiasedRounder);
+    const V n = rounded - kBiasedRounder;
+    scale = from_bits<V>(shift_left<F::kFraction>(bits_of(rounded)));
+    // The first product is exact, and the second is small enough to join the tail.
+    reduced = fma(n, -Coefficients<Element<V>>::kLn2High, x);
+    const V low = n * -Coefficients<Element<V>>::kLn2Low;
+    const V r = reduced + low;
+    tail = fma(r * r, C::expm1_tail(r), low);
+  }
+
+  DYAD_INLINE V excess() const { return reduced + tail; }
+};
+
+template <class V>
+DYAD_INLINE V expm1(V x) {
+  constexpr double kLimit = Exponential<V>::kNormalLog;
+  // A NaN is the second argument of min and max, so it passes through them.
+  const ShortExponential<V> e(min(kLimit, max(-kLimit, x)));
+  const V result = flip_sign(abs(fma(e.scale, e.tail, fma(e.scale, e.reduced, e.scale - 1))), x);
+  if (any(x > kLimit)) [[unlikely]]
+    return select(x > kLimit, exp(x), result);
+  return result;
+}
+
+template <class V>
+DYAD_INLINE V tanh(V x) {
+  using C = FunctionCoefficients<Element<V>>;
+  constexpr double kSaturated = 20;  // From here on the result rounds to 1.
+  const V size = abs(x);
+  const V square = x * x;
+  const V near_zero = fma(square * size, C::tanh_tail(square), size);
+  const V clamped = min(kSaturated, size);
+  const ShortExponential<V> e(clamped + clamped);
+  const V far = V(1) - V(2) / fma(e.scale, e.excess(), e.scale + 1);
+  return flip_sign(select(size < C::kTanhSeriesLimit, near_zero, far), x);
+}
+
+// 1 / (1 + e^-x). The sum's rounding error is recovered, and one Newton step then corrects the quotient for
+// it.
+template <class V>
+DYAD_INLINE V sigmoid(V x) {
+  constexpr double kLimit = Exponential<V>::kNormalLog - 1;
+  const ShortExponential<V> e(min(kLimit, max(-kLimit, negate(x))));
+  const V large = max(e.scale, 1);
+  const V small = fma(e.scale, e.excess(), min(e.scale, 1));
+  const V sum = large + small;
+  const V lost = (large - sum) + small;
+  const V q = V(1) / sum;
+  const V result = fma(q, fma(negate(lost), q, fma(negate(sum), q, 1)), q);
+  if (any(x < -kLimit)) [[unlikely]]
+    return select(x < -kLimit, exp(x), result);
+  return result;
+}
+
+}  // namespace dyad::detail

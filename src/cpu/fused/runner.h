@@ -1,0 +1,43 @@
+// Takes a fused task's operands from memory, through its program, and back.
+#pragma once
+
+#include "cpu/fused/program.h"
+#include "cpu/row_runner.h"
+#include "engine/run.h"
+
+namespace dyad::detail::cpu {
+
+// It depends on no address, so one serves every run of its task, on any number of threads.
+class FusedRunner final : public RowRunner {
+ public:
+  // The task must outlive it.
+  explicit FusedRunner(const Prepared<FusedTask>& prepared);
+
+  [[nodiscard]] const Prepared<FusedTask>& prepared() const { return prepared_; }
+
+  // Checks a pointer for each operand, and runs the whole task. Throws dyad::Error.
+  void run(const void* const* data, Threads threads = Threads::Pool) const;
+
+  void run_rows(const OperandAxes* axes, char* const* data, int64_t first, int64_t count,
+                bool stream_z) const override;
+  [[nodiscard]] std::span<const Stage> stages() const override { return stages_; }
+
+ private:
+  bool try_shortcut(const void* const* data) const;
+
+  const Prepared<FusedTask>& prepared_;
+  Program program_;
+  std::vector<Stage> stages_;
+  bool is_short_and_flat_;
+};
+
+// One run of a batch.
+struct FusedItem {
+  const FusedRunner* runner;
+  const void* const* data;
+};
+
+// Checks every item, then gives the results of running each in order. Throws dyad::Error.
+void execute_batch(std::span<const FusedItem> items);
+
+}  // namespace dyad::detail::cpu

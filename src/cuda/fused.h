@@ -1,0 +1,39 @@
+// Runs fused calls on the GPU. Each function throws dyad::Error.
+#pragma once
+
+#include <loops/cuda/stream_type.h>
+
+#include "engine/fused_task.h"
+
+namespace dyad::detail::gpu {
+
+class AssembledScript;
+
+// It depends on no address or GPU, so one serves every run of its task, on any number of threads.
+class FusedRunner {
+ public:
+  // The task must outlive it.
+  explicit FusedRunner(const Prepared<FusedTask>& prepared);
+
+  [[nodiscard]] const Prepared<FusedTask>& prepared() const { return prepared_; }
+  // The task is not empty.
+  [[nodiscard]] const AssembledScript& script() const { return *script_; }
+
+  // Checks a pointer for each operand, and queues the whole task on the current GPU.
+  void run(const void* const* data, cudaStream_t stream) const;
+
+ private:
+  const Prepared<FusedTask>& prepared_;
+  std::shared_ptr<const AssembledScript> script_;
+};
+
+// One run of a batch.
+struct FusedItem {
+  const FusedRunner* runner;
+  const void* const* data;
+};
+
+// Checks every item, then queues what gives the results of running each in order.
+void execute_batch(std::span<const FusedItem> items, cudaStream_t stream);
+
+}  // namespace dyad::detail::gpu
