@@ -90,7 +90,7 @@ public class Tour {
     float[] z = new float[3];
     long[] forwards = NativeOps.shapeInfo(DataType.FLOAT32, 3);
     long[] backwards = NativeOps.shapeInfo(DataType.FLOAT32, new long[] {3}, new long[] {-1});
-    NativeOps.execPairwiseTransform(Op.POW.opNum(), x, 0, forwards, x, 2, backwards, z, 0, forwards, null);
+    NativeOps.execPairwiseTransform(Op.POW, x, 0, forwards, x, 2, backwards, z, 0, forwards, null);
     System.out.println(Arrays.toString(z)); // prints: [1.0, 4.0, 3.0]
   }
 }

@@ -37,7 +37,7 @@ public final class Digests {
   // An op takes the most extras that it accepts. The last of three or four is a condition's mode.
   private static String digest(Op op, NDArray x, NDArray y) {
     for (int count = 4; count >= 0; count--) {
-      try (NDArray z = op.apply(x, y, Arrays.copyOf(new double[] {0.25, 1, 2, 3}, count))) {
+      try (NDArray z = apply(op, x, y, count)) {
         var checksum = new CRC32();
         // The sign and the payload of a NaN are not specified.
         try (NDArray isNumber = z.eq(z); NDArray numbers = withoutNans(z)) {
@@ -50,6 +50,12 @@ public final class Digests {
       }
     }
     return "refused";
+  }
+
+  private static NDArray apply(Op op, NDArray x, NDArray y, int extraCount) {
+    if (op == Op.WHERE) return NDArray.where(x, y, x);
+    if (op.opNum() >= Op.NEGATIVE.opNum()) return op.apply(x);
+    return op.apply(x, y, Arrays.copyOf(new double[] {0.25, 1, 2, 3}, extraCount));
   }
 
   private static NDArray withoutNans(NDArray z) { return Op.REPLACE_NANS.apply(z, z.dup().assign(0)); }

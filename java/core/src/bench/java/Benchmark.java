@@ -46,6 +46,7 @@ public final class Benchmark {
     if (groups.isEmpty() || groups.contains("large")) large();
     if (groups.isEmpty() || groups.contains("fused")) fused();
     if (groups.isEmpty() || groups.contains("batched")) batched();
+    if (groups.isEmpty() || groups.contains("adamw")) adamW();
   }
 
   private static void small() {
@@ -128,6 +129,42 @@ public final class Benchmark {
           for (int i = 0; i < x.size(); i++) x.get(i).addi(y.get(i));
         }));
     Stream.concat(x.stream(), y.stream()).forEach(NDArray::close);
+  }
+
+  // The step's numbers change at each call, as they do in training.
+  private static void adamW() {
+    Term p = Term.input(0);
+    Term g = Term.input(3);
+    Term m = Term.input(1).mul(0.9).add(g.mul(0.1));
+    Term v = Term.input(2).mul(0.999).add(g.mul(g).mul(0.001));
+    Term change = m.mul(Term.input(5)).div(v.sqrt().mul(Term.input(6)).add(1e-8));
+    Expression step = Expression.of(p.mul(Term.input(4)).sub(change), m, v);
+    Dyad.setThreads(1);
+    for (int length = 1000; length <= 10_000_000; length *= 10) {
+      float[][] heap = {random(length), random(length), random(length), random(length)};
+      try (var ps = NDArray.of(heap[0]); var ms = NDArray.of(heap[1]); var vs = NDArray.of(heap[2]);
+          var gs = NDArray.of(heap[3])) {
+        List<NDArray> outputs = List.of(ps, ms, vs);
+        IntConsumer loop = n -> {
+          while (n-- > 0) adamW(heap[0], heap[1], heap[2], heap[3], 0.999f, 1e-3f + n * 1e-9f, 1.5f);
+        };
+        IntConsumer fused = n -> {
+          while (n-- > 0) step.applyInto(outputs, ps, ms, vs, gs, 0.999, 1e-3 + n * 1e-9, 1.5);
+        };
+        table("AdamW on " + length + " floats, threads: 1", 10_000_000 / length, new Case("Java loop", loop),
+            new Case("Expression", fused));
+      }
+    }
+    Dyad.setThreads(0);
+  }
+
+  private static void adamW(
+      float[] p, float[] m, float[] v, float[] g, float decay, float stepSize, float correction) {
+    for (int i = 0; i < p.length; i++) {
+      m[i] = m[i] * 0.9f + g[i] * 0.1f;
+      v[i] = v[i] * 0.999f + g[i] * g[i] * 0.001f;
+      p[i] = p[i] * decay - m[i] * stepSize / ((float) Math.sqrt(v[i]) * correction + 1e-8f);
+    }
   }
 
   private static void table(String title, int calls, Case... cases) {

@@ -1,5 +1,4 @@
-// Single, batched and fused calls on arrays. Where z is 0, they return a new array.
-#include <algorithm>
+// Single, batched and fused calls on arrays.
 #include <bit>
 
 #include "methods.h"
@@ -20,13 +19,42 @@ ArrayOrNumber to_operand(jint number_type, jlong bits) {
   return to_number(number_type, bits);
 }
 
-std::vector<const AnyArray*> to_arrays(JNIEnv* env, jlongArray handles) {
-  const std::vector<int64_t> values = to_vector(env, handles);
-  std::vector<const AnyArray*> arrays(values.size());
-  std::ranges::transform(values, arrays.begin(), [](jlong handle) { return &to_array(handle); });
-  return arrays;
-}
+// The operands of a list of calls, as dyad.Operands writes them: each call's outputs, and then its arguments.
+class CallList {
+ public:
+  CallList(JNIEnv* env, jlongArray operands, size_t output_count, size_t call_count) {
+    const std::vector<int64_t> words = to_vector(env, operands);
+    const size_t operands_each = call_count == 0 ? 0 : words.size() / 2 / call_count;
+    // The calls point into these two, so they must not grow again.
+    outputs_.reserve(output_count * call_count);
+    arguments_.reserve(operands_each * call_count);
+    calls_.reserve(call_count);
+    const int64_t* word = words.data();
+    for (size_t call = 0; call < call_count; ++call) {
+      for (size_t i = 0; i < operands_each; ++i, word += 2) {
+        if (i < output_count) {
+          outputs_.push_back(&to_array(word[1]));
+        } else {
+          arguments_.push_back(to_operand(static_cast<jint>(word[0]), word[1]));
+        }
+      }
+      calls_.push_back(
+          {std::span(arguments_).last(operands_each - output_count), std::span(outputs_).last(output_count)});
+    }
+  }
+  CallList(const CallList&) = delete;
+  CallList& operator=(const CallList&) = delete;
 
+  [[nodiscard]] std::span<const AnyFused::Call> all() const { return calls_; }
+  [[nodiscard]] const AnyFused::Call& first() const { return calls_.front(); }
+
+ private:
+  std::vector<const AnyArray*> outputs_;
+  std::vector<ArrayOrNumber> arguments_;
+  std::vector<AnyFused::Call> calls_;
+};
+
+// Where z is 0, this returns a new array.
 jlong apply_op(JNIEnv* env, jint op, jint x_type, jlong x, jint y_type, jlong y, jlong z,
                jdoubleArray extra_values) {
   const std::vector<double> extras = to_vector(env, extra_values);
@@ -44,14 +72,19 @@ jboolean try_small_op_with_number(JNIEnv* /*env*/, jint op, jlong x, jint y_type
   return static_cast<jboolean>(try_small(to_op(op), to_array(x), to_number(y_type, y), to_array(z)));
 }
 
-// The handles are every z, then every x, then every y unless that is a number.
-void apply_op_batch(JNIEnv* env, jint op, jlongArray handles, jint y_type, jlong y, jdoubleArray extras) {
-  const std::vector<const AnyArray*> arrays = to_arrays(env, handles);
-  const bool has_number = to_type(y_type) != DType::None;
-  const size_t count = arrays.size() / (has_number ? 2 : 3);
+// These two take an op of any number of operands.
+jlong evaluate_op(JNIEnv* env, jint op, jlongArray operands) {
+  return adopt(evaluate(to_op(op), CallList(env, operands, 0, 1).first().arguments));
+}
+void evaluate_op_into(JNIEnv* env, jint op, jlongArray operands) {
+  const CallList calls(env, operands, 1, 1);
+  evaluate(to_op(op), calls.first().arguments, *calls.first().outputs[0], {});
+}
+
+void apply_op_batch(JNIEnv* env, jint op, jlongArray operands, jint count, jdoubleArray extras) {
+  const CallList calls(env, operands, 1, count);
   AnyBatch batch(to_op(op), to_vector(env, extras));
-  for (size_t i = 0; i < count; ++i)
-    batch.add(*arrays[count + i], has_number ? to_operand(y_type, y) : *arrays[2 * count + i], *arrays[i]);
+  for (const auto& [arguments, outputs] : calls.all()) batch.add(arguments[0], arguments[1], *outputs[0]);
   batch.run();
 }
 
@@ -63,24 +96,38 @@ jlong new_formula(JNIEnv* /*env*/, jint inputs) {
 jint add_number(JNIEnv* /*env*/, jlong formula, jint type, jlong bits) {
   return to_formula(formula).add_number(to_number(type, bits));
 }
-jint add_step(JNIEnv* env, jlong formula, jint op, jint x, jint y, jdoubleArray extras) {
-  return to_formula(formula).add_step(to_op(op), std::array{x, y}, to_vector(env, extras));
+jint add_step(JNIEnv* env, jlong formula, jint op, jintArray operands, jdoubleArray extras) {
+  return to_formula(formula).add_step(to_op(op), to_vector(env, operands), to_vector(env, extras));
 }
 jint add_cast(JNIEnv* /*env*/, jlong formula, jint value, jint type) {
   return to_formula(formula).add_cast(value, to_type(type));
 }
 
-jlong new_fused(JNIEnv* /*env*/, jlong formula, jint result) {
-  return to_handle(std::make_unique<Boxed<AnyFused>>(AnyFused(to_formula(formula), std::array{result})));
+const AnyFused& to_fused(jlong handle) { return from_handle<Boxed<AnyFused>>(handle)->value; }
+
+jlong new_fused(JNIEnv* env, jlong formula, jintArray results) {
+  return to_handle(std::make_unique<Boxed<AnyFused>>(AnyFused(to_formula(formula), to_vector(env, results))));
 }
 
-jlong apply_fused(JNIEnv* env, jlong handle, jlongArray inputs, jlong z) {
-  const AnyFused& fused = from_handle<Boxed<AnyFused>>(handle)->value;
-  std::vector<ArrayOrNumber> arguments;
-  for (const AnyArray* input : to_arrays(env, inputs)) arguments.emplace_back(*input);
-  if (z == 0) return adopt(fused.run(arguments).front());
-  fused.run(arguments, std::array{&to_array(z)}, {});
-  return 0;
+// Java gets all of the new arrays or none.
+jlongArray apply_fused(JNIEnv* env, jlong fused, jlongArray operands) {
+  std::vector<std::unique_ptr<Resource>> results;
+  for (const AnyArray& result : to_fused(fused).run(CallList(env, operands, 0, 1).first().arguments))
+    results.push_back(std::make_unique<NativeArray>(result));
+  std::vector<int64_t> handles(results.size());
+  jlongArray made = to_java(env, handles);
+  for (size_t i = 0; i < results.size(); ++i) handles[i] = to_handle(std::move(results[i]));
+  env->SetLongArrayRegion(made, 0, static_cast<jsize>(handles.size()), handles.data());
+  return made;
+}
+
+void apply_fused_into(JNIEnv* env, jlong fused, jlongArray operands, jint output_count) {
+  const CallList calls(env, operands, output_count, 1);
+  to_fused(fused).run(calls.first().arguments, calls.first().outputs, {});
+}
+
+void apply_fused_batch(JNIEnv* env, jlong fused, jlongArray operands, jint output_count, jint count) {
+  to_fused(fused).run_batch(CallList(env, operands, output_count, count).all());
 }
 
 }  // namespace
@@ -89,6 +136,8 @@ void bind_call_methods(JNIEnv* env, jclass jni) {
   bind<apply_op>(env, jni, "apply");
   bind<try_small_op>(env, jni, "trySmall");
   bind<try_small_op_with_number>(env, jni, "trySmallWithNumber");
+  bind<evaluate_op>(env, jni, "evaluate");
+  bind<evaluate_op_into>(env, jni, "evaluateInto");
   bind<apply_op_batch>(env, jni, "applyBatch");
   bind<new_formula>(env, jni, "newFormula");
   bind<add_number>(env, jni, "addNumber");
@@ -96,6 +145,8 @@ void bind_call_methods(JNIEnv* env, jclass jni) {
   bind<add_cast>(env, jni, "addCast");
   bind<new_fused>(env, jni, "newFused");
   bind<apply_fused>(env, jni, "applyFused");
+  bind<apply_fused_into>(env, jni, "applyFusedInto");
+  bind<apply_fused_batch>(env, jni, "applyFusedBatch");
 }
 
 }  // namespace dyad::jvm

@@ -44,7 +44,7 @@ inline std::array<char, 1024> own_package{};
 // fails.
 inline jclass try_find_own_class(JNIEnv* env, const char* name) noexcept {
   std::array<char, sizeof own_package + 64> path;
-  std::snprintf(path.data(), path.size(), "%s%s", own_package.data(), name);
+  static_cast<void>(std::snprintf(path.data(), path.size(), "%s%s", own_package.data(), name));
   return env->FindClass(path.data());
 }
 

@@ -22,12 +22,12 @@ void free_resource(JNIEnv* /*env*/, jlong handle) { delete from_handle<Resource>
 
 void set_strict_calls(JNIEnv* /*env*/, jboolean is_strict) { set_strict(is_strict == JNI_TRUE); }
 
-// Gives a line for each op: its id, name, family, opNum and count of extras.
+// Gives a line for each op: its id, name, family, opNum, count of extras and arity.
 jstring catalogue(JNIEnv* env) {
   std::string lines;
   for (const OpInfo& op : all_ops()) {
-    lines += fmt::format("{} {} {} {} {}\n", static_cast<int>(op.id), op.name, name_of(op.family), op.op_num,
-                         op.extra_count);
+    lines += fmt::format("{} {} {} {} {} {}\n", static_cast<int>(op.id), op.name, name_of(op.family),
+                         op.op_num, op.extra_count, op.arity);
   }
   return to_java(env, lines);
 }

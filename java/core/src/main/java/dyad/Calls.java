@@ -1,8 +1,6 @@
 package dyad;
 
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.IntFunction;
 
 /** Holds arrays open for the length of a native call. An {@code Object} operand is an NDArray or a Number. */
 final class Calls {
@@ -87,51 +85,28 @@ final class Calls {
     }
   }
 
-  static void applyBatch(Op op, List<NDArray> x, List<NDArray> y, List<NDArray> z, double[] extras) {
-    batch(op, DataType.NONE, 0, extras, snapshot(z, "z"), snapshot(x, "x"), snapshot(y, "y"));
+  /** This and the next take an op of any number of operands. */
+  static NDArray evaluate(Op op, Object... operands) {
+    return Operands.ofCall(new Object[0], operands, i -> "operand " + i)
+        .use(words -> new NDArray(() -> Jni.evaluate(op.id(), words)));
   }
 
-  static void applyBatch(Op op, List<NDArray> x, Number y, List<NDArray> z, double[] extras) {
-    Require.present(y, "y");
-    batch(op, Numbers.type(y), Numbers.bits(y), extras, snapshot(z, "z"), snapshot(x, "x"));
+  static NDArray evaluateInto(Op op, NDArray z, Object... operands) {
+    return Operands.ofCall(new Object[] {z}, operands, i -> i == 0 ? "z" : "operand " + (i - 1))
+        .use(words -> {
+          Jni.evaluateInto(op.id(), words);
+          return z;
+        });
   }
 
-  private static void batch(Op op, int yType, long yBits, double[] extras, NDArray[]... lists) {
-    String names = "zxy";
-    int count = lists[0].length;
-    var arrays = new NDArray[Math.multiplyExact(count, lists.length)];
-    for (int i = 0; i < lists.length; i++) {
-      Require.that(lists[i].length == count, "%c has %d arrays, but z has %d", names.charAt(i),
-          lists[i].length, count);
-      System.arraycopy(lists[i], 0, arrays, i * count, count);
-    }
-    for (int i = 0; i < count; i++) {
-      if (arrays[i] != null && arrays[i].isReadOnly) writable(arrays[i], "z[" + i + "]");
-    }
-    withAll(arrays, i -> names.charAt(i / count) + "[" + i % count + "]", handles -> {
-      Jni.applyBatch(op.id(), handles, yType, yBits, extras);
+  /** y is a list of arrays, or a number. */
+  static void applyBatch(Op op, List<NDArray> x, Object y, List<NDArray> z, double[] extras) {
+    Operands operands =
+        Operands.ofBatch(new Object[] {z}, new Object[] {x, y}, i -> "zxy".substring(i, i + 1));
+    operands.use(words -> {
+      Jni.applyBatch(op.id(), words, operands.calls, extras);
       return null;
     });
-  }
-
-  /** No other thread may be able to change {@code arrays}. */
-  static <T> T withAll(NDArray[] arrays, IntFunction<String> name, Function<long[], T> action) {
-    var handles = new long[arrays.length];
-    int held = 0;
-    try {
-      for (; held < arrays.length; held++) {
-        if (arrays[held] == null) Require.present(null, name.apply(held));
-        handles[held] = arrays[held].handle.tryAcquire();
-        if (handles[held] == 0) throw Handle.closed(name.apply(held));
-      }
-      return action.apply(handles);
-    } finally {
-      while (held > 0) arrays[--held].handle.release();
-    }
-  }
-
-  private static NDArray[] snapshot(List<NDArray> arrays, String name) {
-    return Require.present(arrays, name).toArray(new NDArray[0]);
   }
 
   private static long acquire(Object operand, String name) {

@@ -6,8 +6,6 @@ import java.io.IOException;
 
 /** How a {@link Term} comes from its operands. */
 interface Definition {
-  int arity();
-
   /** Adds it to a native formula, given its operands' numbers there, and returns its own. */
   int addTo(long formula, int[] operands);
 
@@ -35,11 +33,6 @@ interface Definition {
     }
 
     @Override
-    public int arity() {
-      return 0;
-    }
-
-    @Override
     public int addTo(long formula, int[] operands) {
       return index;
     }
@@ -60,11 +53,6 @@ interface Definition {
     private Constant(DataType type, long bits) {
       this.type = type;
       this.bits = bits;
-    }
-
-    @Override
-    public int arity() {
-      return 0;
     }
 
     @Override
@@ -90,13 +78,8 @@ interface Definition {
     }
 
     @Override
-    public int arity() {
-      return 2;
-    }
-
-    @Override
     public int addTo(long formula, int[] operands) {
-      return Jni.addStep(formula, op.id(), operands[0], operands[1], extras);
+      return Jni.addStep(formula, op.id(), operands, extras);
     }
 
     @Override
@@ -114,12 +97,8 @@ interface Definition {
     Cast(DataType type) { this.type = type; }
 
     @Override
-    public int arity() {
-      return 1;
-    }
-
-    @Override
     public int addTo(long formula, int[] operands) {
+      Require.that(operands.length == 1, "a cast has %d operands", operands.length);
       return Jni.addCast(formula, operands[0], type.ordinal());
     }
 

@@ -4,6 +4,7 @@ import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -15,43 +16,94 @@ import java.util.function.IntFunction;
  * Several ops fused into one pass over memory, with the bits that one call for each would give.
  *
  * <p>Make it once, and apply it from any thread to arrays of any types, shapes and device. It has up to 64
- * steps, and up to 32 inputs and distinct numbers together. It needs no closing, and can be serialised.
+ * steps, up to eight results, and up to 32 inputs and distinct numbers together. It needs no closing, and can
+ * be serialised.
+ *
+ * <p>An {@code Object} input is an {@link NDArray}, or a {@link Number} that may change at each call.
  */
 public final class Expression implements Serializable {
   private static final long serialVersionUID = 1;
+  private static final Object[] NO_OUTPUTS = {};
 
+  final transient List<Term> results;
   final transient SortedSet<Term> terms; // Each follows its operands.
   private final transient Handle fused;
 
-  private Expression(SortedSet<Term> terms) {
-    this.terms = terms;
-    var formula = new Handle(() -> Jni.newFormula(countInputs(terms)));
+  private Expression(List<Term> results) {
+    this.results = results;
+    terms = new TreeSet<>(Comparator.comparingLong(term -> term.serial));
+    for (var pending = new ArrayDeque<>(results); !pending.isEmpty();) {
+      Term term = pending.pop();
+      if (terms.add(term)) pending.addAll(term.operands);
+    }
+    var formula = new Handle(() -> Jni.newFormula(countInputs()));
     try {
-      int result = formula.use("the formula", address -> record(terms, address));
-      fused = formula.use("the formula", address -> new Handle(() -> Jni.newFused(address, result)));
+      int[] numbers = formula.use("the formula", this::record);
+      fused = formula.use("the formula", address -> new Handle(() -> Jni.newFused(address, numbers)));
     } finally {
       formula.close();
     }
   }
 
-  /** Returns the expression that computes a term. It takes as many arrays as its highest input implies. */
+  /** Returns the expression that computes a term. It takes as many inputs as its highest one implies. */
   public static Expression of(Term result) {
-    var terms = new TreeSet<Term>(Comparator.comparingLong(term -> term.serial));
-    var pending = new ArrayDeque<>(List.of(Require.present(result, "the result")));
-    while (!pending.isEmpty()) {
-      Term term = pending.pop();
-      if (terms.add(term)) pending.addAll(term.operands);
-    }
-    return new Expression(terms);
+    return new Expression(List.of(Require.present(result, "the result")));
   }
 
-  /** Returns the result as a new array, of the shape that the inputs broadcast to. */
-  public NDArray apply(NDArray... inputs) { return new NDArray(() -> run(inputs, 0)); }
+  /** Returns the expression that computes several terms, of one shape, in one pass. */
+  public static Expression of(Term... results) {
+    for (Term result : Require.present(results, "the results")) Require.present(result, "a result");
+    return new Expression(List.of(results));
+  }
 
-  /** Writes the result to z, which may be one of the inputs, and returns z. The last step has z's type. */
-  public NDArray applyInto(NDArray z, NDArray... inputs) {
-    Calls.writable(z, "z").handle.use("z", output -> run(inputs, output));
+  /** Returns the only result as a new array, of the shape that the inputs broadcast to. */
+  public NDArray apply(NDArray... inputs) { return apply((Object[]) inputs); }
+
+  /** Returns the only result as a new array, of the shape that the inputs broadcast to. */
+  public NDArray apply(Object... inputs) {
+    Require.that(results.size() == 1, "the expression has %d results; call applyAll", results.size());
+    return applyAll(inputs).get(0);
+  }
+
+  /** Returns each result as a new array, of the shape that the inputs broadcast to. */
+  public List<NDArray> applyAll(Object... inputs) {
+    var made = new ArrayList<NDArray>();
+    run(Operands.ofCall(NO_OUTPUTS, inputs, namesFor(0)), (address, words) -> Reclaimer.allocate(() -> {
+      for (long array : Jni.applyFused(address, words)) made.add(new NDArray(() -> array));
+      return 0;
+    }));
+    return made;
+  }
+
+  /**
+   * Writes the only result to z, which may be one of the inputs, and returns z. The last step has z's type.
+   */
+  public NDArray applyInto(NDArray z, NDArray... inputs) { return applyInto(z, (Object[]) inputs); }
+
+  /**
+   * Writes the only result to z, which may be one of the inputs, and returns z. The last step has z's type.
+   */
+  public NDArray applyInto(NDArray z, Object... inputs) {
+    writeTo(new Object[] {z}, inputs);
     return z;
+  }
+
+  /**
+   * Writes each result to its output. An output may be an input, and every step still reads the old value.
+   */
+  public void applyInto(List<NDArray> outputs, Object... inputs) {
+    writeTo(Require.present(outputs, "outputs").toArray(), inputs);
+  }
+
+  /**
+   * Runs many calls in one, and in one launch on a GPU, after checking them all. Each output is a list, with
+   * an array for each call. An input is such a list too, or else an array or a number that all the calls
+   * share.
+   */
+  public void applyBatch(List<List<NDArray>> outputs, Object... inputs) {
+    Object[] lists = Require.present(outputs, "outputs").toArray();
+    Operands operands = Operands.ofBatch(lists, inputs, namesFor(lists.length));
+    run(operands, (address, words) -> Jni.applyFusedBatch(address, words, lists.length, operands.calls));
   }
 
   private Object writeReplace() { return new StoredExpression(this); }
@@ -60,7 +112,7 @@ public final class Expression implements Serializable {
     throw new InvalidObjectException("only a StoredExpression can stand for it in a stream");
   }
 
-  private static int countInputs(SortedSet<Term> terms) {
+  private int countInputs() {
     int count = 0;
     for (Term term : terms) {
       if (term.definition instanceof Definition.Input) {
@@ -70,19 +122,33 @@ public final class Expression implements Serializable {
     return count;
   }
 
-  /** Returns the engine's number for the last term. */
-  private static int record(SortedSet<Term> terms, long formula) {
+  /** Returns the engine's numbers for the results. */
+  private int[] record(long formula) {
     var numbers = new HashMap<Term, Integer>();
     for (Term term : terms) {
       int[] operands = term.operands.stream().mapToInt(numbers::get).toArray();
       numbers.put(term, term.definition.addTo(formula, operands));
     }
-    return numbers.get(terms.last());
+    return results.stream().mapToInt(numbers::get).toArray();
   }
 
-  private long run(NDArray[] inputs, long z) {
-    IntFunction<String> name = i -> "input " + i;
-    return Calls.withAll(Require.present(inputs, "inputs").clone(), name,
-        arrays -> fused.use("the expression", address -> Jni.applyFused(address, arrays, z)));
+  private static IntFunction<String> namesFor(int outputs) {
+    return i -> i >= outputs ? "input " + (i - outputs) : outputs == 1 ? "z" : "output " + i;
+  }
+
+  private void writeTo(Object[] outputs, Object[] inputs) {
+    run(Operands.ofCall(outputs, inputs, namesFor(outputs.length)),
+        (address, words) -> Jni.applyFusedInto(address, words, outputs.length));
+  }
+
+  private interface NativeCall {
+    void run(long fused, long[] operands);
+  }
+
+  private void run(Operands operands, NativeCall call) {
+    operands.use(words -> fused.use("the expression", address -> {
+      call.run(address, words);
+      return null;
+    }));
   }
 }

@@ -3,7 +3,7 @@ package dyad;
 /**
  * The native methods. They trust their handles: the caller must hold a use of each. A type is an ordinal,
  * an op is an id, and stream 0 is the host. An operand is a number's type and bits, or {@link DataType#NONE}
- * and an array.
+ * and an array. A list of them comes from {@link Operands}.
  */
 final class Jni {
   static {
@@ -67,19 +67,25 @@ final class Jni {
   static native long apply(int op, int xType, long x, int yType, long y, long zOrZero, double[] extras);
   static native boolean trySmall(int op, long x, long y, long z);
   static native boolean trySmallWithNumber(int op, long x, int yType, long y, long z);
-  static native void applyBatch(int op, long[] zsXsAndYs, int yType, long yBits, double[] extras);
+  static native long evaluate(int op, long[] operands);
+  static native void evaluateInto(int op, long[] operands);
+  static native void applyBatch(int op, long[] operands, int calls, double[] extras);
   static native long newFormula(int inputs);
   static native int addNumber(long formula, int type, long bits);
-  static native int addStep(long formula, int op, int x, int y, double[] extras);
+  static native int addStep(long formula, int op, int[] operands, double[] extras);
   static native int addCast(long formula, int value, int type);
-  static native long newFused(long formula, int result);
-  static native long applyFused(long fused, long[] inputs, long zOrZero);
+  static native long newFused(long formula, int[] results);
+  static native long[] applyFused(long fused, long[] operands);
+  static native void applyFusedInto(long fused, long[] operands, int outputs);
+  static native void applyFusedBatch(long fused, long[] operands, int outputs, int calls);
 
   static native long[] shapeInfo(int type, long[] shape, long[] stridesOrNull);
-  static native void execBuffers(
-      int family, int opNum, Object x, Object y, Object z, long[] regions, double[] extras);
+  static native int family(int op);
+  static native int pairwiseOpNum(int table, int opNum);
+  static native void execBuffers(int family, int opNum, Object x, Object y, Object z, long[] regions,
+      int[] dimensionOrNull, double[] extras);
   static native void execArrays(
       int family, int opNum, Object x, Object y, Object z, long[] regions, double[] extras);
-  static native void execAddresses(
-      int family, int opNum, long[] regions, double[] extras, boolean onGpu, long cudaStream);
+  static native void execAddresses(int family, int opNum, long[] regions, int[] dimensionOrNull,
+      double[] extras, boolean onGpu, long cudaStream);
 }

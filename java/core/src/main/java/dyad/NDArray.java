@@ -118,6 +118,26 @@ public final class NDArray extends NDArrayOps implements AutoCloseable, Serializ
     runWithRoom(array -> Jni.save(array, name));
   }
 
+  /** Returns a where the condition is not zero, and otherwise b. */
+  public static NDArray where(NDArray condition, NDArray a, NDArray b) {
+    return Calls.evaluate(Op.WHERE, condition, a, b);
+  }
+
+  /** Returns a where the condition is not zero, and otherwise b. */
+  public static NDArray where(NDArray condition, NDArray a, Number b) {
+    return Calls.evaluate(Op.WHERE, condition, a, b);
+  }
+
+  /** Returns a where the condition is not zero, and otherwise b. */
+  public static NDArray where(NDArray condition, Number a, NDArray b) {
+    return Calls.evaluate(Op.WHERE, condition, a, b);
+  }
+
+  /** Returns a where the condition is not zero, and otherwise b. */
+  public static NDArray where(NDArray condition, Number a, Number b) {
+    return Calls.evaluate(Op.WHERE, condition, a, b);
+  }
+
   /** Returns the type of the elements. */
   public DataType dataType() { return TYPES[use(Jni::type)]; }
 

@@ -1,7 +1,7 @@
 package dyad;
 
-/** The ops that {@link NDArray} has as methods. */
-abstract class NDArrayOps {
+/** The ops of two operands that {@link NDArray} has as methods. */
+abstract class NDArrayOps extends NDArrayFunctions {
   private static final double[] NO_EXTRAS = {};
 
   /** Returns {@code this + other}. */
@@ -421,6 +421,4 @@ abstract class NDArrayOps {
   public NDArray lte(Number other, NDArray result) {
     return Op.LESS_THAN_OR_EQUAL.apply(self(), other, result, NO_EXTRAS);
   }
-
-  private NDArray self() { return (NDArray) this; }
 }

@@ -3,7 +3,7 @@ package dyad;
 import java.util.List;
 
 /**
- * Every op. Each computes {@code z = op(x, y)}.
+ * Every op. Each computes {@code z = op(x, y)}, unless it says that it has one operand or three.
  *
  * <p>A new result has the shape that x and y broadcast to, and the type that NumPy 2 promotes them to. A
  * given z may have any type that the op can write, and may be x or y. {@code extras} are the op's extra
@@ -171,6 +171,40 @@ public enum Op {
   SQUARED_REVERSE_SUBTRACT(78, 112),
   /** Transform op 113: {@code 1 if x > y, else 0}. */
   RELU_DERIVATIVE(79, 113),
+  /** Transform op 200, of one operand: {@code -x}. */
+  NEGATIVE(80, 200),
+  /** Transform op 201, of one operand: {@code abs(x)}. */
+  ABS(81, 201),
+  /** Transform op 202, of one operand: {@code floor(x)}. */
+  FLOOR(82, 202),
+  /** Transform op 203, of one operand: {@code ceil(x)}. */
+  CEIL(83, 203),
+  /** Transform op 204, of one operand: {@code rint(x)}. */
+  RINT(84, 204),
+  /** Transform op 205, of one operand: {@code sqrt(x)}. */
+  SQRT(85, 205),
+  /** Transform op 206, of one operand: {@code exp(x)}. */
+  EXP(86, 206),
+  /** Transform op 207, of one operand: {@code exp(x) - 1}. */
+  EXPM1(87, 207),
+  /** Transform op 208, of one operand: {@code log(x)}. */
+  LOG(88, 208),
+  /** Transform op 209, of one operand: {@code log(1 + x)}. */
+  LOG1P(89, 209),
+  /** Transform op 210, of one operand: {@code tanh(x)}. */
+  TANH(90, 210),
+  /** Transform op 211, of one operand: {@code 1 / (1 + exp(-x))}. */
+  SIGMOID(91, 211),
+  /** Transform op 212, of one operand: {@code erf(x)}. */
+  ERF(92, 212),
+  /** Transform op 213, of one operand: {@code 1 - erf(x)}. */
+  ERFC(93, 213),
+  /** Transform op 214, of one operand: {@code sin(x)}. */
+  SIN(94, 214),
+  /** Transform op 215, of one operand: {@code cos(x)}. */
+  COS(95, 215),
+  /** Transform op 216, of three operands: the second where the first is not zero, and otherwise the third. */
+  WHERE(96, 216),
   /** Transform op 114: {@code x / y}, in float64 for integers. */
   TRUE_DIVIDE(97, 114);
 
@@ -218,6 +252,15 @@ public enum Op {
   public NDArray apply(Number x, NDArray y, NDArray z, double... extras) {
     return Calls.applyInto(this, x, y, z, extras);
   }
+
+  /** Returns the result of an op of one operand as a new array. */
+  public NDArray apply(NDArray x) { return Calls.evaluate(this, x); }
+
+  /** Writes the result to z, and returns z. There is an NDArray or a Number for each of the op's operands. */
+  public NDArray applyInto(NDArray z, Object... operands) { return Calls.evaluateInto(this, z, operands); }
+
+  /** Returns this op of one operand as a step of an {@link Expression}. */
+  public Term apply(Term x) { return Term.step(this, x); }
 
   /** Returns this op as a step of an {@link Expression}. */
   public Term apply(Term x, Term y, double... extras) { return Term.step(this, x, y, extras); }

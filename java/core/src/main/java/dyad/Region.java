@@ -51,6 +51,15 @@ final class Region {
     return new Region(carrier, buffer.position(), buffer.limit(), copy);
   }
 
+  /** Refuses a shape of more or fewer elements than one. Any other fault is left to the native checks. */
+  void requireOneElement(String name) {
+    for (int axis = 1; axis < shapeInfo.length && axis <= shapeInfo[0]; axis++) {
+      if (shapeInfo[axis] != 1)
+        throw new IllegalArgumentException(
+            name + " must have one element, but has an extent of " + shapeInfo[axis]);
+    }
+  }
+
   /** Returns one region as native code reads it. */
   long[] words() {
     var words = new long[size()];

@@ -29,10 +29,7 @@ final class StoredExpression implements Serializable {
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
-    StoredForm.read(in, this::readBody, () -> {
-      Require.that(results.length == 1, "it has %d results", results.length);
-      expression = Expression.of(results[0]);
-    });
+    StoredForm.read(in, this::readBody, () -> expression = Expression.of(results));
   }
 
   private Object readResolve() { return expression; }
@@ -45,17 +42,13 @@ final class StoredExpression implements Serializable {
       writeList(body, term.operands, positions);
       positions.put(term, positions.size());
     }
-    writeList(body, List.of(expression.terms.last()), positions);
+    writeList(body, expression.results, positions);
   }
 
   private void readBody(DataInput body) throws IOException {
     var terms = new ArrayList<Term>();
     for (int count = body.readInt(); terms.size() < count;) {
-      Definition definition = Definition.read(body);
-      Term[] operands = readList(body, terms);
-      Require.that(
-          operands.length == definition.arity(), "term %d has %d operands", terms.size(), operands.length);
-      terms.add(new Term(definition, operands));
+      terms.add(new Term(Definition.read(body), readList(body, terms)));
     }
     results = readList(body, terms);
   }

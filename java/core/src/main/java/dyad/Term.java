@@ -19,8 +19,22 @@ public final class Term extends TermOps {
     this.operands = List.of(operands);
   }
 
-  /** Stands for the array in this position, from 0, among those that the expression is applied to. */
+  /**
+   * Stands for the array or number in this position, from 0, among those that the expression is applied to.
+   */
   public static Term input(int index) { return new Term(new Definition.Input(index)); }
+
+  /** Returns a where the condition is not zero, and otherwise b. */
+  public static Term where(Term condition, Term a, Term b) { return choice(condition, a, b); }
+
+  /** Returns a where the condition is not zero, and otherwise b. */
+  public static Term where(Term condition, Term a, Number b) { return choice(condition, a, b); }
+
+  /** Returns a where the condition is not zero, and otherwise b. */
+  public static Term where(Term condition, Number a, Term b) { return choice(condition, a, b); }
+
+  /** Returns a where the condition is not zero, and otherwise b. */
+  public static Term where(Term condition, Number a, Number b) { return choice(condition, a, b); }
 
   /** Returns this value converted as by {@link NDArray#castTo}. */
   public Term castTo(DataType type) {
@@ -30,6 +44,13 @@ public final class Term extends TermOps {
   /** Each operand is a Term or a Number. */
   static Term step(Op op, Object x, Object y, double[] extras) {
     return new Term(new Definition.Step(op, extras), of(x, "x"), of(y, "y"));
+  }
+
+  static Term step(Op op, Term x) { return new Term(new Definition.Step(op, null), of(x, "x")); }
+
+  private static Term choice(Term condition, Object a, Object b) {
+    return new Term(
+        new Definition.Step(Op.WHERE, null), of(condition, "the condition"), of(a, "a"), of(b, "b"));
   }
 
   private static Term of(Object operand, String name) {

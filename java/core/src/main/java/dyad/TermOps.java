@@ -130,5 +130,53 @@ abstract class TermOps {
   /** Returns {@code this <= other}. */
   public Term lte(Number other) { return Op.LESS_THAN_OR_EQUAL.apply(self(), other, NO_EXTRAS); }
 
+  /** Returns {@code -this}. */
+  public Term neg() { return Op.NEGATIVE.apply(self()); }
+
+  /** Returns {@code abs(this)}. */
+  public Term abs() { return Op.ABS.apply(self()); }
+
+  /** Returns {@code floor(this)}. */
+  public Term floor() { return Op.FLOOR.apply(self()); }
+
+  /** Returns {@code ceil(this)}. */
+  public Term ceil() { return Op.CEIL.apply(self()); }
+
+  /** Returns {@code rint(this)}. */
+  public Term rint() { return Op.RINT.apply(self()); }
+
+  /** Returns {@code sqrt(this)}. */
+  public Term sqrt() { return Op.SQRT.apply(self()); }
+
+  /** Returns {@code exp(this)}. */
+  public Term exp() { return Op.EXP.apply(self()); }
+
+  /** Returns {@code exp(this) - 1}. */
+  public Term expm1() { return Op.EXPM1.apply(self()); }
+
+  /** Returns {@code log(this)}. */
+  public Term log() { return Op.LOG.apply(self()); }
+
+  /** Returns {@code log(1 + this)}. */
+  public Term log1p() { return Op.LOG1P.apply(self()); }
+
+  /** Returns {@code tanh(this)}. */
+  public Term tanh() { return Op.TANH.apply(self()); }
+
+  /** Returns {@code 1 / (1 + exp(-this))}. */
+  public Term sigmoid() { return Op.SIGMOID.apply(self()); }
+
+  /** Returns {@code erf(this)}. */
+  public Term erf() { return Op.ERF.apply(self()); }
+
+  /** Returns {@code 1 - erf(this)}. */
+  public Term erfc() { return Op.ERFC.apply(self()); }
+
+  /** Returns {@code sin(this)}. */
+  public Term sin() { return Op.SIN.apply(self()); }
+
+  /** Returns {@code cos(this)}. */
+  public Term cos() { return Op.COS.apply(self()); }
+
   private Term self() { return (Term) this; }
 }

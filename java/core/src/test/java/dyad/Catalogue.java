@@ -3,6 +3,7 @@ package dyad;
 import static java.util.stream.Collectors.toList;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A row of the engine's catalogue, as {@code dyad::all_ops()} gives it. */
 final class Catalogue {
@@ -13,6 +14,7 @@ final class Catalogue {
   final String family;
   final int opNum;
   final int extraCount;
+  final int arity;
 
   private Catalogue(String line) {
     String[] words = line.split(" ");
@@ -21,6 +23,15 @@ final class Catalogue {
     family = words[2];
     opNum = Integer.parseInt(words[3]);
     extraCount = Integer.parseInt(words[4]);
+    arity = Integer.parseInt(words[5]);
+  }
+
+  static Op[] opsOfArity(int arity) {
+    return Stream.of(Op.values()).filter(op -> of(op).arity == arity).toArray(Op[] ::new);
+  }
+
+  static Op named(String name) {
+    return Op.withId(ROWS.stream().filter(row -> row.name.equals(name)).findAny().orElseThrow().id);
   }
 
   static Catalogue of(Op op) { return ROWS.get(op.id()); }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.*;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
@@ -23,18 +24,14 @@ class CatalogueTest {
       "eq EqualTo", "neq NotEqualTo", "gt GreaterThan", "gte GreaterThanOrEqual", "lt LessThan",
       "lte LessThanOrEqual"};
 
-  private static String constantFor(String name) {
-    return name.replaceAll("(?<=[a-z])(?=[A-Z])", "_").toUpperCase(Locale.ROOT);
-  }
-
   @Test
   void opHasEachRowWithItsIdAndNumber() {
     assertEquals(Catalogue.ROWS.stream()
-                     .map(row -> constantFor(row.name) + " " + row.id + " " + row.opNum)
+                     .map(row -> row.name.toUpperCase(Locale.ROOT) + " " + row.id + " " + row.opNum)
                      .collect(toList()),
         Stream.of(Op.values())
             .sorted(Comparator.comparingInt(Op::id))
-            .map(op -> op.name() + " " + op.id() + " " + op.opNum())
+            .map(op -> op.name().replace("_", "") + " " + op.id() + " " + op.opNum())
             .collect(toList()));
   }
 
@@ -44,7 +41,7 @@ class CatalogueTest {
     NDArray y = NDArray.of(new int[] {3, 3, 3, 3});
     for (String pair : NAMED) {
       String method = pair.split(" ")[0];
-      Op op = Op.valueOf(constantFor(pair.split(" ")[1]));
+      Op op = Catalogue.named(pair.split(" ")[1]);
       // The catalogue's Atan2 takes its operands in the reverse of Java's order.
       NDArray expected = op == Op.ATAN2 ? op.apply(y, x) : op.apply(x, y);
       assertIdentical(
@@ -61,7 +58,7 @@ class CatalogueTest {
     var onTerms = new TreeSet<String>();
     for (String pair : NAMED) {
       String method = pair.split(" ")[0];
-      boolean isComparison = Catalogue.of(Op.valueOf(constantFor(pair.split(" ")[1]))).family.equals("bool");
+      boolean isComparison = Catalogue.of(Catalogue.named(pair.split(" ")[1])).family.equals("bool");
       for (String other : new String[] {"NDArray", "Number"}) {
         onArrays.add(method + " " + other);
         onArrays.add(method + " " + other + " NDArray");
@@ -69,8 +66,19 @@ class CatalogueTest {
         onTerms.add(method + " " + other.replace("NDArray", "Term"));
       }
     }
+    var functions = new TreeSet<String>();
+    for (Op op : Catalogue.opsOfArity(1)) {
+      String method = methodOf(op);
+      functions.addAll(List.of(method, method + " NDArray", method + "i"));
+      onTerms.add(method);
+    }
+    assertEquals(functions, publicMethodsOf(NDArrayFunctions.class));
     assertEquals(onArrays, publicMethodsOf(NDArrayOps.class));
     assertEquals(onTerms, publicMethodsOf(TermOps.class));
+  }
+
+  static String methodOf(Op function) {
+    return function == Op.NEGATIVE ? "neg" : Catalogue.of(function).name.toLowerCase(Locale.ROOT);
   }
 
   private static Set<String> publicMethodsOf(Class<?> type) {

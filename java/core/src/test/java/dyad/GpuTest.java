@@ -70,7 +70,7 @@ class GpuTest {
   @Test
   void everyOpGivesTheCpusBits() {
     var random = new Random(7);
-    for (Op op : Op.values()) {
+    for (Op op : Catalogue.opsOfArity(2)) {
       boolean takesIntegers = Catalogue.of(op).family.equals("int");
       for (DataType type :
           takesIntegers ? List.of(INT8, UINT64) : List.of(INT32, FLOAT16, FLOAT32, FLOAT64)) {
@@ -91,6 +91,25 @@ class GpuTest {
       var program = RandomProgram.of(seed);
       NDArray[] inputs = Arrays.stream(program.inputs).map(a -> a.to(stream)).toArray(NDArray[] ::new);
       assertIdentical(program.expected, program.expression.apply(inputs), "seed " + seed);
+    }
+  }
+
+  @Test
+  void wholeFormulasRunThere() {
+    FormulaTest.checkAdamW(a -> a.to(stream));
+    NDArray x = random(new Random(1), FLOAT32, 100);
+    for (Op op : Catalogue.opsOfArity(1)) assertIdentical(op.apply(x), op.apply(x.to(stream)), op.name());
+  }
+
+  @Test
+  void scalarsAndBroadcastsRunOnTheCallersStream() {
+    try (NDArray x = counting(2, 3).to(stream); NDArray y = counting(2).addi(2).to(stream)) {
+      long[] info = NativeOps.shapeInfo(INT64, 2, 3);
+      NativeOps.execBroadcastUnchecked(Op.MULTIPLY, x.address(), info, y.address(),
+          NativeOps.shapeInfo(INT64, 2), x.address(), info, new int[] {0}, null, stream.address());
+      NativeOps.execScalarUnchecked(1, x.address(), info, y.address(), NativeOps.shapeInfo(INT64),
+          x.address(), info, null, stream.address());
+      assertHolds(x, -2, 0, 2, 7, 10, 13);
     }
   }
 

@@ -106,7 +106,7 @@ class NDArrayTest {
   void theEnumReachesTheSameOpsAsTheirNumbers() {
     int[] x = {-5, 0, 3, 12, 7};
     int[] y = {2, 4, 3, -5, 0};
-    for (Op op : Op.values()) {
+    for (Op op : Catalogue.opsOfArity(2)) {
       NDArray made = op.apply(NDArray.of(x), NDArray.of(y), extrasFor(op));
       NDArray z = NDArray.zeros(made.dataType(), 5);
       NDArray a = NDArray.of(x);
@@ -231,8 +231,8 @@ class NDArrayTest {
   }
 
   private static boolean trySmall(Op op, NDArray x, NDArray y) {
-    return Calls.withAll(
-        new NDArray[] {x, y}, String::valueOf, at -> Jni.trySmall(op.id(), at[0], at[1], at[0]));
+    return Operands.ofCall(new Object[] {x}, new Object[] {y}, String::valueOf)
+        .use(at -> Jni.trySmall(op.id(), at[1], at[3], at[1]));
   }
 
   @Test

@@ -28,7 +28,7 @@ final class RandomProgram {
     var terms = new ArrayList<>(IntStream.range(0, inputs.length).mapToObj(Term::input).collect(toList()));
     // Each step takes the one before, and the first ones take the inputs in turn, so that all are needed.
     for (int step = 0, steps = inputs.length + random.nextInt(20); step < steps;) {
-      Op op = pick(random, Op.values());
+      Op op = pick(random, Catalogue.opsOfArity(2));
       int x = values.size() - 1;
       int y = step < inputs.length ? step : random.nextInt(values.size() + 3) - 3;
       Number number = pick(random, 2, 0.3, 3L);
@@ -42,6 +42,15 @@ final class RandomProgram {
       terms.add(
           y >= 0 ? op.apply(terms.get(x), terms.get(y), extras) : op.apply(number, terms.get(x), extras));
       step++;
+      int last = values.size() - 1;
+      if (random.nextInt(5) == 0) {
+        Op function = pick(random, Catalogue.opsOfArity(1));
+        values.add(function.apply(values.get(last)));
+        terms.add(function.apply(terms.get(last)));
+      } else if (random.nextInt(8) == 0) {
+        values.add(NDArray.where(values.get(0), values.get(last), values.get(x)));
+        terms.add(Term.where(terms.get(0), terms.get(last), terms.get(x)));
+      }
     }
     return new RandomProgram(
         Expression.of(terms.get(terms.size() - 1)), inputs, values.get(values.size() - 1));
