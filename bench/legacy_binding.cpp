@@ -11,7 +11,8 @@ extern "C" DYAD_API int execute_cuda_shaped(int op_num, int type, const dyad_ope
   using namespace dyad::detail;
   Request request = request_of(*operands);
   for (dyad::DType& stated : request.stated) stated = dtype_from_bits(type);
-  exec_on_gpu({dyad::Family::Transform, op_num}, request, static_cast<cudaStream_t>(stream), nullptr);
+  exec_on_gpu({Table::Pairwise, dyad::Family::Transform, op_num}, request, static_cast<cudaStream_t>(stream),
+              nullptr);
   return DYAD_OK;
 } catch (const dyad::Error& error) {
   static_cast<void>(std::fprintf(stderr, "%s\n", error.what()));

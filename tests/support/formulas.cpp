@@ -152,7 +152,9 @@ TestFormula random_formula(Random& random) {
       {Float32}, {Float32}, {Float64}, {BFloat16}, {Float16, Float32}, {Int32, Bool, Float32}, all_types()};
   const auto& mix = pick(random, kMixes);
   const bool is_packed = below(random, 3) != 0;
-  const Shape shape = random_shape(random);
+  Shape shape = random_shape(random);
+  // The GPU's tests leave some arrays of rank 0 on the host, where an output cannot be.
+  if (shape.empty()) shape = {1};
   const auto view = [&](DType type, const Shape& extents) {
     return is_packed ? View::random(random, type, extents) : View::scattered(random, type, extents);
   };
@@ -168,8 +170,8 @@ TestFormula random_formula(Random& random) {
   for (int64_t i = 0, count = 1 + below(random, below(random, 3) == 0 ? DYAD_MAX_OUTPUTS : 2); i < count;
        ++i) {
     const int value = static_cast<int>(i == 0 ? std::ssize(types) - 1 : below(random, std::ssize(types)));
-    const bool is_in_place = i < std::ssize(formula.inputs) && formula.inputs[i].extents == shape &&
-                             !shape.empty() && below(random, 2) == 0;
+    const bool is_in_place =
+        i < std::ssize(formula.inputs) && formula.inputs[i].extents == shape && below(random, 2) == 0;
     formula.results.push_back(value);
     formula.outputs.push_back(is_in_place
                                   ? formula.inputs[i]
