@@ -10,6 +10,8 @@
 #include <thread>
 #include <vector>
 
+#include "cpu/pool/cores.h"
+#include "cpu/tuning.h"
 #include "support/catch.h"
 #include "support/threads.h"
 
@@ -19,10 +21,12 @@ namespace {
 using detail::cpu::Pool;
 using ThreadIds = std::vector<std::thread::id>;
 
+int on_unknown_core() { return -1; }
+
 // A pool is never destroyed. The list keeps a leak checker content.
-Pool& new_pool() {
+Pool& new_pool(int (*find_core)() = on_unknown_core) {
   static auto& pools = *new std::vector<Pool*>;
-  return *pools.emplace_back(new Pool);
+  return *pools.emplace_back(new Pool(find_core));
 }
 
 // Runs one part for each thread, none of which ends until all have begun. Gives each part's thread.
@@ -125,6 +129,26 @@ TEST_CASE("a worker serves a job whose serial number has wrapped to its last one
   const ThreadIds first = meet_in(pool, 3);
   for (int job = 0; job < UINT16_MAX; ++job) pool.run(2, 2, [](int64_t) {});
   CHECK(meet_in(pool, 3) == first);
+}
+
+TEST_CASE("a worker on its caller's core hands its seat to a new thread, if there is another core",
+          "[threads]") {
+  Pool& pool = new_pool([] { return 0; });
+  const auto find_worker = [&] {
+    Meeting meeting(2);
+    pid_t worker = 0;
+    pool.run(2, 2, [&](int64_t part) {
+      if (meeting.attend() && part == 1) worker = gettid();
+    });
+    REQUIRE(worker != 0);
+    return worker;
+  };
+  const pid_t first = find_worker();
+  std::this_thread::sleep_for(2 * detail::cpu::kPauseBetweenMoves);
+  const bool has_another_core = detail::cpu::count_cores().of_caller > 1;
+  CHECK((find_worker() != first) == has_another_core);
+  CHECK(eventually([&] { return read_thread_file(first, "comm").empty() == has_another_core; }));
+  CHECK(pool.started_threads() == 2);
 }
 
 TEST_CASE("many callers share a pool's workers", "[threads]") {

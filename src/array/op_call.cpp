@@ -82,7 +82,7 @@ void run_op(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const 
 }
 
 [[gnu::always_inline]] inline bool is_brief(OpId op, const AnyArray& x) {
-  return static_cast<int>(op) < kOpCount && cpu::shortcut_for(op, x.type()).is_brief(x.size());
+  return static_cast<int>(op) < kOpCount && cpu::shortcut_for(op, x.type(), x.type()).is_brief(x.size());
 }
 
 [[gnu::noinline]] void apply_to_any_layout(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) {

@@ -1,12 +1,16 @@
 #include "cpu/caches.h"
 
+#include <algorithm>
 #include <charconv>
 #include <new>
 
 #include "cpu/pool/text_file.h"
+#include "cpu/threads.h"
 
 namespace dyad::detail::cpu {
 namespace {
+
+constinit Caches own_caches;
 
 // Gives 0 if the file does not start with a number.
 int read_leading_number(const std::string& path) {
@@ -17,14 +21,12 @@ int read_leading_number(const std::string& path) {
 }
 
 [[gnu::constructor]] void read_own_caches() noexcept try {
-  caches = read_caches("/sys/devices/system/cpu/cpu0/cache");
+  own_caches = read_caches("/sys/devices/system/cpu/cpu0/cache");
 } catch (const std::bad_alloc&) {
-  caches = {};
+  own_caches = {};
 }
 
 }  // namespace
-
-constinit Caches caches;
 
 // Linux lists the caches from the nearest to the farthest, with their sizes in KiB.
 Caches read_caches(const std::string& folder) {
@@ -36,6 +38,14 @@ Caches read_caches(const std::string& folder) {
     const double bytes = level > 1 ? 1024.0 * read_leading_number(cache + "/size") : 0;
     if (bytes > 0) (level == 2 ? found.second_level : found.last_level) = bytes;
   }
+}
+
+bool is_worth_prefetching(double bytes) {
+  return bytes > own_caches.second_level && bytes > own_caches.second_level * usual_threads();
+}
+
+bool is_worth_streaming(double bytes) {
+  return bytes > std::min(own_caches.last_level, kMostLastLevelBytes) && is_worth_prefetching(bytes);
 }
 
 }  // namespace dyad::detail::cpu

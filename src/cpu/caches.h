@@ -16,7 +16,12 @@ struct Caches {
 // Reads a folder like /sys/devices/system/cpu/cpu0/cache. A size that is not there stays the typical one.
 Caches read_caches(const std::string& folder);
 
-// This is read when the library loads.
-[[gnu::visibility("hidden")]] extern constinit Caches caches;
+// Whether each thread's share of operands of so many bytes is past its L2, within which prefetching only
+// costs.
+bool is_worth_prefetching(double bytes);
+
+// Whether operands of so many bytes push z out of every cache before it is next read, so it should bypass
+// them.
+bool is_worth_streaming(double bytes);
 
 }  // namespace dyad::detail::cpu

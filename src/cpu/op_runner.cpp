@@ -17,7 +17,8 @@ struct KernelOperands {
 };
 
 // Whether the kernel can take every row as it lies, and neither packing the rows nor aligning z would pay.
-bool can_run_directly(const StepKernel& kernel, const KernelOperands& operands, int64_t count) {
+bool can_run_directly(const StepKernel& kernel, const KernelOperands& operands, int64_t first,
+                      int64_t count) {
   int64_t row = count;
   bool has_pattern = false;     // Some input could be laid out once, and then has no ends of rows.
   bool has_other_rows = false;  // Some operand has ends of rows that no pattern would remove.
@@ -34,9 +35,11 @@ bool can_run_directly(const StepKernel& kernel, const KernelOperands& operands, 
     row = std::min(row, columns.extent);
   }
   const int64_t bytes = row * kernel.stage[kZ].size;
-  if (kernel.run_short_rows == nullptr || bytes < kShortestDirectRowBytes || row == count)
+  if (!has_pattern && !has_other_rows)
+    return bytes < kWorthAligning || bytes_to_line(operands.cursor(kZ, first).address()) == 0;
+  if (kernel.run_short_rows == nullptr || bytes < kShortestDirectRowBytes)
     return !has_short_rows && !has_pattern && bytes < kWorthAligning;
-  return bytes < kLongestDirectRowBytes &&
+  return bytes < (kernel.is_cheap ? kLongestDirectRowBytes : kWorthAligning) &&
          (has_other_rows || !has_pattern || bytes % int64_t{kCacheLine} == 0);
 }
 
@@ -131,6 +134,7 @@ StepKernel::StepKernel(const Step& step, RowKernel custom) : params(step.params)
   stage[kY] = make_stage(types.y, found.stored.y, true);
   stage[kZ] = make_stage(types.z, found.stored.z, false);
   const int cost = custom != nullptr ? 1 : op_of(step.kernel).kernel.cost;
+  is_cheap = cost == 1;
   nanoseconds = (size_of(types.x) + size_of(types.y) + size_of(types.z)) * kNanosecondsPerByte +
                 (cost - 1) * size_of(step.compute) * kNanosecondsPerAddedByte;
 }
@@ -147,7 +151,7 @@ OpRunner::OpRunner(const PairwiseTask& task, RowKernel custom)
 void OpRunner::run_rows(const OperandAxes* axes, char* const* data, int64_t first, int64_t count,
                         bool stream_z) const {
   const KernelOperands operands{{&axes[x_], &axes[y_], &axes[kZ]}, {data[x_], data[y_], data[kZ]}};
-  if (!stream_z && can_run_directly(kernel_, operands, count))
+  if (!stream_z && can_run_directly(kernel_, operands, first, count))
     return run_directly(kernel_, operands, first, count, prefetches);
   Scratch* const scratch = thread_scratch();
   if (scratch == nullptr) return run_staged_on_stack(kernel_, operands, first, count, prefetches, stream_z);

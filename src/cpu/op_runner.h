@@ -12,6 +12,7 @@ struct StepKernel {
 
   RowKernel run;
   RowsKernel run_short_rows;  // This may be null.
+  bool is_cheap;              // It costs no more than an addition.
   const Params& params;
   Stage stage[kOperandCount];  // These are in the kernel's order.
   double nanoseconds;          // This is a rough time for one element.

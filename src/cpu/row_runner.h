@@ -37,8 +37,8 @@ class RowRunner {
 
  protected:
   void set_total_bytes(double bytes) {
-    prefetches = bytes > kWorthPrefetching * caches.second_level;
-    streams = bytes > kWorthBypassing * caches.last_level;
+    prefetches = is_worth_prefetching(bytes);
+    streams = is_worth_streaming(bytes);
   }
 
   ~RowRunner() = default;

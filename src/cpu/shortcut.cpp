@@ -12,19 +12,18 @@
 namespace dyad::detail::cpu {
 namespace {
 
-Shortcut find_shortcut(const Op& op, DType type) {
-  const Types types = uniform_types(op.family, type);
+Shortcut find_shortcut(const Op& op, Types types) {
   Step step{};
   if (op.arity > 2 || op.extras.count > 0 || make_step(op, kX, kY, types, {}, step)) return {};
   const StepKernel kernel(step);
   if (std::ranges::any_of(kernel.stage, &Stage::convert)) return {};
   const double long_row = std::min(2 * kLeastSliceNanoseconds / kernel.nanoseconds,
-                                   static_cast<double>(kWorthAligning) / size_of(type));
+                                   static_cast<double>(kWorthAligning) / size_of(types.x));
   return {.kernel = kernel.run,
           .copy = kernel.stage[kX].copy,
           .nanoseconds = static_cast<float>(kernel.nanoseconds),
           .long_row = static_cast<uint32_t>(long_row),
-          .input_size = static_cast<uint8_t>(size_of(type)),
+          .input_size = static_cast<uint8_t>(size_of(types.x)),
           .z_size = static_cast<uint8_t>(size_of(types.z)),
           .z = types.z,
           .reversed = op.kernel.reversed};
@@ -71,9 +70,9 @@ bool try_long_row(const Shortcut& shortcut, const Row& row, Threads threads) {
   const int inputs = (row.mode.constant_x ? 0 : 1) + (row.mode.constant_y ? 0 : 1);
   const auto count = static_cast<double>(row.count);
   const double bytes = count * (inputs * shortcut.input_size + shortcut.z_size);
-  if (bytes > kWorthBypassing * caches.last_level || !has_independent_parts(shortcut, row)) return false;
+  if (is_worth_streaming(bytes) || !has_independent_parts(shortcut, row)) return false;
 
-  const bool prefetches = bytes > kWorthPrefetching * caches.second_level;
+  const bool prefetches = is_worth_prefetching(bytes);
   const auto run_part = [&shortcut, row, prefetches](int64_t first, int64_t length) {
     RowMode mode = row.mode;
     if (prefetches) mode.x_ahead = mode.y_ahead = kPrefetchDistance / kCacheLine;
@@ -97,11 +96,10 @@ bool try_long_row(const Shortcut& shortcut, const Row& row, Threads threads) {
 
 // The input is written out in full, which takes less time than a plan would.
 bool try_broadcast(OpId op, const Request& request, Types types, int broadcast, uint64_t length) {
-  const Shortcut& shortcut = shortcut_for(op, types.x);
+  const Shortcut& shortcut = shortcut_for(op, types.x, types.y);
   const int64_t size = shortcut.input_size;
   char* const input = static_cast<char*>(const_cast<void*>(request.data[broadcast]));
-  if (shortcut.kernel == nullptr || types.y != types.x || length * size > kBlockBytes ||
-      check_pointer(input, types.x, broadcast))
+  if (shortcut.kernel == nullptr || length * size > kBlockBytes || check_pointer(input, types.x, broadcast))
     return false;
   const std::optional<Repeats> repeats = find_repeats(request.shape_info[broadcast], request.shape_info[kZ]);
   if (!repeats || (repeats->outer > 1 && repeats->inner > 1)) return false;
@@ -137,9 +135,10 @@ bool try_fortran_order(OpId op, const Request& request, const Range* range) {
 const Shortcuts shortcuts = []() noexcept {
   Shortcuts table{};
   for (const Op& op : kCatalogue) {
-    for (size_t type = 0; type < kDTypeCount; ++type) {
-      table[static_cast<size_t>(op.id)][type] = find_shortcut(op, static_cast<DType>(type));
-    }
+    auto& of_op = table[static_cast<size_t>(op.id)];
+    for (size_t type = 0; type < kDTypeCount; ++type)
+      of_op[type] = find_shortcut(op, uniform_types(op.family, static_cast<DType>(type)));
+    of_op[kFloatWithIntegerColumn] = find_shortcut(op, {DType::Float32, DType::Int32, DType::Float32});
   }
   return table;
 }();

@@ -32,12 +32,18 @@ struct alignas(32) Shortcut {
   }
 };
 
-// By op and input type. It is filled when the library loads.
-using Shortcuts = std::array<std::array<Shortcut, std::bit_ceil(size_t{kDTypeCount + 1})>, kOpCount>;
+// This is indexed by op and input type, and is filled when the library loads. DType::None has a column that
+// stays empty, and the next is for a float32 x with an int32 y, which a kernel such as Ldexp's takes as they
+// are.
+inline constexpr size_t kFloatWithIntegerColumn = kDTypeCount + 1;
+using Shortcuts = std::array<std::array<Shortcut, std::bit_ceil(kFloatWithIntegerColumn + 1)>, kOpCount>;
 [[gnu::visibility("hidden")]] extern const Shortcuts shortcuts;
 
-[[gnu::always_inline]] inline const Shortcut& shortcut_for(OpId op, DType input) {
-  return shortcuts[static_cast<size_t>(op)][static_cast<size_t>(input)];
+[[gnu::always_inline]] inline const Shortcut& shortcut_for(OpId op, DType x, DType y) {
+  const auto& of_op = shortcuts[static_cast<size_t>(op)];
+  if (x == y) [[likely]]
+    return of_op[static_cast<size_t>(x)];
+  return of_op[x == DType::Float32 && y == DType::Int32 ? kFloatWithIntegerColumn : kDTypeCount];
 }
 
 // The checked operands of a kernel, in its own order.
@@ -54,8 +60,8 @@ bool try_long_row(const Shortcut& shortcut, const Row& row, Threads threads);
 [[gnu::always_inline]] inline bool try_row(OpId op, Types types, const void* const (&data)[3],
                                            bool constant_x, bool constant_y, uint64_t start, uint64_t count,
                                            Threads threads = Threads::Pool) {
-  const Shortcut& shortcut = shortcut_for(op, types.x);
-  if (shortcut.kernel == nullptr || types.y != types.x || types.z != shortcut.z) return false;
+  const Shortcut& shortcut = shortcut_for(op, types.x, types.y);
+  if (shortcut.kernel == nullptr || types.z != shortcut.z) return false;
 
   const char* x = static_cast<const char*>(data[kX]);
   const char* y = static_cast<const char*>(data[kY]);

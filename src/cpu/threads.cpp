@@ -113,6 +113,11 @@ void set_thread_limit(int count) {
   nanoseconds_until_core_count = 0;
 }
 
+int usual_threads() {
+  const int cores = counted_cores.load(std::memory_order_relaxed);
+  return cores > 1 ? std::min(cores, allowed_threads()) : 1;
+}
+
 void share_work(int64_t total, int64_t unit, double nanoseconds, RunStretch run) {
   const int64_t units = (total + unit - 1) / unit;
   const int wanted = threads_that_pay(nanoseconds, units);

@@ -14,6 +14,9 @@ int thread_limit();
 // A count of 0 withdraws the request, and has the quota read again.
 void set_thread_limit(int count);
 
+// How many threads a long call had of late, or 1. Unlike thread_limit, this makes no system call.
+int usual_threads();
+
 using RunStretch = FunctionRef<int64_t, int64_t>;
 
 // Calls run(first, count) for stretches that cover [0, total) and start at multiples of `unit`. They run on

@@ -17,11 +17,8 @@ inline constexpr int64_t kPrefetchDistance = 2048;
 // These stand in where the system does not say how large the caches are.
 inline constexpr double kTypicalSecondLevelBytes = 1 << 20;
 inline constexpr double kTypicalLastLevelBytes = 32 << 20;
-// Loops prefetch if their operands would fill L2 this many times. Within L2, prefetching only costs.
-inline constexpr double kWorthPrefetching = 1;
-// If the operands would fill the last cache this many times, z will not be there when it is next read, so it
-// bypasses the caches.
-inline constexpr double kWorthBypassing = 1;
+// A server's last cache may be ten times this, but other processes and virtual machines hold most of it.
+inline constexpr double kMostLastLevelBytes = 32 << 20;
 
 // Rows and blocks
 
@@ -29,9 +26,12 @@ inline constexpr double kWorthBypassing = 1;
 inline constexpr int64_t kWorthAligning = 2048;
 // When z is streamed, a row of this many bytes already repays that.
 inline constexpr int64_t kWorthStreaming = 256;
+// A z with gaps is streamed only in runs of this many bytes, since the lines at a run's ends must be read.
+inline constexpr int64_t kShortestStreamedRunBytes = 8192;
 // Rows of fewer elements are packed together, which costs less than a kernel call for each.
 inline constexpr int64_t kLongRow = 48;
-// A kernel that takes many rows at a call gets them as they lie, if their bytes are between these two.
+// A kernel that takes many rows at a call gets them as they lie, if their bytes are between these two. For
+// an op that costs more than an addition, the upper limit is kWorthAligning.
 inline constexpr int64_t kShortestDirectRowBytes = 64;
 inline constexpr int64_t kLongestDirectRowBytes = 16384;
 // An operand that is gathered or converted passes through blocks of this size, which stay in L1.
@@ -86,8 +86,15 @@ inline constexpr double kNanosecondsBetweenCoreCounts = 1'000'000;
 inline constexpr std::chrono::microseconds kWorkerSpin{100};
 inline constexpr std::chrono::microseconds kSpinBetweenYields{8};
 
+// A worker that is done waits this long before it steals, since a slice runs fastest in its owner's cache.
+inline constexpr std::chrono::microseconds kPatienceBeforeStealing{3};
+
 // How long a caller spins for the last parts of its job before it sleeps.
 inline constexpr std::chrono::microseconds kCallerSpin{100};
+
+// Moving a worker to another core takes tens of microseconds, and may not help, so it waits this long to try
+// again.
+inline constexpr std::chrono::milliseconds kPauseBetweenMoves{5};
 
 // A limit on threads or memory may be lifted, so a worker that failed to start is tried again after this.
 inline constexpr std::chrono::milliseconds kPauseAfterFailedStart{10};

@@ -32,6 +32,7 @@ TEST_CASE("small contiguous calls take the shortcut") {
   CHECK(arrays.try_shortcut(OpId::Pow, matrix, matrix, matrix, &range));
   CHECK(arrays.count_of(36) == 7);
   CHECK(arrays.try_shortcut(OpId::LessThan, matrix, matrix, dense({4, 8}, 'c', DType::Bool)));
+  CHECK(arrays.try_shortcut(OpId::Ldexp, matrix, dense({4, 8}, 'c', DType::Int32), matrix));
 }
 
 TEST_CASE("so do small broadcasts, and whole calls in Fortran order") {

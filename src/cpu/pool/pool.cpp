@@ -7,6 +7,7 @@
 #include <csignal>
 #include <utility>
 
+#include "cpu/pool/cores.h"
 #include "cpu/tuning.h"
 
 namespace dyad::detail::cpu {
@@ -65,11 +66,13 @@ int Pool::awake_threads(int wanted) const {
 
 void Pool::run_job(int64_t first_part, int parts, int threads, RunPart run) {
   const Slice job{.job = ++last_job_, .threads = static_cast<uint16_t>(threads), .first = 0, .end = 0};
+  const int core = find_core_();
   for (int index = 0; index < threads; ++index) {
     Slice slice = job;
     slice.first = static_cast<uint16_t>(parts * index / threads);
     slice.end = static_cast<uint16_t>(parts * (index + 1) / threads);
     Seat& seat = seats_[index];
+    seat.core_of_caller.store(core, std::memory_order_relaxed);
     seat.run = run;
     seat.first_part = first_part;
     seat.unfinished.store(slice.end - slice.first, std::memory_order_relaxed);
@@ -105,6 +108,7 @@ bool Pool::start_worker(int index) {
     Seat* const seat = static_cast<Seat*>(argument);
     pthread_setname_np(pthread_self(), "dyad-worker");
     seat->pool->serve(static_cast<int>(seat - seat->pool->seats_.data()));
+    return nullptr;
   };
   seats_[index].pool = this;
   pthread_t thread{};
@@ -116,8 +120,23 @@ bool Pool::start_worker(int index) {
 void Pool::serve(int index) {
   for (Slice job{};;) {
     job = wait_for_job(index, job.job);
+    if (move_off_callers_core(index, job.threads)) return;
     take_part_in(job, index);
   }
+}
+
+// While another library's idle threads spin on the other cores, Linux leaves a worker on its caller's core,
+// where it is of no use. But it starts a new thread on the least busy core that the mask allows, so such a
+// worker hands its seat to one. Editing the mask would fight the operator, and some sandboxes kill a process
+// for it.
+bool Pool::move_off_callers_core(int index, int threads) {
+  Seat& seat = seats_[index];
+  const int core = find_core_();
+  if (core < 0 || core != seat.core_of_caller.load(std::memory_order_relaxed) ||
+      Clock::now() < seat.next_move)
+    return false;
+  seat.next_move = Clock::now() + kPauseBetweenMoves;
+  return count_cores().of_caller >= threads && start_worker(index);
 }
 
 Pool::Slice Pool::wait_for_job(int index, uint16_t last_job) {
@@ -140,6 +159,8 @@ Pool::Slice Pool::wait_for_job(int index, uint16_t last_job) {
 
 void Pool::take_part_in(Slice job, int index) {
   run_slice(seats_[index], job.job, End::Front);
+  const auto has_next_job = [&] { return seats_[index].slice.load().job != job.job; };
+  if (index != kCallerSeat && spin_until(has_next_job, kPatienceBeforeStealing)) return;
   for (int other = index + 1; other < job.threads; ++other) run_slice(seats_[other], job.job, End::Back);
   for (int other = 0; other < index; ++other) run_slice(seats_[other], job.job, End::Back);
 }

@@ -6,6 +6,8 @@
 // worker can be started, woken or scheduled.
 #pragma once
 
+#include <sched.h>
+
 #include <array>
 #include <exception>
 
@@ -14,11 +16,15 @@
 
 namespace dyad::detail::cpu {
 
-// Its workers never end, since a call may come while the process exits. So a pool must never be destroyed.
+// A seat never loses its worker, since a call may come while the process exits. So a pool must never be
+// destroyed.
 class Pool {
  public:
   static constexpr int kMaxThreads = 512;
   using RunPart = FunctionRef<int64_t>;
+
+  // `find_core` tells a thread which core it is on, or gives a negative number.
+  explicit Pool(int (*find_core)() = sched_getcpu) : find_core_(find_core) {}
 
   // Calls run(0) to run(parts - 1) once each, on at most `threads` threads, of which the caller is one.
   // If parts throw, others may be skipped, and one of the exceptions is rethrown once no part is running.
@@ -46,10 +52,13 @@ class Pool {
   struct alignas(128) Seat {
     std::atomic<Slice> slice{};
     std::atomic<int> unfinished = 0;
+    std::atomic<int> core_of_caller = -1;
     // These two are valid for a thread that has taken a part and not yet counted it as finished.
     RunPart run;
     int64_t first_part = 0;
-    Pool* pool = nullptr;  // for the worker's start
+    // These two belong to the worker.
+    Pool* pool = nullptr;
+    Clock::time_point next_move;
   };
 
   enum class End { Front, Back };
@@ -57,13 +66,15 @@ class Pool {
   void run_job(int64_t first_part, int parts, int threads, RunPart run);
   void start_workers(int threads);
   bool start_worker(int index);
-  [[noreturn]] void serve(int index);
+  void serve(int index);
+  bool move_off_callers_core(int index, int threads);
   Slice wait_for_job(int index, uint16_t last_job);
   void take_part_in(Slice job, int index);
   void run_slice(Seat& seat, uint16_t job, End end);
 
   std::array<Seat, kMaxThreads> seats_;
   std::array<Sleeper, kMaxThreads> sleepers_;  // by seat
+  int (*find_core_)();
   std::atomic<int> started_threads_ = 1;
   std::atomic<bool> has_failed_ = false;
   std::exception_ptr failure_;  // written by the thread that set has_failed_
