@@ -7,7 +7,7 @@ option(DYAD_JAVA "Build dyad.jar if a JDK is found" ${PROJECT_IS_TOP_LEVEL})
 option(DYAD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DYAD_BENCHMARKS "Build the benchmarks" OFF)
 option(DYAD_WERROR "Treat warnings as errors" OFF)
-option(DYAD_VECTORS "Build the AVX2 and AVX-512 kernels" ON)
+option(DYAD_VECTORS "Build the AVX2 and AVX-512 kernels, or the NEON ones" ON)
 set(DYAD_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 include(GNUInstallDirs)

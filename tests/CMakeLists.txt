@@ -1,6 +1,7 @@
 add_library(dyad_reference STATIC support/gamma_reference.cpp support/job.cpp support/reference.cpp support/values.cpp)
 target_include_directories(dyad_reference PUBLIC .)
-target_link_libraries(dyad_reference PUBLIC dyad dyad_internal_options fmt::fmt)
+target_link_libraries(dyad_reference PUBLIC dyad dyad_internal_options
+                      fmt::fmt$<$<BOOL:${CMAKE_CROSSCOMPILING}>:-header-only>)
 # The tests spend their time here, so no sanitizer slows it.
 target_compile_options(dyad_reference PRIVATE -O2 -fno-sanitize=all -ffp-contract=off)
 
@@ -59,21 +60,25 @@ set(left_out ~[long]${DYAD_TESTS_LEFT_OUT})
 if(DYAD_SANITIZE)
   string(APPEND left_out ~[capped])  # a sanitizer needs more address space than they allow
 endif()
-add_test(NAME interfaces COMMAND dyad_tests ~[engine]${left_out})
+if(CMAKE_CROSSCOMPILING)
+  # An emulated program cannot start another, as the command's tests do.
+  string(APPEND left_out "~[#command_test]~[#command_streams_test]~[#command_npz_test]")
+endif()
+add_test(NAME interfaces COMMAND dyad_tests --filenames-as-tags ~[engine]${left_out})
 add_test(NAME units COMMAND dyad_unit_tests)
-add_test(NAME empty_filter
-         COMMAND bash -c [[! said=$("$0" no_such_test) && grep "No test cases matched" <<<"$said"]] $<TARGET_FILE:dyad_tests>)
-foreach(target avx512 avx2 baseline)
+foreach(target avx512 avx2 neon baseline)
   if(TARGET dyad_${target})
     add_test(NAME engine_${target} COMMAND dyad_tests [engine]${left_out})
     set_tests_properties(engine_${target} PROPERTIES ENVIRONMENT DYAD_CPU_TARGET=${target} SKIP_RETURN_CODE 77)
   endif()
 endforeach()
-if(DYAD_SANITIZE)
+if(DYAD_SANITIZE OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-foreach(target avx512 avx2 baseline)
+add_test(NAME empty_filter
+         COMMAND bash -c [[! said=$("$0" no_such_test) && grep "No test cases matched" <<<"$said"]] $<TARGET_FILE:dyad_tests>)
+foreach(target avx512 avx2 neon baseline)
   if(TARGET dyad_${target})
     add_test(NAME symbols_${target} COMMAND ${here}/check_symbols.sh ${target} $<TARGET_OBJECTS:dyad_${target}>
              COMMAND_EXPAND_LISTS)

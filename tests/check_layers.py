@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Fails if a file includes one of a higher layer, or if one device's code includes the other's."""
+"""Fails if a file includes one of a higher layer, if one device's code includes the other's, or if x86's
+intrinsics stray from their files."""
 
 import re
 import sys
@@ -9,7 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # A file belongs to the first layer whose pattern it matches.
 LAYERS = {
     "values": r"include/dyad/(dyad|op_numbers|error|device|layout|op_info)\.h$",
-    "classes": r"include/(ops/ops\.h|loops/(pairwise_|scalar|broadcasting|legacy_call|legacy_support)|dyad/float16\.h)",
+    "classes": r"include/(ops/ops|dyad/float16|loops/(pairwise|scalar|broadcast|legacy_(call|sup))\w*)\.h",
     "ops": r"include/ops/",
     "plan": r"include/loops/(plan/|row_kernel|legacy_ops|entry|cuda/stream_type)",
     "engine": r"src/(engine|fusion)/",
@@ -32,6 +33,8 @@ MAY_INCLUDE = {
     "entries": SHARED | {"engine", "cpu", "cuda", "public"},
     "command": SHARED | {"public"},
 }
+X86_INTRINSIC = r"\b(_mm\d*_\w+|__m\d+\w*|__builtin_(ia32|cpu)_\w+)"
+FILES_FOR_X86 = {"processor.h", "target.cpp", "vector_avx2.h", "vector_avx512.h"}
 
 
 def layer_of(path):
@@ -41,6 +44,8 @@ def layer_of(path):
 
 checked, wrong = 0, []
 for path in [*ROOT.glob("include/**/*.*"), *ROOT.glob("src/**/*.*")]:
+    if path.name not in FILES_FOR_X86 and (intrinsic := re.search(X86_INTRINSIC, path.read_text())):
+        wrong.append(f"{path} uses {intrinsic[0]}")
     for name in re.findall(r'^#include [<"](.*)[>"]', path.read_text(), re.M):
         for included in filter(Path.is_file, [ROOT / "include" / name, ROOT / "src" / name]):
             checked += 1

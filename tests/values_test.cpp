@@ -5,12 +5,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/float_environment.h"
 #include "support/catch.h"
 #include "support/properties.h"
-
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
 
 extern const bool tests_need_a_gpu = false;
 void dyad::test::run_on_tested_device(const Job& job) { run_on_cpu(job); }
@@ -195,15 +192,18 @@ TEST_CASE("the caller's rounding and flush-to-zero modes neither matter nor chan
       std::fenv_t saved;
       std::fegetenv(&saved);
       std::fesetround(FE_UPWARD);
+      FloatModes flushing;
 #ifdef __x86_64__
-      const unsigned control = _mm_getcsr() | 0x8040;
-      _mm_setcsr(control);
-      run_on_cpu(job);
-      CHECK(_mm_getcsr() >> 6 == control >> 6);
-#else
-      run_on_cpu(job);
-      CHECK(std::fegetround() == FE_UPWARD);
+      flushing.mxcsr |= 0x8040;
+#elif defined(__aarch64__)
+      flushing.fpcr |= 1 << 24;
 #endif
+      flushing.restore();
+      const auto flushes = [] { return std::bit_cast<uint32_t>(settled(settled(0x1p-126F) / 2)) == 0; };
+      const bool flushed = flushes();
+      run_on_cpu(job);
+      CHECK(flushes() == flushed);
+      CHECK(settled(settled(1.0F) + 0x1p-30F) > 1);
       std::fesetenv(&saved);
     };
     check_same_bits(in_odd_mode, {OpId::Multiply, x, y, View::dense(DType::Float32, {length})});

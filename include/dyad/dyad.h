@@ -192,7 +192,7 @@ DYAD_API int dyad_threads(void);
 /* The release of the library that is loaded, such as "0.1.0". */
 DYAD_API const char* dyad_version(void);
 
-/* The instruction set in use: "avx512", "avx2" or "baseline". */
+/* The instruction set in use: "avx512", "avx2", "neon" or "baseline". */
 DYAD_API const char* dyad_cpu_target(void);
 
 #ifdef __cplusplus

@@ -2,17 +2,10 @@
 
 #include "cpu/threads.h"
 #include "cpu/tiles.h"
-#include "engine/float_environment.h"
+#include "engine/processor.h"
 
 namespace dyad::detail::cpu {
 namespace {
-
-// Orders streaming stores before whatever tells another thread that z is ready.
-void finish_streaming() {
-#ifdef __x86_64__
-  _mm_sfence();
-#endif
-}
 
 // Calls run(first, count) over [0, total), in parts that are multiples of `unit`.
 template <class Run>
@@ -42,11 +35,14 @@ void run_plan(const RowRunner& runner, const PlanView& plan, Threads threads) {
     share(tiles.count(), 1, 2 * nanoseconds, threads, runner.streams,
           [&](int64_t first, int64_t count) { tiles.run(first, count); });
   } else {
+    const OperandAxes& z = plan.axes.back();
+    const bool streams =
+        runner.streams && (z.rank == 1 || z.axis[0].extent * z.axis[0].stride >= kShortestStreamedRunBytes);
     // A worker fetches each line that it reads here from the caller's cache, so the plan is copied, not
     // shared.
-    share(plan.length, kCacheLine, nanoseconds, threads, runner.streams,
-          [&runner, plan](int64_t first, int64_t count) {
-            runner.run_rows(plan.axes.data(), plan.data, plan.first + first, count, runner.streams);
+    share(plan.length, kCacheLine, nanoseconds, threads, streams,
+          [&runner, plan, streams](int64_t first, int64_t count) {
+            runner.run_rows(plan.axes.data(), plan.data, plan.first + first, count, streams);
           });
   }
 }

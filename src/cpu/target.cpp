@@ -44,12 +44,14 @@ bool has_x86_64_v4() {
 Target choose_target() {
   const char* setting = std::getenv("DYAD_CPU_TARGET");  // NOLINT(concurrency-mt-unsafe): read once
   const std::string_view cap = setting == nullptr ? "" : setting;
-  if (!cap.empty() && cap != "avx512" && cap != "avx2" && cap != "baseline") {
-    fmt::print(stderr, "dyad: ignoring DYAD_CPU_TARGET={}; it takes avx512, avx2 or baseline\n", cap);
+  if (!cap.empty() && cap != "avx512" && cap != "avx2" && cap != "neon" && cap != "baseline") {
+    fmt::print(stderr, "dyad: ignoring DYAD_CPU_TARGET={}; it takes avx512, avx2, neon or baseline\n", cap);
   }
 #ifdef DYAD_HAS_X86_KERNELS
   if (cap != "avx2" && cap != "baseline" && has_x86_64_v4()) return DYAD_TARGET_OF(avx512);
   if (cap != "baseline" && has_x86_64_v3()) return DYAD_TARGET_OF(avx2);
+#elif defined(DYAD_HAS_NEON_KERNELS)
+  if (cap != "baseline") return DYAD_TARGET_OF(neon);  // Every 64-bit Arm CPU that runs Linux has it.
 #endif
   return DYAD_TARGET_OF(baseline);
 }

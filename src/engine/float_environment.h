@@ -1,24 +1,11 @@
 // Results must not depend on a rounding or flush-to-zero mode that other code left on this thread.
 #pragma once
 
-#include <ops/attributes.h>
-
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
-
-#include <cfenv>
+#include "engine/processor.h"
 
 namespace dyad::detail {
 
-#ifdef __x86_64__
-inline constexpr unsigned kDefaultControl = 0x1f80;
-inline constexpr unsigned kStatusFlags = 0x3f;
-
-inline bool has_default_float_environment() { return (_mm_getcsr() & ~kStatusFlags) == kDefaultControl; }
-#else
-inline bool has_default_float_environment() { return false; }
-#endif
+inline bool has_default_float_environment() { return FloatModes().are_default(); }
 
 // The compiler takes arithmetic to be independent of the modes, and may move it past a change of them. A
 // value that has passed through this function has been computed.
@@ -34,27 +21,15 @@ class DefaultFloatEnvironment {
   DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
   DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
 
-#ifdef __x86_64__
   DefaultFloatEnvironment() {
-    if (differs()) _mm_setcsr(kDefaultControl);
+    if (!saved_.are_default()) FloatModes::set_default();
   }
   ~DefaultFloatEnvironment() {
-    if (differs()) _mm_setcsr(saved_);
+    if (!saved_.are_default()) saved_.restore();
   }
 
  private:
-  [[nodiscard]] bool differs() const { return (saved_ & ~kStatusFlags) != kDefaultControl; }
-  unsigned saved_ = _mm_getcsr();
-#else
-  DefaultFloatEnvironment() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_;
-#endif
+  FloatModes saved_;
 };
 
 }  // namespace dyad::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/target.h"
+#include "engine/processor.h"
 
 namespace dyad::detail::cpu::DYAD_TARGET {
 
@@ -19,17 +20,9 @@ DYAD_INLINE void prefetch_lines(const char* first) {
 
 // From memory, a burst into L1 costs Zen 4 up to half of its speed, and one into L2 costs Zen 5 up to a
 // third.
-DYAD_INLINE bool bursts_go_to_l2() {
-#if DYAD_HAS_VECTORS
-  return __builtin_cpu_is("amdfam19h");
-#else
-  return false;
-#endif
-}
-
 template <int64_t kBytes, int64_t kDirection = 1>
 DYAD_INLINE void prefetch_burst(const char* first) {
-  if (bursts_go_to_l2()) {
+  if (DYAD_HAS_VECTORS && is_zen_3_or_4()) {
     prefetch_lines<kBytes, kIntoL2, kDirection>(first);
   } else {
     prefetch_lines<kBytes, kIntoL1, kDirection>(first);

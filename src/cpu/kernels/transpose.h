@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/kernels/prefetch.h"
-#include "cpu/kernels/vector.h"
+#include "cpu/kernels/vector_avx512.h"
 #include "cpu/target.h"
 
 namespace dyad::detail::cpu::DYAD_TARGET {
@@ -24,28 +24,14 @@ DYAD_INLINE void transpose_within_parts(Tag tag, hn::Vec<Tag> (&rows)[kCount]) {
   }
 }
 
-// Transposes the 128-bit parts themselves.
-template <class Tag, size_t kCount>
-DYAD_INLINE void transpose_parts([[maybe_unused]] Tag tag, [[maybe_unused]] hn::Vec<Tag> (&rows)[kCount]) {
-  if constexpr (kCount == 2) {
-    const auto lower = hn::ConcatLowerLower(tag, rows[1], rows[0]);
-    rows[1] = hn::ConcatUpperUpper(tag, rows[1], rows[0]);
-    rows[0] = lower;
-  }
-#if HWY_TARGET <= HWY_AVX3
-  if constexpr (kCount == 4) {  // Highway has no shuffle of two registers' parts
-    constexpr int kEven = 0b10001000;
-    constexpr int kOdd = 0b11011101;
-    DYAD_UNROLL
-    for (int round = 0; round < 2; ++round) {
-      const hn::Vec<Tag> old[] = {rows[0], rows[1], rows[2], rows[3]};
-      rows[0].raw = _mm512_shuffle_i64x2(old[0].raw, old[1].raw, kEven);
-      rows[1].raw = _mm512_shuffle_i64x2(old[2].raw, old[3].raw, kEven);
-      rows[2].raw = _mm512_shuffle_i64x2(old[0].raw, old[1].raw, kOdd);
-      rows[3].raw = _mm512_shuffle_i64x2(old[2].raw, old[3].raw, kOdd);
-    }
-  }
-#endif
+// These transpose the 128-bit parts themselves. The form for four is in vector_avx512.h.
+template <class Tag>
+DYAD_INLINE void transpose_parts(Tag /*tag*/, hn::Vec<Tag> (& /*rows*/)[1]) {}
+template <class Tag>
+DYAD_INLINE void transpose_parts(Tag tag, hn::Vec<Tag> (&rows)[2]) {
+  const auto lower = hn::ConcatLowerLower(tag, rows[1], rows[0]);
+  rows[1] = hn::ConcatUpperUpper(tag, rows[1], rows[0]);
+  rows[0] = lower;
 }
 
 // Each line is read whole and once, since rows at a power-of-two pitch evict each other from L1.

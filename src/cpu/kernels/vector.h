@@ -109,8 +109,14 @@ struct Vector {
   DYAD_BINARY(operator&, And)
   DYAD_BINARY(operator|, Or)
   DYAD_BINARY(operator^, Xor)
+#if HWY_ARCH_X86
   DYAD_BINARY(min, Min)
   DYAD_BINARY(max, Max)
+#else
+  // Only x86's own instructions give their second argument on a tie or a NaN.
+  DYAD_INLINE friend Vector min(Vector a, Vector b) { return select(a < b, a, b); }
+  DYAD_INLINE friend Vector max(Vector a, Vector b) { return select(a > b, a, b); }
+#endif
 #undef DYAD_BINARY
 
 #define DYAD_UNARY(name, function) \

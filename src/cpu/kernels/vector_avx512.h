@@ -43,6 +43,29 @@ DYAD_INLINE Mask<4, N> unordered(Floats<N> a, Floats<N> b) {
   DYAD_PER_REGISTER(M, hn::Mask512<int32_t>{_mm512_cmp_ps_mask(a.reg[i].raw, b.reg[i].raw, _CMP_UNORD_Q)});
 }
 
+// This is for integer division.
+template <size_t N>
+  requires(N >= 8)
+DYAD_INLINE Vector<uint64_t, N> truncate_to_unsigned(Doubles<N> v) {
+  using Integers = Vector<uint64_t, N>;
+  DYAD_PER_REGISTER(Integers, hn::Vec512<uint64_t>{_mm512_cvttpd_epu64(v.reg[i].raw)});
+}
+
+// Transposes the 128-bit parts of four registers.
+template <class Tag>
+DYAD_INLINE void transpose_parts(Tag /*tag*/, hn::Vec<Tag> (&rows)[4]) {
+  constexpr int kEven = 0b10001000;
+  constexpr int kOdd = 0b11011101;
+  DYAD_UNROLL
+  for (int round = 0; round < 2; ++round) {
+    const hn::Vec<Tag> old[] = {rows[0], rows[1], rows[2], rows[3]};
+    rows[0].raw = _mm512_shuffle_i64x2(old[0].raw, old[1].raw, kEven);
+    rows[1].raw = _mm512_shuffle_i64x2(old[2].raw, old[3].raw, kEven);
+    rows[2].raw = _mm512_shuffle_i64x2(old[0].raw, old[1].raw, kOdd);
+    rows[3].raw = _mm512_shuffle_i64x2(old[2].raw, old[3].raw, kOdd);
+  }
+}
+
 // Good to 14 bits.
 DYAD_INLINE Floats<16> estimate_reciprocal(const Floats<16>& y) {
   DYAD_PER_REGISTER(Floats<16>, hn::Vec512<float>{_mm512_rcp14_ps(y.reg[i].raw)});

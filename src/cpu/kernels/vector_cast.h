@@ -5,6 +5,7 @@
 
 #include "cpu/kernels/vector_avx2.h"
 #include "cpu/kernels/vector_avx512.h"
+#include "cpu/kernels/vector_neon.h"
 
 namespace dyad::detail::cpu::DYAD_TARGET {
 
@@ -90,10 +91,8 @@ DYAD_INLINE Vector<U, N> cast_to_integer(Vector<T, N> v) {
     }
   } else if constexpr (std::is_signed_v<U>) {
     DYAD_PER_REGISTER(To, hn::ConvertTo(To::kTag, v.reg[i]));
-#if HWY_TARGET <= HWY_AVX3
-  } else if constexpr (sizeof(T) == 8 && N >= 8) {  // for integer division; Highway 1.0.3 lacks it
-    DYAD_PER_REGISTER(To, hn::Vec<typename To::Tag>{_mm512_cvttpd_epu64(v.reg[i].raw)});
-#endif
+  } else if constexpr (requires { truncate_to_unsigned(v); }) {
+    return truncate_to_unsigned(v);
   } else {
     constexpr double kTopBit = kTwoTo<8 * sizeof(U) - 1>;
     const auto high = v >= kTopBit;
@@ -143,7 +142,7 @@ DYAD_INLINE Vector<uint16_t, N> join_bfloat16s(Vector<float, N> v) {
   return (shift_right<16>(even) | (odd & 0xffff0000U)).template as<Vector<uint16_t, N>>();
 }
 
-// Both vector targets have F16C, with which Highway rounds to nearest even.
+// Every vector target has instructions for these, with which Highway rounds to nearest even.
 template <size_t N>
 DYAD_INLINE Vector<float, N> from_half(Vector<uint16_t, N> v) {
   using Wide = Vector<float, N>;

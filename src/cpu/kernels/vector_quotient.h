@@ -1,4 +1,4 @@
-// Integer division of Vectors, which x86 lacks. It goes through floats, and is exact.
+// Integer division of Vectors, which neither x86 nor NEON has. It goes through floats, and is exact.
 #pragma once
 
 #include <ops/math/long_quotient.h>

@@ -2,8 +2,6 @@
 // core, and sleeping, which costs nothing but takes tens of microseconds to end.
 #pragma once
 
-#include <ops/attributes.h>
-
 #include <linux/futex.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -12,18 +10,11 @@
 #include <chrono>
 #include <cstdint>
 
+#include "engine/processor.h"
+
 namespace dyad::detail::cpu {
 
 using Clock = std::chrono::steady_clock;
-
-// Tells the core that this is a spin loop, so that a sibling hyperthread gets its resources.
-inline void pause_core() {
-#if defined(__x86_64__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("isb");
-#endif
-}
 
 // Returns whether the condition came to hold within the time.
 template <class Condition>
