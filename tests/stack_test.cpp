@@ -87,6 +87,7 @@ TEST_CASE("no other kind of call needs much stack", "[engine][capped]") {
                                  second, std::array{formula.add_step(first, std::array{0, 1}), 0})});
   };
   const AnyFused plain = of_two_steps(OpId::Multiply, OpId::Add);
+  const AnyFused heavy = of_two_steps(OpId::Pow, OpId::LogPoissonLossFull);
   const AnyFused costly = of_two_steps(OpId::Pow, OpId::IGamma);
   const std::filesystem::path file =
       std::filesystem::temp_directory_path() / ("dyad-stack-" + std::to_string(getpid()) + ".npy");
@@ -103,6 +104,7 @@ TEST_CASE("no other kind of call needs much stack", "[engine][capped]") {
     CHECK(stack_bytes_of([&] { costly.run(inputs, std::array{&x}, {}); }) <= kMostStackBytes);
     const AnyArray row = x.select(0, 0);
     const std::array<ArrayOrNumber, 2> rows{row, row};
+    CHECK(stack_bytes_of([&] { heavy.run(rows, std::array{&row}, {}); }) <= kMostStackBytes);
     CHECK(stack_bytes_of([&] { costly.run(rows, std::array{&row}, {}); }) <= kMostStackBytes);
     CHECK(stack_bytes_of([&] { batch.run(); }) <= kMostStackBytes);
     CHECK(stack_bytes_of([&] { (void)narrow.copy(DType::Int32, Device::cpu()); }) <= kMostStackBytes);

@@ -101,7 +101,7 @@ class DYAD_EXPORT AnyArray {
   // Reverses the order of the axes.
   [[nodiscard]] AnyArray transposed() const;
   // Keeps the elements' C order. One extent may be -1. It throws where that would need a copy.
-  [[nodiscard]] AnyArray reshape(Extents shape) const;
+  [[nodiscard]] AnyArray reshape(Extents wanted) const;
 
   // Writes the source to these elements. It is converted, broadcast and moved between devices as needed.
   void assign(const ArrayOrNumber& source) const;

@@ -40,8 +40,8 @@ class View {
 
   // All of a span, a vector or the like.
   template <class Range>
-  // NOLINTNEXTLINE: converts like a span, and no View is a range
     requires kLends<Range>
+  // NOLINTNEXTLINE: converts like a span, and no View is a range
   View(Range&& elements, Device device = Device::cpu())
       : View(std::ranges::data(elements), {std::ranges::ssize(elements)}, device) {}
 

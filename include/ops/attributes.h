@@ -28,7 +28,7 @@
 #define DYAD_ABI v1
 
 // Declaring detail here makes each later `namespace dyad::detail` reopen the versioned one.
-namespace dyad::inline DYAD_ABI::detail {}
+namespace dyad::inline DYAD_ABI::detail {}  // namespace dyad::inline DYAD_ABI::detail
 
 // These state Dyad's own preconditions, and the sanitized builds check them. A caller's mistake is an Error.
 #if defined(DYAD_ASSERTIONS) && !defined(__CUDA_ARCH__)

@@ -29,7 +29,7 @@ Device Placement::device(std::optional<cudaStream_t> chosen) const {
     if (!chosen && device.stream() != first.stream() && !OwnedStream::owns(device))
       refuse("the arrays belong to different streams; order those streams, and pass the one to use");
   }
-  const cudaStream_t stream = chosen.value_or(first.stream());
+  auto* const stream = chosen.value_or(first.stream());
   for (const Device device : gpus_) {
     if (device.stream() == stream && OwnedStream::owns(device)) return device;
   }

@@ -9,7 +9,7 @@ namespace dyad::detail {
 std::string input_name(size_t index, size_t count);
 
 // Gives the size of a contiguous array, and refuses a shape that no array can have.
-size_t bytes_for(DType type, Extents shape);
+size_t bytes_for(DType type, Extents extents);
 
 // Allocates an array of the shape that the inputs broadcast to. It has Fortran order if some input does and
 // none has C order. A null input stands for a number.

@@ -20,8 +20,8 @@ class InputCopy {
 
   // Gives the address of the copy's element (0, ..., 0), which a copy of a range need not hold.
   [[nodiscard]] char* origin_in(void* storage) const {
-    return reinterpret_cast<char*>(reinterpret_cast<uintptr_t>(storage) -
-                                   skipped_bytes_);  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside the storage
+    return reinterpret_cast<char*>(reinterpret_cast<uintptr_t>(storage) - skipped_bytes_);
   }
 
   // This task copies the bits of its y, the input, to its z, the copy's origin.

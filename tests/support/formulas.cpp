@@ -225,11 +225,11 @@ void check_random_formulas(const Backend& backend, int trials) {
 void check_formula_batches(const Backend& backend) {
   Random random(12);
   const View rate = View::of(DType::Float32, {0.9}, {});
-  std::vector<TestFormula> formulas;
-  for (int i = 0; i < 600; ++i)
-    formulas.push_back(
-        i % 50 == 7 ? random_formula(random)
-                    : descent(random, {below(random, 3), below(random, i % 9 == 0 ? 9000 : 90)}, rate));
+  std::vector<TestFormula> formulas(600);
+  for (int i = 0; i < std::ssize(formulas); ++i)
+    formulas[i] = i % 50 == 7
+                      ? random_formula(random)
+                      : descent(random, {below(random, 3), below(random, i % 9 == 0 ? 9000 : 90)}, rate);
   std::vector<std::vector<View>> wanted(formulas.size());
   std::ranges::transform(formulas, wanted.begin(), wanted_outputs);
   run_as_batch(backend, formulas);

@@ -38,7 +38,7 @@ void call_class_on_gpu(const TableJob& job, const TableArguments& arguments, dim
                        cudaStream_t* stream);
 
 // Calls use(the same call for dyad.h), and throws if that gives a bad status.
-void call_c(const TableJob& job, const TableArguments& arguments,
+void call_c(const TableJob& job, const TableArguments& given,
             const std::function<int(const dyad_legacy_call&)>& use);
 
 using TableEngine = std::function<void(const TableJob&)>;

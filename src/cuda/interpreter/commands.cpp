@@ -120,8 +120,8 @@ class CommandWriter {
     plain.x_is_signed = params.x_is_signed;
     plain.y_is_signed = params.y_is_signed;
     plain.extra_is_signed = params.extra_is_signed;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison, cert-exp42-c, cert-flp37-c): the padding is zero
     auto same = std::ranges::find_if(commands_.params, [&](const Params& other) {
+      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison, cert-exp42-c, cert-flp37-c): padding is zero
       return std::memcmp(&other, &plain, sizeof plain) == 0;
     });
     if (same == commands_.params.end()) same = commands_.params.insert(same, plain);
