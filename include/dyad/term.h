@@ -35,7 +35,7 @@ class Term {
  private:
   friend detail::Access;
 
-  explicit Term(const detail::AnyTerm& any) : any_(any) {}
+  explicit Term(detail::AnyTerm any) : any_(std::move(any)) {}
 
   detail::AnyTerm any_;
 };

@@ -23,12 +23,12 @@
 #define DYAD_EXPORT __attribute__((visibility("default")))
 
 // This name is part of every exported C++ symbol. It must change when a release changes a struct or a
-// function that a caller's binary has compiled in, so that an older binary fails to load instead of
-// misbehaving.
+// function that callers have compiled in, so that an older binary fails to load instead of misbehaving.
 #define DYAD_ABI v1
 
 // Declaring detail here makes each later `namespace dyad::detail` reopen the versioned one.
-namespace dyad::inline DYAD_ABI::detail {}  // namespace dyad::inline DYAD_ABI::detail
+// NOLINTNEXTLINE(modernize-concat-nested-namespaces): they are already
+namespace dyad::inline DYAD_ABI::detail {}
 
 // These state Dyad's own preconditions, and the sanitized builds check them. A caller's mistake is an Error.
 #if defined(DYAD_ASSERTIONS) && !defined(__CUDA_ARCH__)

@@ -45,9 +45,11 @@ template <class X, class Y>
 concept OperandPair =
     ArrayOperands<X, Y> || TermOperands<X, Y> || ContainerOperand<X, Y> || CapturedArray<X, Y>;
 
-// An operator on two containers is the standard library's, even where Dyad's names are in scope.
+// An operator on two containers is the standard library's, even where Dyad's names are in scope. The
+// nesting makes this one constraint, or Clang runs out of memory as it ranks == against its reversed twin.
 template <class X, class Y>
-concept OperatorPair = OperandPair<X, Y> && (ArrayLike<X> || ArrayLike<Y> || TermOperands<X, Y>);
+concept OperatorPair =
+    requires { requires OperandPair<X, Y> && (ArrayLike<X> || ArrayLike<Y> || TermOperands<X, Y>); };
 
 template <class Enum>
 concept OpNumber = std::is_same_v<Enum, sd::pairwise::Ops> || std::is_same_v<Enum, sd::pairwise::IntOps> ||
