@@ -148,6 +148,13 @@ TEST_CASE("tiles cover the array, and fit the shared memory of a kernel that pla
   }
 }
 
+TEST_CASE("a tile's loop stays on a constant's first pack, in whichever place the op takes it") {
+  const Schedule schedule =
+      GpuCall(dense({5000}), dense({}), dense({5000}), kOp<OpId::ReversePow>).schedule();
+  CHECK(schedule.cell_mask[kX] == 0);
+  CHECK(schedule.cell_mask[kY] == ~0U);
+}
+
 TEST_CASE("a large transpose gets square tiles") {
   const Schedule schedule =
       GpuCall(dense({4096, 4096}), dense({4096, 4096}, 'f'), dense({4096, 4096})).schedule();

@@ -52,13 +52,9 @@ DYAD_DEVICE void run_op_on_tile(const Schedule& schedule, const TileShape& shape
   constexpr unsigned kPack = Compute::kPack;
   const unsigned first = threadIdx.x * kPack;
   if (shape.run(first) <= 0) return;
-  // Every pack of a constant is its first. The loops would otherwise work these masks out in each round.
-  const auto mask_of = [&](int input) {
-    return opaque(schedule.port[input].layout == LayoutClass::Constant ? 0 : ~0U);
-  };
-  const unsigned mask[] = {mask_of(kX), mask_of(kY)};
   const auto load = [&]<class T>(int input, unsigned cell, T /*type*/) {
-    return load_chunk<kPack * sizeof(T)>(buffer_of(schedule.port[input]) + (cell & mask[input]) * sizeof(T));
+    const unsigned offset = (cell & schedule.cell_mask[input]) * sizeof(T);
+    return load_chunk<kPack * sizeof(T)>(buffer_of(schedule.port[input]) + offset);
   };
   const auto xs = [&](unsigned cell) { return load(kX, cell, typename Compute::X{}); };
   const auto ys = [&](unsigned cell) { return load(kY, cell, typename Compute::Y{}); };

@@ -86,6 +86,9 @@ struct Tiling {
 struct Schedule : Tiling {
   OperandLayout port[kOperandCount];  // in the op's order
   KernelOp op;
+  // Each input's is 0 for a constant, whose every pack is its first. A loop reads it here, which takes no
+  // register.
+  uint32_t cell_mask[2];
   uint32_t shared_bytes;
   uint8_t log2_result_size;  // before any conversion to z's type
   bool adapts;               // an input is transposed or converts
@@ -231,6 +234,7 @@ DYAD_INLINE Fault make_schedule(const KernelCall& call, const Plan& plan, Schedu
     if (port.layout == LayoutClass::Transposed && !schedule.tiled) port.layout = LayoutClass::Straight;
     schedule.has_aligned_tiles =
         schedule.has_aligned_tiles && has_aligned_tiles(plan.axes[call.operand[i].given_as], port, schedule);
+    schedule.cell_mask[i] = port.layout == LayoutClass::Constant ? 0 : ~0U;
     port.shared_offset = used_bytes;
     used_bytes += port.layout == LayoutClass::Constant
                       ? kConstantBytes
