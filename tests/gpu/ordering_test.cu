@@ -32,6 +32,13 @@ __global__ void write_word(int64_t* word, int64_t value) {
   *word = value;
 }
 
+template <class... Arguments>
+void launch(void (*kernel)(Arguments...), unsigned blocks, unsigned threads, const Stream& stream,
+            Arguments... arguments) {
+  void* addresses[] = {static_cast<void*>(&arguments)...};
+  require_cuda(cudaLaunchKernel(kernel, blocks, threads, addresses, 0, stream.get()));
+}
+
 class Chain {
  public:
   // Each link adds 1 to every element, except that a copy adds nothing.
@@ -135,12 +142,12 @@ class Chain {
   }
 
   void add_foreign(const Stream& on) {
-    add_one<<<64, 256, 0, on.get()>>>(reinterpret_cast<int*>(from_.get()), reinterpret_cast<int*>(to_.get()),
-                                      length_);
+    launch(add_one, 64, 256, on, reinterpret_cast<const int*>(from_.get()), reinterpret_cast<int*>(to_.get()),
+           length_);
   }
 
   void set_length(int64_t length) {
-    write_word<<<1, 1, 0, stream.get()>>>(reinterpret_cast<int64_t*>(device_info_.get()) + 1, length);
+    launch(write_word, 1, 1, stream, reinterpret_cast<int64_t*>(device_info_.get()) + 1, length);
   }
 
   void order(const Stream& earlier, const Stream& later) {

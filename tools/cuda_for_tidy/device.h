@@ -11,7 +11,7 @@
 #define __launch_bounds__(...)
 
 extern const uint3 threadIdx, blockIdx;
-extern const dim3 gridDim;
+extern const dim3 gridDim, blockDim;
 
 using std::min;
 void __syncthreads();
@@ -21,6 +21,15 @@ unsigned __umulhi(unsigned, unsigned);
 unsigned long long __umul64hi(unsigned long long, unsigned long long);
 unsigned __funnelshift_r(unsigned, unsigned, unsigned);
 int __ffs(unsigned);
-unsigned atomicInc(unsigned*, unsigned);
+int __popc(unsigned);
+void __syncwarp();
+int __syncthreads_and(int);
+unsigned __ballot_sync(unsigned, int);
+template <class T>
+T __shfl_sync(unsigned, T, int, int = 32);
+template <class T>
+T __shfl_xor_sync(unsigned, T, int, int = 32);
+long long clock64();
+unsigned atomicOr(unsigned*, unsigned);
 int atomicAdd(int*, int);
 unsigned long long atomicCAS(unsigned long long*, unsigned long long, unsigned long long);

@@ -78,8 +78,8 @@ DYAD_DEVICE void run_op_on_tile(const Schedule& schedule, const TileShape& shape
     Compute::template visit_op<OpSet::All>(op.choice, op.params, xs(0), ys(0), loop);
   } else {
     loop(UnsignedOfSize<sizeof(typename Compute::Z)>{}, [&](Chunk x, Chunk y, int count) {
-      return op.set == OpSet::Light ? Compute::template apply<OpSet::Light>(op, x, y, count)
-                                    : Compute::template apply<OpSet::Heavy>(op, x, y, count);
+      if (op.set == OpSet::Light) return Compute::template apply<OpSet::Light>(op, x, y, count);
+      return Compute::template apply<OpSet::Heavy>(op, x, y, count);
     });
   }
 }

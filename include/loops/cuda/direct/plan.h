@@ -94,10 +94,10 @@ struct DirectPlan {
 
 // The pack of an operand that is wider than the op's type would not fit a chunk.
 DYAD_INLINE bool packs_fit_chunks(const KernelCall& call) {
-  for (const KernelOperand& operand : call.operand) {  // NOLINT(readability-use-anyofallof): the GPU runs it
-    if (log2_size_of(operand.type) > operand.log2_size_in_op) return false;
-  }
-  return true;
+  bool fit = true;
+  for (const KernelOperand& operand : call.operand)
+    fit = fit && log2_size_of(operand.type) <= operand.log2_size_in_op;
+  return fit;
 }
 
 }  // namespace dyad::detail::gpu

@@ -84,7 +84,7 @@ class DirectAccess {
   }
 
   DYAD_DEVICE char* address(int offset) const {
-    return &in_global<char>(reinterpret_cast<char*>(operand_.data) + offset);
+    return &in_global<char>(ieee::bit_cast<char*>(operand_.data) + offset);
   }
 
   DYAD_DEVICE bool is_whole() const { return position_ + kPack <= plan_.length; }
