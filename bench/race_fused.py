@@ -1,165 +1,201 @@
 #!/usr/bin/env python3
-"""Races fused and batched calls against Dyad's single calls, and against numexpr or PyTorch if installed."""
+"""Races whole formulas against PyTorch's own kernels, and the one-operand ops against NumPy and PyTorch.
+
+Every engine reads the same float32 tensors, and is called from Python. It needs PyTorch and NumPy.
+"""
 
 import argparse
-import importlib
-import importlib.util
+import itertools
+import math
 import os
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import dyad
 import numpy as np
-from binding import Array, Call, Dyad, Step, median_seconds
+import torch
+from timing import Call, median_seconds
 
-Expression = Callable[..., Any]
-OP_NUMBERS = {"+": 0, "-": 6, "*": 3, "/": 2, "**": 4}
+Tensor = Any
+Shape = tuple[int, ...]
+Race = tuple[str, dict[str, Call]]  # a label, and each engine's call
 
-
-def normalize(x: Any, mean: Any, std: Any, w: Any, b: Any) -> Any:
-    return (x - mean) / std * w + b
-
-
-def two_products(a: Any, b: Any, c: Any, d: Any) -> Any:
-    return a * b + c * d
-
-
-def adam(p: Any, g: Any, m: Any, v: Any) -> Any:
-    return p - (m * 0.9 + g * 0.1) * 0.001 / ((v * 0.999 + g * g * 0.001) ** 0.5 + 1e-8)
+RATE, BETA1, BETA2, EPSILON, DECAY = 1e-3, 0.9, 0.999, 1e-8, 0.01
+GPT2_BLOCK: list[Shape] = [(768,), (768,), (768, 2304), (2304,), (768, 768), (768,)]
+GPT2_BLOCK += [(768,), (768,), (768, 3072), (3072,), (3072, 768), (768,)]
+GPT2_SMALL: list[Shape] = [(50257, 768), (1024, 768), *GPT2_BLOCK * 12, (768,), (768,)]
+ACTIVATION_SHAPES: list[Shape] = [(2, 128, 3072), (1 << 24,)]
 
 
-class Term:
-    """An expression's tree. A leaf holds an input, or a number as a float32 array."""
-
-    def __init__(self, leaf: Array = None, symbol: str = "", operands: tuple["Term", ...] = ()) -> None:
-        self.leaf, self.symbol, self.operands = leaf, symbol, operands
-
-    def _with(self, symbol: str, other: "Term | float") -> "Term":
-        return Term(
-            None, symbol, (self, other if isinstance(other, Term) else Term(np.array(other, np.float32)))
-        )
-
-    def __add__(self, other: "Term | float") -> "Term":
-        return self._with("+", other)
-
-    def __sub__(self, other: "Term | float") -> "Term":
-        return self._with("-", other)
-
-    def __mul__(self, other: "Term | float") -> "Term":
-        return self._with("*", other)
-
-    def __truediv__(self, other: "Term | float") -> "Term":
-        return self._with("/", other)
-
-    def __pow__(self, other: float) -> "Term":
-        return self._with("**", other)
-
-    def nodes(self) -> list["Term"]:
-        """Each once, after its operands."""
-        return list(dict.fromkeys([*(node for operand in self.operands for node in operand.nodes()), self]))
+def require_close(label: str, got: Tensor, wanted: Tensor) -> None:
+    if not torch.allclose(got, wanted, rtol=1e-5, atol=1e-6):
+        raise SystemExit(f"{label}: Dyad's result differs from PyTorch's")
 
 
-def bind_fused(dyad: Dyad, tree: Term, z: Array) -> Call:
-    values = sorted(tree.nodes(), key=lambda node: bool(node.operands))
-    steps = [Step(0, OP_NUMBERS[n.symbol], *map(values.index, n.operands)) for n in values if n.operands]
-    return dyad.fused([node.leaf for node in values if not node.operands], steps, z)
+@dyad.fuse
+def adamw(p: Any, m: Any, v: Any, g: Any, step_size: Any, correction: Any) -> Any:
+    m = m * BETA1 + g * (1 - BETA1)
+    v = v * BETA2 + g * g * (1 - BETA2)
+    return p * (1 - RATE * DECAY) - step_size * m / (dyad.sqrt(v) * correction + EPSILON), m, v
 
 
-def bind_steps(dyad: Dyad, tree: Term, z: Array) -> Call:
-    """Each step writes over an earlier step's result where it can, and nothing is allocated in a run."""
-    calls: list[Call] = []
-    arrays: dict[Term, Array] = {}
+def adamw_race(label: str, shapes: Sequence[Shape], device: str) -> Race:
+    """Dyad gets new numbers at each step. PyTorch's step counts are not advanced, which spares it a call."""
+    gs = [torch.randn(shape, device=device) for shape in shapes]
+    ps, ms, vs = ([torch.full_like(g, start) for g in gs] for start in (1, 0, 0))
+    steps = itertools.count(1)
+    counts = [torch.ones((), device=device) for _ in shapes]
 
-    def add(node: Term, out: Array) -> Array:
-        if not node.operands:
-            return node.leaf
-        x, y = node.operands
-        arrays[node] = out = z.copy() if out is None else out
-        operands = [add(x, out), add(y, None if x.operands else out), out]
-        calls.append(dyad.op(0, OP_NUMBERS[node.symbol], operands))
-        return out
+    def with_dyad() -> None:
+        t = next(steps)
+        numbers = RATE / (1 - BETA1**t), 1 / math.sqrt(1 - BETA2**t)
+        if len(shapes) == 1:
+            adamw(ps[0], ms[0], vs[0], gs[0], *numbers, out=(ps[0], ms[0], vs[0]))
+        else:
+            adamw.batch(ps, ms, vs, gs, *numbers, out=(ps, ms, vs))
 
-    add(tree, z)
-    return lambda: ([call() for call in calls], arrays)
+    def with_torch(p: list[Tensor] = ps, m: list[Tensor] = ms, v: list[Tensor] = vs) -> None:
+        torch._fused_adamw_(
+            p, gs, m, v, [], counts,
+            lr=RATE, beta1=BETA1, beta2=BETA2, weight_decay=DECAY, eps=EPSILON, amsgrad=False, maximize=False,
+        )  # fmt: skip
 
-
-def bind_numexpr(tree: Term, z: Array, threads: int) -> Call:
-    numexpr = importlib.import_module("numexpr")
-    numexpr.set_num_threads(threads)
-    names = {node: f"v{i}" for i, node in enumerate(tree.nodes()) if not node.operands}
-
-    def text(node: Term) -> str:
-        if node.symbol == "**" and node.operands[1].leaf == 0.5:
-            return f"sqrt({text(node.operands[0])})"
-        return names.get(node) or f"({f' {node.symbol} '.join(map(text, node.operands))})"
-
-    source, variables = text(tree), {name: node.leaf for node, name in names.items()}
-    return lambda: numexpr.evaluate(source, variables, out=z)
+    copies = [[tensor.clone() for tensor in tensors] for tensors in (ps, ms, vs)]
+    with_torch(*copies)
+    with_dyad()
+    for got, wanted in zip(ps + ms + vs, itertools.chain(*copies), strict=True):
+        require_close(label, got, wanted)
+    return label, {"dyad": with_dyad, "_fused_adamw_": with_torch}
 
 
-def bind_compiled(torch: Any, expression: Expression, inputs: list[Array], z: Array) -> Call:
-    tensors = [torch.from_dlpack(array) for array in (z, *inputs)]
-    compiled = torch.compile(lambda out, *rest: out.copy_(expression(*rest)), dynamic=False)
-    return lambda: compiled(*tensors)
+def adamw_races(device: str) -> Iterator[Race]:
+    if device == "cuda":
+        yield adamw_race(f"GPT-2 small, {len(GPT2_SMALL)} parameters", GPT2_SMALL, device)
+    else:
+        yield from (adamw_race(f"10^{power}", [(10**power,)], device) for power in (3, 5, 7))
 
 
-def report(name: str, seconds: dict[str, float], more: str = "") -> None:
-    own = next(iter(seconds.values()))
-    print(
-        f"{name}: " + ", ".join(f"{k} {t * 1e6:.0f} us ({t / own:.2f}x)" for k, t in seconds.items()) + more
+# Each of these takes dyad or torch as `xp`.
+
+
+def gelu(xp: Any, x: Any) -> Any:
+    return 0.5 * x * (1 + xp.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x)))
+
+
+def gated_silu(xp: Any, x: Any, gate: Any) -> Any:
+    return x * xp.sigmoid(x) * gate
+
+
+def masked_scale(xp: Any, x: Any, mask: Any) -> Any:
+    return xp.where(mask, x * 0.125, -math.inf)
+
+
+# These use PyTorch's hand-written kernels, where it has one for more than a step.
+BUILT_IN: dict[Callable[..., Any], Callable[..., Any]] = {
+    gelu: lambda x: torch.nn.functional.gelu(x, approximate="tanh"),
+    gated_silu: lambda x, gate: torch.nn.functional.silu(x) * gate,
+}
+
+
+def activation_race(formula: Callable[..., Any], shape: Shape, inputs: Sequence[Tensor]) -> Race:
+    """Each engine allocates its result, except in the column for out=."""
+    label = f"{formula.__name__} {shape}"
+    fused = dyad.fuse(lambda *terms: formula(dyad, *terms))
+    out = fused(*inputs)
+    require_close(label, out, formula(torch, *inputs))
+    calls: dict[str, Call] = {
+        "dyad": lambda: fused(*inputs),
+        "dyad, out=": lambda: fused(*inputs, out=out),
+        "eager": lambda: formula(torch, *inputs),
+    }
+    if formula in BUILT_IN:
+        calls["built in"] = lambda: BUILT_IN[formula](*inputs)
+    if out.is_cuda:
+        compiled = torch.compile(formula, dynamic=False)
+        calls["torch.compile"] = lambda: compiled(torch, *inputs)
+    return label, calls
+
+
+def activation_races(device: str) -> Iterator[Race]:
+    for shape in ACTIVATION_SHAPES:
+        x, gate = torch.randn(shape, device=device), torch.randn(shape, device=device)
+        yield activation_race(gelu, shape, [x])
+        yield activation_race(gated_silu, shape, [x, gate])
+        yield activation_race(masked_scale, shape, [x, gate > 0])
+
+
+def one_operand_race(name: str, x: Tensor) -> Race:
+    label = f"{name} 10^{round(math.log10(x.numel()))}"
+    own, theirs = getattr(dyad, name), getattr(torch, name)
+    out = own(x)
+    require_close(label, out, theirs(x))
+    calls: dict[str, Call] = {"dyad": lambda: own(x, out=out), "torch": lambda: theirs(x, out=out)}
+    if not x.is_cuda and hasattr(np, name):
+        ufunc, array, out_array = getattr(np, name), x.numpy(), out.numpy()
+        calls["numpy"] = lambda: ufunc(array, out=out_array)
+    return label, calls
+
+
+def one_operand_races(device: str) -> Iterator[Race]:
+    for size in (10**5, 10**7):
+        x = torch.empty(size, device=device).uniform_(-5, 5)
+        for name in ("exp", "log", "tanh", "erf", "sin", "cos"):
+            yield one_operand_race(name, x.abs() + 0.01 if name == "log" else x)
+
+
+def batch_races(device: str) -> Iterator[Race]:
+    xs, ys = ([torch.ones(1000, device=device) for _ in range(1000)] for _ in range(2))
+    add = dyad.fuse(lambda x, y: x + y)
+    x_views, y_views = ([dyad.asarray(tensor) for tensor in tensors] for tensors in (xs, ys))
+    yield (
+        "1000 adds of 1000",
+        {
+            "dyad": lambda: add.batch(xs, ys, out=xs),
+            "dyad, on views": lambda: add.batch(x_views, y_views, out=x_views),
+            "one call each": lambda: [dyad.add(x, y, out=x) for x, y in zip(xs, ys, strict=True)],
+            "_foreach_add_": lambda: torch._foreach_add_(xs, ys),
+        },
     )
 
 
-def race_batch(dyad: Dyad, xp: Any, torch: Any, wait: Call) -> None:
-    xs, ys = ([xp.ones(1000, "float32") for _ in range(1000)] for _ in range(2))
-    items = list(zip(xs, ys, xs, strict=True))
-    singles = [dyad.op(0, 0, item) for item in items]
-    calls: dict[str, Call] = {
-        "batch": dyad.batch(0, 0, items),
-        "one call each": lambda: [c() for c in singles],
-    }
-    if torch:
-        tensors = [[torch.from_dlpack(array) for array in arrays] for arrays in (xs, ys)]
-        calls["torch._foreach_add_"] = lambda: torch._foreach_add_(*tensors)
-    report("1000 adds of 1000 floats", median_seconds(calls, wait))
+GROUPS = {
+    "adamw": adamw_races,
+    "activations": activation_races,
+    "one-operand": one_operand_races,
+    "batch": batch_races,
+}
+
+
+def report(group: str, rows: dict[str, dict[str, float]]) -> None:
+    """Beside each time is its ratio to Dyad's, so Dyad wins where that is over 1."""
+    engines = list(dict.fromkeys(engine for row in rows.values() for engine in row))
+    print(f"| {group}, us a call | {' | '.join(engines)} |\n{'|---' * (len(engines) + 1)}|")
+    for label, row in rows.items():
+        cells = {engine: f"{t * 1e6:.1f} ({t / row['dyad']:.2f}x)" for engine, t in row.items()}
+        cells["dyad"] = f"{row['dyad'] * 1e6:.1f}"
+        print(f"| {label} | {' | '.join(cells.get(engine, '-') for engine in engines)} |")
+    print(flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--library", type=Path, required=True, help="the path of libdyad.so")
-    parser.add_argument("--side", type=int, help="of the arrays; by default 4096, or 8192 with --cuda")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--cuda", action="store_true", help="race on the GPU; it needs CuPy")
+    parser.add_argument("--cuda", action="store_true", help="race on the GPU")
+    parser.add_argument("--only", choices=GROUPS, help="race one group")
     options = parser.parse_args()
 
-    dyad = Dyad(options.library, options.cuda, options.threads)
-    xp = importlib.import_module("cupy") if options.cuda else np
-    torch = importlib.import_module("torch") if importlib.util.find_spec("torch") else None
-    wait: Call = xp.cuda.runtime.deviceSynchronize if options.cuda else lambda: None
-    n = options.side or (8192 if options.cuda else 4096)
-    whole, column, row = (n, n), (n, 1), (n,)
-
-    for expression, shapes in (
-        (normalize, [whole, column, column, row, row]),
-        (two_products, [whole] * 4),
-        (adam, [whole] * 4),
-    ):
-        inputs = [xp.random.uniform(1, 2, shape).astype("float32") for shape in shapes]
-        z, stepped, summed = (xp.zeros(whole, "float32") for _ in range(3))
-        tree = expression(*map(Term, inputs))
-        calls = {"fused": bind_fused(dyad, tree, z), "step by step": bind_steps(dyad, tree, stepped)}
-        if not xp.array_equal(z, stepped) or not xp.allclose(z, expression(*inputs), atol=1e-6):
-            raise SystemExit(f"{expression.__name__}: the fused result is wrong")
-        if options.cuda and torch:
-            calls["torch.compile"] = bind_compiled(torch, expression, inputs, z)
-        elif not options.cuda and importlib.util.find_spec("numexpr"):
-            calls["numexpr"] = bind_numexpr(tree, z, options.threads)
-        calls["add"] = dyad.op(0, 0, [inputs[0], stepped, summed])
-        seconds = median_seconds(calls, wait)
-        rate = sum(array.nbytes for array in (z, *inputs)) / seconds["fused"]
-        share = rate / (3 * z.nbytes / seconds.pop("add"))
-        report(expression.__name__, seconds, f"; {rate / 1e9:.0f} GB/s, {share:.0%} of a dense add's")
-    race_batch(dyad, xp, torch, wait)
+    torch.manual_seed(1)
+    torch.set_num_threads(options.threads)
+    dyad.set_threads(options.threads)
+    device = "cuda" if options.cuda else "cpu"
+    wait: Call = torch.cuda.synchronize if options.cuda else lambda: None
+    hardware = (
+        torch.cuda.get_device_name() if options.cuda else f"{dyad.cpu_target()}, {options.threads} threads"
+    )
+    print(f"{hardware}; PyTorch {torch.__version__}, NumPy {np.__version__}\n")
+    for group, races in GROUPS.items():
+        if options.only in (None, group):
+            report(group, {label: median_seconds(calls, wait) for label, calls in races(device)})
 
 
 if __name__ == "__main__":

@@ -73,8 +73,9 @@ dyad_require_cuda_20(dyad_options)
 target_include_directories(dyad_options INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(dyad_options INTERFACE DYAD_HAS_CUDA=$<BOOL:${DYAD_HAS_CUDA}>
                            $<$<BOOL:${DYAD_SANITIZE}>:DYAD_ASSERTIONS>)
+set(dyad_warnings -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-psabi)
 target_compile_options(dyad_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wconversion;-Wno-sign-conversion;-Wno-psabi>"
+  "$<$<COMPILE_LANGUAGE:CXX>:${dyad_warnings}>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${DYAD_WERROR}>>:-Werror>"
   "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${DYAD_WERROR}>>:--Werror=all-warnings>")
 

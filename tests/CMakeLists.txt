@@ -113,6 +113,10 @@ if(PROJECT_IS_TOP_LEVEL)
     add_test(NAME ${example}
              COMMAND ${here}/check_example.sh ${PROJECT_SOURCE_DIR}/examples/${example}.cpp $<TARGET_FILE:${example}>)
   endforeach()
+  set(DYAD_TEST_PYTHON "" CACHE STRING "The Python to test the wheel with. That test downloads packages")
+  if(DYAD_TEST_PYTHON)
+    add_test(NAME python COMMAND ${here}/check_wheel.sh ${DYAD_TEST_PYTHON} ${PROJECT_BINARY_DIR})
+  endif()
   add_test(NAME released COMMAND ${here}/check_released.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
   set_tests_properties(released PROPERTIES SKIP_RETURN_CODE 77)
   add_test(NAME package COMMAND ${here}/check_package.sh ${PROJECT_BINARY_DIR} -G ${CMAKE_GENERATOR}

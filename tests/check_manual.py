@@ -18,6 +18,7 @@ SOURCES = {
     "cmake": ["examples/CMakeLists.txt", "examples/fetched/CMakeLists.txt"],
     "xml": ["examples/java/**/pom.xml"],
     "groovy": ["examples/java/gradle/build.gradle"],
+    "python": ["examples/python/*.py"],
     "java": ["examples/java/**/*.java"],
 }
 

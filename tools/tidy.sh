@@ -13,6 +13,7 @@ group_of() {
   src/array/* | src/npy/*) echo array ;;
   src/*) echo engine ;;
   java/*) echo java ;;
+  python/*) echo python ;;
   tests/gpu/*) echo gpu_tests ;;
   tests/unit/*) echo unit_tests ;;
   tests/*/*) echo test_support ;;
@@ -43,6 +44,10 @@ tidy_group() {
   java/*)
     jdk=$(dirname "$(realpath "$(command -v javac)")")/..
     flags+=(-isystem "$jdk/include" -isystem "$jdk/include/linux")
+    ;;
+  python/*)
+    flags+=(-isystem "$(build/python/bin/python -m nanobind --include_dir)")
+    flags+=(-isystem "$(build/python/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')")
     ;;
   esac
   for other in "${@:2}"; do flags+=(-include "$other"); done

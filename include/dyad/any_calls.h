@@ -16,6 +16,16 @@ class Graph;
 class FormulaCache;
 }  // namespace detail
 
+// Lets a caller supply the memory of a call's new results, once the call knows their types and shape.
+class ResultAllocator {
+ public:
+  // Gives an array of this type and shape. The order is the one that suits the inputs, and is only advice.
+  virtual AnyArray allocate(DType type, Extents shape, Order order) = 0;
+
+ protected:
+  ~ResultAllocator() = default;
+};
+
 struct CallOptions {
   std::span<const double> extras{};
   // A call on a GPU goes to this stream, or else to the arrays' own.
@@ -24,6 +34,8 @@ struct CallOptions {
   DType type = DType::None;
   // A new result is on this device, or else where the call runs.
   std::optional<Device> device{};
+  // If there is one, a new result comes from it instead.
+  ResultAllocator* allocator = nullptr;
 };
 
 // Returns op(x, y) as a new array, of the shape that x and y broadcast to.

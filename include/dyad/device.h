@@ -36,6 +36,11 @@ class Device {
 
   // Waits for the stream's work.
   DYAD_EXPORT void synchronize() const;
+  // Makes the stream's later work wait for what another stream of this GPU has queued so far. A graph cannot
+  // wait for work outside it, so if only this stream is being captured, it does nothing and returns false.
+  [[nodiscard]] DYAD_EXPORT bool wait_for(cudaStream_t earlier) const;
+  // Gives the ordinal that kCurrent now stands for.
+  DYAD_EXPORT static int current_gpu();
 
  private:
   friend detail::OwnedStream;

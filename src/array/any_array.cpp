@@ -28,8 +28,9 @@ AnyArray::AnyArray(const void* data, const Layout& layout, Device device, Owner 
       type_(layout.type),
       is_contiguous_(is_dense(layout.shape, layout.strides.data(), 'c')),
       device_(device),
-      info_(make_shape_info(layout.type, layout.shape, layout.strides.data())),
-      owner_(std::move(owner)) {}
+      owner_(std::move(owner)) {
+  write_shape_info(layout.type, layout.shape, layout.strides.data(), info_);
+}
 
 AnyArray AnyArray::empty(DType type, Extents shape, Device device, Order order) {
   require_element_type(type);
@@ -59,8 +60,9 @@ AnyArray AnyArray::view(const void* data, DType type, Extents shape, Extents str
     refuse(fmt::format("the shape {} and the strides {} differ in rank", shape_text(shape),
                        shape_text(strides)));
   require_rank(std::ssize(shape));
-  return from_shape_info(data, type, make_shape_info(type, shape, strides.data()).data(), device,
-                         std::move(owner));
+  ShapeInfo info;
+  write_shape_info(type, shape, strides.data(), info);
+  return from_shape_info(data, type, info.data(), device, std::move(owner));
 }
 
 AnyArray AnyArray::from_shape_info(const void* data, DType type, const int64_t* shape_info, Device device,

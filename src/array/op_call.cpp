@@ -64,9 +64,9 @@ void run_op(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const 
 
 // The arrays already know that they are contiguous, so the engine's shortcut need not read their shape infos.
 // It takes only calls of one type, which cannot truncate.
-[[gnu::always_inline]] inline bool try_flat(OpId op, const AnyArray& x, const AnyArray& y,
-                                            const AnyArray& z) {
-  return static_cast<int>(op) < kOpCount && op_of(op).arity == 2 && z.size() > 0 && is_flat_on_host(z) &&
+[[gnu::always_inline]] inline bool try_flat(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z,
+                                            int arity = 2) {
+  return static_cast<int>(op) < kOpCount && op_of(op).arity == arity && z.size() > 0 && is_flat_on_host(z) &&
          is_flat_like(x, z) && is_flat_like(y, z) &&
          cpu::try_row(op, {x.type(), y.type(), z.type()}, {x.data(), y.data(), z.data()}, false, false, 0,
                       static_cast<uint64_t>(z.size()));
@@ -103,6 +103,7 @@ AnyArray detail::apply_checked(const Op& op, const ArrayOrNumber& x, const Array
 
 void detail::apply_checked(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
                            const CallOptions& options) {
+  if (x.array != nullptr && try_flat(op.id, *x.array, *x.array, z, 1)) return;
   run_op(op, x, y, z, check_call(op, x, y, z, !options.extras.empty()), options);
 }
 

@@ -66,9 +66,11 @@ AnyArray allocate_result(DType type, std::span<const AnyArray* const> inputs, co
       ++axis;
     }
   }
+  const Extents extents = std::span(shape).last(rank);
+  const Order order = has_f && !has_c ? Order::Fortran : Order::C;
+  if (options.allocator != nullptr) return options.allocator->allocate(type, extents, order);
   const Device device = options.device ? *options.device : placement.device(options.stream);
-  return AnyArray::empty(type, std::span(shape).last(rank), device,
-                         has_f && !has_c ? Order::Fortran : Order::C);
+  return AnyArray::empty(type, extents, device, order);
 }
 
 }  // namespace dyad::detail

@@ -4,6 +4,7 @@
 #include "cuda/execute.h"
 #include "cuda/fused.h"
 #include "cuda/memory.h"
+#include "cuda/runtime.h"
 #include "cuda/streams.h"
 #include "cuda/tads.h"
 
@@ -51,6 +52,7 @@ void destroy_stream(cudaStream_t /*stream*/, int /*ordinal*/) noexcept {}
 void order_streams(cudaStream_t /*earlier*/, cudaStream_t /*later*/) { report_absence(); }
 cudaStream_t anchor_stream(int /*anchor*/) { report_absence(); }
 bool is_capturing(cudaStream_t /*stream*/) { report_absence(); }
+int current_device() { report_absence(); }
 
 DeviceScope::DeviceScope(int /*ordinal*/) { report_absence(); }
 DeviceScope::~DeviceScope() = default;

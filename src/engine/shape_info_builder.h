@@ -48,16 +48,22 @@ inline bool is_dense(Extents extents, const int64_t* strides, char order) {
   return true;
 }
 
-inline ShapeInfo make_shape_info(DType type, Extents extents, const int64_t* strides) {
+// Writes only the words that the rank needs. Clearing the others would take longer than that.
+inline void write_shape_info(DType type, Extents extents, const int64_t* strides, ShapeInfo& info) {
   const size_t rank = extents.size();
   DYAD_ASSERT(rank <= kMaxRank);
   const bool c_order = is_dense(extents, strides, 'c');
   const bool f_order = !c_order && is_dense(extents, strides, 'f');
-  ShapeInfo info{static_cast<int64_t>(rank)};
+  info[0] = static_cast<int64_t>(rank);
   int64_t* word = std::copy_n(strides, rank, std::copy(extents.begin(), extents.end(), &info[1]));
   word[0] = shape_info_bits(type) | (std::ranges::count(extents, 0) > 0 ? kEmptyBit : 0);
   word[1] = c_order || f_order ? 1 : 0;
   word[2] = f_order ? 'f' : 'c';
+}
+
+inline ShapeInfo make_shape_info(DType type, Extents extents, const int64_t* strides) {
+  ShapeInfo info{};
+  write_shape_info(type, extents, strides, info);
   return info;
 }
 

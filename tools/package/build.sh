@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: build.sh [CMAKE_OPTION...]
-# Writes an archive for each architecture into build/, and the Maven repository into build/maven.
+# Writes an archive for each architecture and the wheel into build/, and the Maven repository into build/maven.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 architectures=(x86_64 aarch64)
@@ -12,7 +12,7 @@ for arch in "${architectures[@]}"; do
   cmake --preset "package-$arch" "$@"
   build "$arch" dyad_jni dyad_cli
 done
-rm -rf build/maven build/dyad-*-linux-*.tar.gz
+rm -rf build/maven build/dyad-*.whl build/dyad-*-linux-*.tar.gz
 for arch in "${architectures[@]}"; do
   cmake "build/package/$arch" >/dev/null # It then sees the other architecture's library.
   build "$arch" dyad_jars
@@ -20,4 +20,11 @@ for arch in "${architectures[@]}"; do
   mv "build/package/$arch"/dyad-*.tar.gz build
 done
 build x86_64 dyad_maven_repository
-tools/package/check_portable.sh build/dyad-*-linux-*.tar.gz build/maven/dyad/dyad/*/dyad-*[0-9].jar
+
+# One wheel serves CPython 3.12 and later. The check below is what entitles it to its tag.
+tools/package/conda_install.sh build/toolchains/python python=3.12 pip wheel
+python=build/toolchains/python/bin/python
+tools/build_wheel.sh $python build/package/x86_64 --config-settings "cmake.args=--toolchain=$PWD/cmake/PortableToolchain.cmake"
+$python -m wheel tags --remove --platform-tag manylinux_2_28_x86_64 build/package/x86_64/wheel/*.whl
+mv build/package/x86_64/wheel/*.whl build
+tools/package/check_portable.sh build/dyad-*.whl build/dyad-*-linux-*.tar.gz build/maven/dyad/dyad/*/dyad-*[0-9].jar

@@ -48,6 +48,11 @@ arm=$tools/aarch64/aarch64-conda-linux-gnu
 arm_runtime=$(dirname "$("$tools/aarch64/bin/aarch64-conda-linux-gnu-g++" -print-file-name=libstdc++.so.6)")
 check_command aarch64 qemu-aarch64 -L "$arm/sysroot" -E LD_LIBRARY_PATH="$arm_runtime"
 
+echo "The wheel, on glibc 2.28"
+"$tools/python/bin/python" -m pip install --quiet --no-index --target "$work/site" build/dyad-*.whl
+PYTHONPATH=$work/site "$old/lib64/ld-linux-x86-64.so.2" --library-path "$tools/gcc8/lib:$old/lib64" --inhibit-rpath '' \
+  "$tools/python/bin/python" -c 'import dyad; assert (1 / dyad.asarray(b"\2\4") ** 2).tolist() == [0.25, 0.0625]'
+
 echo "The jar on Arm, and the bits of every op there"
 install_arm_java
 "$java11/bin/javac" -Xlint:all -Werror -cp "$jar" -d "$work/classes" examples/java/Quickstart.java tools/package/Digests.java

@@ -1,0 +1,180 @@
+#include "call.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace dyad::python {
+namespace {
+
+// A shorter call keeps the GIL, since another thread that took it could hold it for 5 ms.
+constexpr int64_t kElementsOfLongCall = 2048;
+
+// PyTorch's allocator does not ask for huge pages, and small ones cost more in faults than the op takes.
+void advise_huge_pages(const AnyArray& result) {
+  constexpr size_t kHugePage = 2 << 20;
+  void* start = result.data();
+  size_t bytes = static_cast<size_t>(result.size()) * size_of(result.type());
+  if (bytes >= 2 * kHugePage && !result.device().is_gpu() &&
+      std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    madvise(start, bytes - bytes % kHugePage, MADV_HUGEPAGE);
+}
+
+bool has_allocator(const View& view) { return view.library != nullptr && !view.library->empty.is_none(); }
+
+// Of the operands that rank highest, the first decides the kind of a new result. So a NumPy scalar or a
+// buffer beside a tensor gives a tensor.
+int rank_as_leader(const View& view) {
+  return (view.array.device().is_gpu() ? 4 : 0) + (view.array.shape().empty() ? 0 : 2) +
+         (has_allocator(view) ? 1 : 0);
+}
+
+bool broadcast_to_exactly(std::span<const Operand> inputs, Extents shape) {
+  size_t rank = 0;
+  uint64_t spanned_axes = 0;
+  for (const Operand& input : inputs) {
+    const Extents own = input.view() != nullptr ? input.view()->array.shape() : Extents();
+    if (own.size() > shape.size()) return false;
+    rank = std::max(rank, own.size());
+    size_t axis = shape.size() - own.size();
+    for (const int64_t extent : own) {
+      if (extent != shape[axis] && extent != 1) return false;
+      spanned_axes |= uint64_t{extent == shape[axis]} << axis;
+      ++axis;
+    }
+  }
+  return rank == shape.size() && spanned_axes == (uint64_t{1} << rank) - 1;
+}
+
+}  // namespace
+
+Names::Names(nb::handle names) : explain(names.attr("explain")) {
+  for (const nb::handle name : names.attr("inputs")) inputs.push_back(nb::borrow(name));
+  for (const nb::handle name : names.attr("outputs")) outputs.push_back(nb::borrow(name));
+}
+
+void Call::add(std::span<const Operand> inputs, std::span<const Operand> outputs) {
+  for (const Operand& output : outputs) add_array(output, true);
+  if (!outputs.empty()) elements_ += std::min(outputs.front().view()->array.size(), kElementsOfLongCall);
+  for (const Operand& input : inputs) {
+    if (input.view() == nullptr) continue;
+    add_array(input, false);
+    if (!outputs.empty()) continue;
+    gives_arrays_ = gives_arrays_ || input.role() == Library::Role::Array;
+    if (leader_ == nullptr || rank_as_leader(*input.view()) > rank_as_leader(*leader_->view()))
+      leader_ = &input;
+  }
+}
+
+void Call::add_array(const Operand& operand, bool is_output) {
+  const View& view = *operand.view();
+  if (view.array.device().is_gpu()) {
+    streams_.add(view);
+    on_gpu_ = &operand;
+  } else if (is_output || view.array.size() != 1) {
+    kept_on_host_ = &operand;
+  }
+}
+
+void Call::check_devices() const {
+  if (on_gpu_ != nullptr && kept_on_host_ != nullptr) {
+    fail(PyExc_ValueError,
+         "{} is on a GPU, but {} is on the host; only an input of one element may stay there",
+         on_gpu_->name(), kept_on_host_->name());
+  }
+  if (on_gpu_ == nullptr && has_stream_)
+    fail(PyExc_ValueError, "stream is given, but no operand is on a GPU");
+}
+
+AnyArray Call::allocate(DType type, Extents shape, Order order) {
+  const auto from_library = [&] {
+    results_.push_back(leader_->view()->library->empty(leader_->origin(), static_cast<int>(type),
+                                                       to_tuple(shape), order == Order::Fortran));
+    Operand result;
+    result.read(results_.back(), names_.outputs[results_.size() - 1], std::nullopt);
+    advise_huge_pages(result.view()->array);
+    return result.view()->array;
+  };
+  const auto from_dyad = [&] {
+    const Device device = streams_.is_gpu() ? Device::gpu(nullptr, streams_.ordinal()) : Device::cpu();
+    const View view = own_view(AnyArray::empty(type, shape, device, order));
+    if (streams_.is_gpu()) streams_.add(view);
+    results_.push_back(package().wrap(view));
+    return view.array;
+  };
+  const AnyArray array = leader_ != nullptr && has_allocator(*leader_->view()) ? from_library() : from_dyad();
+  elements_ = array.size();
+  if (results_.size() == names_.outputs.size()) start();
+  return array;
+}
+
+void Call::start() {
+  // A launch blocks when the GPU's queue is full, so any call there may be long.
+  if (streams_.is_gpu() || elements_ >= kElementsOfLongCall) released_ = PyEval_SaveThread();
+  if (streams_.is_gpu()) streams_.fork();
+}
+
+void Call::finish() {
+  const auto take_gil = [this] {
+    if (released_ != nullptr) PyEval_RestoreThread(std::exchange(released_, nullptr));
+  };
+  try {
+    streams_.join();
+  } catch (...) {
+    take_gil();
+    throw;
+  }
+  take_gil();
+}
+
+void Call::abandon() {
+  finish();
+  try {
+    throw;
+  } catch (const Error& error) {
+    if (error.status() == DYAD_BAD_ARGUMENT) names_.explain(error.what());
+    throw;
+  }
+}
+
+std::vector<nb::object> Call::finished_results() {
+  const Library* library = leader_ != nullptr ? leader_->view()->library : nullptr;
+  if (library == nullptr) return std::move(results_);
+  for (nb::object& result : results_) {
+    if (gives_arrays_) {
+      result = package().asarray(result);
+    } else if (!library->adopt.is_none()) {
+      result = library->adopt(leader_->origin(), result);
+    }
+  }
+  return std::move(results_);
+}
+
+void check_shape(std::span<const Operand> inputs, const Operand& output) {
+  const Extents shape = output.view()->array.shape();
+  if (broadcast_to_exactly(inputs, shape)) return;
+  nb::list shapes;
+  for (const Operand& input : inputs) {
+    if (input.view() == nullptr) {
+      shapes.append(nb::str("{} is a number").format(input.name()));
+    } else {
+      shapes.append(nb::str("{} has shape {}").format(input.name(), to_tuple(input.view()->array.shape())));
+    }
+  }
+  fail(PyExc_ValueError, "{} has shape {}, but must have the shape that the inputs broadcast to: {}",
+       output.name(), to_tuple(shape), nb::str(", ").attr("join")(shapes));
+}
+
+void check_type(DType dtype, const Operand& output) {
+  const DType own = output.view()->array.type();
+  if (dtype != DType::None && dtype != own)
+    fail(PyExc_TypeError, "dtype is {}, but {} is {}", name_of(dtype), output.name(), name_of(own));
+}
+
+void note_write(const Operand& output) {
+  const Library* library = output.view()->library;
+  if (library != nullptr && !library->note_write.is_none()) library->note_write(output.origin());
+}
+
+}  // namespace dyad::python

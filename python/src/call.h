@@ -1,0 +1,87 @@
+// What every call from Python does around the engine's work.
+#pragma once
+
+#include <dyad/any_calls.h>
+
+#include "operand.h"
+#include "stream_order.h"
+
+namespace dyad::python {
+
+// It mirrors the class of this name in _errors.py.
+struct Names {
+  explicit Names(nb::handle names);
+
+  std::vector<nb::object> inputs, outputs;
+  nb::object explain;  // This raises the Python error for one of the engine's messages.
+};
+
+// Checks the operands, orders their streams, allocates new results from the caller's library, and releases
+// the GIL while the engine works. A caller adds its operands, and then runs once. The operands must outlive
+// it.
+class Call final : private ResultAllocator {
+ public:
+  Call(const Names& names, std::optional<cudaStream_t> stream)
+      : names_(names), has_stream_(stream), streams_(stream) {}
+
+  // A batch adds each item. A call that makes new results has no outputs.
+  void add(std::span<const Operand> inputs, std::span<const Operand> outputs);
+
+  // These pass CallOptions to `engine`. The second returns the new results, as many as there are output
+  // names.
+  template <class Engine>
+  void write(Engine engine) {
+    run(engine, false);
+  }
+  template <class Engine>
+  std::vector<nb::object> create(Engine engine) {
+    run(engine, true);
+    return finished_results();
+  }
+
+ private:
+  template <class Engine>
+  void run(Engine engine, bool creates) {
+    check_devices();
+    CallOptions options{.allocator = this};
+    if (streams_.is_gpu()) options.stream = streams_.stream();
+    try {
+      // Otherwise allocate() starts, after the last result.
+      if (!creates) start();
+      engine(options);
+    } catch (...) {
+      abandon();
+    }
+    finish();
+  }
+
+  AnyArray allocate(DType type, Extents shape, Order order) override;
+  void add_array(const Operand& operand, bool is_output);
+  void check_devices() const;
+  void start();
+  void finish();
+  // Finishes, and throws the Python error for the exception that is being handled.
+  [[noreturn]] void abandon();
+  std::vector<nb::object> finished_results();
+
+  const Names& names_;
+  bool has_stream_;
+  StreamOrder streams_;
+  const Operand* leader_ = nullptr;  // New results come from this operand's library.
+  const Operand* on_gpu_ = nullptr;
+  const Operand* kept_on_host_ = nullptr;  // A call on a GPU cannot take this one.
+  bool gives_arrays_ = false;              // New results are dyad.Arrays.
+  int64_t elements_ = 0;
+  std::vector<nb::object> results_;
+  PyThreadState* released_ = nullptr;
+};
+
+// Throws unless the output has the shape that the inputs broadcast to. The engine would also fill a larger
+// one.
+void check_shape(std::span<const Operand> inputs, const Operand& output);
+// Throws unless `dtype` is absent or is the output's.
+void check_type(DType dtype, const Operand& output);
+// Tells the output's library that its elements have changed.
+void note_write(const Operand& output);
+
+}  // namespace dyad::python

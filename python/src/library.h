@@ -1,0 +1,51 @@
+// What the extension knows of the package's Python code, and through it of the array libraries.
+#pragma once
+
+#include <dyad/any_array.h>
+#include <nanobind/nanobind.h>
+
+#include <optional>
+
+namespace dyad::python {
+
+namespace nb = nanobind;
+
+// The package hands these over when it is imported; _core.pyi describes them.
+struct Package {
+  nb::object library_of, type_code, stream_handle, asarray, wrap, record;
+};
+
+Package& package();
+
+// How to treat the objects of one Python type. It mirrors the class of this name in _libraries.py.
+struct Library {
+  // This has the order of the enum in _libraries.py.
+  enum class Role { Foreign, Array, Term, Number };
+
+  Role role;
+  bool tries_buffer;
+  // All but the first may be None.
+  nb::object describe, empty, adopt, current_stream, note_write;
+};
+
+// The result is never freed.
+const Library& library_of(nb::handle object);
+
+// Reads a `dtype` argument. None gives DType::None.
+DType read_type(nb::handle dtype);
+// Reads a `stream` argument.
+std::optional<cudaStream_t> read_stream(nb::handle stream);
+
+// Python's libraries call the legacy stream both 0 and 1. Here it is always null, so streams can be compared.
+cudaStream_t stream_at(uintptr_t address);
+
+nb::tuple to_tuple(Extents values);
+
+// Throws a Python exception of this type, with a message that Python's str.format fills in.
+template <class... Values>
+[[noreturn]] void fail(PyObject* type, const char* message, const Values&... values) {
+  PyErr_SetObject(type, nb::str(message).format(values...).ptr());
+  throw nb::python_error();
+}
+
+}  // namespace dyad::python

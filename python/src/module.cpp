@@ -1,0 +1,51 @@
+// The extension module dyad._core. _core.pyi describes it.
+#include <dyad/strict.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "bindings.h"
+#include "view.h"
+
+namespace dyad::python {
+namespace {
+
+void translate_error(const std::exception_ptr& exception, void* /*payload*/) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const Error& error) {
+    PyErr_SetString(error.status() == DYAD_BAD_ARGUMENT    ? PyExc_ValueError
+                    : error.status() == DYAD_OUT_OF_MEMORY ? PyExc_MemoryError
+                                                           : PyExc_RuntimeError,
+                    error.what());
+  }
+}
+
+void connect(const nb::kwargs& functions) {
+  package() = {functions["library_of"], functions["type_code"], functions["stream_handle"],
+               functions["asarray"],    functions["wrap"],      functions["record"]};
+}
+
+void bind_module(nb::module_& module) {
+  set_strict(true);
+  // The package's classes and functions are kept for the life of the process on purpose.
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(translate_error);
+
+  nb::list type_names;
+  for (int code = 0; code < kDTypeCount; ++code) type_names.append(name_of(static_cast<DType>(code)));
+  module.attr("TYPE_NAMES") = nb::tuple(type_names);
+  module.attr("VERSION") = DYAD_VERSION;
+  module.def("connect", connect);
+  module.def("set_threads", dyad_set_threads);
+  module.def("threads", dyad_threads);
+  module.def("cpu_target", dyad_cpu_target);
+  module.def("describe_gpus", describe_gpus);
+  bind_view(module);
+  bind_functions(module);
+  bind_formulas(module);
+}
+
+}  // namespace
+}  // namespace dyad::python
+
+NB_MODULE(_core, module) { dyad::python::bind_module(module); }  // NOLINT: the macro is nanobind's

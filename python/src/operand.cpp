@@ -1,0 +1,96 @@
+#include "operand.h"
+
+#include <algorithm>
+
+#include "protocols.h"
+
+namespace dyad::python {
+
+Number read_number(nb::handle number, nb::handle name) {
+  if (PyFloat_Check(number.ptr())) return Number::of(PyFloat_AsDouble(number.ptr()));
+  if (PyBool_Check(number.ptr())) return Number::of(number.is(Py_True));
+  int overflow = 0;
+  const int64_t value = PyLong_AsLongLongAndOverflow(number.ptr(), &overflow);
+  if (overflow == 0) return Number::of(value);
+  if (uint64_t large = 0; nb::try_cast(nb::int_(number), large)) return Number::of(large);
+  const double real = PyLong_AsDouble(number.ptr());
+  if (PyErr_Occurred() != nullptr) {
+    PyErr_Clear();
+    fail(PyExc_ValueError, "{} is too large for any type", name);
+  }
+  // Past 64 bits, only `real` has the value.
+  return {overflow > 0 ? DType::UInt64 : DType::Int64, overflow * (Number::Int128{1} << 100), real};
+}
+
+Operand::~Operand() {
+  if (holds_buffer_) PyBuffer_Release(&buffer_);
+}
+
+void Operand::read(nb::handle object, nb::handle name, std::optional<cudaStream_t> stream) {
+  object_ = object;
+  name_ = name;
+  const Library& library = library_of(object);
+  role_ = library.role;
+  switch (role_) {
+    case Library::Role::Foreign: read_foreign(library, stream); break;
+    case Library::Role::Number: number_ = read_number(object, name); break;
+    case Library::Role::Term: break;
+    case Library::Role::Array:
+      keeper_ = object.attr("_view");
+      view_ = &nb::cast<const View&>(keeper_);
+      break;
+  }
+}
+
+void Operand::read_output(nb::handle object, nb::handle name, std::optional<cudaStream_t> stream,
+                          std::span<const Operand> inputs) {
+  const auto same =
+      std::ranges::find_if(inputs, [&](const Operand& input) { return input.object_.is(object); });
+  if (same == inputs.end()) {
+    read(object, name, stream);
+  } else {
+    object_ = object;
+    name_ = name;
+    role_ = same->role_;
+    view_ = same->view_;
+  }
+  if (view_ == nullptr) fail(PyExc_TypeError, "{} is {!r}, which is not an array", name, object);
+  if (view_->is_read_only) fail(PyExc_ValueError, "{} is read-only", name);
+}
+
+void Operand::read_foreign(const Library& library, std::optional<cudaStream_t> stream) try {
+  if (library.tries_buffer && PyObject_CheckBuffer(object_.ptr()) != 0) {
+    holds_buffer_ = PyObject_GetBuffer(object_.ptr(), &buffer_, PyBUF_RECORDS_RO) == 0;
+    // A buffer cannot describe bfloat16 or a GPU's memory, but another protocol may.
+    if (!holds_buffer_) PyErr_Clear();
+  }
+  if (holds_buffer_) {
+    read_buffer(buffer_, name_, read_view_);
+  } else {
+    keeper_ = library.describe(object_, name_, reinterpret_cast<uintptr_t>(stream.value_or(nullptr)));
+    if (PyCapsule_CheckExact(keeper_.ptr())) {
+      read_dlpack(keeper_, name_, read_view_);
+      read_view_->stream = stream.value_or(nullptr);
+      read_view_->needs_waiting = library.current_stream.is_none();
+    } else {
+      read_memory(keeper_, name_, read_view_);
+    }
+  }
+  read_view_->library = &library;
+  view_ = &*read_view_;
+} catch (const Error& error) {
+  fail(PyExc_ValueError, "{} cannot be used: {}", name_, error.what());
+}
+
+nb::object Operand::origin() const {
+  return role_ == Library::Role::Array ? nb::object(object_.attr("_origin")) : nb::borrow(object_);
+}
+
+nb::object Operand::keeper() const {
+  if (!holds_buffer_) return keeper_;
+  nb::object memory = nb::steal(PyMemoryView_FromObject(object_.ptr()));
+  if (!memory.is_valid()) throw nb::python_error();
+  return memory;
+}
+
+}  // namespace dyad::python

@@ -1,0 +1,149 @@
+#include "protocols.h"
+
+#include <nanobind/ndarray.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace dyad::python {
+namespace {
+
+using Axes = std::array<int64_t, DYAD_MAX_RANK>;
+
+// This is DLPack's DLManagedTensorVersioned. The older DLManagedTensor starts with its tensor.
+struct VersionedTensor {
+  static constexpr uint64_t kReadOnly = 1, kCopied = 2;
+
+  uint32_t major, minor;
+  void* context;
+  void (*deleter)(VersionedTensor*);
+  uint64_t flags;
+  nb::dlpack::dltensor tensor;
+};
+
+void check_rank(size_t rank, nb::handle name) {
+  if (rank > DYAD_MAX_RANK)
+    fail(PyExc_ValueError, "{} has {} axes, but the most is {}", name, rank, int{DYAD_MAX_RANK});
+}
+
+// `byte_strides` may be null, for a contiguous array.
+AnyArray view_by_bytes(const void* data, DType type, Extents shape, const int64_t* byte_strides,
+                       Device device, nb::handle name) {
+  if (byte_strides == nullptr) return AnyArray::view(data, type, shape, device);
+  Axes strides;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] > 1 && (byte_strides[axis] & (size_of(type) - 1)) != 0) {
+      fail(PyExc_ValueError, "{} has a stride of {} bytes, which is not a multiple of its {}-byte elements",
+           name, byte_strides[axis], size_of(type));
+    }
+    strides[axis] = byte_strides[axis] >> log2_size_of(type);
+  }
+  return AnyArray::view(data, type, shape, Extents(strides.data(), shape.size()), device);
+}
+
+// Reads a format of Python's struct module. It gives None for any that is not one number in this machine's
+// order.
+DType type_of_format(std::string_view format, Py_ssize_t size) {
+  static_assert(std::endian::native == std::endian::little);
+  if (format.size() == 2 && (format[0] == '@' || format[0] == '=' || format[0] == '<'))
+    format.remove_prefix(1);
+  if (format.size() != 1) return DType::None;
+  const auto sized = [size](std::initializer_list<DType> types) {
+    const auto* found = std::ranges::find(types, size, [](DType type) { return size_of(type); });
+    return found == types.end() ? DType::None : *found;
+  };
+  using enum DType;
+  switch (format[0]) {
+    case '?': return sized({Bool});
+    case 'e':
+    case 'f':
+    case 'd': return sized({Float32, Float64, Float16});
+    case 'b':
+    case 'h':
+    case 'i':
+    case 'l':
+    case 'q':
+    case 'n': return sized({Int8, Int16, Int32, Int64});
+    case 'B':
+    case 'H':
+    case 'I':
+    case 'L':
+    case 'Q':
+    case 'N': return sized({UInt8, UInt16, UInt32, UInt64});
+    default: return None;
+  }
+}
+
+Extents read_axes(nb::handle tuple, Axes& axes, nb::handle name) {
+  const auto values = nb::cast<nb::tuple>(tuple);
+  check_rank(values.size(), name);
+  for (size_t axis = 0; axis < values.size(); ++axis) {
+    if (!nb::try_cast(values[axis], axes[axis]))
+      fail(PyExc_ValueError, "{} has the shape or strides {}, which are not 64-bit integers", name, tuple);
+  }
+  return {axes.data(), values.size()};
+}
+
+}  // namespace
+
+void read_buffer(const Py_buffer& buffer, nb::handle name, std::optional<View>& view) {
+  const char* format = buffer.format != nullptr ? buffer.format : "B";
+  const DType type = type_of_format(format, buffer.itemsize);
+  if (type == DType::None) {
+    fail(PyExc_TypeError,
+         "{} has elements of the format {!r}, but Dyad takes bools, integers and floats of up to 64 "
+         "bits, in this machine's byte order",
+         name, format);
+  }
+  const auto rank = static_cast<size_t>(buffer.ndim);
+  check_rank(rank, name);
+  view.emplace([&] {
+    return view_by_bytes(buffer.buf, type, {buffer.shape, rank}, buffer.strides, Device::cpu(), name);
+  });
+  view->is_read_only = buffer.readonly != 0;
+}
+
+void read_dlpack(nb::handle capsule, nb::handle name, std::optional<View>& view) {
+  const nb::dlpack::dltensor* tensor = nullptr;
+  bool is_read_only = false;
+  if (PyCapsule_IsValid(capsule.ptr(), "dltensor") != 0) {
+    tensor = static_cast<const nb::dlpack::dltensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor"));
+  } else if (PyCapsule_IsValid(capsule.ptr(), "dltensor_versioned") != 0) {
+    const auto& versioned =
+        *static_cast<const VersionedTensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor_versioned"));
+    if (versioned.major != 1) fail(PyExc_TypeError, "{} has DLPack version {}, not 1", name, versioned.major);
+    tensor = &versioned.tensor;
+    // A write to a copy would be lost.
+    is_read_only = (versioned.flags & (VersionedTensor::kReadOnly | VersionedTensor::kCopied)) != 0;
+  } else {
+    fail(PyExc_TypeError, "{} gave {!r}, which is not an unused DLPack capsule", name, capsule);
+  }
+  try {
+    view.emplace([&] { return AnyArray::from_dlpack(*tensor); });
+    view->is_read_only = is_read_only;
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).find("type") == std::string_view::npos) throw;
+    fail(PyExc_TypeError, "{} cannot be used: {}", name, error.what());
+  }
+}
+
+void read_memory(nb::handle memory, nb::handle name, std::optional<View>& view) {
+  // NOLINTNEXTLINE(readability-isolate-declaration)
+  constexpr int kAddress = 0, kTypeCode = 1, kShape = 2, kStrides = 3, kIsReadOnly = 4, kGpu = 5, kStream = 6;
+  const auto fields = nb::cast<nb::tuple>(memory);
+  Axes extents;
+  Axes byte_strides;
+  const Extents shape = read_axes(fields[kShape], extents, name);
+  const int64_t* strides =
+      fields[kStrides].is_none() ? nullptr : read_axes(fields[kStrides], byte_strides, name).data();
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const auto* data = reinterpret_cast<const void*>(nb::cast<uintptr_t>(fields[kAddress]));
+  const auto type = static_cast<DType>(nb::cast<int>(fields[kTypeCode]));
+  const Device device =
+      fields[kGpu].is_none() ? Device::cpu() : Device::gpu(nullptr, nb::cast<int>(fields[kGpu]));
+  view.emplace([&] { return view_by_bytes(data, type, shape, strides, device, name); });
+  view->is_read_only = nb::cast<bool>(fields[kIsReadOnly]);
+  view->stream = read_stream(fields[kStream]);
+}
+
+}  // namespace dyad::python

@@ -1,0 +1,139 @@
+// The part of dyad.Array that is in C++: its layout, its other views and its exports.
+#include "view.h"
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "operand.h"
+
+namespace dyad::python {
+namespace {
+
+View with_array(const View& view, const AnyArray& array) {
+  View other = view;
+  other.array = array;
+  return other;
+}
+
+int ordinal_of(const View& view) {
+  const int ordinal = view.array.device().ordinal();
+  return ordinal == Device::kCurrent ? Device::current_gpu() : ordinal;
+}
+
+// Gives a contiguous copy on the host, once the producer's work is done.
+View copy_to_host(const View& view, nb::handle dtype) {
+  const AnyArray& array = view.array;
+  const DType type = read_type(dtype);
+  const Device device = array.device().is_gpu()
+                            ? Device::gpu(view.current_stream().value_or(nullptr), array.device().ordinal())
+                            : Device::cpu();
+  const nb::gil_scoped_release released;
+  return own_view(AnyArray::view(array.data(), array.type(), array.shape(), array.strides(), device)
+                      .copy(type, Device::cpu()));
+}
+
+// This is what DLPack asks of a producer: the consumer's stream waits for the work that fills the array.
+void hand_to_stream(const View& view, uintptr_t consumer) {
+  const std::optional<cudaStream_t> own = view.current_stream();
+  if (own && *own != stream_at(consumer))
+    static_cast<void>(Device::gpu(stream_at(consumer), view.array.device().ordinal()).wait_for(*own));
+}
+
+nb::dlpack::dtype dlpack_type_of(DType type) {
+  using Code = nb::dlpack::dtype_code;
+  const Code code = type == DType::Bool       ? Code::Bool
+                    : type == DType::BFloat16 ? Code::Bfloat
+                    : is_float(type)          ? Code::Float
+                    : is_signed_integer(type) ? Code::Int
+                                              : Code::UInt;
+  return {static_cast<uint8_t>(code), static_cast<uint8_t>(8 * size_of(type)), 1};
+}
+
+// Gives nanobind's object for these elements, which speaks DLPack and the buffer protocol, and holds `owner`.
+nb::object make_exporter(const View& view, nb::handle owner) {
+  const AnyArray& array = view.array;
+  const std::vector<size_t> shape(array.shape().begin(), array.shape().end());
+  const bool is_gpu = array.device().is_gpu();
+  const auto as = [&]<class... Constraints>() -> nb::object {
+    return nb::ndarray<nb::array_api, Constraints...>(
+               array.data(), shape.size(), shape.data(), owner, array.strides().data(),
+               dlpack_type_of(array.type()), is_gpu ? nb::device::cuda::value : nb::device::cpu::value,
+               is_gpu ? ordinal_of(view) : 0)
+        .cast(nb::rv_policy::reference);
+  };
+  return view.is_read_only ? as.operator()<nb::ro>() : as.operator()<>();
+}
+
+// Before Python 3.12, only a class that is written in C can export a buffer.
+int forward_buffer(PyObject* self, Py_buffer* buffer, int flags) {
+  buffer->obj = nullptr;
+  const nb::object memory = nb::steal(PyObject_CallMethod(self, "_memoryview", nullptr));
+  return memory.is_valid() ? PyObject_GetBuffer(memory.ptr(), buffer, flags) : -1;
+}
+
+nb::object make_buffer_base() {
+  static PyType_Slot slots[] = {{Py_bf_getbuffer, reinterpret_cast<void*>(forward_buffer)}, {}};
+  static PyType_Spec spec{"dyad._core.BufferBase", 0, 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
+  nb::object type = nb::steal(PyType_FromSpec(&spec));
+  if (!type.is_valid()) throw nb::python_error();
+  return type;
+}
+
+nb::tuple view_of(nb::handle object) {
+  const nb::str name("the argument");
+  Operand operand;
+  operand.read(object, name, std::nullopt);
+  if (operand.view() == nullptr) fail(PyExc_TypeError, "{} is {!r}, which is not an array", name, object);
+  return nb::make_tuple(*operand.view(), operand.keeper());
+}
+
+}  // namespace
+
+std::optional<cudaStream_t> View::current_stream() const {
+  if (library == nullptr || library->current_stream.is_none()) return stream;
+  return stream_at(nb::cast<uintptr_t>(library->current_stream(array.device().ordinal())));
+}
+
+View own_view(const AnyArray& array) {
+  View view([&] { return array; });
+  view.stream = cudaStream_t{};
+  return view;
+}
+
+void bind_view(nb::module_& module) {
+  module.attr("BufferBase") = make_buffer_base();
+  module.def("view_of", view_of, nb::arg().none());
+  module.def(
+      "has_buffer", [](nb::handle object) { return PyObject_CheckBuffer(object.ptr()) != 0; },
+      nb::arg().none());
+  nb::class_<View>(module, "View")
+      .def_prop_ro("type_code", [](const View& view) { return static_cast<int>(view.array.type()); })
+      .def_prop_ro("item_size", [](const View& view) { return size_of(view.array.type()); })
+      .def_prop_ro("shape", [](const View& view) { return to_tuple(view.array.shape()); })
+      .def_prop_ro("strides", [](const View& view) { return to_tuple(view.array.strides()); })
+      .def_prop_ro("address", [](const View& view) { return reinterpret_cast<uintptr_t>(view.array.data()); })
+      .def_prop_ro("is_gpu", [](const View& view) { return view.array.device().is_gpu(); })
+      .def_prop_ro("ordinal", ordinal_of)
+      .def_ro("is_read_only", &View::is_read_only)
+      .def("current_stream",
+           [](const View& view) -> nb::object {
+             const std::optional<cudaStream_t> stream = view.current_stream();
+             return stream ? nb::cast(reinterpret_cast<uintptr_t>(*stream)) : nb::none();
+           })
+      .def("slice", [](const View& view, int axis, int64_t start, int64_t stop,
+                       int64_t step) { return with_array(view, view.array.slice(axis, start, stop, step)); })
+      .def("select", [](const View& view, int axis,
+                        int64_t index) { return with_array(view, view.array.select(axis, index)); })
+      .def("transposed", [](const View& view) { return with_array(view, view.array.transposed()); })
+      .def("reshape",
+           [](const View& view, const std::vector<int64_t>& shape) {
+             return with_array(view, view.array.reshape(shape));
+           })
+      .def("text", [](const View& view) { return view.array.to_string(); })
+      .def("copy_to_host", copy_to_host)
+      .def("hand_to_stream", hand_to_stream)
+      .def("exporter", make_exporter);
+}
+
+}  // namespace dyad::python

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "library.h"
+
+namespace dyad::python {
+
+// An AnyArray, with what its producer said about it. A dyad.Array holds one. It has no Python references, so
+// whoever holds it must keep the producer's memory alive.
+struct View {
+  // The array is built in its place, since a copy of each operand would add a sixth to a small call.
+  template <std::invocable Make>
+  explicit View(Make make) : array(make()) {}
+
+  // The array's own device has no stream, since the producer's may change from call to call.
+  AnyArray array;
+  // This is null for memory that Dyad allocated.
+  const Library* library = nullptr;
+  bool is_read_only = false;
+  // The producer may reuse the memory on a stream that Dyad cannot know, so a call must finish before it
+  // returns.
+  bool needs_waiting = false;
+  // The work that fills the array is on this stream, unless its library has a current one.
+  std::optional<cudaStream_t> stream;
+
+  // Gives the stream that the producer now queues this array's work on, if it names one.
+  [[nodiscard]] std::optional<cudaStream_t> current_stream() const;
+};
+
+// Dyad's own memory on a GPU belongs to the legacy stream, which is the only one that is sure to outlive it.
+View own_view(const AnyArray& array);
+
+void bind_view(nb::module_& module);
+
+}  // namespace dyad::python

@@ -1,0 +1,147 @@
+"""Tensors give tensors, with PyTorch's values."""
+
+import dyad
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import FLOATS, assert_same, operands
+
+torch = pytest.importorskip("torch")
+
+TYPES = ["int8", "uint8", "int16", "int32", "int64", *FLOATS]
+
+
+def pairs(types):
+    """PyTorch promotes by other rules, so both operands have one type. It has no backward strides."""
+    arrays = st.sampled_from(types).flatmap(lambda each: operands([each], [each], may_reverse=False))
+    return arrays.map(lambda both: [torch.from_numpy(array) for array in both])
+
+
+def assert_equal(got, wanted):
+    assert type(got) is torch.Tensor
+    torch.testing.assert_close(got, wanted, rtol=0, atol=0, equal_nan=True)
+
+
+@pytest.mark.parametrize("name", ["add", "subtract", "multiply", "maximum", "minimum", "less", "not_equal"])
+@given(pairs(TYPES))
+def test_exact_ops(name, tensors):
+    assert_equal(getattr(dyad, name)(*tensors), getattr(torch, name)(*tensors))
+
+
+@pytest.mark.parametrize("name", ["add", "multiply", "divide", "greater"])
+@given(pairs(["float32"]))
+def test_bfloat16(name, tensors):
+    x, y = (tensor.bfloat16() for tensor in tensors)
+    assert_equal(getattr(dyad, name)(x, y), getattr(torch, name)(x, y))
+
+
+@given(pairs(TYPES))
+def test_tensors_give_the_bits_of_numpy_arrays(tensors):
+    assert_same(dyad.pow(*tensors).numpy(), dyad.pow(*(tensor.numpy() for tensor in tensors)))
+
+
+def test_a_result_comes_from_pytorchs_allocator():
+    z = dyad.pow(torch.full((3,), 2.0), 3)
+    assert z.untyped_storage().resizable()  # Borrowed memory is not.
+    assert dyad.add(torch.ones(3, 1), torch.ones(4), dtype=torch.float16).dtype == torch.float16
+
+
+def test_a_result_keeps_channels_last():
+    x = torch.ones(2, 3, 4, 5).contiguous(memory_format=torch.channels_last)
+    assert dyad.exp(x).stride() == x.stride()
+
+
+def test_the_first_array_decides_the_kind():
+    tensor, array = torch.ones(2), np.ones(2, np.float32)
+    assert type(dyad.add(tensor, array)) is torch.Tensor
+    assert type(dyad.add(array, tensor)) is np.ndarray
+    assert type(dyad.add(np.float32(2), tensor)) is torch.Tensor
+    assert type(dyad.add(memoryview(array), tensor)) is torch.Tensor
+
+
+def test_the_default_device_does_not_move_a_result():
+    x = torch.ones(2, 1)
+    with torch.device("meta"):
+        assert dyad.add(x, x).device == dyad.add(x, x.T).device == x.device
+
+
+def test_a_tensor_that_requires_grad_is_refused():
+    weight = torch.nn.Parameter(torch.ones(2))
+    with pytest.raises(TypeError, match=r"y requires grad.*y\.detach"):
+        dyad.add(1, weight)
+    with pytest.raises(TypeError, match="out requires grad"):
+        dyad.add(torch.ones(2), 1, out=weight)
+    with pytest.raises(TypeError, match="requires grad"):
+        dyad.asarray(weight)
+    dyad.add(weight.detach(), 1, out=weight.detach())
+    assert weight.tolist() == [2, 2]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda x: dyad.add(x, x, out=x),
+        lambda x: dyad.asarray(x)[1:].__imul__(2),
+        lambda x: dyad.fuse(lambda a: a * a + 1)(x, out=x),
+        lambda x: dyad.fuse(lambda a: a * a + 1).batch([x], out=[x]),
+    ],
+)
+def test_autograd_notices_a_write(write):
+    weight, x = torch.ones(2, requires_grad=True), torch.ones(2)
+    loss = (weight * x).sum()
+    write(x)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_inference_mode():
+    with torch.inference_mode():
+        x = torch.ones(2)
+        assert dyad.add(x, 1, out=x).tolist() == [2, 2]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: torch.ones(2, dtype=torch.complex64),
+        lambda: torch.ones(2, dtype=torch.complex64).conj().imag,
+        lambda: torch.ones(2).to_sparse(),
+        lambda: torch.ones(2, device="meta"),
+        lambda: torch.ones(2).to(torch.float8_e5m2),
+    ],
+)
+def test_other_tensors_are_refused(make):
+    with pytest.raises(TypeError, match=r"^y "):
+        dyad.add(1, make())
+
+
+def test_arrays_of_tensors():
+    x = torch.tensor([1, 2, 4], dtype=torch.bfloat16)
+    r = 1 / dyad.asarray(x) ** 2
+    assert (type(r), r.dtype) == (dyad.Array, "bfloat16")
+    back = torch.from_dlpack(r)
+    assert_equal(back, 1 / x**2)
+    r *= 2
+    assert back[0] == 2
+    assert (x / r).tolist() == [0.5, 4, 32]
+
+
+def test_fused_adamw_follows_pytorchs():
+    @dyad.fuse
+    def adamw(p, m, v, g, rate, t):
+        m = 0.9 * m + 0.1 * g
+        v = 0.999 * v + 0.001 * g * g
+        return p * (1 - rate * 0.01) - rate / (1 - 0.9**t) * m / (dyad.sqrt(v / (1 - 0.999**t)) + 1e-8), m, v
+
+    torch.manual_seed(1)
+    theirs = [torch.randn(shape, requires_grad=True) for shape in [(3, 5), (7,), ()]]
+    optimizer = torch.optim.AdamW(theirs, lr=0.1)
+    ps = [p.detach().clone() for p in theirs]
+    ms, vs = ([torch.zeros_like(p) for p in ps] for _ in range(2))
+    for t in range(1, 6):
+        for p in theirs:
+            p.grad = torch.randn_like(p)
+        optimizer.step()
+        adamw.batch(ps, ms, vs, [p.grad for p in theirs], 0.1, t, out=(ps, ms, vs))
+    torch.testing.assert_close(ps, [p.detach() for p in theirs])

@@ -1,0 +1,78 @@
+"""The installed package as a whole."""
+
+import importlib.metadata
+import inspect
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import dyad
+import numpy as np
+import pytest
+from support import assert_same
+
+EXAMPLES = Path(__file__).parent.parent.parent / "examples" / "python"
+
+
+def test_it_imports_no_other_library():
+    program = "import sys, dyad; dyad.add(b'a', 1); print({'numpy', 'torch'} & set(sys.modules))"
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert (ran.stdout, ran.stderr) == ("set()\n", "")
+
+
+def test_it_is_described():
+    assert dyad.__version__ == importlib.metadata.version("dyad")
+    assert {"py.typed", "_core.pyi", "_signatures.pyi"} <= {
+        path.name for path in Path(dyad.__file__).parent.iterdir()
+    }
+    assert all(inspect.getdoc(getattr(dyad, name)) for name in dyad.__all__)
+    assert dyad.atan2.__doc__.startswith("atan2(y, x, /, *, out=None, dtype=None, stream=None)")
+
+
+def test_the_example_prints_what_it_says():
+    source = EXAMPLES / "tour.py"
+    ran = subprocess.run([sys.executable, source], capture_output=True, text=True, check=True)
+    lines = source.read_text().splitlines()
+    assert ran.stdout.splitlines() == [line.split("# prints: ")[1] for line in lines if "# prints: " in line]
+
+
+def test_the_thread_count():
+    before = dyad.threads()
+    dyad.set_threads(1)
+    assert dyad.threads() == 1
+    dyad.set_threads(before)
+
+
+@pytest.mark.parametrize(
+    "call", [lambda x: dyad.sin(x), lambda x: dyad.sin(x, out=x), dyad.fuse(lambda x: x * x + 1)]
+)
+def test_a_long_call_releases_the_gil(call):
+    """Python is told never to switch threads by itself, so the other runs only if a call lets it."""
+    x, ran, gate = np.ones(1 << 20), [], threading.Event()
+    other = threading.Thread(target=lambda: gate.wait() and ran.append(True))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        other.start()
+        gate.set()
+        for _ in range(2000):
+            if ran:
+                break
+            call(x)
+        assert ran
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
+def test_threads_share_a_formula():
+    scale = dyad.fuse(lambda x, k: x * k + k)
+
+    def work(k):
+        x = np.arange(3000 + k % 5, dtype=[np.float32, np.int64][k % 2])
+        assert_same(scale(x, k), x * k + k)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(work, range(400)))

@@ -1,0 +1,163 @@
+"""Arrays of libraries that Dyad knows only through a protocol."""
+
+import array
+import ctypes
+import sys
+from types import SimpleNamespace
+
+import dyad
+import numpy as np
+import pytest
+from hypothesis import given
+from support import TYPES, assert_same, operands
+
+
+class OnlyDlpack:
+    def __init__(self, values):
+        self.values = values
+
+    def __dlpack_device__(self):
+        return self.values.__dlpack_device__()
+
+    def __dlpack__(self, **options):
+        return self.values.__dlpack__(**options)
+
+
+class OldDlpack(OnlyDlpack):
+    def __dlpack__(self, stream=None):
+        return self.values.__dlpack__(stream=stream)
+
+
+class WithNamespace(OnlyDlpack):
+    def __array_namespace__(self):
+        return SimpleNamespace(from_dlpack=lambda result: WithNamespace(np.from_dlpack(result)))
+
+
+def on_gpu(**changes):
+    """No test that uses this reaches the memory, which is really on the host."""
+    memory = np.zeros(64, np.float32)
+    interface = {"version": 3, "shape": (2, 3), "typestr": "<f4", "data": (memory.ctypes.data, False)}
+    return SimpleNamespace(__cuda_array_interface__=interface | changes, memory=memory)
+
+
+@pytest.mark.parametrize("producer", [OnlyDlpack, OldDlpack, memoryview])
+@given(operands(TYPES, TYPES))
+def test_any_producer(producer, arrays):
+    with np.errstate(all="ignore"):
+        wanted = np.asarray(np.add(*arrays))
+    got = dyad.add(*map(producer, arrays))
+    assert type(got) is dyad.Array
+    assert_same(got, wanted)
+    out = np.zeros_like(wanted)
+    dyad.add(*arrays, out=producer(out))
+    assert_same(out, wanted)
+
+
+def test_a_namespace_converts_the_result():
+    got = dyad.pow(WithNamespace(np.array([2, 3])), 2)
+    assert type(got) is WithNamespace
+    assert got.values.tolist() == [4, 9]
+
+
+def test_the_standard_librarys_buffers():
+    assert dyad.multiply(array.array("f", [1, 2]), (ctypes.c_int16 * 2)(3, 4)).tolist() == [3, 8]
+    assert dyad.add(b"\1\2", ctypes.c_double(0.5)).tolist() == [1.5, 2.5]
+
+
+def test_numbers_alone_give_an_array():
+    assert repr(dyad.pow(2, 10)) == "dyad.Array(1024, dtype='int64')"
+
+
+@pytest.mark.parametrize("producer", [np.asarray, OnlyDlpack, memoryview, dyad.asarray])
+def test_read_only_arrays_are_only_inputs(producer):
+    x = np.broadcast_to(np.arange(3.0), (2, 3))
+    assert dyad.add(producer(x), 1).tolist() == [[1, 2, 3]] * 2
+    with pytest.raises(ValueError, match="out is read-only"):
+        dyad.add(x, 1, out=producer(x))
+
+
+def test_bfloat16_in_numpy():
+    bfloat16 = pytest.importorskip("ml_dtypes").bfloat16
+    x = np.array([[1, 2], [3, 4]], bfloat16).T
+    got = dyad.divide(x, bfloat16(3))
+    assert got.dtype == bfloat16
+    assert got.tobytes() == (x / bfloat16(3)).tobytes()
+    back = np.asarray(dyad.asarray(x))
+    assert back.dtype == bfloat16
+    assert np.shares_memory(back, x)
+    assert dyad.asarray(x).tolist() == [[1, 3], [2, 4]]
+    assert dyad.add(np.ones(1, np.float32), 1, dtype=bfloat16).dtype == bfloat16
+
+
+@pytest.mark.parametrize("producer", [np.asarray, OnlyDlpack, dyad.asarray])
+def test_calls_keep_no_references(producer):
+    values = np.ones(3)
+    x, fused = producer(values), dyad.fuse(lambda a: (a + 1, a))
+    before = sys.getrefcount(x), sys.getrefcount(values)
+    dyad.add(x, x, out=x)
+    result = dyad.add(x, x)
+    fused(x)
+    with pytest.raises(ValueError, match="broadcast"):
+        dyad.add(x, np.ones(2))
+    assert (sys.getrefcount(x), sys.getrefcount(values)) == before
+    other = object()
+    assert sys.getrefcount(result) == sys.getrefcount(other)
+
+
+def test_the_cuda_array_interface_is_read_and_exported():
+    x = on_gpu(strides=(4, 16), stream=0x1234)
+    exported = dyad.asarray(x)[1:].T.__cuda_array_interface__
+    assert exported == {
+        "version": 3,
+        "shape": (3, 1),
+        "strides": (16, 4),
+        "typestr": "<f4",
+        "data": (x.memory.ctypes.data + 4, False),
+        "stream": 0x1234,
+    }
+    assert dyad.asarray(on_gpu()).__cuda_array_interface__["stream"] is None
+    assert dyad.asarray(on_gpu(stream=1)).__cuda_array_interface__["stream"] == 1
+    with pytest.raises(BufferError, match="GPU"):
+        memoryview(dyad.asarray(x))
+    with pytest.raises(TypeError, match="GPU"):
+        np.asarray(dyad.asarray(x))
+
+
+@pytest.mark.parametrize(
+    ("changes", "error", "message"),
+    [
+        ({"typestr": "<c8"}, TypeError, "y has elements of the type '<c8'"),
+        ({"typestr": ">f4"}, TypeError, "y has elements of the type '>f4'"),
+        ({"mask": object()}, TypeError, "y has a mask"),
+        ({"data": None}, TypeError, "y has a malformed"),
+        ({"data": (-1, False)}, TypeError, "y has the address -1"),
+        ({"data": (0, False)}, ValueError, "y cannot be used: .* null"),
+        ({"strides": (4,)}, ValueError, r"y has the shape \(2, 3\), but the strides \(4,\)"),
+        ({"strides": (12, 6)}, ValueError, "y has a stride of 6 bytes"),
+        ({"shape": (2, -3)}, ValueError, "y cannot be used: .* negative extent"),
+        ({"shape": (2, 2**70)}, ValueError, "y has the shape or strides"),
+        ({"shape": (1,) * 33}, ValueError, "y has 33 axes"),
+    ],
+)
+def test_a_bad_cuda_array_interface(changes, error, message):
+    with pytest.raises(error, match=message):
+        dyad.add(1, on_gpu(**changes))
+
+
+def test_the_host_and_a_gpu_do_not_mix():
+    host = np.ones((2, 3), np.float32)
+    with pytest.raises(ValueError, match="x is on a GPU, but y is on the host"):
+        dyad.add(on_gpu(), host)
+    with pytest.raises(ValueError, match="x is on a GPU, but out is on the host"):
+        dyad.add(on_gpu(), 1, out=host)
+
+
+def test_a_call_for_a_missing_gpu_says_why():
+    try:
+        dyad.gpus()
+    except RuntimeError as reason:
+        with pytest.raises(RuntimeError) as raised:
+            dyad.add(on_gpu(), 1, out=on_gpu())
+        assert str(raised.value) == str(reason)
+    else:
+        pytest.skip("there is a GPU")
