@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Races libdyad against those of NumPy, PyTorch and CuPy that are installed, on the same memory.
+"""Races Dyad against those of NumPy, PyTorch and CuPy that are installed, on the same memory.
 
 It prints a table, and with matplotlib draws a chart. It needs NumPy.
 """
@@ -13,20 +13,21 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import dyad
 import numpy as np
-from binding import Array, Call, Dyad, median_seconds
+from timing import Call, median_seconds
+
+Array = Any  # NumPy's or CuPy's
 
 
 class Op(NamedTuple):
-    family: int
-    number: int
-    numpy_name: str
+    numpy_name: str  # This is also Dyad's.
     torch_name: str
 
 
-ADD, DIVIDE, POW = Op(0, 0, "add", "add"), Op(0, 2, "divide", "div"), Op(0, 4, "power", "pow")
-LDEXP, FMOD, LESS = Op(0, 100, "ldexp", "ldexp"), Op(0, 15, "fmod", "fmod"), Op(2, 2, "less", "lt")
-FLOOR_DIV = Op(0, 18, "floor_divide", "floor_divide")
+ADD, DIVIDE, POW = Op("add", "add"), Op("divide", "div"), Op("power", "pow")
+LDEXP, FMOD, LESS = Op("ldexp", "ldexp"), Op("fmod", "fmod"), Op("less", "lt")
+FLOOR_DIV = Op("floor_divide", "floor_divide")
 
 
 class Workload(NamedTuple):
@@ -67,15 +68,17 @@ def workloads(xp: Any, n: int) -> list[Workload]:
     ]
 
 
-def bind_peers(xp: Any, torch: Any, op: Op, arrays: list[Array]) -> dict[str, Call]:
+def bind_engines(xp: Any, torch: Any, op: Op, arrays: list[Array]) -> dict[str, Call]:
     x, y, z = arrays
     function = getattr(xp, op.numpy_name)
-    peers: dict[str, Call] = {xp.__name__: lambda: function(x, y, out=z)}
+    calls: dict[str, Call] = {xp.__name__: lambda: function(x, y, out=z)}
     if torch:
         a, b, out = map(torch.from_dlpack, arrays)
         torch_function = getattr(torch, op.torch_name)
-        peers["torch"] = lambda: torch_function(a, b, out=out)
-    return peers
+        calls["torch"] = lambda: torch_function(a, b, out=out)
+    own = getattr(dyad, op.numpy_name)
+    calls["dyad"] = lambda: own(x, y, out=z)
+    return calls
 
 
 def draw_chart(speedups: dict[str, float], title: str, path: Path) -> None:
@@ -94,14 +97,13 @@ def draw_chart(speedups: dict[str, float], title: str, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--library", type=Path, required=True, help="the path of libdyad.so")
     parser.add_argument("--side", type=int, default=4096, help="arrays have about side * side elements")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--cuda", action="store_true", help="race on the GPU; it needs CuPy")
     parser.add_argument("--chart", type=Path, default=Path("build/race.svg"))
     options = parser.parse_args()
 
-    library = Dyad(options.library, options.cuda, options.threads)
+    dyad.set_threads(options.threads)
     xp = importlib.import_module("cupy") if options.cuda else np
     torch = importlib.import_module("torch") if importlib.util.find_spec("torch") else None
     if torch:
@@ -112,10 +114,10 @@ def main() -> None:
     for work in workloads(xp, options.side):
         x, y = work.make_inputs()
         arrays = [x, y, xp.zeros(x.shape, work.result_type)]
-        dyad = library.op(work.op.family, work.op.number, arrays)
-        if not xp.allclose(arrays[2], getattr(xp, work.op.numpy_name)(x, y), rtol=2e-3, atol=0):
+        calls = bind_engines(xp, torch, work.op, arrays)
+        if not xp.allclose(calls["dyad"](), getattr(xp, work.op.numpy_name)(x, y), rtol=2e-3, atol=0):
             raise SystemExit(f"{work.name}: Dyad's result differs from {xp.__name__}'s")
-        seconds = median_seconds({**bind_peers(xp, torch, work.op, arrays), "dyad": dyad}, wait)
+        seconds = median_seconds(calls, wait)
         if not speedups:
             print(f"| us a call | {' | '.join(seconds)} | best peer / dyad |\n{'|---' * (len(seconds) + 2)}|")
         speedups[work.name] = min(t for name, t in seconds.items() if name != "dyad") / seconds["dyad"]

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Races libdyad on the calls of everyday_calls.py, which are small enough for a call's fixed cost to show.
+"""Races Dyad on the calls of everyday_calls.py, which are small enough for a call's fixed cost to show.
 
 On the CPU the peers are NumPy and PyTorch. With --cuda the peer is eager PyTorch, and both engines are
 replayed from CUDA graphs, which takes Python out of the figures. It needs PyTorch and NumPy.
@@ -16,17 +16,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import dyad
 import numpy as np
 import torch
-from binding import TYPE_BITS, Call, Dyad, describe, seconds_per_call
 from everyday_calls import SETS, Case, View
+from timing import Call, seconds_per_call
 
 Tensor = Any
 Times = dict[str, list[float]]  # each engine's seconds for each case
 
-# By NumPy's name: the op's number in the transform family, and PyTorch's name.
+# By NumPy's name, which is also Dyad's: the op's number for the legacy classes, and PyTorch's name.
 OPS = {"add": (0, "add"), "divide": (2, "div"), "multiply": (3, "mul"), "power": (4, "pow")}
 OPS |= {"subtract": (6, "sub")}
+TYPE_BITS = {"bfloat16": 1 << 11, "float16": 1 << 12, "float32": 1 << 13, "float64": 1 << 14}
 CALLS_IN_A_GRAPH = 50
 
 
@@ -73,14 +75,18 @@ def checked(work: Work, call: Call) -> Call:
     return call
 
 
-def bind_dyad(library: Dyad, work: Work) -> Call:
-    return checked(work, library.op(0, OPS[work.case.op][0], [work.x, work.y, work.z]))
+def bind_dyad(work: Work) -> Call:
+    """Like each peer, it gets arrays of its own kind over the same memory."""
+    function = getattr(dyad, work.case.op)
+    x, y, z = (dyad.asarray(tensor) for tensor in (work.x, work.y, work.z))
+    return checked(work, lambda: function(x, y, out=z))
 
 
 def bind_legacy(binding: ctypes.CDLL, work: Work) -> Call:
     """Calls executeCudaShaped as libnd4j does, with the shape infos and any number on the device."""
     arrays = [array.cuda() for array in (work.x, work.y, work.z)]
-    parts = [part for a in arrays for part in (a, torch.tensor(list(describe(a)[1]), device="cuda"))]
+    infos = [[a.ndim, *a.shape, *a.stride(), TYPE_BITS[work.case.dtype], 0, ord("c")] for a in arrays]
+    parts = [part for a, info in zip(arrays, infos, strict=True) for part in (a, torch.tensor(info).cuda())]
     stream = ctypes.c_void_p(torch.cuda.current_stream().cuda_stream)
 
     def call() -> None:
@@ -90,11 +96,11 @@ def bind_legacy(binding: ctypes.CDLL, work: Work) -> Call:
     return checked(work, call)
 
 
-def race_on_cpu(library: Dyad, works: list[Work], rounds: int) -> Times:
+def race_on_cpu(works: list[Work], rounds: int) -> Times:
     engines: dict[str, list[Call | None]] = {
         "numpy": [bind_numpy(work) for work in works],
         "torch": [bind_torch(work) for work in works],
-        "dyad": [bind_dyad(library, work) for work in works],
+        "dyad": [bind_dyad(work) for work in works],
     }
 
     def run_all(name: str) -> list[float]:
@@ -140,7 +146,9 @@ def report(cases: list[Case], times: Times) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--library", type=Path, required=True, help="the path of libdyad.so")
+    parser.add_argument(
+        "--build", type=Path, default=Path("build"), help="the folder that --device-shapes uses"
+    )
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--set", choices=SETS, default="everyday")
     parser.add_argument("--only", default="", help="race the calls whose label holds this text")
@@ -165,18 +173,16 @@ def main() -> None:
 
     torch.manual_seed(1)
     torch.set_num_threads(options.threads)
-    library = Dyad(options.library, options.cuda, options.threads)
+    dyad.set_threads(options.threads)
     if options.cuda:
-        stream = torch.cuda.Stream()  # The default stream cannot be captured.
-        torch.cuda.set_stream(stream)
-        library.stream = stream.cuda_stream
-        bind: Callable[[Work], Call] = functools.partial(bind_dyad, library)
+        torch.cuda.set_stream(torch.cuda.Stream())  # The default stream cannot be captured.
+        bind: Callable[[Work], Call] = bind_dyad
         if options.device_shapes:
-            binding = options.library.resolve().parent / "bench" / "libdyad_legacy_binding.so"
+            binding = options.build.resolve() / "bench" / "libdyad_legacy_binding.so"
             bind = functools.partial(bind_legacy, ctypes.CDLL(str(binding)))
         times = race_on_gpu(bind, [make_work(case, "cuda") for case in cases], options.among_others)
     else:
-        times = race_on_cpu(library, [make_work(case, "cpu") for case in cases], options.rounds)
+        times = race_on_cpu([make_work(case, "cpu") for case in cases], options.rounds)
     report(cases, times)
 
 

@@ -9,44 +9,43 @@ import argparse
 import importlib
 import importlib.util
 import time
-from pathlib import Path
 from typing import Any
 
+import dyad
 import numpy as np
-from binding import Call, Dyad, median_seconds
+from timing import Call, median_seconds
 
+THREADS = dyad.threads()
 DEPTH = 256
 STEPS = [(128, 256, 1), (128, 256, 20), (512, 512, 1), (512, 512, 8), (1024, 1024, 4)]  # rows, columns, adds
 
 
-def time_step(library: Dyad, peer: Any, rows: int, columns: int, adds: int) -> dict[str, float]:
+def time_step(peer: Any, rows: int, columns: int, adds: int) -> dict[str, float]:
     shapes = [(rows, DEPTH), (DEPTH, columns), *[(rows, columns)] * 3]
     random = np.random.default_rng(1)
     a, b, product, y, z = (peer.asarray(random.random(shape, np.float32)) for shape in shapes)
-    add = library.op(0, 0, [product, y, z])
+    views = [dyad.asarray(array) for array in (product, y, z)]
 
     def step_on(threads: int) -> Call:
         def step() -> None:
-            library.library.dyad_set_threads(threads)
+            dyad.set_threads(threads)
             peer.matmul(a, b, out=product)
             for _ in range(adds):
-                add()
+                dyad.add(views[0], views[1], out=views[2])
 
         return step
 
-    return median_seconds({"one": step_on(1), "all": step_on(library.threads)}, lambda: None)
+    return median_seconds({"one": step_on(1), "all": step_on(THREADS)}, lambda: None)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--library", type=Path, required=True, help="the path of libdyad.so")
-    library = Dyad(parser.parse_args().library, cuda=False, threads=0)
+    argparse.ArgumentParser(description=__doc__).parse_args()
 
     print("| us a step | Dyad on one thread | on all | one / all |\n|---|---|---|---|")
     for name in filter(importlib.util.find_spec, ("numpy", "torch")):
         time.sleep(0.3)  # The last library's idle threads may spin for this long.
         for rows, columns, adds in STEPS:
-            one, every = time_step(library, importlib.import_module(name), rows, columns, adds).values()
+            one, every = time_step(importlib.import_module(name), rows, columns, adds).values()
             label = f"{name} product of {rows}x{columns}, then {adds} adds"
             print(f"| {label} | {one * 1e6:.0f} | {every * 1e6:.0f} | {one / every:.2f} |", flush=True)
 
