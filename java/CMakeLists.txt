@@ -61,6 +61,8 @@ endfunction()
 file(GLOB other_platforms ${DYAD_JNI_DIR}/*/libdyad_jni.so)
 dyad_add_jar(dyad_jar core dyad dyad_jni ${other_platforms})
 set(jar ${PROJECT_BINARY_DIR}/dyad.jar)
+dyad_add_jar(dyad_nd4j_jar nd4j dyad-nd4j ${jar})
+add_dependencies(dyad_nd4j_jar dyad_jar)
 
 set(DYAD_MAVEN_REPOSITORY ${PROJECT_BINARY_DIR}/maven CACHE PATH "Where the target dyad_maven_repository writes")
 mark_as_advanced(DYAD_MAVEN_REPOSITORY)
@@ -95,3 +97,10 @@ add_test(NAME java_gpu COMMAND ${verify} -Dgroups=gpu test)
 set_tests_properties(java java_gpu PROPERTIES RESOURCE_LOCK maven
                      FAIL_REGULAR_EXPRESSION "WARNING in native|WARNING: JNI|Warning: Calling|Corrupted channel")
 set_tests_properties(java_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "Tests run: 0,")
+
+# The tests fetch ND4J's native code for this one platform. They leave core's own tests out.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_test(NAME java_nd4j COMMAND ${maven} --projects nd4j --also-make -Dtest=dyad.nd4j.*Test
+           -Dsurefire.failIfNoSpecifiedTests=false test)
+  set_tests_properties(java_nd4j PROPERTIES RESOURCE_LOCK maven PASS_REGULAR_EXPRESSION "Tests run: [1-9].*BUILD SUCCESS")
+endif()

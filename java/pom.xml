@@ -12,6 +12,7 @@
 
   <modules>
     <module>core</module>
+    <module>nd4j</module>
   </modules>
 
   <url>${dyad.url}</url>

@@ -73,6 +73,11 @@ check_quickstart "$java11/bin/java" -jar "$work/examples/maven/target/quickstart
 JAVA_HOME=$java11 check_quickstart "$tools/java11/bin/gradle" --quiet --no-daemon --offline --gradle-user-home "$work/gradle" \
   --project-dir "$work/examples/gradle" -PdyadRepository="$repository" run
 
+echo "A DL4J project that adds dyad-nd4j, on Java 11"
+mvn --batch-mode --quiet --file "$work/examples/nd4j/pom.xml" -Dmaven.repo.local="$tools/m2" -Ddyad.repository="$repository" \
+  -Dmdep.outputFile="$work/nd4j.classpath" org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath
+"$java11/bin/java" -cp "$(<"$work/nd4j.classpath")" examples/java/nd4j/Train.java 10 | grep '^DyadNativeExecutioner'
+
 newest=$(grep -H ^JAVA_VERSION= /usr/lib/jvm/*/release | sort --version-sort -t '"' -k 2 | tail -n 1)
 for jdk in "$java11" "${newest%/release:*}"; do
   echo "The tests, on $jdk"

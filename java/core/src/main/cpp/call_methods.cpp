@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "methods.h"
+#include "region.h"
 
 namespace dyad::jvm {
 namespace {
@@ -126,6 +127,24 @@ void apply_fused_into(JNIEnv* env, jlong fused, jlongArray operands, jint output
   to_fused(fused).run(calls.first().arguments, calls.first().outputs, {});
 }
 
+// The regions are the arguments that are arrays, and then the outputs. Each one's origin is its address.
+void apply_fused_at(JNIEnv* env, jlong fused, jlongArray regions, jint output_count, jdoubleArray numbers) {
+  const std::vector<int64_t> words = to_vector(env, regions);
+  std::vector<AnyArray> arrays;
+  arrays.reserve(words.size() / (Region::kShapeInfo + 4));  // A shape info has at least four words.
+  for (const int64_t* word = words.data(); word != words.data() + words.size();) {
+    const Region region(word, "an operand");
+    arrays.push_back(
+        AnyArray::from_shape_info(pointer_at<void>(region.origin()), DType::None, region.shape_info()));
+    word = region.end();
+  }
+  std::vector<ArrayOrNumber> arguments(arrays.begin(), arrays.end() - output_count);
+  for (const double number : to_vector(env, numbers)) arguments.emplace_back(number);
+  std::vector<const AnyArray*> outputs;
+  for (const AnyArray& output : std::span(arrays).last(output_count)) outputs.push_back(&output);
+  to_fused(fused).run(arguments, outputs, {});
+}
+
 void apply_fused_batch(JNIEnv* env, jlong fused, jlongArray operands, jint output_count, jint count) {
   to_fused(fused).run_batch(CallList(env, operands, output_count, count).all());
 }
@@ -146,6 +165,7 @@ void bind_call_methods(JNIEnv* env, jclass jni) {
   bind<new_fused>(env, jni, "newFused");
   bind<apply_fused>(env, jni, "applyFused");
   bind<apply_fused_into>(env, jni, "applyFusedInto");
+  bind<apply_fused_at>(env, jni, "applyFusedAt");
   bind<apply_fused_batch>(env, jni, "applyFusedBatch");
 }
 

@@ -106,6 +106,25 @@ public final class Expression implements Serializable {
     run(operands, (address, words) -> Jni.applyFusedBatch(address, words, lists.length, operands.calls));
   }
 
+  /**
+   * Runs on host addresses, as {@link NativeOps} does. Nothing can check those, so a wrong one can crash the
+   * JVM. The two lists have the inputs that are arrays, and then an output for each result. The numbers are
+   * the remaining inputs.
+   */
+  public void applyUnchecked(long[] addresses, long[][] shapeInfos, double... numbers) {
+    int count = Require.present(addresses, "addresses").length;
+    Require.that(
+        Require.present(shapeInfos, "shapeInfos").length == count, "each address needs a shape info");
+    Require.that(count >= results.size(), "each result needs an address");
+    var regions = new Region[count];
+    for (int i = 0; i < count; i++) regions[i] = Region.ofAddress("an operand", addresses[i], shapeInfos[i]);
+    long[] words = Region.join(regions);
+    fused.use("the expression", address -> {
+      Jni.applyFusedAt(address, words, results.size(), numbers);
+      return null;
+    });
+  }
+
   private Object writeReplace() { return new StoredExpression(this); }
 
   private void readObject(ObjectInputStream in) throws InvalidObjectException {

@@ -77,6 +77,7 @@ final class Jni {
   static native long newFused(long formula, int[] results);
   static native long[] applyFused(long fused, long[] operands);
   static native void applyFusedInto(long fused, long[] operands, int outputs);
+  static native void applyFusedAt(long fused, long[] regions, int outputs, double[] numbers);
   static native void applyFusedBatch(long fused, long[] operands, int outputs, int calls);
 
   static native long[] shapeInfo(int type, long[] shape, long[] stridesOrNull);

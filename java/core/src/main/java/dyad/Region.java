@@ -67,12 +67,16 @@ final class Region {
     return words;
   }
 
-  /** Returns all three in one array, since native code pays for each that it reads. */
-  static long[] join(Region x, Region y, Region z) {
-    var words = new long[x.size() + y.size() + z.size()];
-    x.write(words, 0);
-    y.write(words, x.size());
-    z.write(words, x.size() + y.size());
+  /** Returns them all in one array, since native code pays for each that it reads. */
+  static long[] join(Region... regions) {
+    int size = 0;
+    for (Region region : regions) size += region.size();
+    var words = new long[size];
+    int at = 0;
+    for (Region region : regions) {
+      region.write(words, at);
+      at += region.size();
+    }
     return words;
   }
 

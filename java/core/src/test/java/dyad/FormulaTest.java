@@ -32,6 +32,28 @@ class FormulaTest {
   }
 
   @Test
+  void anExpressionRunsOnAddresses() {
+    var expression = Expression.of(X.mul(Y), X.add(Y));
+    long[] forwards = NativeOps.shapeInfo(FLOAT32, 3);
+    long[] backwards = NativeOps.shapeInfo(FLOAT32, new long[] {3}, new long[] {-1});
+    try (var x = NDArray.of(new float[] {1, 2, 3}); var z = NDArray.of(new float[3])) {
+      long[] addresses = {x.address(), z.address() + 8, x.address()};
+      expression.applyUnchecked(addresses, new long[][] {forwards, backwards, forwards}, 10);
+      assertArrayEquals(new float[] {30, 20, 10}, z.toFloatArray());
+      assertArrayEquals(new float[] {11, 12, 13}, x.toFloatArray());
+
+      for (long[][] wrong :
+          new long[][][] {{forwards}, {forwards, null, forwards}, {forwards, {1, 3}, forwards}})
+        assertThrows(IllegalArgumentException.class, () -> expression.applyUnchecked(addresses, wrong, 10));
+      assertThrows(IllegalArgumentException.class,
+          () -> expression.applyUnchecked(addresses, new long[][] {forwards, forwards, forwards}));
+      assertThrows(
+          IllegalArgumentException.class, () -> expression.applyUnchecked(new long[0], new long[0][]));
+      assertArrayEquals(new float[] {11, 12, 13}, x.toFloatArray());
+    }
+  }
+
+  @Test
   void functionsAgreeWithJavaInEveryForm() throws ReflectiveOperationException {
     Map<Op, DoubleUnaryOperator> formulas = Map.ofEntries(is(Op.NEGATIVE, x -> - x), is(Op.ABS, Math::abs),
         is(Op.FLOOR, Math::floor), is(Op.CEIL, Math::ceil), is(Op.RINT, Math::rint), is(Op.SQRT, Math::sqrt),

@@ -1,0 +1,115 @@
+package dyad.nd4j;
+
+import java.lang.ref.Reference;
+import org.nd4j.linalg.api.buffer.DataBuffer;
+import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ops.CustomOp;
+import org.nd4j.linalg.api.ops.Op;
+import org.nd4j.linalg.api.ops.OpContext;
+
+/**
+ * One call of ND4J's as Dyad sees it: a row of the table over addresses and shape infos, or a reason
+ * against.
+ */
+final class Call {
+  /** This is null for a call that Dyad can run. The other fields are set only then. */
+  Reason reason;
+
+  Row row;
+  /** These three list the inputs, and then the outputs. */
+  INDArray[] arrays;
+  long[] addresses;
+  long[][] shapeInfos;
+
+  private Object op;
+  private OpContext context;
+
+  private Call() {}
+
+  static Call leftFor(Reason reason) {
+    var call = new Call();
+    call.reason = reason;
+    return call;
+  }
+
+  /** Checks the arrays and their types. {@code Calls} goes on to check their shapes. */
+  static Call of(Row row, Object op, OpContext context, INDArray[] arrays) {
+    var call = new Call();
+    call.row = row;
+    call.op = op;
+    call.context = context;
+    call.arrays = arrays;
+    call.addresses = new long[arrays.length];
+    call.shapeInfos = new long[arrays.length][];
+    for (int i = 0; i < arrays.length; i++) {
+      if (!isPlain(arrays[i])) return leftFor(Reason.ARRAY);
+      if (!row.takes(arrays[0].dataType(), i, arrays[i].dataType())) return leftFor(Reason.TYPES);
+      call.addresses[i] = addressOf(arrays[i].data());
+      call.shapeInfos[i] = arrays[i].shapeInfoJava();
+    }
+    return call;
+  }
+
+  static boolean isPlain(INDArray array) {
+    return array != null && array.length() > 0 && array.data() != null && !array.isCompressed()
+        && !array.wasClosed();
+  }
+
+  /** Returns this call, or the reason against it, once its shapes have been checked. */
+  Call finish(boolean shapesAgree) {
+    if (!shapesAgree) return leftFor(Reason.SHAPES);
+    // Stock's result then depends on the order of its loops, where Dyad would copy the input first.
+    for (int output = row.inputs; output < arrays.length; output++) {
+      for (int input = 0; input < row.inputs; input++) {
+        if (Overlap.isPartial(operand(input), operand(output))) return leftFor(Reason.OVERLAP);
+      }
+    }
+    return row.condition.test(this) ? this : leftFor(Reason.ARGUMENTS);
+  }
+
+  void run() {
+    try {
+      row.kernel.run(this);
+    } finally {
+      // ND4J frees the memory of whatever has become unreachable, and a legacy op holds its extras.
+      Reference.reachabilityFence(arrays);
+      Reference.reachabilityFence(op);
+    }
+  }
+
+  DataType type() { return arrays[0].dataType(); }
+
+  INDArray z() { return arrays[row.inputs]; }
+
+  /** Returns a legacy op's extra arguments as stock gets them, in the type of x, or null. */
+  DataBuffer extras() {
+    Op legacy = (Op) op;
+    return legacy.extraArgs() == null ? null : legacy.extraArgsDataBuff(type());
+  }
+
+  /** Returns a custom op's floating-point arguments. */
+  double[] reals() {
+    if (context == null) return ((CustomOp) op).tArgs();
+    return context.getTArguments().stream().mapToDouble(Double::doubleValue).toArray();
+  }
+
+  /** Returns a custom op's integer arguments. */
+  long[] integers() {
+    if (context == null) return ((CustomOp) op).iArgs();
+    return context.getIArguments().stream().mapToLong(Long::longValue).toArray();
+  }
+
+  private Overlap.Operand operand(int i) {
+    return new Overlap.Operand(addresses[i], shapeInfos[i], arrays[i].data().getElementSize());
+  }
+
+  // A view's address() is that of the buffer under it. addressPointer() is always right, but calls native
+  // code.
+  static long addressOf(DataBuffer data) {
+    if (data.offset() == 0) return data.address();
+    DataBuffer under = data.underlyingDataBuffer();
+    if (under == null || under == data) return data.addressPointer().address();
+    return data.address() + data.offset() * data.getElementSize();
+  }
+}

@@ -1,0 +1,94 @@
+package dyad.nd4j;
+
+import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ops.BroadcastOp;
+import org.nd4j.linalg.api.ops.CustomOp;
+import org.nd4j.linalg.api.ops.Op;
+import org.nd4j.linalg.api.ops.OpContext;
+import org.nd4j.linalg.api.ops.ScalarOp;
+import org.nd4j.linalg.api.ops.TransformOp;
+import org.nd4j.linalg.factory.Nd4j;
+
+/** Reads each of ND4J's four kinds of element-wise op, which differ in how their inputs pair with z. */
+final class Calls {
+  private Calls() {}
+
+  static Call of(CustomOp op, OpContext context) {
+    int inputs = context == null ? op.numInputArguments() : context.numInputArguments();
+    int outputs = context == null ? op.numOutputArguments() : context.numOutputArguments();
+    INDArray x = inputs == 0 ? null : context == null ? op.getInputArgument(0) : context.getInputArray(0);
+    Row row = Table.find(op.opName(), inputs, x);
+    if (row == null) return Call.leftFor(Reason.OP);
+    if (outputs != row.outputs) return Call.leftFor(Reason.ARRAY);
+    var arrays = new INDArray[inputs + outputs];
+    for (int i = 0; i < inputs; i++)
+      arrays[i] = context == null ? op.getInputArgument(i) : context.getInputArray(i);
+    for (int i = 0; i < outputs; i++)
+      arrays[inputs + i] = context == null ? op.getOutputArgument(i) : context.getOutputArray(i);
+    Call call = Call.of(row, op, context, arrays);
+    if (call.reason != null) return call;
+    long[][] infos = call.shapeInfos;
+    return call.finish(
+        row.broadcasts ? Shapes.broadcastTo(infos[0], infos[1], infos[2]) : Shapes.areEqual(infos));
+  }
+
+  static Call of(Op op, OpContext context) {
+    INDArray x = context == null ? op.x() : context.getInputArray(0);
+    INDArray y = context == null ? op.y() : context.getInputArray(1);
+    boolean hasY = y != null || op instanceof ScalarOp;
+    Row row = Table.find(op.getClass(), hasY ? 2 : 1, x);
+    if (row == null) return Call.leftFor(Reason.OP);
+    // With a context, stock takes some of such a call's arrays from the op all the same.
+    if (context != null && isAlongDimensions(op) && op.x() != x) return Call.leftFor(Reason.ARRAY);
+    if (op instanceof ScalarOp && !isAlongDimensions(op)) y = ((ScalarOp) op).scalar();
+    if (context == null && op.z() == null && Call.isPlain(x)) op.setZ(newResult(op, x));
+    INDArray z = context == null ? op.z() : context.getOutputArray(0);
+    Call call = Call.of(row, op, context, hasY ? new INDArray[] {x, y, z} : new INDArray[] {x, z});
+    return call.reason != null ? call : call.finish(pair(op, call));
+  }
+
+  static boolean isAlongDimensions(Op op) {
+    return op instanceof BroadcastOp || (op instanceof ScalarOp && ((ScalarOp) op).dimensions() != null);
+  }
+
+  /** Returns what stock would make for a call that has no z. */
+  private static INDArray newResult(Op op, INDArray x) {
+    if (op instanceof TransformOp) return Nd4j.create(((TransformOp) op).resultType(), x.shape());
+    if (op instanceof BroadcastOp) return null;
+    boolean isBool = ((ScalarOp) op).getOpType() == Op.Type.SCALAR_BOOL;
+    return isBool ? Nd4j.createUninitialized(DataType.BOOL, x.shape()) : x.ulike();
+  }
+
+  /** Returns whether Dyad will pair the elements as stock does. For that, it may give y other axes. */
+  private static boolean pair(Op op, Call call) {
+    long[][] infos = call.shapeInfos;
+    long[] z = infos[call.row.inputs];
+    if (op instanceof TransformOp) return Shapes.pairInOrder(infos[0], z) && Shapes.pairInOrder(infos[1], z);
+    if (!isAlongDimensions(op)) return Shapes.pairInOrder(infos[0], z) && call.arrays[1].length() == 1;
+    if (!Shapes.haveOneShape(infos[0], z)) return false;
+    if (op instanceof BroadcastOp) {
+      infos[1] = Shapes.alongAxes(infos[1], z, axesIn(((BroadcastOp) op).dimensions(), z));
+    } else {
+      // There is a scalar for each sub-array, so they lie along the other axes. Stock ignores their strides,
+      // and may skip sub-arrays of several axes.
+      long axes = axesIn(((ScalarOp) op).dimensions(), z);
+      infos[1] = Long.bitCount(axes) == 1 && Shapes.isInCOrder(infos[1])
+          ? Shapes.alongAxes(infos[1], z, ~axes)
+          : null;
+    }
+    return infos[1] != null;
+  }
+
+  /** Returns a bit for each axis, or 0 unless they are axes of z in rising order. */
+  private static long axesIn(INDArray dimensions, long[] z) {
+    if (!Call.isPlain(dimensions)) return 0;
+    long axes = 0;
+    for (int i = 0; i < dimensions.length(); i++) {
+      int axis = dimensions.data().getInt(i);
+      if (axis < 0 || axis >= Shapes.rank(z) || axes >> axis != 0) return 0;
+      axes |= 1L << axis;
+    }
+    return axes;
+  }
+}

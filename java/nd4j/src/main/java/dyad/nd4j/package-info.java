@@ -1,0 +1,8 @@
+/**
+ * Runs ND4J's element-wise calls on Dyad. ND4J finds this package by itself, so a program names none of it.
+ *
+ * <p>{@link dyad.nd4j.DyadNativeBackend} has ND4J use {@link dyad.nd4j.DyadNativeExecutioner}. That looks
+ * each op up in {@code Table}, and runs a {@code Call} on Dyad unless there is a {@code Reason} not to.
+ * "Stock" means ND4J's own CPU code, which gets every other call.
+ */
+package dyad.nd4j;

@@ -1,0 +1,21 @@
+package dyad.nd4j;
+
+import org.nd4j.linalg.api.buffer.DataType;
+
+/** How far a float may be from stock's. Any two NaNs agree. */
+enum Tolerance {
+  NONE,
+  /** This allows four units in the last place. */
+  LAST_BITS,
+  /** This allows as much at 1 for anything smaller, since stock's own error there is only bounded so. */
+  LAST_BITS_OF_ONE;
+
+  boolean allows(DataType type, double stock, double ours) {
+    if (Double.isNaN(stock) && Double.isNaN(ours)) return true;
+    if (this == NONE || !Double.isFinite(stock)) return false;
+    double epsilon = Elements.valueOf(type, Elements.bitsOf(type, 1) + 1) - 1;
+    double leastNormal = Elements.valueOf(type, 1) / epsilon;
+    return Math.abs(stock - ours)
+        <= 4 * epsilon * Math.max(Math.abs(stock), this == LAST_BITS ? leastNormal : 1);
+  }
+}

@@ -1,0 +1,105 @@
+package dyad.nd4j;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.fail;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.IntToLongFunction;
+import java.util.function.LongUnaryOperator;
+import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ops.CustomOp;
+import org.nd4j.linalg.api.ops.Op;
+import org.nd4j.linalg.api.ops.executioner.OpExecutioner;
+import org.nd4j.linalg.cpu.nativecpu.ops.NativeOpExecutioner;
+import org.nd4j.linalg.factory.Nd4j;
+
+/**
+ * Builds a call twice, runs one on stock and one on Dyad, and compares all the memory that they can reach.
+ */
+final class Twice {
+  static final DyadNativeExecutioner DYAD = (DyadNativeExecutioner) Nd4j.getExecutioner();
+  static final OpExecutioner STOCK = new NativeOpExecutioner();
+
+  /** Says whether Dyad must take a call. */
+  enum Taken { YES, NO, EITHER }
+
+  /** Makes the arrays of one side. Both sides get the same values. */
+  static final class Arrays {
+    private final List<INDArray> made = new ArrayList<>();
+    private final Random random;
+    /** This replaces the values that an op must not get. */
+    LongUnaryOperator allowed = bits -> bits;
+
+    private Arrays(long seed) { random = new Random(seed); }
+
+    INDArray of(DataType type, IntToLongFunction bitsAt, long... shape) {
+      INDArray array = Elements.array(type, i -> allowed.applyAsLong(bitsAt.applyAsLong(i)), shape);
+      made.add(array);
+      return array;
+    }
+
+    INDArray random(DataType type, long... shape) {
+      long[] special = Elements.special(type);
+      return of(type, i -> Elements.random(type, special, random), shape);
+    }
+  }
+
+  private Twice() {}
+
+  static void check(String what, Taken taken, Function<Arrays, Object> build) {
+    check(what, taken, Tolerance.NONE, build);
+  }
+
+  /** {@code build} returns an Op or a CustomOp. */
+  static void check(String what, Taken taken, Tolerance tolerance, Function<Arrays, Object> build) {
+    long seed = what.hashCode() + Long.getLong("seed", 0);
+    var stock = new Arrays(seed);
+    var dyad = new Arrays(seed);
+    // Stock shares even tiny calls among threads that spin, which is very slow while other tests run.
+    int threads = Nd4j.getEnvironment().maxMasterThreads();
+    Nd4j.getEnvironment().setMaxMasterThreads(1);
+    String expected = outcome(STOCK, build.apply(stock), stock);
+    Nd4j.getEnvironment().setMaxMasterThreads(threads);
+    Object op = build.apply(dyad);
+    long before = DYAD.report.taken();
+    assertEquals(expected, outcome(DYAD, op, dyad), what);
+    if (taken != Taken.EITHER)
+      assertEquals(taken == Taken.YES, DYAD.report.taken() > before, "whether Dyad took " + what);
+    for (int i = 0; i < stock.made.size(); i++) compare(what, tolerance, stock.made, i, dyad.made.get(i));
+  }
+
+  private static String outcome(OpExecutioner executioner, Object op, Arrays arrays) {
+    try {
+      INDArray z = op instanceof CustomOp ? executioner.exec((CustomOp) op)[0] : executioner.exec((Op) op);
+      if (!z.isEmpty() && !z.isView() && arrays.made.stream().noneMatch(made -> made.data() == z.data()))
+        arrays.made.add(z);
+      return java.util.Arrays.toString(z.shapeInfoJava());
+    } catch (RuntimeException e) {
+      // The name of an op is random.
+      return (e + ", from " + e.getCause()).replaceAll("with name \\S+", "");
+    }
+  }
+
+  private static void compare(
+      String what, Tolerance tolerance, List<INDArray> stock, int array, INDArray ours) {
+    DataType type = ours.dataType();
+    long[] expected = Elements.bitsIn(stock.get(array));
+    long[] actual = Elements.bitsIn(ours);
+    for (int i = 0; i < expected.length; i++) {
+      if (expected[i] == actual[i]) continue;
+      double a = Elements.valueOf(type, expected[i]);
+      double b = Elements.valueOf(type, actual[i]);
+      if (type.isFPType() && tolerance.allows(type, a, b)) continue;
+      var others = new ArrayList<Double>();
+      for (INDArray other : stock)
+        others.add(Elements.valueOf(other.dataType(), Elements.bitsIn(other)[i % (int) other.length()]));
+      fail(String.format(
+          "%s: element %d of array %d is %s in stock and %s in Dyad; stock's arrays have %s there", what, i,
+          array, a, b, others));
+    }
+  }
+}
