@@ -14,7 +14,7 @@
 namespace dyad::test {
 namespace {
 
-using Floats = dyad::Array<float>;
+using FloatArray = dyad::Array<float>;
 
 // The tests are not linked to the driver, so that they start without one.
 #define DYAD_DRIVER(function) \
@@ -49,7 +49,7 @@ auto on_new_thread(Work work) {
 
 TEST_CASE("an array on cudaStreamPerThread is read and written in order on other threads", "[threads]") {
   const Device gpu = Device::gpu(cudaStreamPerThread);
-  const auto x = Floats::full({1000}, 1, gpu);
+  const auto x = FloatArray::full({1000}, 1, gpu);
   const auto z = x + x;
   CHECK(z.device() == gpu);
 
@@ -73,13 +73,13 @@ TEST_CASE("an array on cudaStreamPerThread is read and written in order on other
 
 TEST_CASE("an array on cudaStreamPerThread outlasts its readers, whichever thread drops it", "[threads]") {
   const Device gpu = Device::gpu(cudaStreamPerThread);
-  std::optional input = Floats::full({1 << 20}, 5, gpu);
+  std::optional input = FloatArray::full({1 << 20}, 5, gpu);
   const auto z = *input + 1;
   delay(cudaStreamPerThread);
   dyad::add(*input, *input, z);
   on_new_thread([&] {
     input.reset();
-    return Floats::full({1 << 20}, 100, gpu).to_vector();
+    return FloatArray::full({1 << 20}, 100, gpu).to_vector();
   });
   CHECK(z.to_vector()[0] == 10);
 }
@@ -88,7 +88,7 @@ TEST_CASE("no call ruins another thread's capture", "[threads][graph]") {
   const Stream capturing;
   const Stream own;
   const Device gpu = Device::gpu(own.get());
-  std::optional old = Floats::full({1000}, 1, gpu);
+  std::optional old = FloatArray::full({1000}, 1, gpu);
   const DeviceBytes bytes = upload(std::vector<float>(9, 1));
   const ShapeInfo eight = make_shape_info(DType::Float32, Shape{8});
   const std::function<void()> calls[] = {
@@ -101,7 +101,7 @@ TEST_CASE("no call ruins another thread's capture", "[threads][graph]") {
                                   own.get()));
       },
       [&] { require_ok(dyad_cuda_synchronize(own.get())); },
-      [] { static_cast<void>(Floats::full({8}, 1, dyad::Stream().device())); },
+      [] { static_cast<void>(FloatArray::full({8}, 1, dyad::Stream().device())); },
       [] { require_ok(dyad_cuda_trim_memory()); },
       [] { require_ok(dyad_cuda_load_kernels()); }};
   for (const auto& call : calls) {
@@ -117,7 +117,7 @@ TEST_CASE("the memory of a dropped array is kept for the next, until it is trimm
   const Device gpu = Device::gpu();
   cudaMemPool_t pool = nullptr;
   {
-    const auto x = Floats::empty({1 << 24}, gpu);
+    const auto x = FloatArray::empty({1 << 24}, gpu);
     const auto address = reinterpret_cast<CUdeviceptr>(x.data());
     REQUIRE(DYAD_DRIVER(cuPointerGetAttribute)(&pool, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, address) ==
             CUDA_SUCCESS);
@@ -157,7 +157,7 @@ TEST_CASE("once the kernels are loaded, no first call waits for another stream")
 TEST_CASE("a call on a numbered GPU leaves its thread bound to what it was", "[threads]") {
   const auto get_current = DYAD_DRIVER(cuCtxGetCurrent);
   const auto context_after_call = [&] {
-    const float sum = (Floats::full({4}, 1, Device::gpu(nullptr, 0)) + 1).to_vector()[0];
+    const float sum = (FloatArray::full({4}, 1, Device::gpu(nullptr, 0)) + 1).to_vector()[0];
     CUcontext context = nullptr;
     get_current(&context);
     return std::pair{sum, context};

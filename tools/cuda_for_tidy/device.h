@@ -24,6 +24,7 @@ int __ffs(unsigned);
 int __popc(unsigned);
 void __syncwarp();
 int __syncthreads_and(int);
+int __syncthreads_or(int);
 unsigned __ballot_sync(unsigned, int);
 template <class T>
 T __shfl_sync(unsigned, T, int, int = 32);
