@@ -112,7 +112,7 @@ class ProgramTest {
     INDArray plain = Nd4j.create(values, 3, 4);
     var pointer = new FloatPointer(values);
     List<INDArray> arrays = List.of(plain,
-        Nd4j.create(plain.data(), new long[] {2, 4}, new long[] {4, 1}, 4L, 'c'),
+        Nd4j.create(plain.data(), new long[] {2, 4}, new long[] {4, 1}, 1L, 'c'),
         Nd4j.create(Nd4j.createBuffer(pointer, 12, FLOAT), 3, 4), Nd4j.fromByteArray(Nd4j.toByteArray(plain)),
         Nd4j.createNpyFromByteArray(Nd4j.toNpyByteArray(plain)),
         (INDArray) new ObjectInputStream(new ByteArrayInputStream(serialised(plain))).readObject());
