@@ -71,8 +71,10 @@ endif()
 add_library(dyad_options INTERFACE)
 dyad_require_cuda_20(dyad_options)
 target_include_directories(dyad_options INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_compile_definitions(dyad_options INTERFACE DYAD_HAS_CUDA=$<BOOL:${DYAD_HAS_CUDA}>
-                           $<$<BOOL:${DYAD_SANITIZE}>:DYAD_ASSERTIONS>)
+target_compile_definitions(dyad_options INTERFACE DYAD_HAS_CUDA=$<BOOL:${DYAD_HAS_CUDA}>)
+if(DYAD_SANITIZE)
+  target_compile_definitions(dyad_options INTERFACE DYAD_ASSERTIONS)
+endif()
 set(dyad_warnings -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-psabi)
 target_compile_options(dyad_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${dyad_warnings}>"

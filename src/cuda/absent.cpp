@@ -55,7 +55,7 @@ bool is_capturing(cudaStream_t /*stream*/) { report_absence(); }
 int current_device() { report_absence(); }
 
 DeviceScope::DeviceScope(int /*ordinal*/) { report_absence(); }
-DeviceScope::~DeviceScope() = default;
+DeviceScope::~DeviceScope() {}  // NOLINT(modernize-use-equals-default): the real one is not trivial
 
 }  // namespace dyad::detail::gpu
 
