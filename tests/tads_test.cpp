@@ -3,7 +3,10 @@
 
 #include <loops/broadcasting.h>
 #include <loops/broadcasting_bool.h>
+#include <loops/broadcasting_int.h>
 #include <loops/scalar.h>
+#include <loops/scalar_bool.h>
+#include <loops/scalar_int.h>
 
 #include "support/catch.h"
 
@@ -132,6 +135,38 @@ TEST_CASE("the scalar and broadcast classes take an OpType", "[tads]") {
   functions::broadcast::BroadcastBool<int, bool>::exec<simdOps::LessThan<int, bool>>(
       x, matrix, &x[1], row, flags.data(), matrix, nullptr);
   CHECK(flags == std::array{true, true, false, false});
+}
+
+struct Exceeds {
+  SD_OP_DEF static bool op(int x, int y, int* params) { return x > y + params[0]; }
+};
+
+TEST_CASE("the bool and int classes take an OpType", "[tads]") {
+  using Bools = functions::broadcast::BroadcastBool<int, bool>;
+  const LongType matrix[] = {2, 2, 2, 2, 1, 0, 1, 'c'};
+  const LongType row[] = {1, 2, 1, 0, 1, 'c'};
+  const int x[] = {1, 2, 6, 4};
+  const int y[] = {0, 4};
+  int axis = 0;
+  int margin = 1;
+  std::array<bool, 4> flags{};
+  Bools::exec<Exceeds>(x, matrix, y, row, flags.data(), matrix, &margin, &axis, 1, nullptr, nullptr, nullptr,
+                       nullptr, 0, 2);
+  CHECK(flags == std::array{false, true, true, false});
+  axis = 1;
+  Bools::execInverse<Exceeds>(y, row, x, matrix, flags.data(), matrix, &margin, &axis, 1, nullptr, nullptr,
+                              nullptr, nullptr, 0, 2);
+  CHECK(flags == std::array{false, true, false, false});
+  functions::scalar::ScalarBoolTransform<int, bool>::transform<Exceeds>(x, matrix, flags.data(), matrix,
+                                                                        &x[1], &margin, 0, 4);
+  CHECK(flags == std::array{false, false, true, true});
+
+  std::array<int, 4> z{};
+  functions::broadcast::BroadcastInt<int>::exec<simdOps::ShiftLeft<int>>(x, matrix, y, row, z.data(), matrix);
+  CHECK(z == std::array{1, 32, 6, 64});
+  functions::scalar::ScalarIntTransform<int>::transform<simdOps::IntXor<int>>(x, matrix, z.data(), matrix,
+                                                                              &y[1], nullptr, 0, 4);
+  CHECK(z == std::array{5, 6, 2, 0});
 }
 
 TEST_CASE("libnd4j's shape functions read a shape info", "[tads]") {

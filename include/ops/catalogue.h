@@ -145,6 +145,9 @@ struct KernelOfOp {
   bool reversed;  // The owner's definition gets y first.
   uint8_t forms;
   uint16_t cost;  // This is rough, and counted in additions.
+
+  // Such an op loops until it converges, and needs many registers and much stack.
+  DYAD_INLINE constexpr bool iterates() const { return cost >= 100; }
 };
 
 struct Op {

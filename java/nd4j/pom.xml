@@ -57,8 +57,20 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <!-- ND4J's classes name annotations that it does not ship. -->
-          <compilerArgs><arg>-Xlint:all,-classfile</arg></compilerArgs>
+          <compilerArgs><arg>-Xlint:all,-classfile,-options</arg></compilerArgs>
         </configuration>
+        <executions>
+          <!-- ND4J M2 runs on Java 8, and would not start there unless it could load every backend. -->
+          <execution>
+            <id>backend-for-java-8</id>
+            <goals><goal>compile</goal></goals>
+            <configuration>
+              <release>8</release>
+              <includes><include>**/DyadNativeBackend.java</include><include>**/Mode.java</include></includes>
+              <implicit>none</implicit>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -179,6 +179,9 @@ def test_the_two_libraries_mix(torch):
     _, replay = torch.capture(lambda: dyad.pow(tensor, array, out=out))
     replay()
     assert_same(torch.to_host(out), dyad.pow(x, inputs(3)[1]))
+    _, replay = torch.capture(lambda: dyad.pow(array, tensor, out=out, stream=side))
+    replay()
+    assert_same(torch.to_host(out), dyad.pow(inputs(3)[1], x))
 
 
 def by_interface(tensor, side):

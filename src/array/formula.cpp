@@ -66,12 +66,16 @@ std::vector<Item> items_for(std::span<const FormulaCache::BoundCall> calls, Runn
 }
 
 // Where alone is a formula of one step. This is never freed, since a thread may call while the process exits.
+// It takes no lock, since a child that was forked meanwhile would wait for that for ever.
 const AnyFused& where_alone() {
-  static const AnyFused& fused = *[] {
+  static constinit std::atomic<const AnyFused*> fused = nullptr;
+  if (fused == nullptr) {
     Formula formula(kMaxArity);
-    return new AnyFused(formula, std::array{formula.add_step(OpId::Where, std::array{0, 1, 2})});
-  }();
-  return fused;
+    const auto* const own =
+        new AnyFused(formula, std::array{formula.add_step(OpId::Where, std::array{0, 1, 2})});
+    if (const AnyFused* none = nullptr; !fused.compare_exchange_strong(none, own)) delete own;
+  }
+  return *fused;
 }
 
 }  // namespace

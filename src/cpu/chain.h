@@ -18,27 +18,33 @@ struct Elements {
 // or a divisor.
 inline constexpr size_t kChainGroup = 128;
 
-// One link of a chain, which changes the value a.
+// One link of a chain. It may load the value a, then change it, and then store it. Choosing a link's code
+// costs more than running it, so each does as much as it can.
 struct Link {
-  enum class Code : uint8_t {
-    Compute,      // a = arithmetic(a, b)
-    ComputeOnA,   // a = arithmetic(a, a)
-    Load,         // a = b
-    LoadFloat16,  // a = b, which has this type
-    LoadBFloat16,
+  enum class Change : uint8_t {
+    None,
+    Compute,         // a = arithmetic(a, b)
+    ComputeOnA,      // a = arithmetic(a, a)
     RoundToFloat16,  // a = the nearest value of this type
     RoundToBFloat16,
-    Store,  // b = a
   };
+  static constexpr uint8_t kNowhere = 255;
 
-  Code code;
-  Arithmetic arithmetic;
-  uint8_t place;  // This says which of the block's values b is.
-  const Params* params;
+  DType loaded = DType::None;  // This is the type of `from`.
+  Change change = Change::None;
+  Arithmetic arithmetic = Arithmetic::None;
+  uint8_t from = kNowhere, b = kNowhere, to = kNowhere;  // These number the block's values.
+  const Params* params = nullptr;
 };
 
-// `operands` has the b of each link, and `count` is a multiple of kChainGroup.
-using ChainKernel = void (*)(const Link* links, const Elements* operands, size_t link_count, size_t count);
+// A link's values in the current block. Those that it does not use are not set.
+struct LinkOperands {
+  Elements from, b, to;
+};
+
+// `count` is a multiple of kChainGroup.
+using ChainKernel = void (*)(const Link* links, const LinkOperands* operands, size_t link_count,
+                             size_t count);
 
 // z = x where the bool condition is set, and otherwise y.
 using SelectKernel = void (*)(Elements condition, Elements x, Elements y, void* z, size_t count);

@@ -96,6 +96,9 @@ struct Bundle {
   DYAD_INLINE friend Bundle fma(Bundle a, Bundle b, Bundle c) {
     DYAD_PER_LANE(Bundle, fma(a.lane[i], b.lane[i], c.lane[i]));
   }
+  DYAD_INLINE friend Bundle inverse_of_ordinary(Bundle a) {
+    DYAD_PER_LANE(Bundle, inverse_of_ordinary(a.lane[i]));
+  }
   DYAD_INLINE friend Bundle sqrt(Bundle a) { DYAD_PER_LANE(Bundle, sqrt(a.lane[i])); }
   DYAD_INLINE friend Bundle abs(Bundle a) { DYAD_PER_LANE(Bundle, abs(a.lane[i])); }
   DYAD_INLINE friend Bundle trunc(Bundle a) { DYAD_PER_LANE(Bundle, trunc(a.lane[i])); }

@@ -36,7 +36,9 @@ Memory Locator::ask_cuda(const void* pointer) {
   require_success(cudaPointerGetAttributes(&attributes, pointer), "classify a pointer");
   if (attributes.type == cudaMemoryTypeUnregistered) {
     // Memory allocated during a capture is only an address until the graph runs, and CUDA does not know it.
-    return is_capturing(stream_) && !host_can_read(pointer) ? Memory::Device : Memory::Pageable;
+    if (is_capturing(stream_) && !host_can_read(pointer)) return Memory::Device;
+    pageable_entry_for(pointer) = pointer;
+    return Memory::Pageable;
   }
   if (attributes.devicePointer == nullptr) {
     // A thread that has made no CUDA call yet has no context, from which nothing is reachable.

@@ -17,17 +17,22 @@ class Locator {
   explicit Locator(cudaStream_t stream) : stream_(stream) {}
 
   Memory memory_of(const void* pointer) {
-    return entry_for(pointer) == page_of(pointer) ? Memory::Device : ask_cuda(pointer);
+    if (entry_for(pointer) == page_of(pointer)) return Memory::Device;
+    return pageable_entry_for(pointer) == pointer ? Memory::Pageable : ask_cuda(pointer);
   }
 
  private:
   // Pages count from 1, since 0 marks a free entry.
   static uintptr_t page_of(const void* pointer) { return (reinterpret_cast<uintptr_t>(pointer) >> 21) + 1; }
   uintptr_t& entry_for(const void* pointer) { return device_pages_[page_of(pointer) % device_pages_.size()]; }
+  const void*& pageable_entry_for(const void* pointer) {
+    return pageable_[reinterpret_cast<uintptr_t>(pointer) / sizeof(uint64_t) % pageable_.size()];
+  }
   Memory ask_cuda(const void* pointer);
 
   cudaStream_t stream_;
   std::array<uintptr_t, 16> device_pages_{};
+  std::array<const void*, 31> pageable_{};  // The items of a batch share their numbers.
 };
 
 constexpr bool is_reachable(Memory memory) { return memory == Memory::Device || memory == Memory::Pinned; }

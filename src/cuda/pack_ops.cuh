@@ -38,8 +38,8 @@ class PackOp {
   static constexpr DType kCompute = is_short_float(kStored) ? DType::Float32 : kStored;
   static constexpr bool kGivesBools = kOp<kId>.family == Family::Bool;
   static constexpr bool kIsHeavy = set_of(kOp<kId>.kernel.cost) == OpSet::Heavy;
-  static constexpr bool kInterleaves =
-      is_float(kCompute) && kIsHeavy && kOp<kId>.kernel.cost <= kMostInterleavedCost;
+  // A heavy op computes a pack's floats side by side, unless they would not fit in registers.
+  static constexpr bool kInterleaves = is_float(kCompute) && kIsHeavy && !kOp<kId>.kernel.iterates();
   using T = Raw<kCompute>;
   using V = std::conditional_t<kInterleaves, Bundle<T, kChunkBytes / sizeof(T)>, NarrowLanes<kCompute>>;
   using Z = UnsignedOfSize<kGivesBools ? 1 : size_of(kStored)>;

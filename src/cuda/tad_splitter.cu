@@ -23,10 +23,8 @@ __global__ void __launch_bounds__(kThreads) split_tads(const __grid_constant__ T
 
   Offsets worst = Offsets::Regular;
   for (int64_t tad = blockIdx.x * kThreads + threadIdx.x; has_work && tad < split.count();
-       tad += gridDim.x * kThreads) {
-    const Offsets found = split.check_offsets(tad);
-    worst = found > worst ? found : worst;
-  }
+       tad += gridDim.x * kThreads)
+    worst = worse(worst, split.check_offsets(tad, tad + 1));
   const bool is_irregular = __syncthreads_or(worst != Offsets::Regular) != 0;
   const bool is_out_of_bounds = __syncthreads_or(worst == Offsets::OutOfBounds) != 0;
   if (threadIdx.x == 0)

@@ -134,11 +134,8 @@ void run_tads(const Op& op, const TadRequest& request, const Range* range, const
   const Range tads = range != nullptr ? *range : Range{0, static_cast<uint64_t>(split.count())};
   const Range elements = elements_of(op.id, tads, split.count(), split.length_of_each(), "TADs");
 
-  Offsets offsets = Offsets::Regular;
-  if (std::ranges::any_of(split.tads, [](const Tads& each) { return each.offsets != nullptr; })) {
-    for (uint64_t tad = tads.start; tad < tads.stop; ++tad)
-      offsets = std::max(offsets, split.check_offsets(static_cast<int64_t>(tad)));
-  }
+  const Offsets offsets =
+      split.check_offsets(static_cast<int64_t>(tads.start), static_cast<int64_t>(tads.stop));
   if (offsets == Offsets::OutOfBounds) throw_if(fault(Cause::TadOutOfBounds, kZ), op.id);
   if (offsets == Offsets::Irregular)
     return run_one_by_one(op, split, request.arrays, tads, range != nullptr, device);

@@ -1,6 +1,8 @@
 // The scalar and broadcast classes, and their entries in dyad.h, on the GPU.
 #include <loops/broadcasting.h>
+#include <loops/broadcasting_bool.h>
 #include <loops/scalar.h>
+#include <loops/scalar_bool.h>
 
 #include "gpu/device.h"
 #include "support/catch.h"
@@ -98,6 +100,38 @@ TEST_CASE("on the GPU, the scalar and broadcast classes take an OpType", "[tads]
   Scalars::intermediateShaped<Difference>(dims, nullptr, x.get(), nullptr, matrix, z.get(), nullptr, matrix,
                                           y.get(), y.get(), nullptr);
   CHECK(results() == std::vector<float>{9, 19, 29, 39, 49, 59});
+  Broadcasts::intermediateBroadcast<simdOps::Add<float, float, float>>(
+      dims, nullptr, x.get(), matrix, y.get(), row, z.get(), matrix, nullptr, 0, row, words(shuffled), row,
+      words(in_order));
+  CHECK(results() == std::vector<float>{31, 42, 11, 22, 51, 62});
+}
+
+TEST_CASE("on the GPU, the bool classes take an OpType", "[tads]") {
+  using Bools = functions::broadcast::BroadcastBool<float, bool>;
+  using Less = simdOps::LessThan<float, bool>;
+  using Flags = std::vector<char>;
+  const LongType matrix[] = {2, 2, 2, 2, 1, 0, 1, 'c'};
+  const LongType row[] = {1, 2, 1, 0, 1, 'c'};
+  const DeviceBytes x = upload(std::vector<float>{1, 2, 6, 4});
+  const DeviceBytes y = upload(std::vector<float>{5, 3});
+  const DeviceBytes z = allocate(4);
+  const int axis = 0;
+  const auto results = [&] {
+    require_ok(dyad_cuda_synchronize(nullptr));
+    return download<char>(z.get(), 4);
+  };
+  dim3 dims;
+  Bools::intermediateBroadcast<Less>(dims, nullptr, x.get(), matrix, y.get(), row, z.get(), matrix, nullptr);
+  CHECK(results() == Flags{1, 1, 0, 0});
+  Bools::intermediateInverseBroadcast<Less>(dims, nullptr, y.get(), row, x.get(), matrix, z.get(), matrix,
+                                            nullptr, &axis, 1, nullptr, nullptr, nullptr, nullptr);
+  CHECK(results() == Flags{0, 0, 1, 1});
+  Bools::intermediateBroadcast<Less>(dims, nullptr, x.get(), matrix, y.get(), row, z.get(), matrix, nullptr,
+                                     &axis, 1, nullptr, nullptr, nullptr, nullptr);
+  CHECK(results() == Flags{1, 1, 0, 0});
+  functions::scalar::ScalarBoolTransform<float, bool>::intermediateShaped<Less>(
+      dims, nullptr, x.get(), matrix, z.get(), matrix, y.get(), nullptr, nullptr);
+  CHECK(results() == Flags{1, 1, 0, 1});
 }
 
 }  // namespace

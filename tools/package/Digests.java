@@ -15,7 +15,8 @@ public final class Digests {
   private Digests() {}
 
   public static void main(String[] args) {
-    System.err.println("Kernels: " + Dyad.cpuTarget());
+    if (Dyad.cpuTarget().equals("baseline"))
+      throw new IllegalStateException("the vector kernels did not load");
     var random = new Random(1);
     for (DataType type : DataType.values()) {
       NDArray x = values(random, type);
@@ -37,16 +38,18 @@ public final class Digests {
   // An op takes the most extras that it accepts. The last of three or four is a condition's mode.
   private static String digest(Op op, NDArray x, NDArray y) {
     for (int count = 4; count >= 0; count--) {
-      try (NDArray z = apply(op, x, y, count)) {
-        var checksum = new CRC32();
-        // The sign and the payload of a NaN are not specified.
-        try (NDArray isNumber = z.eq(z); NDArray numbers = withoutNans(z)) {
-          checksum.update(isNumber.asByteBuffer());
-          checksum.update(numbers.asByteBuffer());
-        }
-        return Long.toHexString(checksum.getValue());
+      NDArray z;
+      try {
+        z = apply(op, x, y, count);
       } catch (IllegalArgumentException refused) {
         continue;
+      }
+      // The sign and the payload of a NaN are not specified.
+      try (z; NDArray isNumber = z.eq(z); NDArray numbers = withoutNans(z)) {
+        var checksum = new CRC32();
+        checksum.update(isNumber.asByteBuffer());
+        checksum.update(numbers.asByteBuffer());
+        return Long.toHexString(checksum.getValue());
       }
     }
     return "refused";

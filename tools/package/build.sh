@@ -3,13 +3,18 @@
 # Writes an archive for each architecture and the wheel into build/, and the Maven repository into build/maven.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-architectures=(x86_64 aarch64)
+architectures=(aarch64 x86_64)
 build() { cmake --build "build/package/$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "${@:2}"; }
 
 # The jar in each archive holds both JNI libraries, so those come first.
 for arch in "${architectures[@]}"; do
   tools/package/install_toolchain.sh "$arch"
   cmake --preset "package-$arch" "$@"
+  # Without a working nvcc, CMake would only say so and go on.
+  if [[ $arch == x86_64 && " $* " != *" -DDYAD_CUDA=OFF "* ]] && ! grep -q dyad_gpu_ "build/package/$arch/build.ninja"; then
+    echo "nvcc does not work with this toolchain. To package without the GPU path, pass -DDYAD_CUDA=OFF." >&2
+    exit 1
+  fi
   build "$arch" dyad_jni dyad_cli
 done
 rm -rf build/maven build/dyad-*.whl build/dyad-*-linux-*.tar.gz

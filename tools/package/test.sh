@@ -60,7 +60,7 @@ arm_java=(qemu-aarch64 -L "$tools/arm-java" "$tools"/arm-java/usr/lib/jvm/java-1
 check_quickstart "${arm_java[@]}" -cp "$jar:$work/classes" Quickstart
 "$java11/bin/java" -cp "$jar:$work/classes" Digests >"$work/digests"
 "${arm_java[@]}" -cp "$jar:$work/classes" Digests | diff "$work/digests" -
-echo "$(wc -l <"$work/digests") pairs of an op and a type agree"
+echo "$(grep -cv refused "$work/digests") pairs of an op and a type agree"
 
 echo "A Maven project that relocates Dyad, and a Gradle project, on Java 11"
 cp -r examples/java "$work/examples"

@@ -23,9 +23,6 @@ inline constexpr int kDevicePlannedBlocks = 4;
 
 // The cost, in the catalogue's terms, up to which an op is light.
 inline constexpr int kMostLightCost = 5;
-// A heavy op computes a pack's floats side by side, unless it is so long that they would not fit in
-// registers.
-inline constexpr int kMostInterleavedCost = 100;
 
 // The longest arrays that get a direct kernel. Tiles take the rest, and need longer to start.
 

@@ -30,6 +30,11 @@ struct AxisList {
     for (int axis = 0; axis < array.rank; ++axis) add(array.extents[axis], array.strides[axis]);
   }
 
+  // Adds the other list's extents, with no strides. Operands whose extents agree are the easiest to plan.
+  DYAD_INLINE void add_repeats(const AxisList& other) {
+    for (int axis = 0; axis < other.rank; ++axis) add(other.extent[axis], 0);
+  }
+
   DYAD_INLINE int64_t offset_of(int64_t index) const {
     int64_t offset = 0;
     for (int axis = rank - 1; axis > 0; --axis) {
@@ -40,6 +45,11 @@ struct AxisList {
   }
 };
 
+// How the offsets that a caller gave relate to the guess. A later value is worse.
+enum class Offsets : uint8_t { Regular, Irregular, OutOfBounds };
+
+DYAD_INLINE Offsets worse(Offsets a, Offsets b) { return a > b ? a : b; }
+
 // One operand, as a TAD for each of z's.
 struct Tads {
   AxisList outer, inner;  // These run from TAD to TAD, and within one.
@@ -49,6 +59,22 @@ struct Tads {
 
   DYAD_INLINE int64_t start_of(int64_t tad) const {
     return offsets != nullptr ? offsets[tad] : outer.offset_of(tad);
+  }
+
+  // It goes by runs along the fastest outer axis, since a division for each TAD would outlast a short one.
+  DYAD_INLINE Offsets check_offsets(int64_t first, int64_t last) const {
+    if (offsets == nullptr) return Offsets::Regular;
+    const int64_t run = outer.rank == 0 ? 1 : outer.extent[outer.rank - 1];
+    const int64_t step = outer.rank == 0 ? 0 : outer.stride[outer.rank - 1];
+    bool is_irregular = false;
+    for (int64_t tad = first; tad < last;) {
+      const int64_t end_of_run = outer.rank <= 1 ? last : tad - tad % run + run;
+      for (int64_t guess = outer.offset_of(tad); tad < last && tad < end_of_run; ++tad, guess += step) {
+        if (offsets[tad] < lowest || offsets[tad] > highest) return Offsets::OutOfBounds;
+        is_irregular = is_irregular || offsets[tad] != guess;
+      }
+    }
+    return is_irregular ? Offsets::Irregular : Offsets::Regular;
   }
 };
 
@@ -110,9 +136,6 @@ DYAD_INLINE Fault cut_by_buffers(const ShapeRef& array, int operand, const TadBu
   return {};
 }
 
-// How the offsets that a caller gave relate to the guess. A later value is worse.
-enum class Offsets : uint8_t { Regular, Irregular, OutOfBounds };
-
 // A checked call on TADs.
 struct TadSplit {
   ShapeRef operand[kOperandCount];
@@ -149,7 +172,7 @@ struct TadSplit {
     if (is_plain_list) {
       operand[kY] = {nullptr, nullptr, count(), 0, count() * size_of(operand[kY].type), 0, operand[kY].type};
       tads[kY].outer.add(count(), 1);
-      tads[kY].inner.add(length_of_each(), 0);
+      tads[kY].inner.add_repeats(tads[kZ].inner);
     } else if (const Fault bad = repeat(small, request.form == TadForm::Scalars)) {
       return bad;
     }
@@ -159,14 +182,9 @@ struct TadSplit {
     return check_output(operand[kZ], kZ);
   }
 
-  DYAD_INLINE Offsets check_offsets(int64_t tad) const {
+  DYAD_INLINE Offsets check_offsets(int64_t first, int64_t last) const {
     Offsets found = Offsets::Regular;
-    for (const Tads& each : tads) {
-      if (each.offsets == nullptr) continue;
-      const int64_t offset = each.offsets[tad];
-      if (offset < each.lowest || offset > each.highest) return Offsets::OutOfBounds;
-      if (offset != each.outer.offset_of(tad)) found = Offsets::Irregular;
-    }
+    for (const Tads& each : tads) found = worse(found, each.check_offsets(first, last));
     return found;
   }
 
@@ -182,13 +200,12 @@ struct TadSplit {
 
   // The small input has an element for each TAD, or else one for each element of a TAD.
   DYAD_INLINE Fault repeat(int i, bool is_by_tad) {
-    AxisList& own = is_by_tad ? tads[i].outer : tads[i].inner;
     const int64_t wanted = is_by_tad ? count() : length_of_each();
     if (operand[i].length != wanted && operand[i].length != 1)
       return fault(is_by_tad ? Cause::WrongScalarCount : Cause::WrongTadLength, i, operand[i].length, wanted);
-    own.add_all(operand[i]);
-    own.add(wanted / own.length, 0);
-    (is_by_tad ? tads[i].inner : tads[i].outer).add(operand[kZ].length / wanted, 0);
+    (is_by_tad ? tads[i].outer : tads[i].inner).add_all(operand[i]);
+    if (tads[i].outer.length != count()) tads[i].outer.add_repeats(tads[kZ].outer);
+    if (tads[i].inner.length != length_of_each()) tads[i].inner.add_repeats(tads[kZ].inner);
     return {};
   }
 };

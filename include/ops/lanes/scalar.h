@@ -89,6 +89,14 @@ struct Scalar {
 DYAD_INLINE bool any(bool mask) { return mask; }
 DYAD_INLINE bool all(bool mask) { return mask; }
 
+#ifdef __CUDA_ARCH__
+// One Newton step rounds correctly. A division would branch on extreme values, which keeps lanes apart.
+DYAD_INLINE Scalar<float> inverse_of_ordinary(Scalar<float> v) {
+  const float rough = ieee::rough_inverse(v.value);
+  return ieee::fused(rough, ieee::fused(-v.value, rough, 1.0F), rough);
+}
+#endif
+
 template <int kCount, class T>
 DYAD_INLINE Scalar<T> shift_left(Scalar<T> v) {
   return v << kCount;

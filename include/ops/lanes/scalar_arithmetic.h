@@ -24,13 +24,19 @@ DYAD_INLINE double fused(double a, double b, double c) { return __fma_rn(a, b, c
 DYAD_INLINE float root(float a) { return __fsqrt_rn(a); }
 DYAD_INLINE double root(double a) { return __dsqrt_rn(a); }
 
+// 1 / a within 1 ULP, unless either is subnormal.
+DYAD_INLINE float rough_inverse(float a) {
+  float inverse;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(a));
+  return inverse;
+}
+
 // a / b for 16-bit integers. A quotient is whole or short of whole by a part in 2^16, so one that is too
 // large by a part in 2^19 to 2^21 truncates alike. Adding 2^23 converts without the slow conversion unit.
 DYAD_INLINE int short_quotient(int a, int b) {
   constexpr int kBitsOfRounder = 0x4b400000;
   const auto to_float = [](int n) { return __int_as_float(n + kBitsOfRounder) - 0x1.8p23F; };
-  float reciprocal;
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(fabsf(to_float(b))));
+  const float reciprocal = rough_inverse(fabsf(to_float(b)));
   const float sum = __fmaf_rz(fabsf(to_float(a)), __fmul_rn(reciprocal, 1 + 0x1p-20F), 0x1.8p23F);
   return (a ^ b) < 0 ? kBitsOfRounder - __float_as_int(sum) : __float_as_int(sum) - kBitsOfRounder;
 }

@@ -87,6 +87,12 @@ DYAD_INLINE V divide_standalone(V a, V b) {
   return a / b;
 }
 
+// 1 / v, where v is a NaN or both are positive normal numbers. A binding that gains from that overloads this.
+template <class V>
+DYAD_INLINE V inverse_of_ordinary(V v) {
+  return V(1) / v;
+}
+
 // Negates the lanes of `value` in which `source` has its sign bit set.
 template <class V>
 DYAD_INLINE V flip_sign(V value, V source) {

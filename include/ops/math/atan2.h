@@ -11,16 +11,17 @@ DYAD_INLINE V atan2(V y, V x) {
   const V run = abs(x);
   const V rise = abs(y);
   const auto steep = rise > run;
-  const auto leftward = bits_of(x) < 0;
+  const V ratio = select(steep, run, rise) / select(steep, rise, run);
 
+  // The angle is this many right angles, plus atan(q).
+  V right_angles = select(steep, V(1), V(1) - flip_sign(V(1), x));
+  V q = flip_sign(select(steep, negate(ratio), ratio), x);
   // A diagonal's angle is a whole number of half right angles, so it needs no series. That covers inf / inf,
   // and 0 / 0 lies on the x axis.
-  const V ratio = select(rise == run, V(0), select(steep, run, rise) / select(steep, rise, run));
-  const V from_axis = select(rise == run && run != 0, V(0.5), 0);
-
-  // The angle is this many right angles, plus or minus atan(ratio).
-  const V right_angles = select(steep, V(1), select(leftward, V(2) - from_axis, from_axis));
-  const V q = select(steep != leftward, negate(ratio), ratio);
+  if (any(rise == run)) [[unlikely]] {
+    right_angles = select(rise == run && run != 0, V(1) - flip_sign(V(0.5), x), right_angles);
+    q = select(rise == run, V(0), q);
+  }
   const V square = q * q;
   const V rest = q + fma(q * square, C::atan_tail(square), right_angles * C::kHalfPiLow);
   return flip_sign(fma(right_angles, C::kHalfPiHigh, rest), y);

@@ -6,23 +6,31 @@
 
 namespace dyad::detail {
 
-// e^x = scale * (1 + excess), where scale is a power of two. x is within Exponential's kNormalLog of 0.
+// scale = 2^n is the power of two that is nearest to e^x. x is within Exponential's kNormalLog of 0.
 template <class V>
-struct ShortExponential {
-  V scale, reduced, tail;
+struct NearestOctave {
+  V n, scale;
 
-  DYAD_INLINE explicit ShortExponential(V x) {
-    using C = FunctionCoefficients<Element<V>>;
+  DYAD_INLINE explicit NearestOctave(V x) {
     using F = Format<V>;
     constexpr double kBiasedRounder = F::kRounder + F::kBias;
-    const V rounded = fma(x, C::kLog2E, kBiasedRounder);
-    const V n = rounded - kBiasedRounder;
+    const V rounded = fma(x, FunctionCoefficients<Element<V>>::kLog2E, kBiasedRounder);
+    n = rounded - kBiasedRounder;
     scale = from_bits<V>(shift_left<F::kFraction>(bits_of(rounded)));
+  }
+};
+
+// e^x = scale * (1 + excess)
+template <class V>
+struct ShortExponential : NearestOctave<V> {
+  V reduced, tail;
+
+  DYAD_INLINE explicit ShortExponential(V x) : NearestOctave<V>(x) {
     // The first product is exact, and the second is small enough to join the tail.
-    reduced = fma(n, -Coefficients<Element<V>>::kLn2High, x);
-    const V low = n * -Coefficients<Element<V>>::kLn2Low;
+    reduced = fma(this->n, -Coefficients<Element<V>>::kLn2High, x);
+    const V low = this->n * -Coefficients<Element<V>>::kLn2Low;
     const V r = reduced + low;
-    tail = fma(r * r, C::expm1_tail(r), low);
+    tail = fma(r * r, FunctionCoefficients<Element<V>>::expm1_tail(r), low);
   }
 
   DYAD_INLINE V excess() const { return reduced + tail; }
@@ -46,9 +54,13 @@ DYAD_INLINE V tanh(V x) {
   const V size = abs(x);
   const V square = x * x;
   const V near_zero = fma(square * size, C::tanh_tail(square), size);
-  const V clamped = min(kSaturated, size);
-  const ShortExponential<V> e(clamped + clamped);
-  const V far = V(1) - V(2) / fma(e.scale, e.excess(), e.scale + 1);
+  // Far from 0 an error in the exponential shrinks on its way to the result, so a plain one is enough.
+  constexpr double kLn2 = double{Coefficients<Element<V>>::kLn2High} + Coefficients<Element<V>>::kLn2Low;
+  const V twice = min(2 * kSaturated, size + size);
+  const NearestOctave<V> octave(twice);
+  const V r = fma(octave.n, -kLn2, twice);
+  const V sum = fma(octave.scale, fma(fma(C::expm1_tail(r), r, 1), r, 1), 1);
+  const V far = fma(inverse_of_ordinary(sum), -2, 1);
   return flip_sign(select(size < C::kTanhSeriesLimit, near_zero, far), x);
 }
 
@@ -62,7 +74,7 @@ DYAD_INLINE V sigmoid(V x) {
   const V small = fma(e.scale, e.excess(), min(e.scale, 1));
   const V sum = large + small;
   const V lost = (large - sum) + small;
-  const V q = V(1) / sum;
+  const V q = inverse_of_ordinary(sum);
   const V result = fma(q, fma(negate(lost), q, fma(negate(sum), q, 1)), q);
   if (any(x < -kLimit)) [[unlikely]]
     return select(x < -kLimit, exp(x), result);

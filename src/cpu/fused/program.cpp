@@ -6,9 +6,8 @@
 namespace dyad::detail::cpu {
 namespace {
 
-// A longer run of instructions is cut into several chains. Each takes three links at most.
-constexpr size_t kLongestChain = 24;
-constexpr size_t kMostLinks = 3 * (kLongestChain + 1);
+// A longer run of instructions is cut into several chains. Each instruction takes a link at most.
+constexpr size_t kLongestChain = 32;
 
 // A buffer starts with a spare line. It holds the value when that is constant, and spreads buffers over the
 // cache's sets.
@@ -137,36 +136,36 @@ void Program::add_chains(const Bytecode& bytecode, uint32_t constant_inputs) {
 }
 
 void Program::add_chain(const Bytecode& bytecode, size_t first, size_t last) {
-  using Code = Link::Code;
+  using Change = Link::Change;
   const auto first_link = static_cast<uint16_t>(links_.size());
-  // A link that has no b names the first output, which is never prefetched.
-  const auto no_place = static_cast<uint8_t>(input_count_);
-  const auto add = [&](Code code, uint8_t place) {
-    links_.push_back({code, Arithmetic::None, place, nullptr});
-  };
   for (size_t i = first; i < last; ++i) {
     const Instruction& instruction = bytecode.instructions[i];
     const Pass& pass = plain_[i];
     const auto is_in_a = [&](int operand) {
       return i > first && pass.operand[operand] == plain_[i - 1].result;
     };
-    if (widens_short_float(instruction)) {
-      add(instruction.type == DType::Float16 ? Code::LoadFloat16 : Code::LoadBFloat16, pass.operand[kX]);
-    } else {
-      if (!is_in_a(kX) && !is_in_a(kY)) add(Code::Load, pass.operand[kX]);
+    const bool loads = widens_short_float(instruction) || (!is_in_a(kX) && !is_in_a(kY));
+    const bool changes = !widens_short_float(instruction) && instruction.action != Action::Write;
+    // An instruction joins the last link if that has not yet got so far.
+    if (loads || links_.back().to != Link::kNowhere || (changes && links_.back().change != Change::None))
+      links_.emplace_back();
+    Link& link = links_.back();
+    if (loads) {
+      link.from = pass.operand[kX];
+      link.loaded = instruction.type;
+    }
+    if (changes && instruction.action == Action::Convert) {
+      link.change = instruction.result == DType::Float16 ? Change::RoundToFloat16 : Change::RoundToBFloat16;
+      ++i;  // The next instruction is the rounding's other half.
+    } else if (changes) {
       const bool a_is_y = is_in_a(kY) && !is_in_a(kX);
-      if (instruction.action == Action::Convert) {
-        add(instruction.result == DType::Float16 ? Code::RoundToFloat16 : Code::RoundToBFloat16, no_place);
-        ++i;  // The next instruction is the rounding's other half.
-      } else if (instruction.action == Action::Apply) {
-        const bool has_b = pass.operand[kX] != pass.operand[kY];
-        links_.push_back({has_b ? Code::Compute : Code::ComputeOnA,
-                          arithmetic_for(instruction.op, instruction.type, a_is_y),
-                          has_b ? pass.operand[a_is_y ? kX : kY] : no_place, pass.params});
-      }
+      link.change = pass.operand[kX] != pass.operand[kY] ? Change::Compute : Change::ComputeOnA;
+      link.arithmetic = arithmetic_for(instruction.op, instruction.type, a_is_y);
+      link.params = pass.params;
+      if (link.change == Change::Compute) link.b = pass.operand[a_is_y ? kX : kY];
     }
     if (instruction.action == Action::Write || bytecode.instructions[i].slot != kNoSlot || i + 1 == last)
-      add(Code::Store, plain_[i].result);
+      link.to = plain_[i].result;
   }
   chained_.push_back({.first_link = first_link, .last_link = static_cast<uint16_t>(links_.size())});
 }
@@ -203,11 +202,14 @@ void Program::run_block(std::span<const Pass> passes, Elements* places, size_t c
   for (const Pass& pass : passes) {
     if (pass.chain != nullptr) {
       // A place may be constant for one link and not for a later one, so each link gets its own copy.
-      Elements operands[kMostLinks];
+      LinkOperands operands[kLongestChain];
       const std::span links(&links_[pass.first_link], pass.last_link - pass.first_link);
-      for (size_t i = 0; i < links.size(); ++i)
-        operands[i] =
-            links[i].code == Link::Code::Store ? write(links[i].place, false) : read(links[i].place);
+      DYAD_ASSERT(links.size() <= kLongestChain);
+      for (size_t i = 0; i < links.size(); ++i) {
+        if (links[i].from != Link::kNowhere) operands[i].from = read(links[i].from);
+        if (links[i].b != Link::kNowhere) operands[i].b = read(links[i].b);
+        if (links[i].to != Link::kNowhere) operands[i].to = write(links[i].to, false);
+      }
       pass.chain(links.data(), operands, links.size(), count);
       continue;
     }

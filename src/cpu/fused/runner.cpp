@@ -15,8 +15,6 @@ struct alignas(kCacheLine) CacheLine {
 
 // A usual program's buffers fit on the stack, which spares a short call an allocation.
 constexpr size_t kScratchOnStack = kFewFusedBuffers * (kFusedBlockBytes + kCacheLine);
-// An op that costs this much needs the stack for itself, and is too slow to gain from that.
-constexpr int kCostOfLoopingOp = 100;
 
 uint32_t constant_inputs(const Prepared<FusedTask>& prepared) {
   uint32_t inputs = 0;
@@ -63,9 +61,10 @@ FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared)
     nanoseconds += op_of(step.kernel).kernel.cost * size_of(step.compute) * kNanosecondsPerAddedByte;
   const int64_t length = prepared.task.length();
   nanoseconds += bytes / static_cast<double>(std::max<int64_t>(length, 1)) * kNanosecondsPerByte;
-  const bool loops = std::ranges::any_of(
-      task.steps, [](const Step& step) { return op_of(step.kernel).kernel.cost >= kCostOfLoopingOp; });
-  is_short_and_flat_ = !loops && length > 0 && length <= kLongestFusedShortcut &&
+  // An op that iterates needs the stack for itself, and is too slow to gain from the shortcut.
+  const bool iterates =
+      std::ranges::any_of(task.steps, [](const Step& step) { return op_of(step.kernel).kernel.iterates(); });
+  is_short_and_flat_ = !iterates && length > 0 && length <= kLongestFusedShortcut &&
                        program_.scratch_bytes() <= kScratchOnStack && is_flat(prepared) &&
                        static_cast<double>(length) * nanoseconds < 2 * kLeastSliceNanoseconds;
 }

@@ -41,30 +41,40 @@ class Group {
   static constexpr size_t kLanes = kGroupRegisters * Register::kLanes;
 
   // `first` is the group's position in the block.
-  DYAD_INLINE void run(const Link& link, const Elements& b, size_t first) {
+  DYAD_INLINE void run(const Link& link, const LinkOperands& operands, size_t first) {
+    if (link.from != Link::kNowhere) load(link.loaded, operands.from, first);
+    change(link, operands.b, first);
+    if (link.to != Link::kNowhere) store(operands.to, first);
+  }
+
+ private:
+  DYAD_INLINE void load(DType type, const Elements& from, size_t first) {
     const auto take = [](Register /*a*/, Register lanes) __attribute__((always_inline)) { return lanes; };
-    if (link.code == Link::Code::Compute) {
+    if constexpr (kType == DType::Float32) {
+      if (type != kType) [[unlikely]] {
+        return type == DType::Float16 ? combine<DType::Float16>(from, first, take)
+                                      : combine<DType::BFloat16>(from, first, take);
+      }
+    }
+    combine<kType>(from, first, take);
+  }
+
+  DYAD_INLINE void change(const Link& link, const Elements& b, size_t first) {
+    if (link.change == Link::Change::Compute) [[likely]] {
       visit_arithmetic<kType>(link.arithmetic, *link.params,
                               [&](auto function)
                                   __attribute__((always_inline)) { combine<kType>(b, first, function); });
-    } else if (link.code == Link::Code::Load) {
-      combine<kType>(b, first, take);
-    } else if (link.code == Link::Code::Store) {
-      store(b, first);
-    } else if (link.code == Link::Code::ComputeOnA) {
+    } else if (link.change == Link::Change::ComputeOnA) {
       visit_arithmetic<kType>(
           link.arithmetic, *link.params, [&](auto function) __attribute__((always_inline)) {
             update([&](Register a, size_t /*i*/) __attribute__((always_inline)) { return function(a, a); });
           });
     } else if constexpr (kType == DType::Float32) {
-      if (link.code == Link::Code::LoadFloat16) combine<DType::Float16>(b, first, take);
-      if (link.code == Link::Code::LoadBFloat16) combine<DType::BFloat16>(b, first, take);
-      if (link.code == Link::Code::RoundToFloat16) round<DType::Float16>();
-      if (link.code == Link::Code::RoundToBFloat16) round<DType::BFloat16>();
+      if (link.change == Link::Change::RoundToFloat16) round<DType::Float16>();
+      if (link.change == Link::Change::RoundToBFloat16) round<DType::BFloat16>();
     }
   }
 
- private:
   template <class Function>
   DYAD_INLINE void update(Function function) {
     DYAD_UNROLL
@@ -107,7 +117,7 @@ class Group {
 };
 
 template <DType kType>
-void run_chain(const Link* links, const Elements* operands, size_t link_count, size_t count) {
+void run_chain(const Link* links, const LinkOperands* operands, size_t link_count, size_t count) {
   for (size_t done = 0; done < count; done += Group<kType>::kLanes) {
     Group<kType> group;
     for (size_t i = 0; i < link_count; ++i) group.run(links[i], operands[i], done);

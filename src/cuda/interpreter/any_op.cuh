@@ -47,13 +47,11 @@ DYAD_DEVICE void convert_chunks(DType to, DType from, ChunkLists<Word> lists) {
   });
 }
 
-inline constexpr int kCostOfLoopingOp = 100;
-
 template <OpId kId, DType kCompute, class Word>
 DYAD_DEVICE void apply_in_type(DType result, const Params& params, ChunkLists<Word> lists) {
   // The usual formula is in the word's own float type. An op that loops has no chain to interleave.
   constexpr bool kUnrolls =
-      is_float(kCompute) && size_of(kCompute) == sizeof(Word) && kOp<kId>.kernel.cost < kCostOfLoopingOp;
+      is_float(kCompute) && size_of(kCompute) == sizeof(Word) && !kOp<kId>.kernel.iterates();
   const auto run = [&](auto function) {
     lists.template map<kUnrolls>([&](Word x, Word y) {
       return to_word<Word>(function(from_word<kCompute>(x), from_word<kCompute>(y)));

@@ -34,8 +34,8 @@ import org.nd4j.linalg.api.ops.impl.transforms.strict.*;
 final class Table {
   private static final Set<DataType> WIDE_FLOATS = EnumSet.of(FLOAT, DOUBLE);
   private static final Set<DataType> FLOATS = EnumSet.of(FLOAT16, BFLOAT16, FLOAT, DOUBLE);
-  private static final Set<DataType> INTEGERS =
-      EnumSet.of(INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64);
+  private static final Set<DataType> UNSIGNED = EnumSet.of(UINT8, UINT16, UINT32, UINT64);
+  private static final Set<DataType> INTEGERS = union(EnumSet.of(INT8, INT16, INT32, INT64), UNSIGNED);
   private static final Set<DataType> NUMBERS = union(FLOATS, INTEGERS);
   // Stock's 16-bit floats are equal only if their bits are, and it rounds to them after each step of an op.
   private static final Set<DataType> WIDE_NUMBERS = union(WIDE_FLOATS, INTEGERS);
@@ -59,7 +59,7 @@ final class Table {
     add(WIDE_NUMBERS, binary(Op.SQUARED_SUBTRACT), "squaredsubtract");
     add(FLOATS, binary(Op.FMOD), ScalarFMod.class, FModOp.class);
     add(FLOATS, binary(Op.REMAINDER), ScalarRemainder.class, RemainderOp.class);
-    add(INTEGERS, binary(Op.MOD), "mod");
+    add(WIDE_NUMBERS, binary(Op.MOD), "mod");
     add(WIDE_FLOATS, Formulas.floorMod(), "floormod");
     add(INTEGERS, binary(Op.DIVIDE), "floordiv");
     add(WIDE_FLOATS, Formulas.floorDiv(), "floordiv");
@@ -74,6 +74,9 @@ final class Table {
     add(INTEGERS, binary(Op.MIN_PAIRWISE), "minimum", ScalarMin.class, BroadcastMin.class, Min.class);
     add(FLOATS, Formulas.minimum().when(Table::keepsOperandOrder), "minimum", ScalarMin.class,
         BroadcastMin.class, Min.class);
+
+    add(WIDE_FLOATS, binary(Op.AMAX_PAIRWISE), BroadcastAMax.class);
+    add(WIDE_FLOATS, binary(Op.AMIN_PAIRWISE), BroadcastAMin.class);
 
     add(NUMBERS, binary(Op.RELU), RectifiedLinear.class);
     add(NUMBERS, binary(Op.RELU6), Relu6.class);
@@ -107,6 +110,9 @@ final class Table {
     add(INTEGERS, bitwise(Op.INT_XOR), "bitwise_xor");
     add(INTEGERS, bitwise(Op.SHIFT_LEFT).when(Table::shiftsWithinWidth), "shift_bits");
     add(INTEGERS, bitwise(Op.SHIFT_RIGHT).when(Table::shiftsWithinWidth), "rshift_bits");
+    // Stock's rotation of a negative number fills it with ones.
+    add(UNSIGNED, bitwise(Op.CYCLIC_SHIFT_LEFT).when(Table::shiftsWithinWidth), "cyclic_shift_bits");
+    add(UNSIGNED, bitwise(Op.CYCLIC_SHIFT_RIGHT).when(Table::shiftsWithinWidth), "cyclic_rshift_bits");
 
     add(NUMBERS, match(), MatchConditionTransform.class);
     add(NUMBERS, replace(Op.COMPARE_AND_REPLACE, 13), CompareAndReplace.class);

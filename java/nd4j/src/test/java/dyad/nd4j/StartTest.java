@@ -64,6 +64,16 @@ class StartTest {
   }
 
   @Test
+  void java8CanLoadTheBackendAndSoPassItOver() throws IOException {
+    int majorVersionOfJava8 = 52;
+    for (Class<?> loaded : List.of(DyadNativeBackend.class, Mode.class)) {
+      try (var in = loaded.getResourceAsStream(loaded.getSimpleName() + ".class")) {
+        assertEquals(majorVersionOfJava8, in.readAllBytes()[7], loaded.getName());
+      }
+    }
+  }
+
+  @Test
   void itLogsOneLineAndReportsAtExit() throws Exception {
     String printed = run("-Ddyad.nd4j=report", Compute.class.getName());
     assertHas(printed, "computed 11.0");
