@@ -4,7 +4,9 @@
 #include <loops/cuda/pairwise_kernels.cuh>
 
 #include "cuda/catalogue_kernels.h"
+#include "cuda/flat_kernel.cuh"
 #include "cuda/pack_ops.cuh"
+#include "cuda/planning.h"
 
 namespace dyad::detail::gpu {
 namespace {
@@ -114,7 +116,12 @@ constexpr auto direct_kernel_of() {
   }
 }
 
+// These two are templates so that a module without a flat kernel compiles none.
+template <DType kType = kModule>
 int launch_direct(const DirectPlan& plan, const Launch& launch) {
+  if constexpr (has_flat_kernel(kType)) {
+    if (suits_flat_kernel(plan)) return launch_flat<CatalogueCompute<kType>>(plan, launch);
+  }
 #define DYAD_ROW(id, name, ...) launch_kernel<direct_kernel_of<OpId::name>(), DirectPlan>,
   static constexpr std::array kLaunches{DYAD_CATALOGUE(DYAD_ROW)};
 #undef DYAD_ROW
@@ -125,7 +132,11 @@ int launch_direct(const DirectPlan& plan, const Launch& launch) {
                                      : launch_kernel<direct_kernel<Compute, OpSet::Heavy>>(plan, launch);
 }
 
+template <DType kType = kModule>
 int load() {
+  if constexpr (has_flat_kernel(kType)) {
+    if (const int error = load_kernels<flat_kernel<CatalogueCompute<kType>>>()) return error;
+  }
 #define DYAD_ROW(id, name, ...) direct_kernel_of<OpId::name>(),
   return load_kernels<DYAD_CATALOGUE(DYAD_ROW) direct_kernel<Compute, OpSet::Heavy>, staged_kernel<Compute>,
                       device_planned_kernel<Compute>>();
@@ -136,8 +147,9 @@ int load() {
 
 template <>
 const GpuKernels& catalogue_kernels<kModule>() {
-  static constexpr GpuKernels kKernels{launch_direct, launch_kernel<staged_kernel<Compute>, StagedJob>,
-                                       launch_kernel<device_planned_kernel<Compute>, DevicePlannedJob>, load};
+  static constexpr GpuKernels kKernels{launch_direct<>, launch_kernel<staged_kernel<Compute>, StagedJob>,
+                                       launch_kernel<device_planned_kernel<Compute>, DevicePlannedJob>,
+                                       load<>};
   return kKernels;
 }
 

@@ -122,9 +122,21 @@ bool make_direct_plan(const KernelCall& call, const Plan& plan, DirectPlan& dire
   return true;
 }
 
+bool suits_flat_kernel(const DirectPlan& direct) {
+  const auto is_flat = [](const DirectOperand& operand) {
+    return operand.converted == DType::None && operand.access != Access::Narrow &&
+           operand.access < Access::Strided &&
+           std::count(operand.weight + 1, operand.weight + kDirectAxes, 0) == kDirectAxes - 1;
+  };
+  return direct.op.set == OpSet::Heavy && direct.length >= kShortestFlat &&
+         has_flat_kernel(direct.op.choice.type) &&
+         direct.length % (kChunkBytes / size_of(direct.op.choice.type)) == 0 &&
+         std::ranges::all_of(direct.operand, is_flat);
+}
+
 bool prefers_direct(const DirectPlan& direct, unsigned pack, bool is_tiled) {
   if (is_tiled) return direct.length <= kLongestDirectTransposed;
-  if (direct.op.set == OpSet::Heavy) return direct.length <= kLongestDirectHeavy;
+  if (direct.op.set == OpSet::Heavy) return direct.length <= kLongestDirectHeavy || suits_flat_kernel(direct);
   unsigned bytes = 0;
   int conversions = 0;
   bool is_sparse = pack * sizeof(uint64_t) == kChunkBytes;

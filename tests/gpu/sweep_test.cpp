@@ -1,4 +1,6 @@
 // Both GPU entries give the CPU's bits.
+#include <loops/cuda/kernel_call.h>
+
 #include <numeric>
 
 #include "gpu/device.h"
@@ -105,6 +107,24 @@ TEST_CASE("each use of shared memory gives the CPU's bits", "[shared]") {
     const View x = View::random(random, type, {70, 70});
     for (const View& y : {wide, wide.with({70, 70}, {1, 70}), wide.with({70}, {1})})
       check_c_interface({OpId::Subtract, x.with({70, 70}, {1, 70}), y, View::dense(type, {70, 70})});
+  }
+}
+
+TEST_CASE("the flat kernel gives the CPU's bits for every heavy op", "[large]") {
+  Random random(1);
+  for (const DType type : {DType::Float32, DType::Float16, DType::BFloat16}) {
+    // The last block has part of its first packs, or all of those and part of its second.
+    const int64_t length = gpu::kShortestFlat + (type == DType::Float32 ? 1200 : 800);
+    const View x = View::random(random, type, {length});
+    const View y = View::random(random, type, {length});
+    for (const Op& row : kCatalogue) {
+      if (row.kernel.owner != row.id || gpu::set_of(row.kernel.cost) != gpu::OpSet::Heavy) continue;
+      const View scalar = View::of(type, {pick(random, std::array{0.5L, 2.0L, 1.75L})}, {});
+      check_c_interface({row.id, x, y, View::dense(type, {length})});
+      const View in_place = y.cloned();
+      check_c_interface({row.id, scalar, in_place, in_place});
+      if (row.arity == 2) check_c_interface({row.id, x, scalar, View::dense(type, {length})});
+    }
   }
 }
 

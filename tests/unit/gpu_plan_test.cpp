@@ -126,9 +126,27 @@ TEST_CASE("tiles take large transposes, and long arrays whose threads would keep
     CHECK(goes_direct(shape, Float32, 'c', kOp<OpId::Add>));
     CHECK(goes_direct(shape, Int8, 'c', kOp<OpId::FloorMod>));
     CHECK(goes_direct(shape, Float32, 'f', kOp<OpId::Add>) == is_small);
-    CHECK(goes_direct(shape, Float32, 'c', kOp<OpId::ReversePow>) == is_small);
+    CHECK(goes_direct(shape, Float32, 'c', kOp<OpId::ReversePow>));
+    CHECK(goes_direct(shape, Float64, 'c', kOp<OpId::ReversePow>) == is_small);
     CHECK(goes_direct(shape, Float64, 'c', kOp<OpId::Add>) == is_small);
   }
+}
+
+TEST_CASE("the flat kernel takes only heavy ops on whole packs of long, flat operands of one type") {
+  const auto is_flat = [](const Numbers& shape, const Numbers& y_shape, DType y_type, const Op& op) {
+    const ShapeInfo z = dense(shape, 'c', DType::Float32);
+    return suits_flat_kernel(GpuCall(z, dense(y_shape, 'c', y_type), z, op).direct);
+  };
+  using enum DType;
+  const Numbers large{2000, 2000};
+  CHECK(is_flat(large, large, Float32, kOp<OpId::Pow>));
+  CHECK(is_flat(large, {1}, Float32, kOp<OpId::Atan2>));
+  CHECK(!is_flat(large, large, Float32, kOp<OpId::Add>));
+  CHECK(!is_flat(large, large, Float16, kOp<OpId::Pow>));
+  CHECK(!is_flat(large, {2000}, Float32, kOp<OpId::Pow>));
+  CHECK(!is_flat(large, {2000, 1}, Float32, kOp<OpId::Pow>));
+  CHECK(!is_flat({2001, 2001}, {1}, Float32, kOp<OpId::Pow>));
+  CHECK(!is_flat({200, 200}, {1}, Float32, kOp<OpId::Pow>));
 }
 
 TEST_CASE("tiles cover the array, and fit the shared memory of a kernel that plans for itself") {

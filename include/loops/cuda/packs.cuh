@@ -75,6 +75,12 @@ DYAD_DEVICE T& in_global(const char* address) {
   return *reinterpret_cast<T*>(const_cast<char*>(address));
 }
 
+// Makes the compiler work a value's consequences out again, where keeping them would cost registers or time.
+DYAD_DEVICE unsigned opaque(unsigned value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
 // A set of element sizes is their sum. A kernel has code only for those that it can meet.
 inline constexpr unsigned kAnySize = 1 + 2 + 4 + 8;
 

@@ -7,12 +7,6 @@
 
 namespace dyad::detail::gpu {
 
-// Makes the compiler work a value's consequences out again, where keeping them would cost registers.
-DYAD_DEVICE unsigned opaque(unsigned value) {
-  asm volatile("" : "+r"(value));
-  return value;
-}
-
 // An element's address, and how many elements from there on lie at the first step's stride.
 struct Place {
   char* address;

@@ -38,6 +38,9 @@ inline constexpr unsigned kLeastBytesInFlight = 32;  // for one pack, in all ope
 inline constexpr uint32_t kLongestDevicePlannedTransposed = 1 << 22;
 inline constexpr uint32_t kLongestDevicePlannedHeavy = 1 << 24;
 
+// The flat kernel has half as many threads, which leave part of the GPU idle on a shorter array than this.
+inline constexpr int64_t kShortestFlat = 1 << 20;
+
 // Tiles
 
 // Tiles are as large as this allows: they are the bytes in flight that hide memory's latency.

@@ -52,6 +52,8 @@ AssembledScript::AssembledScript(TaskView task, std::span<const OperandAxes> axe
   for (size_t i = 0; i < axes.size(); ++i) {
     // An input that no step reads may be wider than a word, but no command fetches it.
     operands_.push_back(describe(axes[i], task.operands[i].type, i >= static_cast<size_t>(task.input_count)));
+    if (operands_.back().reach == Reach::Dense && 1U << operands_.back().log2_size == word_size_)
+      head_.dense_words |= uint64_t{1} << i;
     offsets_.push_back(axes[i].offset);
   }
   head_.operands = append<ScriptOperand>(operands_);

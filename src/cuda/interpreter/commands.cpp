@@ -16,7 +16,9 @@ bool converts_in_registers(DType to, DType from) {
 class CommandWriter {
  public:
   CommandWriter(TaskView task, const Bytecode& bytecode)
-      : task_(task), commands_{{}, {}, bytecode.slot_count} {
+      : task_(task),
+        float_type_(bytecode.widest_size > 4 ? DType::Float64 : DType::Float32),
+        commands_{{}, {}, bytecode.slot_count} {
     for (const Instruction& instruction : bytecode.instructions) add_instruction(instruction);
     add(Code::Finish, Command::kA);
   }
@@ -34,6 +36,10 @@ class CommandWriter {
     return static_cast<uint8_t>(place.index + (place.kind == Place::Kind::Slot ? Command::kFirstSlot : 0));
   }
 
+  [[nodiscard]] bool is_number(uint8_t b) const {
+    return b < task_.input_count && task_.operands[b].length == 1;
+  }
+
   void take(uint8_t b) {
     if (b != Command::kA) add(Code::Take, b);
   }
@@ -42,7 +48,8 @@ class CommandWriter {
     uint8_t b[kMaxArity] = {};
     for (int i = 0; i < kMaxArity; ++i)
       b[i] = b_for(instruction.operand[std::min(i, instruction.operand_count() - 1)]);
-    const bool a_is_y = b[kY] == Command::kA && b[kX] != Command::kA;
+    // A number is cheaper as b, since it then need not be spread over the lanes.
+    const bool a_is_y = b[kX] != Command::kA && (b[kY] == Command::kA || is_number(b[kX]));
     const Arithmetic arithmetic = arithmetic_for(instruction.op, instruction.type, a_is_y);
 
     if (instruction.action == Action::Write) {
@@ -52,8 +59,7 @@ class CommandWriter {
     }
     if (instruction.action == Action::Select) {
       add(Code::Test, b[2]);
-      if (!a_is_y) take(b[kX]);
-
+      take(b[a_is_y ? kY : kX]);
       add(a_is_y ? Code::ChooseB : Code::ChooseA, b[a_is_y ? kX : kY]);
     } else if (instruction.action == Action::Convert && share_bits(instruction.type, instruction.result)) {
       add(Code::Take, b[kX]);
@@ -61,9 +67,12 @@ class CommandWriter {
                converts_in_registers(instruction.result, instruction.type)) {
       add(Code::Convert, b[kX]);
     } else if (instruction.action == Action::Apply && arithmetic != Arithmetic::None) {
-      if (!a_is_y) take(b[kX]);
-      add(Code::Compute, b[kX] == b[kY] ? Command::kA : b[a_is_y ? kX : kY]).op =
-          static_cast<uint8_t>(arithmetic);
+      take(b[a_is_y ? kY : kX]);
+      const uint8_t other = b[kX] == b[kY] ? Command::kA : b[a_is_y ? kX : kY];
+      const Code code = instruction.type != float_type_ ? Code::Compute
+                        : is_number(other)              ? Code::ComputeWithNumber
+                                                        : Code::ComputeFloat;
+      add(code, other).op = static_cast<uint8_t>(arithmetic);
     } else {
       return add_in_slots(instruction, b[kX], b[kY]);
     }
@@ -129,6 +138,7 @@ class CommandWriter {
   }
 
   TaskView task_;
+  DType float_type_;  // It fills a word.
   Commands commands_;
   uint8_t latest_ = Command::kA;  // This says where the latest result is.
   uint8_t spare_[2] = {Command::kNone, Command::kNone};

@@ -1,4 +1,5 @@
 // This file is compiled once for each DYAD_WORD_BITS.
+#include <loops/cuda/chunks.cuh>
 #include <loops/cuda/launch.cuh>
 #include <loops/cuda/tad_kernel.cuh>
 
@@ -24,16 +25,16 @@ DYAD_DEVICE void prefetch_inputs(const Script& script, const Item& item) {
     const unsigned bytes = blockDim.x * Lanes<Word>::kCount
                            << script.at<ScriptOperand>(script.operands, index).log2_size;
     if (threadIdx.x * kLineBytes < bytes)
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(item.word(index) + uint64_t{tile} * bytes +
-                                                    threadIdx.x * kLineBytes));
+      prefetch_to_l2(ieee::bit_cast<const char*>(item.word(index)) + uint64_t{tile} * bytes +
+                     threadIdx.x * kLineBytes);
   }
 }
 
 template <size_t kBytes>
 __global__ void __launch_bounds__(kScriptWarps* kWarp, kScriptBlocks)
     run_script(const __grid_constant__ ScriptOfSize<kBytes> script) {
-  const Item& item = item_of_block(script.head);
-  prefetch_inputs(script.head, item);
+  const unsigned item = item_of_block(script.head);
+  prefetch_inputs(script.head, script.head.template at<Item>(item));
   await_earlier_work();
   run_tile<Word>(script.head, item);
 }

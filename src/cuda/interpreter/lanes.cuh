@@ -78,22 +78,39 @@ struct Lanes {
 
 extern __shared__ Chunk slot_memory[];
 
-// This thread's chunks of a slot are a warp apart, so a warp's access has no bank conflict.
+// A thread's part of the slots. Its chunks are a warp apart, so a warp's access has no bank conflict.
 template <class Word>
-DYAD_DEVICE WordChunk<Word>* slot_of(const Script& script, unsigned chunks, unsigned slot) {
-  const unsigned first =
-      (threadIdx.x / kWarp * script.slot_count + slot) * chunks * kWarp + threadIdx.x % kWarp;
-  return reinterpret_cast<WordChunk<Word>*>(slot_memory) + first;
-}
+class Slots {
+ public:
+  DYAD_DEVICE Slots(const Script& script, unsigned chunks)
+      : first_(threadIdx.x / kWarp * script.slot_count * chunks * kWarp + threadIdx.x % kWarp) {}
 
-// Calls visit(chunk, its words in the slot).
-template <class Word, class Visit>
-DYAD_DEVICE void for_each_chunk_of(const Script& script, unsigned chunks, unsigned slot, Visit visit) {
-  WordChunk<Word>* const words = slot_of<Word>(script, chunks, slot);
-  DYAD_UNROLL
-  for (unsigned chunk = 0; chunk < kChunksPerThread; ++chunk) {
-    if (chunk < chunks) visit(chunk, words[chunk * kWarp]);
+  // This counts chunks from the start of slot_memory.
+  DYAD_DEVICE unsigned start_of(unsigned slot, unsigned chunks) const {
+    return first_ + slot * chunks * kWarp;
   }
-}
+
+  DYAD_DEVICE WordChunk<Word>* words_of(unsigned slot, unsigned chunks) const {
+    return reinterpret_cast<WordChunk<Word>*>(slot_memory) + start_of(slot, chunks);
+  }
+
+  DYAD_DEVICE void load(unsigned slot, unsigned chunks, Lanes<Word>& lanes) const {
+    lanes.fill(0);
+    DYAD_UNROLL
+    for (unsigned chunk = 0; chunk < kChunksPerThread; ++chunk) {
+      if (chunk < chunks) lanes.set(chunk, words_of(slot, chunks)[chunk * kWarp]);
+    }
+  }
+
+  DYAD_DEVICE void store(unsigned slot, unsigned chunks, const Lanes<Word>& lanes) const {
+    DYAD_UNROLL
+    for (unsigned chunk = 0; chunk < kChunksPerThread; ++chunk) {
+      if (chunk < chunks) lanes.store(chunk, words_of(slot, chunks)[chunk * kWarp]);
+    }
+  }
+
+ private:
+  unsigned first_;
+};
 
 }  // namespace dyad::detail::gpu

@@ -20,15 +20,17 @@ inline constexpr unsigned kWarpChunkBytes = 32 * kChunkBytes;
 struct alignas(8) Command {
   // The interpreter relies on this order: the commands from Apply on end a run that stays in registers.
   enum class Code : uint8_t {
-    Take,           // a = b
-    Convert,        // a = b as the result's type
-    Compute,        // a = arithmetic(a, b)
-    Test,           // It notes the lanes in which the bool b is set.
-    ChooseB,        // a = b in the lanes that were noted
-    ChooseA,        // a = b in the others
-    Write,          // The operand b = a.
-    Apply,          // The slot `keep` = op(slot b, slot y), and a is lost.
-    ConvertInSlot,  // The slot `keep` = slot b as the result's type, and a is lost.
+    ComputeFloat,       // a = arithmetic(a, b), in the float type that fills a word
+    ComputeWithNumber,  // The same, where b is an input of one element.
+    Compute,            // The same, in any other type.
+    Take,               // a = b
+    Convert,            // a = b as the result's type
+    Test,               // It notes the lanes in which the bool b is set.
+    ChooseB,            // a = b in the lanes that were noted
+    ChooseA,            // a = b in the others
+    Write,              // The operand b = a.
+    Apply,              // The slot `keep` = op(slot b, slot y), and a is lost.
+    ConvertInSlot,      // The slot `keep` = slot b as the result's type, and a is lost.
     Finish,
   };
   // Lower values of b number the operands.
@@ -73,6 +75,7 @@ struct Item {
   uint32_t by_value;     // This has a bit for each input that comes by value,
   uint32_t prefetched;   // and this for each that is dense.
 
+  DYAD_INLINE bool is_by_value(unsigned input) const { return (by_value >> input & 1) != 0; }
   DYAD_INLINE uint64_t word(unsigned operand) const {
     return reinterpret_cast<const uint64_t*>(this + 1)[operand];
   }
@@ -80,6 +83,7 @@ struct Item {
 
 // The head of a script. Its sections follow, at these offsets in bytes.
 struct alignas(8) Script {
+  uint64_t dense_words;  // This has a bit for each operand that is Dense, and whose elements fill a word.
   uint16_t commands, params, operands, items;
   uint16_t item_count, item_bytes;
   uint8_t operand_count;

@@ -59,7 +59,7 @@ final class Table {
     add(WIDE_NUMBERS, binary(Op.SQUARED_SUBTRACT), "squaredsubtract");
     add(FLOATS, binary(Op.FMOD), ScalarFMod.class, FModOp.class);
     add(FLOATS, binary(Op.REMAINDER), ScalarRemainder.class, RemainderOp.class);
-    add(WIDE_NUMBERS, binary(Op.MOD), "mod");
+    add(INTEGERS, binary(Op.MOD), "mod");
     add(WIDE_FLOATS, Formulas.floorMod(), "floormod");
     add(INTEGERS, binary(Op.DIVIDE), "floordiv");
     add(WIDE_FLOATS, Formulas.floorDiv(), "floordiv");
@@ -74,9 +74,6 @@ final class Table {
     add(INTEGERS, binary(Op.MIN_PAIRWISE), "minimum", ScalarMin.class, BroadcastMin.class, Min.class);
     add(FLOATS, Formulas.minimum().when(Table::keepsOperandOrder), "minimum", ScalarMin.class,
         BroadcastMin.class, Min.class);
-
-    add(WIDE_FLOATS, binary(Op.AMAX_PAIRWISE), BroadcastAMax.class);
-    add(WIDE_FLOATS, binary(Op.AMIN_PAIRWISE), BroadcastAMin.class);
 
     add(NUMBERS, binary(Op.RELU), RectifiedLinear.class);
     add(NUMBERS, binary(Op.RELU6), Relu6.class);
