@@ -17,7 +17,7 @@ class Placement {
 
   // The first array on a GPU decides, so z comes first. Null stands for a number.
   void add(const AnyArray* array) {
-    if (array != nullptr) note_gpu(array->device(), gpus_);
+    if (array != nullptr && array->device().is_gpu()) note_gpu(array->device(), gpus_);
   }
 
   // Adds a device to a list that has each GPU device once.

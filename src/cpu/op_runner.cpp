@@ -133,6 +133,13 @@ StepKernel::StepKernel(const Step& step, RowKernel custom) : params(step.params)
   stage[kX] = make_stage(types.x, found.stored.x, true);
   stage[kY] = make_stage(types.y, found.stored.y, true);
   stage[kZ] = make_stage(types.z, found.stored.z, false);
+  // A copy that converts once is that conversion, with no block in between.
+  if (custom == nullptr && step.kernel == OpId::CopyPws &&
+      (stage[kY].convert == nullptr) != (stage[kZ].convert == nullptr)) {
+    run = stage[kY].convert != nullptr ? stage[kY].convert : stage[kZ].convert;
+    stage[kX] = stage[kY] = make_stage(types.y, types.y, true);
+    stage[kZ] = make_stage(types.z, types.z, false);
+  }
   const int cost = custom != nullptr ? 1 : op_of(step.kernel).kernel.cost;
   is_cheap = cost == 1;
   nanoseconds = (size_of(types.x) + size_of(types.y) + size_of(types.z)) * kNanosecondsPerByte +

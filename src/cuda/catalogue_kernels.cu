@@ -24,15 +24,19 @@ class CatalogueCompute {
   static constexpr bool kConverts = true, kHasLightOps = true;
   static constexpr bool kNeedsRegisters = kType == DType::Float64;
 
-  template <OpSet kSet, class Visitor>
+  template <OpSet kSet, bool kMayIterate = true, class Visitor>
   DYAD_DEVICE static void visit_op(OpChoice op, const Params& params, Chunk xs, Chunk ys, Visitor visitor) {
     switch (op.id) {
-#define DYAD_ROW(id, name, ...) \
-  case id: return visit_form<OpId::name, kType, kSet>(op, params, xs, ys, visitor);
+#define DYAD_ROW(id, name, ...)                                                \
+  case id:                                                                     \
+    if constexpr (kMayIterate || !kOp<OpId::name>.kernel.iterates())           \
+      return visit_form<OpId::name, kType, kSet>(op, params, xs, ys, visitor); \
+    break;
       DYAD_CATALOGUE(DYAD_ROW)
 #undef DYAD_ROW
-      default: DYAD_UNREACHABLE();
+      default: break;
     }
+    DYAD_UNREACHABLE();
   }
 
   // A light op is inline, so that choosing it overlaps the wait for its inputs.

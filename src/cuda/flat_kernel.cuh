@@ -6,9 +6,11 @@
 
 namespace dyad::detail::gpu {
 
-// The plan is one that suits_flat_kernel() accepts. A thread takes two packs, a block's width apart.
+// The plan is one that suits_flat_kernel() accepts. A thread takes two packs, a block's width apart. Short
+// floats need more registers, since half of a pack waits while the other is computed.
 template <class Compute>
-__global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(kOneHeavyOpBlocks))
+__global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(Compute::kPack > 4 ? kHeavyBlocks
+                                                                                      : kOneHeavyOpBlocks))
     flat_kernel(const __grid_constant__ DirectPlan plan) {
   unsigned pack = 2 * blockIdx.x * kThreads + threadIdx.x;
   const unsigned packs = plan.length / Compute::kPack;
@@ -30,17 +32,17 @@ __global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(kOneHeavyOpBl
   await_earlier_work();
   Chunk xs = load_first(kX);
   Chunk ys = load_first(kY);
-  Compute::template visit_op<OpSet::Heavy>(plan.op.choice, plan.op.params, xs, ys,
-                                           [&](auto /*type*/, auto function) {
+  Compute::template visit_op<OpSet::Heavy, /*kMayIterate=*/false>(
+      plan.op.choice, plan.op.params, xs, ys, [&](auto /*type*/, auto function) {
 #pragma unroll 1
-                                             while (true) {
-                                               chunks_of(kZ)[pack] = function(xs, ys, Compute::kPack);
-                                               if (pack == last) return;
-                                               pack = last;
-                                               if (moves(kX)) xs = chunks_of(kX)[pack];
-                                               if (moves(kY)) ys = chunks_of(kY)[pack];
-                                             }
-                                           });
+        while (true) {
+          chunks_of(kZ)[pack] = function(xs, ys, Compute::kPack);
+          if (pack == last) return;
+          pack = last;
+          if (moves(kX)) xs = chunks_of(kX)[pack];
+          if (moves(kY)) ys = chunks_of(kY)[pack];
+        }
+      });
 }
 
 // `launch` has the blocks that a direct kernel would need.

@@ -128,8 +128,10 @@ bool suits_flat_kernel(const DirectPlan& direct) {
            operand.access < Access::Strided &&
            std::count(operand.weight + 1, operand.weight + kDirectAxes, 0) == kDirectAxes - 1;
   };
+  // An op that iterates needs so many registers that it would make the whole kernel spill.
   return direct.op.set == OpSet::Heavy && direct.length >= kShortestFlat &&
          has_flat_kernel(direct.op.choice.type) &&
+         !op_of(static_cast<OpId>(direct.op.choice.id)).kernel.iterates() &&
          direct.length % (kChunkBytes / size_of(direct.op.choice.type)) == 0 &&
          std::ranges::all_of(direct.operand, is_flat);
 }

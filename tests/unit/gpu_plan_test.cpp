@@ -142,6 +142,7 @@ TEST_CASE("the flat kernel takes only heavy ops on whole packs of long, flat ope
   CHECK(is_flat(large, large, Float32, kOp<OpId::Pow>));
   CHECK(is_flat(large, {1}, Float32, kOp<OpId::Atan2>));
   CHECK(!is_flat(large, large, Float32, kOp<OpId::Add>));
+  CHECK(!is_flat(large, large, Float32, kOp<OpId::IGamma>));
   CHECK(!is_flat(large, large, Float16, kOp<OpId::Pow>));
   CHECK(!is_flat(large, {2000}, Float32, kOp<OpId::Pow>));
   CHECK(!is_flat(large, {2000, 1}, Float32, kOp<OpId::Pow>));

@@ -1,4 +1,4 @@
-// Table lookups without AVX2's gathers, which are microcode on AMD, and on Intel once Downfall is mitigated.
+// Words of the lane vocabulary that AVX2 runs faster in a way of its own.
 #pragma once
 
 #include "cpu/kernels/vector.h"
@@ -6,7 +6,8 @@
 #if HWY_TARGET == HWY_AVX2
 namespace dyad::detail::cpu::DYAD_TARGET {
 
-// Permutes each quarter of the table, and chooses.
+// AVX2's gathers are microcode on AMD, and on Intel once Downfall is mitigated. So this permutes each quarter
+// of the table, and chooses.
 template <size_t N>
 DYAD_INLINE Vector<float, N> lookup(const float (&table)[32], Vector<uint32_t, N> index) {
   using V = Vector<float, N>;
@@ -30,6 +31,18 @@ DYAD_INLINE Vector<double, N> lookup(const double (&table)[32], Vector<uint64_t,
   };
   index = index & 31;
   DYAD_PER_REGISTER(V, hn::Vec256<double>{in_register(index.reg[i].raw)});
+}
+
+// A mask's lanes are 0 or -1, so the saturating packs narrow them. Those work within each half of a register.
+template <class V>
+  requires(kWidth<V> == 32)
+DYAD_INLINE Vector<uint8_t, 16> to_bytes(Mask<4, 16> mask) {
+  const __m256i words =
+      _mm256_permute4x64_epi64(_mm256_packs_epi32(mask.reg[0].raw, mask.reg[1].raw), _MM_SHUFFLE(3, 1, 2, 0));
+  Vector<uint8_t, 16> bytes;
+  bytes.reg[0].raw =
+      _mm_abs_epi8(_mm_packs_epi16(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1)));
+  return bytes;
 }
 
 }  // namespace dyad::detail::cpu::DYAD_TARGET
