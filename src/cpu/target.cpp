@@ -6,27 +6,18 @@
 #include <cpuid.h>
 #endif
 
-#include <atomic>
 #include <cstdlib>
 #include <string_view>
 
 namespace dyad::detail::cpu {
 namespace {
 
-#define DYAD_DEFINE_TARGET(constant, name)                                                               \
-  constexpr Target constant {                                                                            \
+#define DYAD_TARGET_OF(name)                                                                             \
+  Target {                                                                                               \
     #name, name::find_kernel, name::find_converter, name::find_copy, name::find_select, name::find_chain \
   }
 
-DYAD_DEFINE_TARGET(kBaseline, baseline);
-#ifdef DYAD_HAS_NEON_KERNELS
-DYAD_DEFINE_TARGET(kNeon, neon);
-#endif
-
 #ifdef DYAD_HAS_X86_KERNELS
-DYAD_DEFINE_TARGET(kAvx2, avx2);
-DYAD_DEFINE_TARGET(kAvx512, avx512);
-
 bool has_cpuid_bits(unsigned leaf, unsigned ecx_bits) {
   unsigned ecx = 0;
   unsigned other = 0;
@@ -50,30 +41,26 @@ bool has_x86_64_v4() {
 }
 #endif
 
-const Target& choose_target() {
+Target choose_target() {
   const char* setting = std::getenv("DYAD_CPU_TARGET");  // NOLINT(concurrency-mt-unsafe): read once
   const std::string_view cap = setting == nullptr ? "" : setting;
   if (!cap.empty() && cap != "avx512" && cap != "avx2" && cap != "neon" && cap != "baseline") {
     fmt::print(stderr, "dyad: ignoring DYAD_CPU_TARGET={}; it takes avx512, avx2, neon or baseline\n", cap);
   }
 #ifdef DYAD_HAS_X86_KERNELS
-  if (cap != "avx2" && cap != "baseline" && has_x86_64_v4()) return kAvx512;
-  if (cap != "baseline" && has_x86_64_v3()) return kAvx2;
+  if (cap != "avx2" && cap != "baseline" && has_x86_64_v4()) return DYAD_TARGET_OF(avx512);
+  if (cap != "baseline" && has_x86_64_v3()) return DYAD_TARGET_OF(avx2);
 #elif defined(DYAD_HAS_NEON_KERNELS)
-  if (cap != "baseline") return kNeon;  // Every 64-bit Arm CPU that runs Linux has it.
+  if (cap != "baseline") return DYAD_TARGET_OF(neon);  // Every 64-bit Arm CPU that runs Linux has it.
 #endif
-  return kBaseline;
+  return DYAD_TARGET_OF(baseline);
 }
 
 }  // namespace
 
 const Target& target() {
-  // A static that is initialised on first use has a lock, which a child could inherit in a fork and never
-  // get.
-  static constinit std::atomic<const Target*> chosen = nullptr;
-  if (chosen.load(std::memory_order_relaxed) == nullptr) [[unlikely]]
-    chosen = &choose_target();
-  return *chosen.load(std::memory_order_relaxed);
+  static const Target chosen = choose_target();
+  return chosen;
 }
 
 }  // namespace dyad::detail::cpu
