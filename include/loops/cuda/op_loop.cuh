@@ -75,7 +75,7 @@ DYAD_DEVICE void run_op_on_tile(const Schedule& schedule, const TileShape& shape
   };
   const KernelOp& op = schedule.op;
   if constexpr (kHasLoopForEachOp) {
-    Compute::template visit_op<OpSet::All>(op.choice, op.params, xs(0), ys(0), loop);
+    Compute::template visit_op<OpSet::All>(op.choice, op.params, xs(first), ys(first), loop);
   } else {
     loop(UnsignedOfSize<sizeof(typename Compute::Z)>{}, [&](Chunk x, Chunk y, int count) {
       if (op.set == OpSet::Light) return Compute::template apply<OpSet::Light>(op, x, y, count);

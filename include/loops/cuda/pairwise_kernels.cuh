@@ -24,13 +24,15 @@ namespace dyad::detail::gpu {
 // Four blocks leave each thread 64 registers, and are all that sm_75 has room for. Most later cards have room
 // for six.
 template <class Compute>
-constexpr int blocks_to_fit([[maybe_unused]] int wanted) {
+constexpr int blocks_to_fit(int wanted) {
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-  if (!Compute::kNeedsRegisters) return wanted;
+  constexpr int kMost = 8;
 #elif __CUDA_ARCH__ > 800
-  if (!Compute::kNeedsRegisters) return smaller(wanted, 6);
+  constexpr int kMost = 6;
+#else
+  constexpr int kMost = 4;
 #endif
-  return 4;
+  return Compute::kNeedsRegisters ? 4 : smaller(wanted, kMost);
 }
 
 constexpr int direct_blocks(OpSet set, size_t element_size) {
