@@ -36,8 +36,11 @@ void run_plan(const RowRunner& runner, const PlanView& plan, Threads threads) {
           [&](int64_t first, int64_t count) { tiles.run(first, count); });
   } else {
     const OperandAxes& z = plan.axes.back();
-    const bool streams =
-        runner.streams && (z.rank == 1 || z.axis[0].extent * z.axis[0].stride >= kShortestStreamedRunBytes);
+    // A z that is an input has been fetched anyway, and streaming it would only evict lines that are in use.
+    const bool is_in_place =
+        std::count(plan.data, plan.data + plan.axes.size(), plan.data[plan.axes.size() - 1]) > 1;
+    const bool streams = runner.streams && !is_in_place &&
+                         (z.rank == 1 || z.axis[0].extent * z.axis[0].stride >= kShortestStreamedRunBytes);
     // A worker fetches each line that it reads here from the caller's cache, so the plan is copied, not
     // shared.
     share(plan.length, kCacheLine, nanoseconds, threads, streams,

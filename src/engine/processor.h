@@ -14,9 +14,9 @@ namespace dyad::detail {
 
 // Each section defines these.
 //   FloatModes             the thread's rounding, flush-to-zero and trap modes
-//   pause_core()           tells the core that this is a spin loop, so a sibling hyperthread gets its
-//   resources finish_streaming()     orders streaming stores before whatever tells another thread that they
-//   are done is_zen_3_or_4()
+//   pause_core()           tells the core that this is a spin loop, so that it favours its other hyperthread
+//   finish_streaming()     orders streaming stores before whatever tells another thread that they are done
+//   is_zen_3_or_4()
 
 #if defined(__x86_64__)
 
