@@ -61,8 +61,8 @@ if(DYAD_SANITIZE)
   string(APPEND left_out ~[capped])  # a sanitizer needs more address space than they allow
 endif()
 if(CMAKE_CROSSCOMPILING)
-  # An emulated program cannot start another, as the command's tests do.
-  string(APPEND left_out "~[#command_test]~[#command_streams_test]~[#command_npz_test]")
+  # An emulated program cannot start another, as the command's tests do, and the emulator adds to a count of threads.
+  string(APPEND left_out "~[#command_test]~[#command_eval_test]~[#command_streams_test]~[#command_npz_test]~[counts]")
 endif()
 add_test(NAME interfaces COMMAND dyad_tests --filenames-as-tags ~[engine]${left_out})
 add_test(NAME units COMMAND dyad_unit_tests)

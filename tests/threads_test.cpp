@@ -57,7 +57,7 @@ TEST_CASE("a forked child starts workers of its own", "[threads][forks]") {
   CHECK(holds_in_a_child(calls_start_a_worker));
 }
 
-TEST_CASE("a limit of one thread starts no worker", "[threads][forks]") {
+TEST_CASE("a limit of one thread starts no worker", "[threads][forks][counts]") {
   CHECK(holds_in_a_child([] {
     dyad_set_threads(1);
     return large_call_is_right() && count_threads() == 1;
@@ -65,7 +65,7 @@ TEST_CASE("a limit of one thread starts no worker", "[threads][forks]") {
 }
 
 TEST_CASE("short calls with pauses between them start no worker, and a burst of them does",
-          "[threads][forks]") {
+          "[threads][forks][counts]") {
   CHECK(holds_in_a_child([] {
     dyad_set_threads(2);
     std::vector<float> values(1 << 16);
@@ -81,7 +81,7 @@ TEST_CASE("short calls with pauses between them start no worker, and a burst of 
   }));
 }
 
-TEST_CASE("a pinned main thread caps the threads only while it is pinned", "[threads][forks]") {
+TEST_CASE("a pinned main thread caps the threads only while it is pinned", "[threads][forks][counts]") {
   CHECK(holds_in_a_child([] {
     const cpu_set_t all = own_cores();
     dyad_set_threads(2);
@@ -92,7 +92,7 @@ TEST_CASE("a pinned main thread caps the threads only while it is pinned", "[thr
   }));
 }
 
-TEST_CASE("a pinned caller starts no worker, which would be pinned with it", "[threads][forks]") {
+TEST_CASE("a pinned caller starts no worker, which would be pinned with it", "[threads][forks][counts]") {
   CHECK(holds_in_a_child([] {
     dyad_set_threads(2);
     bool started_none = false;

@@ -13,23 +13,35 @@ template <class Function, bool kConstantX, bool kConstantY>
 DYAD_INLINE void run_rows_of_form(Rows rows, RowMode mode) {
   using T = Raw<Function::kZ>;
   using V = Vector<T, kRegisterBytes / sizeof(T)>;
-  const int64_t last = rows.length * int64_t{sizeof(T)} - int64_t{kRegisterBytes};
-  const int64_t x_ahead = mode.x_ahead * int64_t{kCacheLine};
-  const int64_t y_ahead = mode.y_ahead * int64_t{kCacheLine};
+  constexpr int64_t kStep = kRegisterBytes;
+  constexpr int64_t kLine = kCacheLine;
+  const int64_t last = rows.length * int64_t{sizeof(T)} - kStep;
+  const int64_t x_ahead = mode.x_ahead * kLine;
+  const int64_t y_ahead = mode.y_ahead * kLine;
 
   for (int64_t row = 0; row < rows.count; ++row) {
     const char* const x = rows.start_of(row, kX);
     const char* const y = rows.start_of(row, kY);
     char* const z = rows.start_of(row, kZ);
     const V constant = kConstantX || kConstantY ? Scalar<T>::load(kConstantX ? x : y).value : T{};
-    const auto compute = [&](int64_t at) __attribute__((always_inline)) {
+    const auto prefetch = [&](int64_t at) __attribute__((always_inline)) {
       if (!kConstantX && x_ahead != 0) __builtin_prefetch(x + at + x_ahead);
       if (!kConstantY && y_ahead != 0) __builtin_prefetch(y + at + y_ahead);
+    };
+    const auto compute = [&](int64_t at) __attribute__((always_inline)) {
       return Function::apply(kConstantX ? constant : V::load(x + at), kConstantY ? constant : V::load(y + at),
                              kNoParams);
     };
+    prefetch(last);
     const V last_result = compute(last);
-    for (int64_t at = 0; at < last; at += int64_t{kRegisterBytes}) compute(at).store(z + at);
+    // Going by lines halves the branches and prefetches where a register is narrower than one.
+    int64_t at = 0;
+    for (; at + kLine - kStep < last; at += kLine) {
+      prefetch(at);
+      DYAD_UNROLL
+      for (int64_t i = 0; i < kLine; i += kStep) compute(at + i).store(z + at + i);
+    }
+    for (; at < last; at += kStep) compute(at).store(z + at);
     last_result.store(z + last);
   }
 }

@@ -34,7 +34,6 @@ final class Jars {
 
   static Path write(Path jar, Map<String, byte[]> files) throws IOException {
     try (var out = new ZipOutputStream(Files.newOutputStream(jar))) {
-      out.setLevel(0);
       for (var file : files.entrySet()) {
         out.putNextEntry(new ZipEntry(file.getKey()));
         out.write(file.getValue());
