@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.ZipEntry;
@@ -17,6 +18,8 @@ final class Jars {
   static final Path DYAD = locate(Dyad.class);
   static final Path TEST_CLASSES = locate(Probe.class);
   static final String PROBE_RESULTS = "[21, 42] 8 4";
+
+  private static final int PIECE = 4096;
 
   private Jars() {}
 
@@ -34,9 +37,14 @@ final class Jars {
 
   static Path write(Path jar, Map<String, byte[]> files) throws IOException {
     try (var out = new ZipOutputStream(Files.newOutputStream(jar))) {
+      out.setLevel(0);
       for (var file : files.entrySet()) {
         out.putNextEntry(new ZipEntry(file.getKey()));
-        out.write(file.getValue());
+        // Under -Xcheck:jni, each of the deflater's many native calls copies the whole array that it was
+        // given.
+        byte[] bytes = file.getValue();
+        for (int at = 0; at < bytes.length; at += PIECE)
+          out.write(Arrays.copyOfRange(bytes, at, Math.min(bytes.length, at + PIECE)));
       }
     }
     return jar;
