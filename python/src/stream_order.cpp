@@ -28,7 +28,7 @@ void StreamOrder::fork() {
   const Device device = Device::gpu(*given_, ordinal_);
   // Waiting for a stream that is capturing joins its graph, which must not wait for the default stream. So
   // that one comes last.
-  std::ranges::partition(producers_, [](cudaStream_t own) { return own != nullptr; });
+  std::partition(producers_.begin(), producers_.end(), [](cudaStream_t own) { return own != nullptr; });
   // What is left are the streams that must be joined again.
   std::erase_if(producers_,
                 [&](cudaStream_t own) { return own == device.stream() || !device.wait_for(own); });
