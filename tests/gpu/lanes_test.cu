@@ -10,17 +10,19 @@ namespace {
 constexpr unsigned kSignificands = 1 << 23;
 constexpr unsigned kThreads = 256;
 
-__global__ void count_wrong_inverses(unsigned exponent, unsigned* wrong) {
-  const float value = __uint_as_float(exponent * kSignificands + blockIdx.x * kThreads + threadIdx.x);
-  if (inverse_of_ordinary(detail::Scalar<float>(value)).value != __fdiv_rn(1, value)) atomicAdd(wrong, 1);
+__global__ void find_wrong_inverse(unsigned exponent, unsigned* wrong) {
+  const unsigned bits = exponent * kSignificands + blockIdx.x * kThreads + threadIdx.x;
+  const detail::Scalar<float> value = detail::ieee::bit_cast<float>(bits);
+  if (inverse_of_ordinary(value) != detail::Scalar<float>(1) / value) *wrong = bits;
 }
 
 TEST_CASE("the inverse of an ordinary float is the correctly rounded one") {
-  const unsigned biased_exponent = GENERATE(1, 127, 128, 252);
+  unsigned biased_exponent = GENERATE(1, 127, 128, 252);
   const DeviceBytes wrong = upload(std::array{0U});
-  count_wrong_inverses<<<kSignificands / kThreads, kThreads>>>(biased_exponent,
-                                                               reinterpret_cast<unsigned*>(wrong.get()));
-  require_cuda(cudaGetLastError());
+  char* address = wrong.get();
+  void* arguments[] = {&biased_exponent, &address};
+  require_cuda(cudaLaunchKernel(reinterpret_cast<const void*>(find_wrong_inverse),
+                                dim3(kSignificands / kThreads), dim3(kThreads), arguments, 0, nullptr));
   CHECK(download<unsigned>(wrong.get(), 1)[0] == 0);
 }
 
