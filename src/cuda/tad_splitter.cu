@@ -6,12 +6,47 @@
 namespace dyad::detail::gpu {
 namespace {
 
+// A thread checks this many neighbouring offsets at a time, which share a load and a division.
+constexpr int64_t kOffsetsAtOnce = 4;
+
+// A request whose shape infos and axes are in shared memory.
+struct FetchedRequest {
+  TadRequest request;
+  int64_t info[TadJob::kInfos][kMaxShapeInfoWords];
+  int dimension[kMaxRank];
+
+  // The whole block calls this, once `request` is set. A warp takes each part, so that their loads overlap.
+  DYAD_DEVICE void fetch() {
+    const int part = static_cast<int>(threadIdx.x / kWarp);
+    if (part < TadJob::kInfos) {
+      const int64_t*& given = TadJob::info_in(request, part);
+      if (given != nullptr) move_to(info[part], given, words_read(given[0]));
+    } else if (part == TadJob::kInfos && reads_axes(request) && request.dimension != nullptr) {
+      move_to(dimension, request.dimension, request.dimension_length);
+    }
+  }
+
+ private:
+  template <class T>
+  DYAD_DEVICE static void move_to(T* copy, const T*& given, int count) {
+    for (int i = static_cast<int>(threadIdx.x % kWarp); i < count; i += kWarp) copy[i] = given[i];
+    __syncwarp();
+    if (threadIdx.x % kWarp == 0) given = copy;
+  }
+};
+
 __global__ void __launch_bounds__(kThreads) split_tads(const __grid_constant__ TadJob job) {
+  __shared__ FetchedRequest fetched;
+  if (threadIdx.x == 0) fetched.request = job.request_on_device();
+  __syncthreads();
   await_earlier_work();
+  fetched.fetch();
+  __syncthreads();
+
   __shared__ TadSplit split;
   bool has_work = false;
   if (threadIdx.x == 0) {
-    const Fault bad = job.read(split);
+    const Fault bad = split.read(fetched.request);
     has_work = !bad && split.count() > 0;
     if (blockIdx.x == 0 && bad) record_fault(job.recorder, job.op.id, bad);
     if (blockIdx.x == 0 && !has_work) job.notes->empty_views();
@@ -22,9 +57,9 @@ __global__ void __launch_bounds__(kThreads) split_tads(const __grid_constant__ T
   if (gridDim.x == 1) return;  // The call has no offsets.
 
   Offsets worst = Offsets::Regular;
-  for (int64_t tad = blockIdx.x * kThreads + threadIdx.x; has_work && tad < split.count();
-       tad += gridDim.x * kThreads)
-    worst = worse(worst, split.check_offsets(tad, tad + 1));
+  for (int64_t tad = (blockIdx.x * kThreads + threadIdx.x) * kOffsetsAtOnce; has_work && tad < split.count();
+       tad += gridDim.x * kThreads * kOffsetsAtOnce)
+    worst = worse(worst, split.check_offsets(tad, smaller(tad + kOffsetsAtOnce, split.count())));
   const bool is_irregular = __syncthreads_or(worst != Offsets::Regular) != 0;
   const bool is_out_of_bounds = __syncthreads_or(worst == Offsets::OutOfBounds) != 0;
   if (threadIdx.x == 0)

@@ -29,10 +29,7 @@ bool carry_host_parts(Locator& locator, TadJob& job) {
     job.carries_info[i] = is_on_host(info, sizeof *info, "a shape info");
     if (job.carries_info[i]) std::copy_n(info, words_read(info[0]), job.info[i]);
   }
-  // The axes are not read if the input's buffers are given, and nor is a list that is longer than any rank.
-  const bool reads_axes = request.input.offsets == nullptr && request.dimension_length > 0 &&
-                          request.dimension_length <= kMaxRank;
-  job.carries_dimension = reads_axes && is_on_host(request.dimension, sizeof(int), "dimension");
+  job.carries_dimension = reads_axes(request) && is_on_host(request.dimension, sizeof(int), "dimension");
   if (job.carries_dimension) std::copy_n(request.dimension, request.dimension_length, job.dimension);
 
   bool has_host_offsets = false;

@@ -1,8 +1,6 @@
 // A call on TADs that are described on the device, where the host cannot read them. It takes three launches:
-//   1. A kernel checks the call, writes the views that plan/tads.h describes, and compares any offsets with
-//   them.
-//   2. If the offsets follow no pattern, a second kernel computes z element by element, and empties the
-//   views.
+//   1. A kernel checks the call, writes the views of plan/tads.h, and compares any offsets with them.
+//   2. If the offsets follow no pattern, another computes z element by element, and empties the views.
 //   3. The ordinary kernel runs on the views.
 #pragma once
 
@@ -11,9 +9,15 @@
 
 namespace dyad::detail {
 
+// The axes are not read if the input's buffers are given, and nor is a list that is longer than any rank.
+DYAD_INLINE bool reads_axes(const TadRequest& request) {
+  return request.input.offsets == nullptr && request.dimension_length > 0 &&
+         request.dimension_length <= kMaxRank;
+}
+
 struct TadJob {
-  static constexpr unsigned kBlocks =
-      gpu::kThreads;  // A thread of the second kernel reads each block's verdict.
+  // A thread of the second kernel reads each block's verdict.
+  static constexpr unsigned kBlocks = gpu::kThreads;
 
   // The launches pass these to each other, in device memory.
   struct Notes {
@@ -49,13 +53,14 @@ struct TadJob {
                                     : of.z.shape_info;
   }
 
-  DYAD_INLINE Fault read(TadSplit& split) const {
+  // In a kernel, this points at what the job carries in place of the host's memory.
+  DYAD_INLINE TadRequest request_on_device() const {
     TadRequest here = request;
     for (int i = 0; i < kInfos; ++i) {
       if (carries_info[i]) info_in(here, i) = info[i];
     }
     if (carries_dimension) here.dimension = dimension;
-    return split.read(here);
+    return here;
   }
 };
 

@@ -29,13 +29,9 @@ DYAD_DEVICE Fault check_irregular_tads(const TadJob& job, const TadSplit& split,
   const Request& request = job.request.arrays;
   for (const int i : {kX, kY}) {
     const int64_t distance = distance_between(request.data[kZ], request.data[i]);
-    bool is_z = distance == 0 && size_of(split.operand[i].type) == size_of(split.operand[kZ].type) &&
-                split.tads[i].offsets == split.tads[kZ].offsets;
-    const AxisList& own = split.tads[i].inner;
-    const AxisList& of_z = split.tads[kZ].inner;
-    is_z = is_z && own.rank == of_z.rank;
-    for (int axis = 0; is_z && axis < own.rank; ++axis)
-      is_z = own.extent[axis] == of_z.extent[axis] && own.stride[axis] == of_z.stride[axis];
+    const bool is_z = distance == 0 && size_of(split.operand[i].type) == size_of(split.operand[kZ].type) &&
+                      split.tads[i].offsets == split.tads[kZ].offsets &&
+                      split.tads[i].inner == split.tads[kZ].inner;
     if (!is_z && spans_meet(split.operand[i], split.operand[kZ], distance)) return fault(Cause::Overlap, i);
   }
   params = job.step.params;
@@ -53,7 +49,7 @@ __global__ void __launch_bounds__(kThreads) run_irregular_tads(const __grid_cons
   __shared__ Params params;
   bool is_refused = false;
   if (threadIdx.x == 0) {
-    job.read(split);  // The first kernel found no fault in this.
+    split.read(job.request_on_device());  // The first kernel found no fault in this.
     const Fault bad =
         is_out_of_bounds ? fault(Cause::TadOutOfBounds, kZ) : check_irregular_tads(job, split, params);
     is_refused = static_cast<bool>(bad);

@@ -35,6 +35,13 @@ struct AxisList {
     for (int axis = 0; axis < other.rank; ++axis) add(other.extent[axis], 0);
   }
 
+  DYAD_INLINE bool operator==(const AxisList& other) const {
+    bool is_equal = rank == other.rank;
+    for (int axis = 0; is_equal && axis < rank; ++axis)
+      is_equal = extent[axis] == other.extent[axis] && stride[axis] == other.stride[axis];
+    return is_equal;
+  }
+
   DYAD_INLINE int64_t offset_of(int64_t index) const {
     int64_t offset = 0;
     for (int axis = rank - 1; axis > 0; --axis) {
@@ -59,6 +66,12 @@ struct Tads {
 
   DYAD_INLINE int64_t start_of(int64_t tad) const {
     return offsets != nullptr ? offsets[tad] : outer.offset_of(tad);
+  }
+
+  // Whether check_offsets would ask the same of both.
+  DYAD_INLINE bool shares_offsets_with(const Tads& other) const {
+    return offsets != nullptr && offsets == other.offsets && lowest == other.lowest &&
+           highest == other.highest && outer == other.outer;
   }
 
   // It goes by runs along the fastest outer axis, since a division for each TAD would outlast a short one.
@@ -184,7 +197,10 @@ struct TadSplit {
 
   DYAD_INLINE Offsets check_offsets(int64_t first, int64_t last) const {
     Offsets found = Offsets::Regular;
-    for (const Tads& each : tads) found = worse(found, each.check_offsets(first, last));
+    for (int i = 0; i < kOperandCount; ++i) {
+      if (i == kZ || !tads[i].shares_offsets_with(tads[kZ]))
+        found = worse(found, tads[i].check_offsets(first, last));
+    }
     return found;
   }
 
