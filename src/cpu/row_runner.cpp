@@ -30,17 +30,17 @@ Stage make_stage(DType in_memory, DType in_kernel, bool is_input) {
 
 void run_plan(const RowRunner& runner, const PlanView& plan, Threads threads) {
   const double nanoseconds = static_cast<double>(plan.length) * runner.nanoseconds;
+  // A z that is an input has been fetched anyway, and streaming it would only evict lines that are in use.
+  const bool may_stream = runner.streams && std::count(plan.data, plan.data + plan.axes.size(),
+                                                       plan.data[plan.axes.size() - 1]) == 1;
   if (plan.tiled) {
-    const TiledPlan tiles(runner, plan);
-    share(tiles.count(), 1, 2 * nanoseconds, threads, runner.streams,
+    const TiledPlan tiles(runner, plan, may_stream);
+    share(tiles.count(), 1, 2 * nanoseconds, threads, may_stream,
           [&](int64_t first, int64_t count) { tiles.run(first, count); });
   } else {
     const OperandAxes& z = plan.axes.back();
-    // A z that is an input has been fetched anyway, and streaming it would only evict lines that are in use.
-    const bool is_in_place =
-        std::count(plan.data, plan.data + plan.axes.size(), plan.data[plan.axes.size() - 1]) > 1;
-    const bool streams = runner.streams && !is_in_place &&
-                         (z.rank == 1 || z.axis[0].extent * z.axis[0].stride >= kShortestStreamedRunBytes);
+    const bool streams =
+        may_stream && (z.rank == 1 || z.axis[0].extent * z.axis[0].stride >= kShortestStreamedRunBytes);
     // A worker fetches each line that it reads here from the caller's cache, so the plan is copied, not
     // shared.
     share(plan.length, kCacheLine, nanoseconds, threads, streams,

@@ -37,8 +37,9 @@ int64_t plane_offset(const OperandAxes& axes, int64_t plane) {
 
 }  // namespace
 
-TiledPlan::TiledPlan(const RowRunner& runner, const PlanView& plan)
+TiledPlan::TiledPlan(const RowRunner& runner, const PlanView& plan, bool streams)
     : runner_(runner),
+      streams_(streams),
       axes_(plan.axes.data()),
       data_(plan.data),
       z_(plan.input_count),
@@ -118,11 +119,11 @@ void TiledPlan::run_tile(int64_t index, OperandAxes* axes, char* scratch) const 
     axes[i].finish();
   }
 
-  runner_.run_rows(axes, data, 0, width * height, runner_.streams && !any_is_transposed);
+  runner_.run_rows(axes, data, 0, width * height, streams_ && !any_is_transposed);
   for (int i = z_; i < operand_count_; ++i) {
     const auto& [in_memory, in_use] = outputs[i - z_];
     if (in_use.data != in_memory.data)
-      runner_.stages()[i].copy(flipped(in_memory), flipped(in_use), height, width, runner_.streams);
+      runner_.stages()[i].copy(flipped(in_memory), flipped(in_use), height, width, streams_);
   }
 }
 

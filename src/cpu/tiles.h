@@ -9,7 +9,8 @@ namespace dyad::detail::cpu {
 
 class TiledPlan {
  public:
-  TiledPlan(const RowRunner& runner, const PlanView& plan);
+  // If `streams`, z bypasses the caches.
+  TiledPlan(const RowRunner& runner, const PlanView& plan, bool streams);
 
   [[nodiscard]] int64_t count() const { return count_; }
   void run(int64_t first, int64_t count) const;
@@ -19,6 +20,7 @@ class TiledPlan {
   void run_tile(int64_t index, OperandAxes* axes, char* scratch) const;
 
   const RowRunner& runner_;
+  bool streams_;
   const OperandAxes* axes_;
   char* const* data_;
   int z_, operand_count_;
