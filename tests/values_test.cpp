@@ -47,6 +47,21 @@ TEST_CASE("every conversion is right on every edge", "[engine]") {
   }
 }
 
+// A register that holds only small integers takes a shorter way.
+TEST_CASE("64-bit integers become floats on both sides of 32 bits, with no others beside them", "[engine]") {
+  for (const DType type : {DType::Int64, DType::UInt64}) {
+    Values values;
+    for (const int64_t edge : {int64_t{0}, int64_t{1} << 24, int64_t{1} << 31, int64_t{1} << 32}) {
+      for (const int step : {-129, -1, 0, 1, 129}) {
+        for (const int sign : {1, -1})
+          values.insert(values.end(), 128, wrap(Int128{sign} * (edge + step), type));
+      }
+    }
+    const View y = View::of(type, values);
+    check_values({OpId::CopyPws, y, y, View::dense(DType::Float32, y.extents)});
+  }
+}
+
 TEST_CASE("every pair of 8-bit integers is right", "[engine]") {
   for (const DType type : {DType::Int8, DType::UInt8}) {
     Values values;

@@ -19,11 +19,13 @@ DYAD_INLINE void copy_fixed(char* __restrict to, const char* __restrict from, in
 }
 
 // Asks for every line of a later stretch, since the hardware does not fill the gaps in such a stream. It
-// looks twice as far as a kernel does, since the elements are spread over more bytes.
+// looks twice as far as a kernel does, since the elements are spread over more bytes, except on the Zens that
+// prefetch into L2. That would cost Zen 3 6%.
 template <int64_t kStep, int64_t kPackedBytes>
 DYAD_INLINE void ask_ahead(const char* from) {
   constexpr int64_t kDirection = kStep < 0 ? -1 : 1;
-  prefetch_burst<kPackedBytes * kStep * kDirection, kDirection>(from + 2 * kPrefetchDistance * kDirection);
+  const int64_t distance = (is_zen_3_or_4() ? 1 : 2) * kPrefetchDistance;
+  prefetch_burst<kPackedBytes * kStep * kDirection, kDirection>(from + distance * kDirection);
 }
 
 #if DYAD_HAS_VECTORS

@@ -71,6 +71,10 @@ DYAD_INLINE Vector<U, N> cast_to_float(Vector<T, N> v) {
   } else if constexpr (std::is_same_v<T, uint32_t>) {
     return promote<double>(bits_of(v ^ 0x80000000U)) + kTwoTo<31>;
   } else {
+    // Most 64-bit integers are small, and 32-bit ones have an instruction for this.
+    constexpr uint64_t kBias = std::is_signed_v<T> ? uint64_t{1} << 31 : 0;
+    if (!any(shift_right<std::is_signed_v<T> ? 32 : 31>(unsigned_bits_of(v) + kBias) != 0))
+      return cast<float>(cast<int32_t>(v));
     // Through a double, made exact first so that only the second conversion rounds.
     return demote<float>(cast<double>(select(magnitude(v) < uint64_t{1} << 53, v, round_to_odd<11>(v))));
   }
