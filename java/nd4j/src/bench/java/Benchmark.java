@@ -27,6 +27,7 @@ import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
 /** Times ND4J's calls with Dyad off and on, in JVMs that take turns. Its argument is this file. */
 public class Benchmark {
   static final int TURNS = 2;
+  static final double TRAINING_SECONDS = 8;
   static final long[][] SIZES = {{8, 8}, {256, 256}, {2048, 1024}};
 
   public static void main(String[] args) throws IOException, InterruptedException {
@@ -93,8 +94,13 @@ public class Benchmark {
     var network = new MultiLayerNetwork(
         new NeuralNetConfiguration.Builder().seed(1).updater(new Adam()).list(layers).build());
     network.init();
-    callsIn(2, () -> network.fit(features, labels));
-    time(name, () -> network.fit(features, labels));
+    // The JIT needs seconds for DL4J's code. After that a step's time still swings fivefold from one second
+    // to the next, as Linux moves the spinning threads of OpenMP and OpenBLAS, so this takes a long mean.
+    Runnable step = () -> network.fit(features, labels);
+    callsIn(TRAINING_SECONDS, step);
+    long start = System.nanoTime();
+    long steps = callsIn(TRAINING_SECONDS, step);
+    System.out.println(name + "\t" + (System.nanoTime() - start) / 1e3 / steps);
   }
 
   static INDArray random(long... shape) { return Nd4j.rand(FLOAT, shape).addi(0.5); }
