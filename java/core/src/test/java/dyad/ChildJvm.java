@@ -27,6 +27,8 @@ final class ChildJvm {
   static String run(Path home, List<String> arguments) throws IOException, InterruptedException {
     var command = new ArrayList<>(List.of(home.resolve("bin/java").toString(), "-XX:TieredStopAtLevel=1"));
     if (Runtime.version().feature() >= 24) command.add("--enable-native-access=ALL-UNNAMED");
+    // A shell's background job ignores SIGINT, which Java 11's checks would warn of.
+    if (arguments.contains("-Xcheck:jni")) command.add("-Xrs");
     command.addAll(arguments);
     Path log = Files.createTempFile("dyad-test", ".log");
     var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
