@@ -65,7 +65,8 @@ final class Call {
         if (Overlap.isPartial(operand(input), operand(output))) return leftFor(Reason.OVERLAP);
       }
     }
-    return row.condition.test(this) ? this : leftFor(Reason.ARGUMENTS);
+    if (!row.condition.test(this)) return leftFor(Reason.ARGUMENTS);
+    return row.losesToStock.test(this) ? leftFor(Reason.SPEED) : this;
   }
 
   void run() {

@@ -11,11 +11,13 @@ import org.nd4j.linalg.api.buffer.DataType;
 final class Formulas {
   private static final Term X = input(0);
   private static final Term Y = input(1);
+  // From about this length, what a formula spends on its steps outweighs what stock spends on a call.
+  private static final long LONG_CALL = 1 << 17;
 
   private Formulas() {}
 
   /** A NaN x gives y, and so does a tie. */
-  static Row minimum() { return of(2, where(X.lt(Y), X, Y)); }
+  static Row minimum() { return unlessStockIsFaster(of(2, where(X.lt(Y), X, Y))); }
 
   /** Unlike Dyad's own op, this rounds the quotient first. */
   static Row floorDiv() { return of(2, X.div(Y).floor()); }
@@ -26,7 +28,7 @@ final class Formulas {
     return of(2, where(X.lt(0).eq(Y.lt(0)), truncated, truncated.add(Y).fmod(Y)));
   }
 
-  static Row timesOneMinus() { return of(1, X.mul(X.rsub(1))); }
+  static Row timesOneMinus() { return unlessStockIsFaster(of(1, X.mul(X.rsub(1)))); }
 
   // In these three, x is what the activation was applied to, and y is the gradient of its result.
 
@@ -71,6 +73,16 @@ final class Formulas {
 
   private static double round(double value, DataType type) {
     return type == DataType.FLOAT ? (float) value : value;
+  }
+
+  /**
+   * Stock has one vector loop for these ops on contiguous float32 and float64, which is up to twice as fast.
+   */
+  private static Row unlessStockIsFaster(Row row) {
+    row.losesToStock = call
+        -> call.z().length() >= LONG_CALL && call.type().width() >= Float.BYTES
+        && Shapes.areContiguousAlike(call.shapeInfos);
+    return row;
   }
 
   private static Row gradient(Term result) {

@@ -7,6 +7,7 @@ enum Reason {
   SHAPES("its shapes have another rule in ND4J"),
   OVERLAP("its output partly overlaps an input"),
   ARGUMENTS("its extra arguments have another rule in ND4J"),
+  SPEED("ND4J is faster on such long, contiguous arrays"),
   ARRAY("an array is absent, empty, compressed or closed"),
   DEBUGGING("ND4J is in its debug or verbose mode"),
   REFUSED("ND4J's checks or Dyad's refused it");

@@ -26,6 +26,8 @@ final class Row {
   /** This takes the type of the inputs, and then that of an output. */
   BiPredicate<DataType, DataType> writes = (input, output) -> input == output;
   Predicate<Call> condition = call -> true;
+  /** This holds for calls that Dyad could run, but more slowly than stock. */
+  Predicate<Call> losesToStock = call -> false;
 
   Row(int inputs, Kernel kernel) {
     this.inputs = inputs;

@@ -72,6 +72,15 @@ final class Shapes {
     return length(a) == length(b) && order(a) == 'c' && order(b) == 'c';
   }
 
+  /** Returns whether stock sees no gaps in any array, and z's order in those of z's length. z is the last. */
+  static boolean areContiguousAlike(long[][] infos) {
+    long[] z = infos[infos.length - 1];
+    for (long[] info : infos) {
+      if (info[info.length - 2] != 1 || (length(info) == length(z) && order(info) != order(z))) return false;
+    }
+    return true;
+  }
+
   /** Returns whether the elements follow each other in memory, in C order. */
   static boolean isInCOrder(long[] info) {
     long expected = 1;

@@ -23,6 +23,7 @@ import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.api.ops.impl.broadcast.BroadcastGradientArgs;
 import org.nd4j.linalg.api.ops.impl.broadcast.BroadcastSubOp;
 import org.nd4j.linalg.api.ops.impl.scalar.ScalarAdd;
+import org.nd4j.linalg.api.ops.impl.scalar.ScalarMin;
 import org.nd4j.linalg.api.ops.impl.scalar.ScalarSubtraction;
 import org.nd4j.linalg.api.ops.impl.scalar.comparison.ScalarLessThan;
 import org.nd4j.linalg.api.ops.impl.transforms.any.Assign;
@@ -32,6 +33,8 @@ import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.AddOp;
 import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.FModOp;
 import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.SubOp;
 import org.nd4j.linalg.api.ops.impl.transforms.same.Abs;
+import org.nd4j.linalg.api.ops.impl.transforms.same.Min;
+import org.nd4j.linalg.api.ops.impl.transforms.same.TimesOneMinus;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.conditions.Conditions;
 import org.nd4j.linalg.profiler.ProfilerConfig;
@@ -59,6 +62,26 @@ class RulesTest {
   @AfterEach
   void restoreProfiler() {
     Twice.DYAD.setProfilingConfig(ProfilerConfig.builder().build());
+  }
+
+  @Test
+  void cheapFormulasStayWithStockOnlyOnLongContiguousArrays() {
+    for (int n : new int[] {362, 363}) {
+      Taken taken = n * n < 1 << 17 ? Taken.YES : Taken.NO;
+      Twice.check("min of " + n, taken,
+          arrays
+          -> new Min(arrays.random(FLOAT, n, n), arrays.random(FLOAT, n, n), arrays.random(FLOAT, n, n)));
+      Twice.check(
+          "min with a number of " + n, taken, arrays -> new ScalarMin(arrays.random(DOUBLE, n, n), 1));
+      Twice.check(
+          "x (1 - x) of " + n, taken, arrays -> new TimesOneMinus(arrays.random(FLOAT, n, n).transpose()));
+      Twice.check("min with a transpose of " + n, Taken.YES,
+          arrays
+          -> new Min(arrays.random(FLOAT, n, n), arrays.random(FLOAT, n, n).transpose(),
+              arrays.random(FLOAT, n, n)));
+      Twice.check("min of a slice of " + n, Taken.YES,
+          arrays -> new ScalarMin(arrays.random(FLOAT, n, 2 * n).get(all(), interval(0, n)), 1));
+    }
   }
 
   @Test
