@@ -79,6 +79,8 @@ final class Call {
     }
   }
 
+  boolean isCustom() { return op instanceof CustomOp; }
+
   DataType type() { return arrays[0].dataType(); }
 
   INDArray z() { return arrays[row.inputs]; }

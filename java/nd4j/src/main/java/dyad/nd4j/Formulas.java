@@ -77,10 +77,11 @@ final class Formulas {
 
   /**
    * Stock has one vector loop for these ops on contiguous float32 and float64, which is up to twice as fast.
+   * Its custom ops spend that gain on setting up the call.
    */
   private static Row unlessStockIsFaster(Row row) {
     row.losesToStock = call
-        -> call.z().length() >= LONG_CALL && call.type().width() >= Float.BYTES
+        -> call.z().length() >= LONG_CALL && !call.isCustom() && call.type().width() >= Float.BYTES
         && Shapes.areContiguousAlike(call.shapeInfos);
     return row;
   }

@@ -72,11 +72,12 @@ final class Shapes {
     return length(a) == length(b) && order(a) == 'c' && order(b) == 'c';
   }
 
-  /** Returns whether stock sees no gaps in any array, and z's order in those of z's length. z is the last. */
+  /** Returns whether each array is one number, or has no gaps and z's length and order. z is the last. */
   static boolean areContiguousAlike(long[][] infos) {
     long[] z = infos[infos.length - 1];
     for (long[] info : infos) {
-      if (info[info.length - 2] != 1 || (length(info) == length(z) && order(info) != order(z))) return false;
+      if (length(info) == 1) continue;
+      if (elementWiseStride(info) != 1 || length(info) != length(z) || order(info) != order(z)) return false;
     }
     return true;
   }
@@ -119,6 +120,8 @@ final class Shapes {
     for (int axis = 0; axis < rank(info); axis++) length *= extent(info, axis);
     return length;
   }
+
+  private static long elementWiseStride(long[] info) { return info[info.length - 2]; }
 
   private static long order(long[] info) { return info[info.length - 1]; }
 }

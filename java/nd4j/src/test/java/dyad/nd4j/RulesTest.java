@@ -21,6 +21,7 @@ import org.nd4j.linalg.api.memory.conf.WorkspaceConfiguration;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.api.ops.impl.broadcast.BroadcastGradientArgs;
+import org.nd4j.linalg.api.ops.impl.broadcast.BroadcastMin;
 import org.nd4j.linalg.api.ops.impl.broadcast.BroadcastSubOp;
 import org.nd4j.linalg.api.ops.impl.scalar.ScalarAdd;
 import org.nd4j.linalg.api.ops.impl.scalar.ScalarMin;
@@ -79,6 +80,16 @@ class RulesTest {
           arrays
           -> new Min(arrays.random(FLOAT, n, n), arrays.random(FLOAT, n, n).transpose(),
               arrays.random(FLOAT, n, n)));
+      Twice.check("min with a column of " + n, Taken.YES,
+          arrays
+          -> new BroadcastMin(
+              arrays.random(FLOAT, n, n), arrays.random(FLOAT, n), arrays.random(FLOAT, n, n), 0));
+      Twice.check("custom min of " + n, Taken.YES,
+          arrays
+          -> DynamicCustomOp.builder("minimum")
+              .addInputs(arrays.random(FLOAT, n, n), arrays.random(FLOAT, n, n))
+              .addOutputs(arrays.random(FLOAT, n, n))
+              .build());
       Twice.check("min of a slice of " + n, Taken.YES,
           arrays -> new ScalarMin(arrays.random(FLOAT, n, 2 * n).get(all(), interval(0, n)), 1));
     }
