@@ -1,5 +1,4 @@
 // java -cp dyad.jar AdamW.java
-import dyad.Dyad;
 import dyad.Expression;
 import dyad.NDArray;
 import dyad.Term;
@@ -12,7 +11,6 @@ public class AdamW {
   static final double WEIGHT_DECAY = 0.01;
 
   public static void main(String[] args) {
-    Dyad.setStrict(true);
     Term p = Term.input(0);
     Term g = Term.input(3);
     Term m = Term.input(1).mul(0.9).add(g.mul(0.1));

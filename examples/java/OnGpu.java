@@ -9,7 +9,6 @@ public class OnGpu {
       System.err.println("This example needs a GPU.");
       System.exit(77);
     }
-    Dyad.setStrict(true);
     try (var stream = GpuStream.on(0); var host = NDArray.of(new float[] {1, 2, 3});
         var x = host.to(stream)) {
       x.powi(2).ldexpi(-1);

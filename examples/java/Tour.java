@@ -1,6 +1,5 @@
 // java -cp dyad.jar Tour.java
 import dyad.DataType;
-import dyad.Dyad;
 import dyad.Expression;
 import dyad.NDArray;
 import dyad.NativeOps;
@@ -16,7 +15,6 @@ import java.util.List;
 
 public class Tour {
   public static void main(String[] args) throws IOException {
-    Dyad.setStrict(true); // Likely mistakes are then errors.
     ops();
     views();
     files();

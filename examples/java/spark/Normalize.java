@@ -72,7 +72,6 @@ public final class Normalize {
 
   // A block of rows at a time, so that memory does not grow with the partition.
   private static Iterator<Sample> normalizePartition(Normalizer normalizer, Iterator<Sample> rows) {
-    Dyad.setStrict(true);
     Dyad.setThreads(1); // Spark already runs a task on each core
     return Stream.generate(() -> nextBlock(rows))
         .takeWhile(block -> !block.isEmpty())

@@ -20,8 +20,6 @@ jlong bytes_in_use(JNIEnv* /*env*/) { return live_bytes; }
 void set_max_bytes(JNIEnv* /*env*/, jlong bytes) { max_bytes = bytes; }
 void free_resource(JNIEnv* /*env*/, jlong handle) { delete from_handle<Resource>(handle); }
 
-void set_strict_calls(JNIEnv* /*env*/, jboolean is_strict) { set_strict(is_strict == JNI_TRUE); }
-
 // Gives a line for each op: its id, name, family, opNum, count of extras and arity.
 jstring catalogue(JNIEnv* env) {
   std::string lines;
@@ -30,23 +28,6 @@ jstring catalogue(JNIEnv* env) {
                          op.op_num, op.extra_count, op.arity);
   }
   return to_java(env, lines);
-}
-
-// The engine calls this on the thread of a native method, for a call that a strict process would refuse.
-void warn_once(const char* message) {
-  static std::atomic<bool> has_warned = false;
-  JNIEnv* env = nullptr;
-  if (java_vm->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_10) != JNI_OK || has_warned.exchange(true))
-    return;
-  set_warning_handler(nullptr);
-  try {
-    jclass owner = find_own_class(env, "Dyad");
-    jmethodID warn = require_made(env->GetStaticMethodID(owner, "warn", "(Ljava/lang/String;)V"));
-    env->CallStaticVoidMethod(owner, warn, to_java(env, message));
-  } catch (const JavaExceptionIsPending&) {  // NOLINT(bugprone-empty-catch): it is cleared below
-  }
-  // A logger that fails must not fail the call.
-  if (env->ExceptionCheck()) env->ExceptionClear();
 }
 
 // Unlike System.gc(), the tool interface collects under -XX:+DisableExplicitGC too.
@@ -103,7 +84,6 @@ void bind_all(JNIEnv* env) {
   bind<cpu_target>(env, jni, "cpuTarget");
   bind<threads>(env, jni, "threads");
   bind<set_threads>(env, jni, "setThreads");
-  bind<set_strict_calls>(env, jni, "setStrict");
   bind<catalogue>(env, jni, "catalogue");
   bind<bytes_in_use>(env, jni, "bytesInUse");
   bind<set_max_bytes>(env, jni, "setMaxBytes");
@@ -127,7 +107,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
   try {
     dyad::jvm::java_vm = vm;
     dyad::jvm::bind_all(env);
-    dyad::set_warning_handler(dyad::jvm::warn_once);
+    dyad::set_strict(true);
     return JNI_VERSION_10;
   } catch (...) {
     return JNI_ERR;

@@ -27,13 +27,6 @@ public final class Dyad {
     Jni.setThreads(count > 0 ? count : Runtime.getRuntime().availableProcessors());
   }
 
-  /**
-   * Sets whether two likely mistakes throw an {@link IllegalArgumentException}: an input that has z's length
-   * but does not broadcast to its shape, and a float result that is written to integers or booleans.
-   * Otherwise they run, and the first is logged as a warning. It holds for all threads, and is off at first.
-   */
-  public static void setStrict(boolean isStrict) { Jni.setStrict(isStrict); }
-
   /** Describes each GPU. The list is empty if CUDA cannot be used, and {@link GpuStream#on} then says why. */
   public static List<String> gpus() {
     try {
@@ -41,12 +34,5 @@ public final class Dyad {
     } catch (DyadException noCuda) {
       return List.of();
     }
-  }
-
-  /** Native code calls this, once. */
-  static void warn(String mistake) {
-    System.getLogger(Dyad.class.getPackageName())
-        .log(System.Logger.Level.WARNING,
-            mistake + ". Only the first such call is logged; Dyad.setStrict(true) makes each an error.");
   }
 }

@@ -17,7 +17,7 @@ final class Jni {
   }
 
   // A tool that drops unused classes must see these named.
-  static final Class<?>[] CALLED_BY_NATIVE_CODE = {Dyad.class, Strided.class};
+  static final Class<?>[] CALLED_BY_NATIVE_CODE = {Strided.class};
 
   private Jni() {}
 
@@ -25,7 +25,6 @@ final class Jni {
   static native String cpuTarget();
   static native int threads();
   static native void setThreads(int count);
-  static native void setStrict(boolean isStrict);
   static native String catalogue();
   static native long bytesInUse();
   static native void setMaxBytes(long bytes);

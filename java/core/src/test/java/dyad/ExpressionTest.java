@@ -34,7 +34,7 @@ class ExpressionTest {
   @Test
   void writesInPlaceAndConverts() {
     NDArray x = counting(4);
-    assertSame(x, Expression.of(X.castTo(FLOAT32).div(2).add(X)).applyInto(x, x));
+    assertSame(x, Expression.of(X.castTo(FLOAT32).div(2).add(X).castTo(INT64)).applyInto(x, x));
     assertHolds(x, 0, 1, 3, 4);
     assertHolds(Expression.of(X).apply(x), 0, 1, 3, 4);
   }
@@ -56,7 +56,7 @@ class ExpressionTest {
     assertRefused("input 1 is null", () -> sum.applyInto(z, z, null));
     assertRefused("do not broadcast", () -> sum.apply(z, counting(2)));
     assertFails(IllegalStateException.class, "input 1 is closed", () -> sum.applyInto(z, z, closed));
-    assertRefused("step 1", () -> Expression.of(X.mul(0.5).shiftLeft(X).add(X)).applyInto(z, z));
+    assertRefused("step 1", () -> Expression.of(X.mul(0.5).shiftLeft(X).add(X)).apply(z));
     assertRefused("up to 32 inputs", () -> Expression.of(Term.input(32)));
     assertRefused("no input -1", () -> Term.input(-1));
 
