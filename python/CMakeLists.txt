@@ -12,7 +12,8 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-nanobind_add_module(dyad_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+# With a domain, the module shares no settings or types with others that use nanobind.
+nanobind_add_module(dyad_python NB_DOMAIN dyad STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 set_target_properties(dyad_python PROPERTIES OUTPUT_NAME _core UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_features(dyad_python PRIVATE cxx_std_20)
 target_compile_definitions(dyad_python PRIVATE DYAD_VERSION="${SKBUILD_PROJECT_VERSION}")

@@ -24,26 +24,24 @@ def _in_place(function: Callable[..., Any]) -> Callable[[Array, object], Array]:
     return method
 
 
-class Array(Operators, _core.BufferBase):
+class Array(Operators):
     """A view of another library's array, or a result of such views, with every operator.
 
     Its results are Arrays too. Their memory comes from that library, and they run on its current stream. Any
-    library takes an Array back with no copy: through DLPack, the buffer protocol or __cuda_array_interface__.
+    library takes an Array back with no copy: through DLPack, __array__ or __cuda_array_interface__.
     """
+
+    # It has no buffer of its own, since torch.asarray would take the bytes of one for float32.
 
     __module__ = "dyad"
     __slots__ = ("__weakref__", "_keeper", "_origin", "_view")
     _view: _core.View
     _origin: object  # This is the library's own array, or None if Dyad allocated the memory.
-    _keeper: object  # This keeps the library from moving the memory.
+    _keeper: object  # This keeps the memory alive.
 
     def __init__(self, array: object, /) -> None:
         """Views anything that has DLPack, the buffer protocol or __cuda_array_interface__."""
-        if isinstance(array, Array):
-            self._view, self._origin, self._keeper = array._view, array._origin, array._keeper
-        else:
-            self._view, self._keeper = _core.view_of(array)
-            self._origin = array
+        self._view, self._origin, self._keeper = _core.view_of(array)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -73,6 +71,13 @@ class Array(Operators, _core.BufferBase):
         return f"cuda:{self._view.ordinal}" if self._view.is_gpu else "cpu"
 
     @property
+    def data(self) -> memoryview:
+        """The elements as a buffer, with no copy."""
+        if self._view.is_gpu or self.dtype == "bfloat16":
+            raise BufferError("a buffer cannot describe bfloat16 or memory on a GPU; use DLPack")
+        return memoryview(self._elements().exporter(self))
+
+    @property
     def T(self) -> Array:
         """The view with its axes reversed."""
         return self._with(self._view.transposed())
@@ -87,15 +92,18 @@ class Array(Operators, _core.BufferBase):
 
     def tolist(self) -> Any:
         """Gives the elements as nested lists of Python's numbers. On a GPU, this waits for them."""
-        return memoryview(
-            wrap(self._view.copy_to_host("float64" if "float" in self.dtype else self.dtype))
-        ).tolist()
+        dtype = "float64" if "float" in self.dtype else self.dtype
+        return wrap(self._elements().copy_to_host(dtype)).data.tolist()
 
     def item(self) -> Any:
         """Gives the only element as a Python number."""
         if self.size != 1:
             raise ValueError(f"an array of shape {self.shape} is not one number")
         return self.reshape(()).tolist()
+
+    def _elements(self) -> _core.View:
+        """Gives the view for a use of its memory, which PyTorch may have moved."""
+        return _core.view_of(self)[0]
 
     def _with(self, view: _core.View) -> Array:
         return wrap(view, self._origin, self._keeper)
@@ -138,7 +146,8 @@ class Array(Operators, _core.BufferBase):
     __irshift__ = _in_place(functions.right_shift)
 
     def __str__(self) -> str:
-        return (self._view.copy_to_host(self.dtype) if self._view.is_gpu else self._view).text()
+        view = self._elements()
+        return (view.copy_to_host(self.dtype) if view.is_gpu else view).text()
 
     def __repr__(self) -> str:
         start = "dyad.Array("
@@ -159,32 +168,31 @@ class Array(Operators, _core.BufferBase):
         copy: bool | None = None,
     ) -> Any:
         if self._view.is_gpu and dl_device == (DLPACK_CPU, 0) and copy is not False:
-            return wrap(self._view.copy_to_host(self.dtype)).__dlpack__(max_version=max_version)
-        array = self.copy() if copy else self
+            array = wrap(self._elements().copy_to_host(self.dtype))
+        else:
+            array = self.copy() if copy else self
         if array._view.is_read_only and (max_version is None or max_version[0] < 1):
             raise BufferError("the array is read-only, which DLPack can say only from version 1.0")
         if array._view.is_gpu and stream != -1:
             array._view.hand_to_stream(LEGACY_STREAM if stream is None else stream_handle(stream))
-        return array._view.exporter(array).__dlpack__(max_version=max_version, dl_device=dl_device)
-
-    def _memoryview(self) -> memoryview:
-        if self._view.is_gpu or self.dtype == "bfloat16":
-            raise BufferError("a buffer cannot describe bfloat16 or memory on a GPU; use DLPack")
-        return memoryview(self._view.exporter(self))
+        capsule = array._elements().exporter(array).__dlpack__(max_version=max_version, dl_device=dl_device)
+        if array is not self:
+            _core.mark_copied(capsule)
+        return capsule
 
     def _interface(self, typestr: str) -> dict[str, Any]:
-        data = (self._view.address if self.size > 0 else 0, self._view.is_read_only)
+        data = (self._elements().address if self.size > 0 else 0, self._view.is_read_only)
         return {"version": 3, "shape": self.shape, "strides": self.strides, "typestr": typestr, "data": data}
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
         if not self._view.is_gpu or self.dtype == "bfloat16":
             raise AttributeError("__cuda_array_interface__ cannot describe bfloat16 or memory on the host")
-        stream = self._view.current_stream()
-        return self._interface(TYPESTRS[self.dtype]) | {"stream": LEGACY_STREAM if stream == 0 else stream}
+        return self._interface(TYPESTRS[self.dtype]) | {
+            "stream": self._view.current_stream() or LEGACY_STREAM
+        }
 
     def __array__(self, dtype: object = None, copy: bool | None = None) -> Any:
-        """NumPy asks this where it gets no buffer."""
         if self._view.is_gpu:
             raise TypeError("the array is on a GPU, where NumPy cannot read it")
         numpy = importlib.import_module("numpy")
@@ -192,7 +200,7 @@ class Array(Operators, _core.BufferBase):
             bits = SimpleNamespace(__array_interface__=self._interface(TYPESTRS["uint16"]), owner=self)
             array = numpy.asarray(bits).view(importlib.import_module("ml_dtypes").bfloat16)
         else:
-            array = self._memoryview()
+            array = self.data
         return numpy.array(array, dtype) if copy else numpy.asarray(array, dtype)
 
 

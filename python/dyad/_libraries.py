@@ -9,7 +9,7 @@ import importlib
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from ._array import Array
 from ._core import TYPE_NAMES
@@ -20,7 +20,7 @@ from ._types import type_code
 Shape = tuple[int, ...]
 
 
-class Role(enum.Enum):
+class Role(enum.IntEnum):
     FOREIGN = 0
     ARRAY = 1
     TERM = 2
@@ -40,7 +40,7 @@ def describe_by_protocol(array: Any, name: str, stream: int) -> object:
 
 @dataclass(frozen=True)
 class Library:
-    """How the extension treats the objects of one type."""
+    """How the extension treats one library's objects."""
 
     role: Role = Role.FOREIGN
     # It first asks for a buffer, and calls `describe` only if it gets none.
@@ -55,6 +55,10 @@ class Library:
     current_stream: Callable[[int], int] | None = None
     # Follows a write to an array.
     note_write: Callable[[Any], None] | None = None
+    # A library that can move an array's memory has these two. The first gives a dyad.Array's origin and
+    # keeper. The second takes that keeper and the operand's name, and raises if the memory has moved.
+    hold: Callable[[Any], tuple[object, object]] | None = None
+    check_held: Callable[[Any, str], None] | None = None
 
 
 def _code_of_elements(array: Any, name: str) -> int:
@@ -71,10 +75,11 @@ def _numpy_type(code: int) -> Any:
     return sys.modules["numpy"].dtype(TYPE_NAMES[code])
 
 
-def _numpy(numpy: Any, cls: type) -> Library:
+@functools.cache
+def _numpy(is_scalar: bool, tries_buffer: bool) -> Library:
+    numpy = sys.modules["numpy"]
+
     def describe(value: Any, name: str, _stream: int) -> Memory:
-        if is_masked:
-            raise TypeError(f"{name} has a mask, which Dyad would ignore")
         array = numpy.asarray(value)
         address, is_read_only = array.__array_interface__["data"]
         code = _code_of_elements(array, name)
@@ -83,47 +88,25 @@ def _numpy(numpy: Any, cls: type) -> Library:
     def empty(_like: Any, code: int, shape: Shape, is_fortran: bool) -> Any:
         return numpy.empty(shape, _numpy_type(code), "F" if is_fortran else "C")
 
-    is_masked = _is_subclass(cls, "numpy.ma", "MaskedArray")
-    is_scalar = issubclass(cls, numpy.generic)
-    # A scalar that is a date or a bfloat16 would give a buffer of plain bytes.
-    has_true_buffer = numpy.dtype(cls).kind in "biuf" if is_scalar else not is_masked
-    return Library(tries_buffer=has_true_buffer, describe=describe, empty=empty)
+    return Library(tries_buffer=tries_buffer, describe=describe, empty=empty)
 
 
-def _torch(torch: Any) -> Library:
-    # Tensor.__dlpack__ takes longer than a whole call. It also orders streams, which the extension does.
-    to_dlpack = importlib.import_module("torch.utils.dlpack").to_dlpack
-    types = [getattr(torch, name, None) for name in TYPE_NAMES]
-
-    def describe(tensor: Any, name: str, _stream: int) -> object:
-        if tensor.requires_grad:
-            raise TypeError(f"{name} requires grad, but Dyad has no autograd; pass {name}.detach()")
-        if tensor.is_neg():
-            raise TypeError(f"{name} is negated lazily; pass {name}.resolve_neg()")
-        try:
-            return to_dlpack(tensor)
-        except (BufferError, RuntimeError) as error:
-            raise TypeError(f"{name} cannot be used: {str(error).splitlines()[0]}") from error
-
-    def empty(like: Any, code: int, shape: Shape, _is_fortran: bool) -> Any:
-        if like.shape == shape:
-            return torch.empty_like(like, dtype=types[code])  # It keeps any order, such as channels last.
-        return like.new_empty(shape, dtype=types[code])
-
-    def public_stream(ordinal: int) -> Any:
-        return torch.cuda.current_stream(ordinal).cuda_stream
+@functools.cache
+def _pytorch() -> Library:
+    from . import _torch
 
     return Library(
         tries_buffer=False,
-        describe=describe,
-        empty=empty,
-        # The public function takes several microseconds.
-        current_stream=getattr(torch._C, "_cuda_getCurrentRawStream", public_stream),
-        # Autograd then notices if a tensor that it saved has changed.
-        note_write=getattr(torch.autograd.graph, "increment_version", None),
+        describe=_torch.describe,
+        empty=_torch.empty,
+        current_stream=_torch.current_stream,
+        note_write=_torch.note_write,
+        hold=_torch.hold,
+        check_held=_torch.check_held,
     )
 
 
+@functools.cache
 def _cupy(cupy: Any) -> Library:
     def describe(array: Any, name: str, _stream: int) -> Memory:
         data = array.data
@@ -144,6 +127,7 @@ def _cupy(cupy: Any) -> Library:
     return Library(tries_buffer=False, describe=describe, empty=empty, current_stream=current_stream)
 
 
+@functools.cache
 def _pycuda(gpuarray: Any) -> Library:
     def empty(like: Any, code: int, shape: Shape, is_fortran: bool) -> Any:
         return gpuarray.GPUArray(shape, _numpy_type(code), like.allocator, order="F" if is_fortran else "C")
@@ -152,28 +136,85 @@ def _pycuda(gpuarray: Any) -> Library:
 
 
 def _adopt_by_namespace(like: Any, result: Array) -> Any:
-    return like.__array_namespace__().from_dlpack(result)
+    namespace = like.__array_namespace__()
+    adopted = namespace.from_dlpack(result)
+    # JAX narrows 64-bit types by default.
+    if adopted.dtype != getattr(namespace, result.dtype, adopted.dtype):
+        raise TypeError(
+            f"the result is {result.dtype}, which {namespace.__name__} would turn into {adopted.dtype};"
+            " ask for that type with dtype=, or pass an operand as dyad.asarray(x) to get a dyad.Array"
+        )
+    return adopted
+
+
+def _refuse_mask(_array: object, name: str, _stream: int) -> NoReturn:
+    raise TypeError(f"{name} has a mask, which Dyad would ignore; pass {name}.filled(value)")
+
+
+# An attribute that tells a class apart, and what gives the plain array of its objects.
+_PLAIN_ARRAYS = {
+    "m_as": "{}.m_as(unit)",  # Pint
+    "to_value": "{}.to_value(unit)",  # astropy
+    "to_local": "{}.to_local()",  # DTensor
+    "__torch_dispatch__": "the plain tensor that it holds",
+}
+
+
+def _refuse_own_arithmetic(array: object, name: str, _stream: int) -> NoReturn:
+    cls = type(array)
+    plain = next((text for key, text in _PLAIN_ARRAYS.items() if hasattr(cls, key)), "numpy.asarray({})")
+    raise TypeError(
+        f"{name} is of type {cls.__name__}, whose own rules of arithmetic Dyad would ignore;"
+        f" pass {plain.format(name)}"
+    )
+
+
+# The extension keeps every Library that it gets, so classes share them.
+_ARRAY, _TERM, _NUMBER = Library(Role.ARRAY), Library(Role.TERM), Library(Role.NUMBER)
+_MASKED = Library(tries_buffer=False, describe=_refuse_mask)
+_WITH_OWN_ARITHMETIC = Library(tries_buffer=False, describe=_refuse_own_arithmetic)
+_WITH_NAMESPACE = Library(adopt=_adopt_by_namespace)
+_BY_PROTOCOL = Library()
 
 
 def _is_subclass(cls: type, module: str, name: str) -> bool:
     return issubclass(cls, getattr(sys.modules.get(module), name, ()))
 
 
+def _has_own_arithmetic(cls: type) -> bool:
+    """Tells whether the class gives ops a meaning beyond its elements, such as units or labels."""
+    for module, base, hook in (
+        ("numpy", "ndarray", "__array_ufunc__"),
+        ("cupy", "ndarray", "__array_ufunc__"),
+        ("torch", "Tensor", "__torch_dispatch__"),
+    ):
+        if _is_subclass(cls, module, base):
+            return getattr(cls, hook) is not getattr(getattr(sys.modules[module], base), hook)
+    return getattr(cls, "__array_ufunc__", None) is not None
+
+
 def library_of(cls: type) -> Library:
-    """The extension asks once for each type."""
+    """The extension asks once for each class."""
     if issubclass(cls, Array):
-        return Library(Role.ARRAY)
+        return _ARRAY
     if issubclass(cls, Term):
-        return Library(Role.TERM)
+        return _TERM
+    if _is_subclass(cls, "numpy.ma", "MaskedArray"):
+        return _MASKED
+    if _has_own_arithmetic(cls):
+        return _WITH_OWN_ARITHMETIC
+    if _is_subclass(cls, "numpy", "ndarray"):
+        return _numpy(is_scalar=False, tries_buffer=True)
     # numpy.float64 is also a float, but has a type of its own, as in NumPy 2.
-    if _is_subclass(cls, "numpy", "ndarray") or _is_subclass(cls, "numpy", "generic"):
-        return _numpy(sys.modules["numpy"], cls)
+    if _is_subclass(cls, "numpy", "generic"):
+        # A scalar that is a date or a bfloat16 would give a buffer of plain bytes.
+        return _numpy(is_scalar=True, tries_buffer=sys.modules["numpy"].dtype(cls).kind in "biuf")
     if issubclass(cls, int | float):
-        return Library(Role.NUMBER)
+        return _NUMBER
     if _is_subclass(cls, "torch", "Tensor"):
-        return _torch(sys.modules["torch"])
+        return _pytorch()
     if _is_subclass(cls, "cupy", "ndarray"):
         return _cupy(sys.modules["cupy"])
     if _is_subclass(cls, "pycuda.gpuarray", "GPUArray"):
         return _pycuda(sys.modules["pycuda.gpuarray"])
-    return Library(adopt=_adopt_by_namespace if hasattr(cls, "__array_namespace__") else None)
+    return _WITH_NAMESPACE if hasattr(cls, "__array_namespace__") else _BY_PROTOCOL

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace dyad::python {
 namespace {
@@ -22,12 +21,13 @@ void advise_huge_pages(const AnyArray& result) {
 }
 
 bool has_allocator(const View& view) { return view.library != nullptr && !view.library->empty.is_none(); }
+bool can_adopt(const View& view) { return view.library != nullptr && !view.library->adopt.is_none(); }
 
 // Of the operands that rank highest, the first decides the kind of a new result. So a NumPy scalar or a
 // buffer beside a tensor gives a tensor.
 int rank_as_leader(const View& view) {
   return (view.array.device().is_gpu() ? 4 : 0) + (view.array.shape().empty() ? 0 : 2) +
-         (has_allocator(view) ? 1 : 0);
+         (has_allocator(view) || can_adopt(view) ? 1 : 0);
 }
 
 bool broadcast_to_exactly(std::span<const Operand> inputs, Extents shape) {
@@ -54,7 +54,7 @@ Names::Names(nb::handle names) : explain(names.attr("explain")) {
   for (const nb::handle name : names.attr("outputs")) outputs.push_back(nb::borrow(name));
 }
 
-void Call::add(std::span<const Operand> inputs, std::span<const Operand> outputs) {
+void Call::add(std::span<Operand> inputs, std::span<const Operand> outputs) {
   for (const Operand& output : outputs) add_array(output, true);
   if (!outputs.empty()) elements_ += std::min(outputs.front().view()->array.size(), kElementsOfLongCall);
   for (const Operand& input : inputs) {
@@ -65,6 +65,7 @@ void Call::add(std::span<const Operand> inputs, std::span<const Operand> outputs
     if (leader_ == nullptr || rank_as_leader(*input.view()) > rank_as_leader(*leader_->view()))
       leader_ = &input;
   }
+  if (on_gpu_ != nullptr) std::ranges::for_each(inputs, &Operand::read_host_element);
 }
 
 void Call::add_array(const Operand& operand, bool is_output) {
@@ -89,8 +90,8 @@ void Call::check_devices() const {
 
 AnyArray Call::allocate(DType type, Extents shape, Order order) {
   const auto from_library = [&] {
-    results_.push_back(leader_->view()->library->empty(leader_->origin(), static_cast<int>(type),
-                                                       to_tuple(shape), order == Order::Fortran));
+    results_.push_back(invoke(leader_->view()->library->empty, leader_->origin(), static_cast<int>(type),
+                              to_tuple(shape), order == Order::Fortran));
     Operand result;
     result.read(results_.back(), names_.outputs[results_.size() - 1], std::nullopt);
     advise_huge_pages(result.view()->array);
@@ -100,7 +101,7 @@ AnyArray Call::allocate(DType type, Extents shape, Order order) {
     const Device device = streams_.is_gpu() ? Device::gpu(nullptr, streams_.ordinal()) : Device::cpu();
     const View view = own_view(AnyArray::empty(type, shape, device, order));
     if (streams_.is_gpu()) streams_.add(view);
-    results_.push_back(package().wrap(view));
+    results_.push_back(invoke(package().wrap, view));
     return view.array;
   };
   const AnyArray array = leader_ != nullptr && has_allocator(*leader_->view()) ? from_library() : from_dyad();
@@ -111,21 +112,18 @@ AnyArray Call::allocate(DType type, Extents shape, Order order) {
 
 void Call::start() {
   // A launch blocks when the GPU's queue is full, so any call there may be long.
-  if (streams_.is_gpu() || elements_ >= kElementsOfLongCall) released_ = PyEval_SaveThread();
+  if (streams_.is_gpu() || elements_ >= kElementsOfLongCall) released_.emplace();
   if (streams_.is_gpu()) streams_.fork();
 }
 
 void Call::finish() {
-  const auto take_gil = [this] {
-    if (released_ != nullptr) PyEval_RestoreThread(std::exchange(released_, nullptr));
-  };
   try {
     streams_.join();
   } catch (...) {
-    take_gil();
+    released_.reset();
     throw;
   }
-  take_gil();
+  released_.reset();
 }
 
 void Call::abandon() {
@@ -133,7 +131,7 @@ void Call::abandon() {
   try {
     throw;
   } catch (const Error& error) {
-    if (error.status() == DYAD_BAD_ARGUMENT) names_.explain(error.what());
+    if (error.status() == DYAD_BAD_ARGUMENT) invoke(names_.explain, error.what());
     throw;
   }
 }
@@ -143,9 +141,9 @@ std::vector<nb::object> Call::finished_results() {
   if (library == nullptr) return std::move(results_);
   for (nb::object& result : results_) {
     if (gives_arrays_) {
-      result = package().asarray(result);
+      result = invoke(package().asarray, result);
     } else if (!library->adopt.is_none()) {
-      result = library->adopt(leader_->origin(), result);
+      result = invoke(library->adopt, leader_->origin(), result);
     }
   }
   return std::move(results_);
@@ -174,7 +172,7 @@ void check_type(DType dtype, const Operand& output) {
 
 void note_write(const Operand& output) {
   const Library* library = output.view()->library;
-  if (library != nullptr && !library->note_write.is_none()) library->note_write(output.origin());
+  if (library != nullptr && !library->note_write.is_none()) invoke(library->note_write, output.origin());
 }
 
 }  // namespace dyad::python

@@ -24,8 +24,9 @@ class Call final : private ResultAllocator {
   Call(const Names& names, std::optional<cudaStream_t> stream)
       : names_(names), has_stream_(stream), streams_(stream) {}
 
-  // A batch adds each item. A call that makes new results has no outputs.
-  void add(std::span<const Operand> inputs, std::span<const Operand> outputs);
+  // A batch adds each item. A call that makes new results has no outputs. Take the inputs' values
+  // afterwards, since this may move one.
+  void add(std::span<Operand> inputs, std::span<const Operand> outputs);
 
   // These pass CallOptions to `engine`. The second returns the new results, as many as there are output
   // names.
@@ -73,7 +74,7 @@ class Call final : private ResultAllocator {
   bool gives_arrays_ = false;              // New results are dyad.Arrays.
   int64_t elements_ = 0;
   std::vector<nb::object> results_;
-  PyThreadState* released_ = nullptr;
+  std::optional<ReleasedGil> released_;
 };
 
 // Throws unless the output has the shape that the inputs broadcast to. The engine would also fill a larger

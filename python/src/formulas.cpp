@@ -35,7 +35,6 @@ class Items {
     for (size_t i = 0; i < inputs.size(); ++i) {
       inputs[i].read(arguments[i], names_.inputs[i], stream_);
       if (inputs[i].role() == Library::Role::Term) return std::nullopt;
-      arguments_.push_back(inputs[i].value());
     }
     for (size_t i = 0; i < outputs.size(); ++i) {
       outputs[i].read_output(out[i], names_.outputs[i], stream_, inputs);
@@ -44,6 +43,7 @@ class Items {
       outputs_.push_back(&outputs[i].view()->array);
     }
     call.add(inputs, outputs);
+    for (const Operand& input : inputs) arguments_.push_back(input.value());
     return AnyFused::Call{std::span(arguments_).last(inputs.size()),
                           std::span(outputs_).last(outputs.size())};
   }

@@ -48,12 +48,14 @@ nb::object Function::operator()(const std::array<nb::handle, kArity>& objects,
     inputs[i].read(objects[i], names.inputs[i], stream);
     if (inputs[i].role() == Library::Role::Term) {
       const auto operands = std::apply([](auto... each) { return nb::make_tuple(each...); }, objects);
-      return package().record(static_cast<int>(op), operands, extras, keywords.dtype, keywords.out,
-                              keywords.stream);
+      return invoke(package().record, static_cast<int>(op), operands, extras, keywords.dtype, keywords.out,
+                    keywords.stream);
     }
     if (refuses_floats) refuse_floats(inputs[i]);
   }
-  const auto values = std::apply([](const auto&... each) { return std::array{each.value()...}; }, inputs);
+  const auto values = [&] {
+    return std::apply([](const auto&... each) { return std::array{each.value()...}; }, inputs);
+  };
 
   Call call(names, stream);
   if (keywords.out.is_none()) {
@@ -62,7 +64,7 @@ nb::object Function::operator()(const std::array<nb::handle, kArity>& objects,
         .create([&](CallOptions options) {
           options.extras = extras;
           options.type = type;
-          evaluate(op, values, options);
+          evaluate(op, values(), options);
         })
         .front();
   }
@@ -70,12 +72,13 @@ nb::object Function::operator()(const std::array<nb::handle, kArity>& objects,
   output.read_output(keywords.out, names.outputs.front(), stream, inputs);
   check_type(type, output);
   const AnyArray& z = output.view()->array;
-  if (kArity != 2 || stream || !extras.empty() || !try_shortcut(op, values.front(), values.back(), z)) {
+  if (kArity != 2 || stream || !extras.empty() ||
+      !try_shortcut(op, inputs.front().value(), inputs.back().value(), z)) {
     check_shape(inputs, output);
     call.add(inputs, {&output, 1});
     call.write([&](CallOptions options) {
       options.extras = extras;
-      evaluate(op, values, z, options);
+      evaluate(op, values(), z, options);
     });
   }
   note_write(output);

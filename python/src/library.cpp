@@ -3,43 +3,67 @@
 #include <unordered_map>
 
 namespace dyad::python {
+namespace {
 
-// This and the libraries are never freed, since Python has gone by the time that C++ would do so.
+struct KnownClass {
+  const Library* library;
+  nb::weakref watcher;  // It removes this entry before another class can get the address.
+};
+
+// These and the package are never freed, since Python has gone by the time that C++ would do so.
+auto& libraries = *new std::unordered_map<PyObject*, Library>;
+auto& classes = *new std::unordered_map<PyObject*, KnownClass>;
+// Most calls have operands of one class, and this spares them the table.
+std::pair<PyObject*, const Library*> latest;
+
+const Library& mirror(nb::handle library) {
+  const Library fields{static_cast<Library::Role>(nb::cast<int>(library.attr("role"))),
+                       nb::cast<bool>(library.attr("tries_buffer")),
+                       library.attr("describe"),
+                       library.attr("empty"),
+                       library.attr("adopt"),
+                       library.attr("current_stream"),
+                       library.attr("note_write"),
+                       library.attr("hold"),
+                       library.attr("check_held")};
+  const auto [entry, is_new] = libraries.emplace(library.ptr(), fields);
+  if (is_new) library.inc_ref();
+  return entry->second;
+}
+
+KnownClass look_up(nb::handle type) {
+  const auto forget = [address = type.ptr()](nb::handle /*watcher*/) {
+    latest = {};
+    classes.erase(address);
+  };
+  return {&mirror(invoke(package().library_of, type)), nb::weakref(type, nb::cpp_function(forget))};
+}
+
+}  // namespace
+
 Package& package() {
   static Package& instance = *new Package;
   return instance;
 }
 
 const Library& library_of(nb::handle object) {
-  static auto& known = *new std::unordered_map<PyObject*, Library>;
-  // Most calls have operands of one type, and this spares them the table.
-  static const std::pair<PyObject* const, Library>* latest = nullptr;
-  const nb::handle type = object.type();
-  if (latest != nullptr && latest->first == type.ptr()) return latest->second;
-  auto found = known.find(type.ptr());
-  if (found == known.end()) {
-    const nb::object library = package().library_of(type);
-    Library entry{static_cast<Library::Role>(nb::cast<int>(library.attr("role").attr("value"))),
-                  nb::cast<bool>(library.attr("tries_buffer")),
-                  library.attr("describe"),
-                  library.attr("empty"),
-                  library.attr("adopt"),
-                  library.attr("current_stream"),
-                  library.attr("note_write")};
-    // The reference keeps another type from getting this one's address.
-    found = known.emplace(type.inc_ref().ptr(), std::move(entry)).first;
+  PyObject* const type = object.type().ptr();
+  if (latest.first != type) {
+    auto found = classes.find(type);
+    if (found == classes.end()) found = classes.emplace(type, look_up(type)).first;
+    latest = {type, found->second.library};
   }
-  latest = &*found;
-  return found->second;
+  return *latest.second;
 }
 
 DType read_type(nb::handle dtype) {
-  return dtype.is_none() ? DType::None : static_cast<DType>(nb::cast<int>(package().type_code(dtype)));
+  return dtype.is_none() ? DType::None
+                         : static_cast<DType>(nb::cast<int>(invoke(package().type_code, dtype)));
 }
 
 std::optional<cudaStream_t> read_stream(nb::handle stream) {
   if (stream.is_none()) return std::nullopt;
-  return stream_at(nb::cast<uintptr_t>(package().stream_handle(stream)));
+  return stream_at(nb::cast<uintptr_t>(invoke(package().stream_handle, stream)));
 }
 
 cudaStream_t stream_at(uintptr_t address) {

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <dyad/any_array.h>
-#include <nanobind/nanobind.h>
 
 #include <optional>
 
-namespace dyad::python {
+#include "interpreter.h"
 
-namespace nb = nanobind;
+namespace dyad::python {
 
 // The package hands these over when it is imported; _core.pyi describes them.
 struct Package {
@@ -17,7 +16,7 @@ struct Package {
 
 Package& package();
 
-// How to treat the objects of one Python type. It mirrors the class of this name in _libraries.py.
+// How to treat one library's objects. It mirrors the class of this name in _libraries.py.
 struct Library {
   // This has the order of the enum in _libraries.py.
   enum class Role { Foreign, Array, Term, Number };
@@ -25,10 +24,10 @@ struct Library {
   Role role;
   bool tries_buffer;
   // All but the first may be None.
-  nb::object describe, empty, adopt, current_stream, note_write;
+  nb::object describe, empty, adopt, current_stream, note_write, hold, check_held;
 };
 
-// The result is never freed.
+// There are only a few libraries, and they are never freed. The object's class is not kept alive.
 const Library& library_of(nb::handle object);
 
 // Reads a `dtype` argument. None gives DType::None.
@@ -40,12 +39,5 @@ std::optional<cudaStream_t> read_stream(nb::handle stream);
 cudaStream_t stream_at(uintptr_t address);
 
 nb::tuple to_tuple(Extents values);
-
-// Throws a Python exception of this type, with a message that Python's str.format fills in.
-template <class... Values>
-[[noreturn]] void fail(PyObject* type, const char* message, const Values&... values) {
-  PyErr_SetObject(type, nb::str(message).format(values...).ptr());
-  throw nb::python_error();
-}
 
 }  // namespace dyad::python

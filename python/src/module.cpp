@@ -27,8 +27,9 @@ void connect(const nb::kwargs& functions) {
 
 void bind_module(nb::module_& module) {
   set_strict(true);
-  // The package's classes and functions are kept for the life of the process on purpose.
-  nb::set_leak_warnings(false);
+  // Whatever a daemon thread still uses at exit counts as a leak. So leaks are reported in Python's
+  // development mode, as unclosed files are.
+  nb::set_leak_warnings(nb::cast<bool>(nb::module_::import_("sys").attr("flags").attr("dev_mode")));
   nb::register_exception_translator(translate_error);
 
   nb::list type_names;

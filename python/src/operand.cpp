@@ -1,6 +1,7 @@
 #include "operand.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "protocols.h"
 
@@ -35,10 +36,7 @@ void Operand::read(nb::handle object, nb::handle name, std::optional<cudaStream_
     case Library::Role::Foreign: read_foreign(library, stream); break;
     case Library::Role::Number: number_ = read_number(object, name); break;
     case Library::Role::Term: break;
-    case Library::Role::Array:
-      keeper_ = object.attr("_view");
-      view_ = &nb::cast<const View&>(keeper_);
-      break;
+    case Library::Role::Array: read_array(); break;
   }
 }
 
@@ -58,16 +56,31 @@ void Operand::read_output(nb::handle object, nb::handle name, std::optional<cuda
   if (view_->is_read_only) fail(PyExc_ValueError, "{} is read-only", name);
 }
 
+void Operand::read_host_element() {
+  if (view_ == nullptr || view_->array.device().is_gpu() || view_->array.size() != 1) return;
+  View copy = *view_;
+  std::memcpy(&element_, copy.array.data(), size_of(copy.array.type()));
+  copy.array = AnyArray::view(&element_, copy.array.type(), copy.array.shape());
+  view_ = &read_view_.emplace(copy);
+}
+
+void Operand::read_array() {
+  keeper_ = object_.attr("_view");
+  view_ = &nb::cast<const View&>(keeper_);
+  if (view_->library != nullptr && !view_->library->check_held.is_none())
+    invoke(view_->library->check_held, keeper(), name_);
+}
+
 void Operand::read_foreign(const Library& library, std::optional<cudaStream_t> stream) try {
   if (library.tries_buffer && PyObject_CheckBuffer(object_.ptr()) != 0) {
-    holds_buffer_ = PyObject_GetBuffer(object_.ptr(), &buffer_, PyBUF_RECORDS_RO) == 0;
+    enter_python([&] { holds_buffer_ = PyObject_GetBuffer(object_.ptr(), &buffer_, PyBUF_RECORDS_RO) == 0; });
     // A buffer cannot describe bfloat16 or a GPU's memory, but another protocol may.
     if (!holds_buffer_) PyErr_Clear();
   }
   if (holds_buffer_) {
     read_buffer(buffer_, name_, read_view_);
   } else {
-    keeper_ = library.describe(object_, name_, reinterpret_cast<uintptr_t>(stream.value_or(nullptr)));
+    keeper_ = invoke(library.describe, object_, name_, reinterpret_cast<uintptr_t>(stream.value_or(nullptr)));
     if (PyCapsule_CheckExact(keeper_.ptr())) {
       read_dlpack(keeper_, name_, read_view_);
       read_view_->stream = stream.value_or(nullptr);
@@ -87,10 +100,8 @@ nb::object Operand::origin() const {
 }
 
 nb::object Operand::keeper() const {
-  if (!holds_buffer_) return keeper_;
-  nb::object memory = nb::steal(PyMemoryView_FromObject(object_.ptr()));
-  if (!memory.is_valid()) throw nb::python_error();
-  return memory;
+  if (role_ == Library::Role::Array) return object_.attr("_keeper");
+  return holds_buffer_ ? invoke(reinterpret_cast<PyObject*>(&PyMemoryView_Type), object_) : keeper_;
 }
 
 }  // namespace dyad::python

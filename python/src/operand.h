@@ -19,6 +19,9 @@ class Operand {
   // Does the same for an output, which is often one of the inputs and is then not read again.
   void read_output(nb::handle object, nb::handle name, std::optional<cudaStream_t> stream,
                    std::span<const Operand> inputs);
+  // Copies an input of one element that is on the host. A kernel would read pinned memory in place, when
+  // its owner may already have changed or reused it.
+  void read_host_element();
 
   [[nodiscard]] nb::handle name() const { return name_; }
   [[nodiscard]] Library::Role role() const { return role_; }
@@ -34,12 +37,14 @@ class Operand {
   [[nodiscard]] nb::object keeper() const;
 
  private:
+  void read_array();
   void read_foreign(const Library& library, std::optional<cudaStream_t> stream);
 
   nb::handle object_, name_;
   Library::Role role_ = Library::Role::Number;
   const View* view_ = nullptr;
   Number number_;
+  uint64_t element_;
   nb::object keeper_;
   bool holds_buffer_ = false;
   Py_buffer buffer_;

@@ -127,6 +127,12 @@ void read_dlpack(nb::handle capsule, nb::handle name, std::optional<View>& view)
   }
 }
 
+void mark_copied(nb::handle capsule) {
+  if (PyCapsule_IsValid(capsule.ptr(), "dltensor_versioned") == 0) return;
+  static_cast<VersionedTensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor_versioned"))->flags |=
+      VersionedTensor::kCopied;
+}
+
 void read_memory(nb::handle memory, nb::handle name, std::optional<View>& view) {
   // NOLINTNEXTLINE(readability-isolate-declaration)
   constexpr int kAddress = 0, kTypeCode = 1, kShape = 2, kStrides = 3, kIsReadOnly = 4, kGpu = 5, kStream = 6;
@@ -143,7 +149,7 @@ void read_memory(nb::handle memory, nb::handle name, std::optional<View>& view) 
       fields[kGpu].is_none() ? Device::cpu() : Device::gpu(nullptr, nb::cast<int>(fields[kGpu]));
   view.emplace([&] { return view_by_bytes(data, type, shape, strides, device, name); });
   view->is_read_only = nb::cast<bool>(fields[kIsReadOnly]);
-  view->stream = read_stream(fields[kStream]);
+  view->stream = read_stream(fields[kStream]).value_or(nullptr);
 }
 
 }  // namespace dyad::python

@@ -13,8 +13,8 @@ void StreamOrder::add(const View& view) {
     // A library has one current stream for all of its arrays on a GPU, and a call has one GPU.
     if (std::exchange(latest_asked_, view.library) == view.library) return;
   }
-  const std::optional<cudaStream_t> own = view.current_stream();
-  if (own && std::ranges::find(producers_, *own) == producers_.end()) producers_.push_back(*own);
+  auto* const own = view.current_stream();
+  if (std::ranges::find(producers_, own) == producers_.end()) producers_.push_back(own);
 }
 
 cudaStream_t StreamOrder::stream() const {

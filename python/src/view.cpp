@@ -6,6 +6,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "operand.h"
+#include "protocols.h"
 
 namespace dyad::python {
 namespace {
@@ -25,19 +26,18 @@ int ordinal_of(const View& view) {
 View copy_to_host(const View& view, nb::handle dtype) {
   const AnyArray& array = view.array;
   const DType type = read_type(dtype);
-  const Device device = array.device().is_gpu()
-                            ? Device::gpu(view.current_stream().value_or(nullptr), array.device().ordinal())
-                            : Device::cpu();
-  const nb::gil_scoped_release released;
+  const Device device =
+      array.device().is_gpu() ? Device::gpu(view.current_stream(), array.device().ordinal()) : Device::cpu();
+  const ReleasedGil released;
   return own_view(AnyArray::view(array.data(), array.type(), array.shape(), array.strides(), device)
                       .copy(type, Device::cpu()));
 }
 
 // This is what DLPack asks of a producer: the consumer's stream waits for the work that fills the array.
 void hand_to_stream(const View& view, uintptr_t consumer) {
-  const std::optional<cudaStream_t> own = view.current_stream();
-  if (own && *own != stream_at(consumer))
-    static_cast<void>(Device::gpu(stream_at(consumer), view.array.device().ordinal()).wait_for(*own));
+  auto* const own = view.current_stream();
+  if (own != stream_at(consumer))
+    static_cast<void>(Device::gpu(stream_at(consumer), view.array.device().ordinal()).wait_for(own));
 }
 
 nb::dlpack::dtype dlpack_type_of(DType type) {
@@ -65,44 +65,31 @@ nb::object make_exporter(const View& view, nb::handle owner) {
   return view.is_read_only ? as.operator()<nb::ro>() : as.operator()<>();
 }
 
-// Before Python 3.12, only a class that is written in C can export a buffer.
-int forward_buffer(PyObject* self, Py_buffer* buffer, int flags) {
-  buffer->obj = nullptr;
-  const nb::object memory = nb::steal(PyObject_CallMethod(self, "_memoryview", nullptr));
-  return memory.is_valid() ? PyObject_GetBuffer(memory.ptr(), buffer, flags) : -1;
-}
-
-nb::object make_buffer_base() {
-  static PyType_Slot slots[] = {{Py_bf_getbuffer, reinterpret_cast<void*>(forward_buffer)}, {}};
-  static PyType_Spec spec{"dyad._core.BufferBase", 0, 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
-  nb::object type = nb::steal(PyType_FromSpec(&spec));
-  if (!type.is_valid()) throw nb::python_error();
-  return type;
-}
-
 nb::tuple view_of(nb::handle object) {
-  const nb::str name("the argument");
+  const nb::str name("the array");
   Operand operand;
   operand.read(object, name, std::nullopt);
   if (operand.view() == nullptr) fail(PyExc_TypeError, "{} is {!r}, which is not an array", name, object);
-  return nb::make_tuple(*operand.view(), operand.keeper());
+  const View& view = *operand.view();
+  if (operand.role() == Library::Role::Array || view.library->hold.is_none())
+    return nb::make_tuple(view, operand.origin(), operand.keeper());
+  const nb::object held = invoke(view.library->hold, object);
+  return nb::make_tuple(view, held[0], held[1]);
 }
 
 }  // namespace
 
-std::optional<cudaStream_t> View::current_stream() const {
+cudaStream_t View::current_stream() const {
   if (library == nullptr || library->current_stream.is_none()) return stream;
-  return stream_at(nb::cast<uintptr_t>(library->current_stream(array.device().ordinal())));
+  return stream_at(nb::cast<uintptr_t>(invoke(library->current_stream, array.device().ordinal())));
 }
 
 View own_view(const AnyArray& array) {
-  View view([&] { return array; });
-  view.stream = cudaStream_t{};
-  return view;
+  return View([&] { return array; });
 }
 
 void bind_view(nb::module_& module) {
-  module.attr("BufferBase") = make_buffer_base();
+  module.def("mark_copied", mark_copied);
   module.def("view_of", view_of, nb::arg().none());
   module.def(
       "has_buffer", [](nb::handle object) { return PyObject_CheckBuffer(object.ptr()) != 0; },
@@ -117,10 +104,7 @@ void bind_view(nb::module_& module) {
       .def_prop_ro("ordinal", ordinal_of)
       .def_ro("is_read_only", &View::is_read_only)
       .def("current_stream",
-           [](const View& view) -> nb::object {
-             const std::optional<cudaStream_t> stream = view.current_stream();
-             return stream ? nb::cast(reinterpret_cast<uintptr_t>(*stream)) : nb::none();
-           })
+           [](const View& view) { return reinterpret_cast<uintptr_t>(view.current_stream()); })
       .def("slice", [](const View& view, int axis, int64_t start, int64_t stop,
                        int64_t step) { return with_array(view, view.array.slice(axis, start, stop, step)); })
       .def("select", [](const View& view, int axis,

@@ -19,11 +19,12 @@ struct View {
   // The producer may reuse the memory on a stream that Dyad cannot know, so a call must finish before it
   // returns.
   bool needs_waiting = false;
-  // The work that fills the array is on this stream, unless its library has a current one.
-  std::optional<cudaStream_t> stream;
+  // The work that fills the array is on this stream, unless its library has a current one. A producer that
+  // names no stream works on the legacy one.
+  cudaStream_t stream = nullptr;
 
-  // Gives the stream that the producer now queues this array's work on, if it names one.
-  [[nodiscard]] std::optional<cudaStream_t> current_stream() const;
+  // Gives the stream that the producer now queues this array's work on.
+  [[nodiscard]] cudaStream_t current_stream() const;
 };
 
 // Dyad's own memory on a GPU belongs to the legacy stream, which is the only one that is sure to outlive it.

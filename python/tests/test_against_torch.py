@@ -1,5 +1,8 @@
 """Tensors give tensors, with PyTorch's values."""
 
+import weakref
+from functools import partial
+
 import dyad
 import numpy as np
 import pytest
@@ -114,6 +117,104 @@ def test_inference_mode():
 def test_other_tensors_are_refused(make):
     with pytest.raises(TypeError, match=r"^y "):
         dyad.add(1, make())
+
+
+def test_a_tensor_with_its_own_dispatch_is_refused():
+    from torch._subclasses.fake_tensor import FakeTensorMode
+
+    with FakeTensorMode(), pytest.raises(TypeError, match="x is of type FakeTensor, .* the plain tensor"):
+        dyad.add(torch.ones(4)[1:], 1)
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_a_tensor_with_no_memory_is_refused(start):
+    freed = torch.ones(4)[start:]
+    freed.untyped_storage().resize_(0)
+    for call in (
+        lambda: dyad.add(freed, 1),
+        lambda: dyad.add(torch._efficientzerotensor(4)[start:], 1),
+        lambda: torch.func.functionalize(lambda x: dyad.add(x[start:], 1))(torch.ones(4)),
+        lambda: torch.func.vmap(lambda x: dyad.add(x[start:], 1))(torch.ones(3, 4)),
+    ):
+        with pytest.raises((TypeError, ValueError), match="x cannot be used"):
+            call()
+    assert dyad.add(torch.ones(0, 4)[:, start:], 1).shape == (0, 4 - start)
+
+
+def test_a_dual_tensor_is_refused():
+    from torch.autograd import forward_ad
+
+    with forward_ad.dual_level():
+        x = forward_ad.make_dual(torch.ones(2), torch.ones(2))
+        with pytest.raises(TypeError, match=r"x has a tangent.*x\.detach"):
+            dyad.multiply(x, 3)
+        assert dyad.multiply(x.detach(), 3).tolist() == [3, 3]
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit")
+@pytest.mark.parametrize("function", [lambda x: dyad.multiply(x, 3), lambda x: dyad.asarray(x).__imul__(3)])
+def test_tracers_are_refused(function):
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    for trace in (
+        make_fx(function),
+        make_fx(function, pre_dispatch=True),
+        partial(torch.jit.trace, function),
+    ):
+        with pytest.raises(TypeError, match="PyTorch is tracing"):
+            trace(torch.ones(4))
+
+
+def test_a_mode_that_only_watches_is_no_tracer():
+    from torch.utils.flop_counter import FlopCounterMode
+
+    with FlopCounterMode(display=False):
+        assert dyad.add(torch.ones(2), 1).tolist() == [2, 2]
+
+
+@pytest.mark.parametrize(
+    "replace",
+    [lambda x: setattr(x, "data", torch.zeros(1).double()), lambda x: x.set_(torch.zeros(1))],
+)
+def test_an_array_keeps_the_storage_that_its_tensor_drops(replace):
+    x = torch.ones(1 << 20)
+    view, storage = dyad.asarray(x)[:2], weakref.ref(x.untyped_storage())
+    replace(x)
+    assert storage() is not None
+    assert (view + 1).tolist() == [2, 2]
+    del view
+    assert storage() is None
+
+
+@pytest.mark.parametrize(
+    "move",
+    [lambda x: x.resize_(1000), lambda x: x.share_memory_(), lambda x: x.untyped_storage().resize_(0)],
+)
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda view: view + 1,
+        lambda view: dyad.add(view.size, np.ones(3), out=view),
+        dyad.fuse(lambda view: view + 1),
+        dyad.Array.tolist,
+        str,
+        np.asarray,
+        torch.from_dlpack,
+    ],
+)
+def test_an_array_notices_that_its_storage_has_moved(move, use):
+    x = torch.ones(4)
+    view = dyad.asarray(x)[1:]
+    move(x)
+    with pytest.raises(ValueError, match="memory has since moved"):
+        use(view)
+
+
+@pytest.mark.parametrize("take", [torch.asarray, torch.as_tensor, torch.from_dlpack])
+@pytest.mark.parametrize("dtype", TYPES)
+def test_pytorch_takes_an_array_with_its_type(take, dtype):
+    x = np.arange(8).astype(dtype).reshape(2, 4).T
+    assert_same(take(dyad.asarray(x)).numpy(), x)
 
 
 def test_arrays_of_tensors():

@@ -1,5 +1,6 @@
 """dyad.Array: its operators, its views and its exports."""
 
+import ctypes
 import gc
 import io
 import operator
@@ -144,7 +145,7 @@ def test_repr():
     assert repr(dyad.asarray(np.ones((0, 3)))) == "dyad.Array([], shape=(0, 3), dtype='float64')"
 
 
-@given(operands(TYPES), st.sampled_from([np.asarray, np.from_dlpack, lambda x: np.asarray(memoryview(x))]))
+@given(operands(TYPES), st.sampled_from([np.asarray, np.from_dlpack, lambda x: np.asarray(x.data)]))
 def test_exports_share_the_memory(arrays, take):
     [x] = arrays
     back = take(dyad.asarray(x))
@@ -161,15 +162,7 @@ def test_a_read_only_view_stays_so():
     with pytest.raises(ValueError, match="read-only"):
         view += 1
     with pytest.raises(TypeError):
-        io.BytesIO(b"xy").readinto(view)
-
-
-def test_a_consumer_of_plain_bytes_gets_only_contiguous_ones():
-    x, file = np.arange(4, dtype=np.uint8), io.BytesIO()
-    file.write(dyad.asarray(x))
-    assert file.getvalue() == bytes(range(4))
-    with pytest.raises(BufferError):
-        file.write(dyad.asarray(x)[::2])
+        io.BytesIO(b"xy").readinto(view.data)
 
 
 def test_dlpack_copies_only_when_asked():
@@ -178,7 +171,17 @@ def test_dlpack_copies_only_when_asked():
     assert not hasattr(dyad.asarray(x), "__cuda_array_interface__")
 
 
-@pytest.mark.parametrize("export", [lambda x: x[1:], memoryview, np.from_dlpack, lambda x: x.__dlpack__()])
+@pytest.mark.parametrize(("copy", "flags"), [(None, 0), (False, 0), (True, 2)])
+def test_dlpack_says_whether_it_copied(copy, flags):
+    capsule = dyad.asarray(np.ones(2)).__dlpack__(max_version=(1, 0), copy=copy)
+    signature = ctypes.PYFUNCTYPE(ctypes.POINTER(ctypes.c_uint64), ctypes.py_object, ctypes.c_char_p)
+    words = signature(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor_versioned")
+    assert words[3] == flags
+
+
+@pytest.mark.parametrize(
+    "export", [lambda x: x[1:], lambda x: x.data, np.asarray, np.from_dlpack, lambda x: x.__dlpack__()]
+)
 def test_the_memory_lives_as_long_as_its_last_user(export):
     x = np.ones(3)
     watcher = weakref.ref(x)

@@ -207,6 +207,50 @@ def test_a_producer_known_only_by_its_protocol(torch, disguise, gives_stream):
         del sources
 
 
+def like_pycuda(tensor):
+    interface = tensor.__cuda_array_interface__ | {"version": 3, "stream": None}
+    return SimpleNamespace(__cuda_array_interface__=interface, tensor=tensor)
+
+
+def test_an_array_that_names_no_stream_is_on_the_legacy_one(torch):
+    x, y = (torch.to_gpu(np.zeros(1000, np.float32)) for _ in range(2))
+    side = torch.new_stream()
+    for value in (1, 2, 3):
+        torch.hold_up(0)
+        x.fill_(value)
+        with torch.on(side):
+            dyad.add(like_pycuda(x), 0, out=y)
+            assert_same(torch.to_host(y), np.full(1000, value, np.float32))
+        view = dyad.asarray(like_pycuda(x))
+        torch.hold_up(0)
+        view *= 2
+        with torch.on(side):
+            assert_same(torch.to_host(view), np.full(1000, 2 * value, np.float32))
+        torch.hold_up(side.cuda_stream)
+        dyad.add(like_pycuda(x), 1, out=like_pycuda(x), stream=side)
+        assert_same(torch.to_host(x), np.full(1000, 2 * value + 1, np.float32))
+
+
+@pytest.mark.parametrize("wrap", [lambda x: x, lambda x: x.numpy(), dyad.asarray])
+@pytest.mark.parametrize(
+    "multiply",
+    [
+        dyad.multiply,
+        dyad.fuse(lambda x, y: x * y + 0),
+        lambda x, y, out: dyad.fuse(lambda x, y: x * y + 0).batch([x], y, out=[out]),
+    ],
+)
+def test_a_pinned_number_is_read_at_once(torch, wrap, multiply):
+    x, z = (torch.to_gpu(np.ones(1000, np.float32)) for _ in range(2))
+    pinned = torch.module.zeros(()).pin_memory()
+    for value in (1, 2, 3):
+        pinned.fill_(value)
+        torch.hold_up(0)
+        multiply(x, wrap(pinned), out=z)
+        pinned.fill_(-1)
+        assert_same(torch.to_host(z), np.full(1000, value, np.float32))
+
+
 def test_jax():
     require_gpu()
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")

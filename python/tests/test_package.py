@@ -22,6 +22,57 @@ def test_it_imports_no_other_library():
     assert (ran.stdout, ran.stderr) == ("set()\n", "")
 
 
+CALLS = """
+import numpy as np, dyad
+x, formula = np.ones(100_000), dyad.fuse(lambda a: a * 2 + 1)
+few = dyad.asarray(x)[:10]
+
+class Slow:
+    def __dlpack_device__(self):
+        return x.__dlpack_device__()
+
+    def __dlpack__(self, **options):
+        x.sum()  # This releases the GIL below Dyad's frames.
+        return x[:1].__dlpack__(**options)
+"""
+
+
+def run_python(*arguments):
+    ran = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, timeout=60)
+    return ran.returncode, ran.stderr
+
+
+@pytest.mark.parametrize(
+    "call", ["dyad.add(x, x)", "formula(x, out=x)", "few.tolist()", "dyad.add(Slow(), 1)", "few + few"]
+)
+def test_python_exits_while_a_daemon_thread_is_in_a_call(call):
+    program = f"""{CALLS}
+import threading, time
+started = threading.Event()
+
+class SlowToExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.05)  # The thread asks for the GIL meanwhile.
+
+def loop():
+    while True:
+        {call}
+        started.set()
+
+time.slow_to_exit = SlowToExit()
+threading.Thread(target=loop, daemon=True).start()
+started.wait()
+"""
+    assert run_python("-c", program) == (0, "")
+
+
+def test_nothing_is_leaked_at_exit():
+    program = f"{CALLS}\nkept = formula(few), dyad.add(Slow(), 1), np.from_dlpack(few), few.data"
+    assert run_python("-X", "dev", "-c", program) == (0, "")
+    leak = "\nimport ctypes; ctypes.pythonapi.Py_IncRef(ctypes.py_object(few))"
+    assert "leaked 1 instances" in run_python("-X", "dev", "-c", program + leak)[1]
+
+
 def test_it_is_described():
     assert dyad.__version__ == importlib.metadata.version("dyad")
     assert {"py.typed", "_core.pyi", "_signatures.pyi"} <= {

@@ -2,11 +2,14 @@
 
 import array
 import ctypes
+import gc
 import sys
+import weakref
 from types import SimpleNamespace
 
 import dyad
 import numpy as np
+import pint
 import pytest
 from hypothesis import given
 from support import TYPES, assert_same, operands
@@ -29,6 +32,10 @@ class OldDlpack(OnlyDlpack):
 
 
 class WithNamespace(OnlyDlpack):
+    @property
+    def dtype(self):
+        return self.values.dtype
+
     def __array_namespace__(self):
         return SimpleNamespace(from_dlpack=lambda result: WithNamespace(np.from_dlpack(result)))
 
@@ -57,6 +64,73 @@ def test_a_namespace_converts_the_result():
     got = dyad.pow(WithNamespace(np.array([2, 3])), 2)
     assert type(got) is WithNamespace
     assert got.values.tolist() == [4, 9]
+
+
+def test_an_array_with_a_namespace_decides_the_kind_if_it_is_first():
+    x = np.ones(2)
+    assert type(dyad.add(WithNamespace(x), x)) is WithNamespace
+    assert type(dyad.add(x, WithNamespace(x))) is np.ndarray
+
+
+def test_jax_does_not_narrow_a_result():
+    jnp = pytest.importorskip("jax.numpy")
+    x = jnp.array([2**30])
+    with pytest.raises(TypeError, match="the result is int64, which jax.numpy would turn into int32"):
+        dyad.multiply(x, 8, dtype="int64")
+    with pytest.raises(TypeError, match="the result is float64"):
+        dyad.divide(x, x)
+    assert dyad.multiply(dyad.asarray(x), 8, dtype="int64").tolist() == [2**33]
+    assert dyad.divide(x, x, dtype=jnp.float32).dtype == jnp.float32
+
+
+@pytest.mark.parametrize("dtype", [np.bool_, np.intc, np.longlong, np.ulonglong, np.half, np.double])
+def test_numpys_classes_name_types(dtype):
+    assert dyad.astype(np.ones(2), dtype).dtype == dtype
+
+
+@pytest.mark.parametrize("base", [np.ndarray, OnlyDlpack, float])
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x: dyad.add(1, x),
+        lambda x: dyad.add(1, 1, out=x),
+        lambda x: dyad.fuse(lambda a: a + 1)(x),
+        dyad.asarray,
+    ],
+)
+def test_a_class_with_its_own_arithmetic_is_refused(base, call):
+    class Length(base):
+        def __array_ufunc__(self, *_, **__):
+            return NotImplemented
+
+    x = np.array(1.0).view(Length) if base is np.ndarray else Length(np.array(1.0))
+    with pytest.raises(TypeError, match=r"is of type Length, .* pass numpy\.asarray\("):
+        call(x)
+
+
+def test_a_quantity_says_how_to_pass_it():
+    units = pint.UnitRegistry()
+    far, near = np.ones(1) * units.km, np.full(1, 500.0) * units.m
+    with pytest.raises(TypeError, match=r"pass x\.m_as\(unit\)"):
+        dyad.add(far, near)
+    assert dyad.add(far.m_as("m"), near.m_as("m")).tolist() == [1500]
+
+
+def test_a_plain_subclass_is_taken():
+    assert dyad.add(np.ones(2).view(np.recarray), 1).tolist() == [2, 2]
+
+
+def test_an_operands_class_is_not_kept():
+    """A new class often gets a dead one's address, and must not get its library."""
+    for base, value, wanted in [(float, 2, 3), (bytes, b"\2", [3]), (OnlyDlpack, np.ones(1), [2])] * 10:
+        cls = type("Passing", (base,), {})
+        assert dyad.add(cls(value), 1).tolist() == wanted
+        watcher = weakref.ref(cls)
+        del cls
+        gc.collect(0)
+        if watcher() is not None:  # A full collection is slow, and seldom needed.
+            gc.collect()
+        assert watcher() is None
 
 
 def test_the_standard_librarys_buffers():
@@ -115,10 +189,10 @@ def test_the_cuda_array_interface_is_read_and_exported():
         "data": (x.memory.ctypes.data + 4, False),
         "stream": 0x1234,
     }
-    assert dyad.asarray(on_gpu()).__cuda_array_interface__["stream"] is None
+    assert dyad.asarray(on_gpu()).__cuda_array_interface__["stream"] == 1
     assert dyad.asarray(on_gpu(stream=1)).__cuda_array_interface__["stream"] == 1
     with pytest.raises(BufferError, match="GPU"):
-        memoryview(dyad.asarray(x))
+        dyad.asarray(x).data.tolist()
     with pytest.raises(TypeError, match="GPU"):
         np.asarray(dyad.asarray(x))
 

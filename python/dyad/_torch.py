@@ -1,0 +1,76 @@
+"""PyTorch's tensors. This module is imported when the first tensor arrives."""
+
+import sys
+from typing import Any, NamedTuple
+
+import torch
+from torch.autograd import forward_ad
+from torch.utils._python_dispatch import is_in_torch_dispatch_mode
+from torch.utils.dlpack import to_dlpack
+
+from ._core import TYPE_NAMES
+
+_TYPES = [getattr(torch, name, None) for name in TYPE_NAMES]
+
+
+def _is_making_fx_graph() -> bool:
+    tracer = sys.modules.get("torch.fx.experimental.proxy_tensor")
+    return tracer is not None and tracer.get_proxy_mode() is not None
+
+
+def describe(tensor: Any, name: str, _stream: int) -> object:
+    if tensor.requires_grad:
+        raise TypeError(f"{name} requires grad, but Dyad has no autograd; pass {name}.detach()")
+    if forward_ad._current_level >= 0 and forward_ad.unpack_dual(tensor).tangent is not None:
+        raise TypeError(f"{name} has a tangent, but Dyad has no autograd; pass {name}.detach()")
+    if torch._C._is_tracing() or (is_in_torch_dispatch_mode() and _is_making_fx_graph()):
+        raise TypeError(f"PyTorch is tracing {name}, and its graph would lack this call; use PyTorch's ops")
+    if tensor.is_neg():
+        raise TypeError(f"{name} is negated lazily; pass {name}.resolve_neg()")
+    try:
+        # The engine refuses a null address, but PyTorch adds the offset to it.
+        if tensor.storage_offset() and not tensor.untyped_storage().data_ptr() and tensor.numel():
+            raise BufferError("it has no memory of its own")
+        # Tensor.__dlpack__ takes longer than a whole call. It also orders streams, which the extension does.
+        return to_dlpack(tensor)
+    except (BufferError, RuntimeError) as error:
+        raise TypeError(f"{name} cannot be used: {str(error).splitlines()[0]}") from error
+
+
+def empty(like: Any, code: int, shape: tuple[int, ...], _is_fortran: bool) -> Any:
+    if like.shape == shape:
+        return torch.empty_like(like, dtype=_TYPES[code])  # It keeps any order, such as channels last.
+    return like.new_empty(shape, dtype=_TYPES[code])
+
+
+class Storage(NamedTuple):
+    """A tensor's storage, and where its memory was when an Array viewed it."""
+
+    storage: Any
+    address: int
+    size: int
+
+
+def hold(tensor: Any) -> tuple[Any, Storage]:
+    storage = tensor.untyped_storage()
+    # Module.to() gives the tensor itself another storage, type and device.
+    return tensor.detach(), Storage(storage, storage.data_ptr(), storage.nbytes())
+
+
+def check_held(held: Storage, name: str) -> None:
+    storage, address, size = held
+    if storage.data_ptr() != address or storage.nbytes() < size:
+        raise ValueError(
+            f"{name} views a tensor whose memory has since moved, as in resize_ or share_memory_;"
+            " call dyad.asarray on the tensor again"
+        )
+
+
+def _public_stream(ordinal: int) -> Any:
+    return torch.cuda.current_stream(ordinal).cuda_stream
+
+
+# The public function takes several microseconds.
+current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", _public_stream)
+# Autograd then notices if a tensor that it saved has changed.
+note_write = torch.autograd.graph.increment_version

@@ -1,0 +1,61 @@
+// The ways to hand control to Python, or to other threads, that are safe while the interpreter exits.
+//
+// Before 3.14, CPython ends a daemon thread by unwinding its stack when it next waits for the GIL. That would
+// run destructors without the GIL, and then abort the process in nanobind. So the thread sleeps for good
+// instead, as it does from 3.14. Any Python code may wait for the GIL.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <unistd.h>
+
+namespace dyad::python {
+
+namespace nb = nanobind;
+
+// `call` uses only Python's C interface, so it throws no C++ exception.
+template <class Call>
+void enter_python(Call call) {
+  struct SleepIfUnwound {
+    bool has_returned = false;
+    ~SleepIfUnwound() {
+      while (!has_returned) pause();  // NOLINT(bugprone-infinite-loop)
+    }
+  } guard;
+  call();
+  guard.has_returned = true;
+}
+
+// Use this in place of nanobind's function(arguments...).
+template <class... Arguments>
+nb::object invoke(nb::handle function, const Arguments&... arguments) {
+  PyObject* result = nullptr;
+  const auto call = [&](const auto&... objects) {
+    enter_python([&] { result = PyObject_CallFunctionObjArgs(function.ptr(), objects.ptr()..., nullptr); });
+  };
+  call(nb::cast(arguments)...);
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
+
+// Use this in place of nb::gil_scoped_release.
+class ReleasedGil {
+ public:
+  ReleasedGil() = default;
+  ReleasedGil(const ReleasedGil&) = delete;
+  ReleasedGil& operator=(const ReleasedGil&) = delete;
+  ~ReleasedGil() {
+    enter_python([this] { PyEval_RestoreThread(thread_); });
+  }
+
+ private:
+  PyThreadState* thread_ = PyEval_SaveThread();
+};
+
+// Throws a Python exception of this type, with a message that Python's str.format fills in.
+template <class... Values>
+[[noreturn]] void fail(PyObject* type, const char* message, const Values&... values) {
+  PyErr_SetObject(type, invoke(nb::str(message).attr("format"), values...).ptr());
+  throw nb::python_error();
+}
+
+}  // namespace dyad::python
