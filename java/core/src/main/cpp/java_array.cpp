@@ -1,6 +1,7 @@
 #include "java_array.h"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 
 namespace dyad::jvm {
@@ -37,6 +38,17 @@ void copy_in_pieces(JNIEnv* env, void (JNIEnv::*copy)(Array, jsize, jsize, Eleme
   }
 }
 
+// The engine reads any byte but 0 as true. Java compares and combines booleans as bytes, so true must be 1.
+void write_booleans(JNIEnv* env, jobject array, int64_t first, int64_t count, const uint8_t* bytes) {
+  std::array<jboolean, 2048> piece;
+  for (int64_t done = 0; done < count; done += std::ssize(piece)) {
+    const int64_t length = std::min(std::ssize(piece), count - done);
+    std::transform(bytes + done, bytes + done + length, piece.begin(),
+                   [](uint8_t byte) { return byte != 0; });
+    copy_in_pieces(env, &JNIEnv::SetBooleanArrayRegion, array, first + done, length, piece.data());
+  }
+}
+
 }  // namespace
 
 void JavaArray::read(int64_t first, int64_t count, void* to) const {
@@ -45,6 +57,8 @@ void JavaArray::read(int64_t first, int64_t count, void* to) const {
 }
 
 void JavaArray::write(int64_t first, int64_t count, const void* from) const {
+  if (carrier_ == DType::Bool)
+    return write_booleans(env_, array_, first, count, static_cast<const uint8_t*>(from));
   with_region_functions(
       carrier_, [&](auto /*get*/, auto set) { copy_in_pieces(env_, set, array_, first, count, from); });
 }

@@ -17,6 +17,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
@@ -174,5 +175,29 @@ class OwnMemoryTest {
     assertRefused("has 4 elements, but the Java array has 5", () -> a.copyFrom(new float[5]));
     assertRefused("the Java array is null", () -> a.copyFrom((int[]) null));
     assertHolds(a, 0, 6, 7, 8);
+  }
+
+  // Arrays.equals compares the bytes, so it tells a true of 255 from Java's own.
+  @Test
+  void anyByteButZeroBecomesJavasTrue() throws Exception {
+    int n = 5000;
+    var raw = new byte[n];
+    var expected = new boolean[n];
+    for (int i = 0; i < n; i++) {
+      raw[i] = (byte) i;
+      expected[i] = raw[i] != 0;
+    }
+    NDArray mask = NDArray.wrap(bytes(n).put(raw).rewind(), BOOL);
+    assertTrue(Arrays.equals(expected, mask.toBooleanArray()));
+    assertTrue(Arrays.equals(expected, SerializationTest.copy(NDArray.class, mask).toBooleanArray()));
+    var copied = new boolean[n];
+    mask.copyTo(copied);
+    assertTrue(Arrays.equals(expected, copied));
+    assertEquals(1, mask.getLong(255));
+
+    var computed = new boolean[n];
+    long[] info = NativeOps.shapeInfo(BOOL, n);
+    NativeOps.execPairwiseTransform(Op.COPY_PWS, raw, 0, info, raw, 0, info, computed, 0, info, null);
+    assertTrue(Arrays.equals(expected, computed));
   }
 }
