@@ -15,6 +15,10 @@ jlong new_zeros(JNIEnv* env, jint type, jlongArray shape, jlong stream) {
   return adopt(AnyArray::zeros(to_type(type), to_vector(env, shape), to_device(stream)));
 }
 
+jlong new_unset(JNIEnv* env, jint type, jlongArray shape) {
+  return adopt(AnyArray::empty(to_type(type), to_vector(env, shape)));
+}
+
 jlong from_java(JNIEnv* env, jint type, jobject values, jlongArray shape) {
   const std::vector<int64_t> extents = to_vector(env, shape);
   const jsize given = env->GetArrayLength(static_cast<jarray>(values));
@@ -142,6 +146,7 @@ jstring format(JNIEnv* env, jlong array) { return to_java(env, to_array(array).t
 
 void bind_array_methods(JNIEnv* env, jclass jni) {
   bind<new_zeros>(env, jni, "zeros");
+  bind<new_unset>(env, jni, "unset");
   bind<from_java>(env, jni, "fromJava");
   bind<into_java>(env, jni, "intoJava");
   bind<copy_from_java>(env, jni, "copyFromJava");

@@ -37,6 +37,7 @@ final class Jni {
   static native void synchronize(int deviceOrMinusOne, long cudaStream);
 
   static native long zeros(int type, long[] shape, long stream);
+  static native long unset(int type, long[] shape);
   static native long fromJava(int type, Object values, long[] shape);
   static native void intoJava(long array, int type, Object values);
   static native void copyFromJava(long array, int type, Object values);

@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * Stands for an {@link NDArray} in a serialised stream. The body of its {@link StoredForm} is the type's
@@ -19,12 +17,6 @@ final class StoredArray implements Serializable {
 
   private transient NDArray array;
 
-  // These hold what has been read. The array is made only once all of it has come, since a damaged shape
-  // could ask for any amount of memory.
-  private transient DataType type;
-  private transient long[] shape;
-  private transient List<NDArray> pieces;
-
   StoredArray(NDArray array) { this.array = array; }
 
   private void writeObject(ObjectOutputStream out) throws IOException {
@@ -32,11 +24,11 @@ final class StoredArray implements Serializable {
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
-    pieces = new ArrayList<>();
     try {
-      StoredForm.read(in, this::readBody, this::joinPieces);
-    } finally {
-      pieces.forEach(NDArray::close);
+      StoredForm.read(in, this::readBody);
+    } catch (IOException e) {
+      if (array != null) array.close();
+      throw e;
     }
   }
 
@@ -46,39 +38,33 @@ final class StoredArray implements Serializable {
     body.writeUTF(array.dataType().name());
     body.writeByte(array.rank());
     for (long extent : array.shape()) body.writeLong(extent);
-    try (NDArray copy = array.isContiguousOnHost() ? null : array.toHost();
-        NDArray bytes = (copy == null ? array : copy).bytes()) {
-      for (long start = 0, total = bytes.length(); start < total; start += PIECE_BYTES) {
-        try (NDArray piece = bytes.slice(0, start, Math.min(start + PIECE_BYTES, total))) {
-          body.write(piece.toByteArray());
-        }
-      }
+    try (NDArray copy = array.isContiguousOnHost() ? null : array.toHost()) {
+      forEachPiece(copy == null ? array : copy, piece -> body.write(piece.toByteArray()));
     }
   }
 
   private void readBody(DataInput body) throws IOException {
-    type = DataType.valueOf(body.readUTF());
-    shape = new long[body.readUnsignedByte()];
-    // If this overflows, the engine refuses the shape.
-    long left = Jni.elementSize(type.ordinal());
-    for (int axis = 0; axis < shape.length; axis++) {
-      shape[axis] = body.readLong();
-      left *= shape[axis];
-    }
-    for (; left > 0; left -= PIECE_BYTES) {
-      var piece = new byte[(int) Math.min(left, PIECE_BYTES)];
-      body.readFully(piece);
-      pieces.add(NDArray.of(piece));
-    }
+    DataType type = DataType.valueOf(body.readUTF());
+    var shape = new long[body.readUnsignedByte()];
+    for (int axis = 0; axis < shape.length; axis++) shape[axis] = body.readLong();
+    // A page takes memory only once it is written, so a damaged shape takes no more than the stream holds.
+    array = new NDArray(() -> Jni.unset(type.ordinal(), shape));
+    forEachPiece(array, piece -> {
+      var bytes = new byte[(int) piece.length()];
+      body.readFully(bytes);
+      piece.copyFrom(bytes);
+    });
   }
 
-  private void joinPieces() {
-    array = NDArray.zeros(type, shape);
-    try (NDArray bytes = array.bytes()) {
-      long start = 0;
-      for (NDArray piece : pieces) {
-        try (NDArray place = bytes.slice(0, start, start + piece.length())) {
-          start += place.assign(piece).length();
+  private interface PieceAction {
+    void accept(NDArray bytes) throws IOException;
+  }
+
+  private static void forEachPiece(NDArray contiguous, PieceAction action) throws IOException {
+    try (NDArray bytes = contiguous.bytes()) {
+      for (long start = 0, total = bytes.length(); start < total; start += PIECE_BYTES) {
+        try (NDArray piece = bytes.slice(0, start, Math.min(start + PIECE_BYTES, total))) {
+          action.accept(piece);
         }
       }
     }

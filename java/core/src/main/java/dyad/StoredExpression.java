@@ -20,7 +20,6 @@ final class StoredExpression implements Serializable {
   private static final long serialVersionUID = 1;
 
   private transient Expression expression;
-  private transient Term[] results;
 
   StoredExpression(Expression expression) { this.expression = expression; }
 
@@ -29,7 +28,7 @@ final class StoredExpression implements Serializable {
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
-    StoredForm.read(in, this::readBody, () -> expression = Expression.of(results));
+    StoredForm.read(in, this::readBody);
   }
 
   private Object readResolve() { return expression; }
@@ -50,7 +49,7 @@ final class StoredExpression implements Serializable {
     for (int count = body.readInt(); terms.size() < count;) {
       terms.add(new Term(Definition.read(body), readList(body, terms)));
     }
-    results = readList(body, terms);
+    expression = Expression.of(readList(body, terms));
   }
 
   private static void writeList(DataOutput body, List<Term> list, Map<Term, Integer> positions)

@@ -39,9 +39,7 @@ final class StoredForm {
     out.writeInt((int) checksum.getValue());
   }
 
-  /** Runs {@code build} only if the body was whole and unchanged. */
-  static void read(ObjectInputStream in, Reader reader, Runnable build)
-      throws IOException, ClassNotFoundException {
+  static void read(ObjectInputStream in, Reader reader) throws IOException, ClassNotFoundException {
     in.defaultReadObject();
     var checksum = new CRC32();
     var body = new DataInputStream(new CheckedInputStream(in, checksum));
@@ -51,8 +49,7 @@ final class StoredForm {
           version == VERSION, "its form has version %d, and this release reads only %d", version, VERSION);
       reader.read(body);
       Require.that(in.readInt() == (int) checksum.getValue(), "its checksum is wrong");
-      build.run();
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | DyadException.OutOfMemory e) {
       throw new InvalidObjectException("Dyad cannot read a serialised object: " + e.getMessage());
     }
   }

@@ -6,8 +6,6 @@ import static org.junit.jupiter.api.Assertions.*;
 
 import java.io.IOException;
 import java.lang.ref.WeakReference;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -108,9 +106,7 @@ class LifetimeTest {
         NDArray a = NDArray.of(data);
         if (closes) a.close();
       }
-      for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
-        if (line.startsWith("VmHWM")) System.out.println(Long.parseLong(line.replaceAll("\\D", "")) / 1024);
-      }
+      System.out.println(peakMebibytes());
     }
   }
 

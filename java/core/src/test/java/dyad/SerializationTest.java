@@ -115,7 +115,7 @@ class SerializationTest {
     assertFails(InvalidObjectException.class, "version 2", () -> read(stream));
   }
 
-  /** Runs under a cap of 1 MiB, where an allocation of the claimed size would be a DyadException. */
+  /** Reads streams whose shapes claim more than they hold, and prints the peak resident size in MiB. */
   static final class HugeShape {
     public static void main(String[] args) throws IOException {
       byte[] stream = write(NDArray.zeros(INT8, 100));
@@ -125,12 +125,36 @@ class SerializationTest {
         ByteBuffer.wrap(stream).putLong(extentAt, extent);
         assertThrows(IOException.class, () -> read(stream));
       }
+      System.out.println(peakMebibytes());
     }
   }
 
   @Test
-  void aDamagedShapeAllocatesNoMoreThanTheStreamHolds() throws Exception {
-    assertEquals("", ChildJvm.run(HugeShape.class, "-Xmx16m", "-Ddyad.maxMemory=1m"));
+  void aDamagedShapeTakesNoMoreMemoryThanTheStreamHolds() throws Exception {
+    for (String cap : List.of("1m", "1t")) {
+      String peak = ChildJvm.run(HugeShape.class, "-Xmx16m", "-Ddyad.maxMemory=" + cap);
+      assertTrue(Long.parseLong(peak) < 128, peak + " MiB");
+    }
+  }
+
+  /** Runs under a cap that has room for an array of 8 MiB, but not for a second copy. */
+  static final class OneCopy {
+    public static void main(String[] args) throws Exception {
+      byte[] stream;
+      try (NDArray array = NDArray.zeros(INT8, 8 << 20).assign(7)) {
+        stream = write(array);
+      }
+      assertThrows(IOException.class, () -> read(Arrays.copyOf(stream, stream.length / 2)));
+      try (var array = (NDArray) read(stream)) {
+        System.out.println(array.getLong((8 << 20) - 1));
+      }
+      System.out.println(Jni.bytesInUse());
+    }
+  }
+
+  @Test
+  void readingNeedsOneCopyAndLeavesNone() throws Exception {
+    assertEquals("7\n0", ChildJvm.run(OneCopy.class, "-Ddyad.maxMemory=9m", "-Ddyad.gc=false"));
   }
 
   // The class's description ends in "xp", and the mark and the length of a short block of data follow.

@@ -6,7 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -81,6 +84,12 @@ final class Support {
   static long allocatedBytes() {
     return ManagementFactory.getPlatformMXBean(ThreadMXBean.class)
         .getThreadAllocatedBytes(Thread.currentThread().getId());
+  }
+
+  /** Returns the most memory that this process has had resident. */
+  static long peakMebibytes() throws IOException {
+    String status = Files.readString(Path.of("/proc/self/status"));
+    return Long.parseLong(status.replaceAll("(?s).*VmHWM:\\s*(\\d+).*", "$1")) / 1024;
   }
 
   /** Valid for every op that takes this many: the last is a condition's mode. */
