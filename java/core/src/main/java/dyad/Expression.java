@@ -45,19 +45,11 @@ public final class Expression implements Serializable {
     }
   }
 
-  /** Returns the expression that computes a term. It takes as many inputs as its highest one implies. */
-  public static Expression of(Term result) {
-    return new Expression(List.of(Require.present(result, "the result")));
-  }
-
-  /** Returns the expression that computes several terms, of one shape, in one pass. */
+  /** Returns the expression that computes these terms, which must have one shape. */
   public static Expression of(Term... results) {
     for (Term result : Require.present(results, "the results")) Require.present(result, "a result");
     return new Expression(List.of(results));
   }
-
-  /** Returns the only result as a new array, of the shape that the inputs broadcast to. */
-  public NDArray apply(NDArray... inputs) { return apply((Object[]) inputs); }
 
   /** Returns the only result as a new array, of the shape that the inputs broadcast to. */
   public NDArray apply(Object... inputs) {
@@ -74,11 +66,6 @@ public final class Expression implements Serializable {
     }));
     return made;
   }
-
-  /**
-   * Writes the only result to z, which may be one of the inputs, and returns z. The last step has z's type.
-   */
-  public NDArray applyInto(NDArray z, NDArray... inputs) { return applyInto(z, (Object[]) inputs); }
 
   /**
    * Writes the only result to z, which may be one of the inputs, and returns z. The last step has z's type.

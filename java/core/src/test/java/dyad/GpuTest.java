@@ -89,7 +89,7 @@ class GpuTest {
   void expressionsGiveTheCpusBits() {
     for (int seed = 0; seed < 100; seed++) {
       var program = RandomProgram.of(seed);
-      NDArray[] inputs = Arrays.stream(program.inputs).map(a -> a.to(stream)).toArray(NDArray[] ::new);
+      Object[] inputs = Arrays.stream(program.inputs).map(a -> ((NDArray) a).to(stream)).toArray();
       assertIdentical(program.expected, program.expression.apply(inputs), "seed " + seed);
     }
   }

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 /** An expression over mixed types and layouts, with its result from one call for each step. */
 final class RandomProgram {
   final Expression expression;
-  final NDArray[] inputs;
+  final Object[] inputs;
   final NDArray expected;
 
   private RandomProgram(Expression expression, NDArray[] inputs, NDArray expected) {
