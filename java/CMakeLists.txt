@@ -20,6 +20,10 @@ add_library(dyad_jni MODULE ${native_sources})
 target_include_directories(dyad_jni SYSTEM PRIVATE ${jdk}/include ${jdk}/include/linux)
 target_compile_definitions(dyad_jni PRIVATE DYAD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dyad_jni PRIVATE dyad_engine dyad_options fmt::fmt-header-only)
+if(DYAD_TESTS)
+  # No sanitized build has Java, so the library that is tested keeps its assertions. Packages have no tests.
+  target_compile_options(dyad_jni PRIVATE -UNDEBUG)
+endif()
 # nodelete: the engine's worker threads outlive a class loader. now: a missing symbol fails the load, and not
 # the JVM at some later call.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/core/src/main/cpp/exports.map)
@@ -91,7 +95,7 @@ add_test(NAME java_lint COMMAND ${Java_JAVAC_EXECUTABLE} --release 11 -Xlint:all
          ${examples} ${benchmark})
 
 set(verify ${maven} --projects core -Dmaven.javadoc.skip -Dmaven.source.skip)
-add_test(NAME java COMMAND ${verify} -DexcludedGroups=gpu verify)
+add_test(NAME java COMMAND ${verify} -DexcludedGroups=gpu -DfailIfNoTests verify)
 add_test(NAME java_gpu COMMAND ${verify} -Dgroups=gpu test)
 # -Xcheck:jni only prints what it can survive, and Maven reports any print from native code as a corrupted channel.
 set_tests_properties(java java_gpu PROPERTIES RESOURCE_LOCK maven
