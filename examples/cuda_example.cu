@@ -32,12 +32,23 @@ void run(cudaStream_t stream) {
   std::cout << z.to_string() << '\n';  // prints: [2.5, 1.75, 4.75]
 }
 
+void reuse_memory() {
+  const dyad::Stream owned;
+  const auto ones = dyad::Array<float>::full({1 << 20}, 1, owned.device());
+  for (int i = 0; i < 100; ++i) dyad::add(ones, ones * 0, ones);  // The temporaries share memory.
+
+  std::cout << ones.to_vector().back() << '\n';  // prints: 1
+  dyad_cuda_trim_memory();
+}
+
 int main() try {
   dyad::set_strict(true);
   constexpr int kNoGpu = 77;
   cudaStream_t stream = nullptr;
   if (cudaStreamCreate(&stream) != cudaSuccess) return kNoGpu;
+  if (dyad_cuda_load_kernels() != DYAD_OK) std::cerr << dyad_last_error() << '\n';
   run(stream);
+  reuse_memory();
   return cudaStreamDestroy(stream);
 } catch (const dyad::Error& error) {
   std::cerr << error.what() << '\n';

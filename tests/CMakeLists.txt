@@ -92,8 +92,8 @@ add_test(NAME exports COMMAND ${here}/check_exports.sh $<TARGET_FILE:dyad>)
 
 if(DYAD_HAS_CUDA)
   add_executable(dyad_gpu_tests gpu/custom_op_test.cu gpu/device.cpp gpu/huge_test.cpp gpu/lanes_test.cu
-                 gpu/ordering_test.cu gpu/process_test.cpp gpu/programs_test.cpp gpu/streams_test.cpp
-                 gpu/sweep_test.cpp gpu/tads_test.cu)
+                 gpu/lifetimes_test.cpp gpu/ordering_test.cu gpu/process_test.cpp gpu/programs_test.cpp
+                 gpu/streams_test.cpp gpu/sweep_test.cpp gpu/tads_test.cu)
   target_link_libraries(dyad_gpu_tests PRIVATE dyad_either_device_tests CUDA::cudart_static)
   # It links the engine itself, whose symbols then take the place of the shared library's.
   add_executable(dyad_emulated_gpu_tests emulated_gpu_test.cpp)
@@ -102,7 +102,8 @@ if(DYAD_HAS_CUDA)
   target_compile_options(dyad_emulated_gpu_tests PRIVATE -Wno-unknown-pragmas)
   add_test(NAME emulated_gpu COMMAND dyad_emulated_gpu_tests)
   add_test(NAME gpu COMMAND dyad_gpu_tests)
-  set_tests_properties(gpu PROPERTIES SKIP_RETURN_CODE 77)
+  add_test(NAME gpu_reset COMMAND dyad_gpu_tests [reset])  # A reset would pull the other tests' memory away.
+  set_tests_properties(gpu gpu_reset PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -21,7 +21,7 @@ class Device {
   static constexpr int kCurrent = -1;
 
   static constexpr Device cpu() { return {false, nullptr, kCurrent, nullptr}; }
-  // The stream stays the caller's, and must outlive the arrays that are allocated on it.
+  // The stream stays the caller's. Once it is destroyed, the arrays on it can only be dropped.
   static constexpr Device gpu(cudaStream_t stream = nullptr, int ordinal = kCurrent) {
     return {true, stream, ordinal, nullptr};
   }

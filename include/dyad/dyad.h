@@ -170,8 +170,8 @@ DYAD_API int dyad_legacy_exec_range(const dyad_legacy_call* call, int64_t start,
 DYAD_API int dyad_legacy_cuda_exec(const dyad_legacy_call* call, void* cuda_stream);
 
 /* Waits for the stream, then returns and clears an error that a kernel found in device-resident shape
- * infos or extras. The null stream collects those of every stream, and may wait for the whole GPU to do so.
- */
+ * infos or extras, unless a later call on the stream has returned it. The null stream collects the errors of
+ * every stream, and may wait for the whole GPU to do so. */
 DYAD_API int dyad_cuda_synchronize(void* cuda_stream);
 
 /* Loads all of Dyad's kernels into the current GPU. Otherwise CUDA loads each at its first use, which waits
@@ -179,7 +179,7 @@ DYAD_API int dyad_cuda_synchronize(void* cuda_stream);
 DYAD_API int dyad_cuda_load_kernels(void);
 
 /* Gives the driver back the memory that Dyad keeps on the current GPU for later arrays. An array's memory is
- * among that once it has been freed and its stream synchronised. */
+ * among that once it has been freed and its stream synchronised. It may wait for the whole GPU. */
 DYAD_API int dyad_cuda_trim_memory(void);
 
 /* The message of this thread's latest failure. It is valid until the thread's next failure. */

@@ -15,9 +15,9 @@ class OwnedStream : public std::enable_shared_from_this<OwnedStream> {
   explicit OwnedStream(int ordinal) : ordinal_(ordinal), stream_(gpu::create_stream(ordinal)) {}
   OwnedStream(const OwnedStream&) = delete;
   OwnedStream& operator=(const OwnedStream&) = delete;
-  ~OwnedStream() { gpu::destroy_stream(stream_, ordinal_); }
+  ~OwnedStream() { gpu::destroy_stream(stream_); }
 
-  [[nodiscard]] Device device() const { return {true, stream_, ordinal_, this}; }
+  [[nodiscard]] Device device() const { return {true, stream_.handle, ordinal_, this}; }
 
   static bool owns(Device device) { return device.owned_ != nullptr; }
   // Returns null for the CPU, and for a caller's stream.
@@ -40,7 +40,7 @@ class OwnedStream : public std::enable_shared_from_this<OwnedStream> {
 
  private:
   int ordinal_;
-  cudaStream_t stream_;
+  gpu::CreatedStream stream_;
 };
 
 }  // namespace dyad::detail

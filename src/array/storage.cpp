@@ -40,13 +40,28 @@ AnyArray::Owner try_on_host(size_t bytes) {
           }};
 }
 
+// A caller may destroy a stream of its own before the arrays on it.
+bool may_be_destroyed(Device device) {
+  auto* const stream = device.stream();
+  return !OwnedStream::owns(device) && stream != nullptr && stream != gpu::legacy_stream() &&
+         stream != gpu::per_thread_stream();
+}
+
+void release_on_gpu(const gpu::Block& block, Device device) noexcept {
+  if (block.data == nullptr) return;
+  const auto release = [&] {
+    // A graph's own memory cannot wait, since its release must be a node of that graph.
+    if (may_be_destroyed(device) && !block.belongs_to_graph) return gpu::release_block_later(block);
+    Placement::run_on(device, [&](cudaStream_t stream) { gpu::release_block(block, stream); });
+  };
+  gpu::release_in(block.context, release, [&] { gpu::release_orphan(block); });
+}
+
 AnyArray::Owner allocate_on_gpu(size_t bytes, Device device) {
-  void* elements = nullptr;
-  Placement::run_on(device, [&](cudaStream_t stream) { elements = gpu::allocate_bytes(bytes, stream); });
-  return {elements, [device, owned = OwnedStream::of(device)](void* data) {
-            gpu::release_on(device.ordinal(), [&] {
-              Placement::run_on(device, [&](cudaStream_t stream) { gpu::release_bytes(data, stream); });
-            });
+  gpu::Block block;
+  Placement::run_on(device, [&](cudaStream_t stream) { block = gpu::allocate_block(bytes, stream); });
+  return {block.data, [block, device, owned = OwnedStream::of(device)](void* /*data*/) {
+            release_on_gpu(block, device);
           }};
 }
 

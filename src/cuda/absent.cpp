@@ -42,20 +42,28 @@ void load_all_kernels() { report_absence(); }
 
 void* allocate_bytes(size_t /*bytes*/, cudaStream_t /*stream*/) { report_absence(); }
 void release_bytes(void* /*data*/, cudaStream_t /*stream*/) noexcept {}
+Block allocate_block(size_t /*bytes*/, cudaStream_t /*stream*/) { report_absence(); }
+void release_block(const Block& /*block*/, cudaStream_t /*stream*/) { report_absence(); }
+void release_block_later(const Block& /*block*/) { report_absence(); }
+void release_orphan(const Block& /*block*/) { report_absence(); }
 void trim_pool() { report_absence(); }
 void copy_bytes(void* /*to*/, const void* /*from*/, size_t /*bytes*/, cudaStream_t /*stream*/) {
   report_absence();
 }
 
-cudaStream_t create_stream(int /*ordinal*/) { report_absence(); }
-void destroy_stream(cudaStream_t /*stream*/, int /*ordinal*/) noexcept {}
+CreatedStream create_stream(int /*ordinal*/) { report_absence(); }
+void destroy_stream(CreatedStream /*stream*/) noexcept {}
 void order_streams(cudaStream_t /*earlier*/, cudaStream_t /*later*/) { report_absence(); }
 cudaStream_t anchor_stream(int /*anchor*/) { report_absence(); }
 bool is_capturing(cudaStream_t /*stream*/) { report_absence(); }
 int current_device() { report_absence(); }
 
-DeviceScope::DeviceScope(int /*ordinal*/) { report_absence(); }
-DeviceScope::~DeviceScope() {}  // NOLINT(modernize-use-equals-default): the real one is not trivial
+bool is_current(ContextId /*context*/) { report_absence(); }
+DeviceScope::Open::Open() { report_absence(); }
+DeviceScope::Open::~Open() = default;
+DeviceScope::DeviceScope(int /*ordinal*/) {}
+DeviceScope::DeviceScope(ContextId /*context*/) {}
+DeviceScope::~DeviceScope() = default;
 
 }  // namespace dyad::detail::gpu
 

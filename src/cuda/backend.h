@@ -4,6 +4,7 @@
 #include <loops/cuda/job.h>
 
 #include "cuda/device_scope.h"
+#include "cuda/faults.h"
 #include "cuda/locator.h"
 #include "cuda/runtime.h"
 #include "engine/fused_task.h"
@@ -21,9 +22,11 @@ class FusedRunner;
 
 class Backend {
  public:
-  // `custom` has the kernels for a task of kCustomOp.
+  // `custom` has the kernels for a task of kCustomOp. Throws a fault that an earlier kernel found.
   explicit Backend(cudaStream_t stream, const GpuKernels* custom = nullptr)
-      : stream_(stream), custom_(custom), locator_(stream) {}
+      : stream_(stream), custom_(custom), locator_(stream) {
+    report_earlier_fault(stream);
+  }
 
   // Refuses data that a kernel could not reach, except an input of one element, which it passes by value.
   template <class Task>

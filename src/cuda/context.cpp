@@ -42,44 +42,104 @@ const Driver& driver() {
   return kDriver;
 }
 
-// Unlike a context's handle, this is never reused.
-unsigned long long current_context_id() {
+ContextId id_of_current_context() {
   unsigned long long id = 0;
   if (driver().get_id(nullptr, &id) == CUDA_SUCCESS) [[likely]]
-    return id;
+    return ContextId{id};
   require_success(cudaSetDevice(current_device()), "set up the current device");
   require_success(driver().get_id(nullptr, &id), "identify the context");  // The two APIs share their codes.
+  return ContextId{id};
+}
+
+// No two allocations of a process have the same id, and a freed address has 0. Gives nothing if CUDA fails.
+std::optional<unsigned long long> buffer_id_of(const void* pointer) {
+  CUpointer_attribute name = CU_POINTER_ATTRIBUTE_BUFFER_ID;
+  unsigned long long id = 0;
+  void* value = &id;
+  if (driver().describe_pointer(1, &name, &value, reinterpret_cast<CUdeviceptr>(pointer)) != CUDA_SUCCESS)
+    return std::nullopt;
   return id;
 }
 
-Context& context_with_id(unsigned long long id) {
-  constexpr int kPlanBytes = 5 << 10;  // This is that kernel's static shared memory, with what CUDA reserves.
+bool is_destroyed(const Context& context) {
+  return buffer_id_of(context.has_news).value_or(context.witness_id) != context.witness_id;
+}
+
+std::unique_ptr<Context> describe_current_context(ContextId id) {
+  auto context = std::make_unique<Context>();
+  context->id = id;
+  context->handle = bound_context();
+  context->ordinal = current_device();
+
+  const RelaxedCapture relaxed;
+  size_t free_bytes = 0;
+  size_t total_bytes = 0;
+  require_success(cudaMemGetInfo(&free_bytes, &total_bytes), "describe the device");
+  context->kept_bytes = total_bytes / kPoolShare;
+
+  constexpr int kPlanBytes = 5 << 10;  // the device-planned kernel's static shared memory, with CUDA's own
   const int blocks =
       smaller(kDevicePlannedBlocks,
               device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / (kMaxSharedBytes + kPlanBytes));
-  const int multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount);
-  const int bus_width = device_attribute(cudaDevAttrGlobalMemoryBusWidth);
+  context->device_planned_blocks =
+      static_cast<unsigned>(blocks * device_attribute(cudaDevAttrMultiProcessorCount));
+  context->looks_ahead = device_attribute(cudaDevAttrGlobalMemoryBusWidth) <= kWidestBusToLookAhead;
 
-  // They are never destroyed, since an array may be freed while the process exits.
-  static auto* const contexts = new std::map<unsigned long long, Context>;
-  static std::mutex finding;
-  const std::lock_guard lock(finding);
-  const auto [place, is_new] = contexts->try_emplace(id);
-  Context& context = place->second;
-  if (is_new) {
-    context.device_planned_blocks = static_cast<unsigned>(blocks * multiprocessors);
-    context.looks_ahead = bus_width <= kWidestBusToLookAhead;
-  }
+  require_success(cudaHostAlloc(reinterpret_cast<void**>(&context->has_news), sizeof(bool),
+                                cudaHostAllocMapped | cudaHostAllocPortable),
+                  "allocate pinned memory");
+  *context->has_news = false;
+  context->witness_id = buffer_id_of(context->has_news).value_or(0);
+  return context;
+}
+
+std::mutex finding;
+
+// `finding` guards the map. It is never destroyed, since an array may be freed while the process exits.
+std::map<ContextId, std::unique_ptr<Context>>& contexts() {
+  static auto* const kContexts = new std::map<ContextId, std::unique_ptr<Context>>;
+  return *kContexts;
+}
+
+Context& context_with_id(ContextId id) {
+  std::unique_lock lock(finding);
+  if (const auto found = contexts().find(id); found != contexts().end()) return *found->second;
+  Context& context = *contexts().emplace(id, describe_current_context(id)).first->second;
+  lock.unlock();
+  forget_destroyed_contexts();
   return context;
 }
 
 }  // namespace
 
 Context& current_context() {
-  thread_local std::pair<unsigned long long, Context*> latest{};
-  const unsigned long long id = current_context_id();
+  // An id is never reused, so the pointer is not followed once its context has been forgotten.
+  thread_local std::pair<ContextId, Context*> latest{};
+  const ContextId id = id_of_current_context();
   if (latest.second == nullptr || latest.first != id) latest = {id, &context_with_id(id)};
   return *latest.second;
+}
+
+ContextId current_context_id() { return current_context().id; }
+
+bool is_current(ContextId context) {
+  unsigned long long id = 0;
+  return driver().get_id(nullptr, &id) == CUDA_SUCCESS && ContextId{id} == context;
+}
+
+CUctx_st* find_context(ContextId id) {
+  const std::lock_guard lock(finding);
+  const auto found = contexts().find(id);
+  return found == contexts().end() || is_destroyed(*found->second) ? nullptr : found->second->handle;
+}
+
+void forget_destroyed_contexts() {
+  const std::lock_guard lock(finding);
+  std::erase_if(contexts(), [](const auto& entry) {
+    if (!is_destroyed(*entry.second)) return false;
+    entry.second->dropped.free_unused();
+    return true;
+  });
 }
 
 bool is_plain_device_memory(const void* pointer) {

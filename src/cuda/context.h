@@ -8,6 +8,8 @@
 #include <map>
 #include <mutex>
 
+#include "cuda/device_scope.h"
+#include "cuda/dropped_blocks.h"
 #include "cuda/streams.h"
 
 struct CUctx_st;
@@ -15,17 +17,30 @@ struct CUmemPoolHandle_st;
 
 namespace dyad::detail::gpu {
 
-// CUDA frees what these handles name along with their context.
+// CUDA frees the streams, the log and the pinned memory along with their context.
 struct Context {
+  ContextId id{};
+  CUctx_st* handle = nullptr;
+  int ordinal = 0;
+  size_t kept_bytes = 0;               // the limit on unused memory in the pool, and also in `dropped`
   unsigned device_planned_blocks = 0;  // as many as stay resident
   bool looks_ahead = false;            // whether tiles gain by prefetching
 
-  std::mutex making;  // This guards the making of the next three, which waits for their first use.
-  std::atomic<CUmemPoolHandle_st*> pool = nullptr;
+  // A kernel sets this pinned flag when it logs a fault. CUDA announces no context's end, so the flag is
+  // also a witness: the context exists for as long as CUDA has the same buffer id for that address.
+  bool* has_news = nullptr;
+  unsigned long long witness_id = 0;
+
+  std::mutex making;  // This guards the making of the next four, which waits for their first use.
+  std::atomic<CUmemPoolHandle_st*> pool = nullptr;  // shared with the GPU's other contexts
   std::array<std::atomic<cudaStream_t>, kAnchors> anchors{};
   std::atomic<FaultLog*> log = nullptr;
+  std::atomic<cudaStream_t> log_stream = nullptr;
+
+  DroppedBlocks dropped;
 
   std::atomic<bool> other_streams_can_fault = false;  // besides the null stream
+  std::atomic<bool> has_collected_faults = false;
   std::mutex collecting;
   std::map<unsigned long long, FaultLog::Entry> collected_faults;  // by owner
 
@@ -34,16 +49,22 @@ struct Context {
   Handle made_once(std::atomic<Handle>& slot, Make make) {
     if (const Handle made = slot) return made;
     const std::lock_guard lock(making);
-    if (Handle handle = slot; handle == nullptr) {
-      make(&handle);
-      slot = handle;
+    if (Handle fresh = slot; fresh == nullptr) {
+      make(&fresh);
+      slot = fresh;
     }
     return slot;
   }
 };
 
-// Gives this thread's, and binds the thread to its GPU's first if it has none.
+// Gives this thread's context. A thread that has none is bound to its GPU's primary context.
 Context& current_context();
+
+// Gives CUDA's handle, or null if the context has been destroyed.
+CUctx_st* find_context(ContextId id);
+
+// Frees what Dyad still keeps for contexts that have been destroyed.
+void forget_destroyed_contexts();
 
 // Whether it is unmanaged device memory that this context can reach. The driver says so sooner than the
 // runtime.

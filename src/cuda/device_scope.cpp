@@ -38,8 +38,6 @@ thread_local bool has_stale_device = false;
 // Returns the context to go back to. Going back by a GPU's number would make a context on GPU 0 for a thread
 // that had none.
 std::optional<CUctx_st*> enter(int ordinal) {
-  if (is_exiting) throw Error(DYAD_DEVICE_ERROR, "the process is exiting");
-  [[maybe_unused]] static const int registered = register_exit_handler();
   if (ordinal == Device::kCurrent) {
     if (std::exchange(has_stale_device, false) && bound_context() == nullptr)
       require_success(cudaSetDevice(0), "select the device");
@@ -51,24 +49,34 @@ std::optional<CUctx_st*> enter(int ordinal) {
   return previous;
 }
 
-}  // namespace
-
-DeviceScope::DeviceScope(int ordinal) {
-  ++open_scopes;
-  try {
-    previous_ = enter(ordinal);
-  } catch (...) {
-    --open_scopes;
-    throw;
-  }
+std::optional<CUctx_st*> enter(ContextId context) {
+  CUctx_st* const handle = is_current(context) ? nullptr : find_context(context);
+  if (handle == nullptr) return {};
+  CUctx_st* const previous = bound_context();
+  bind_context(handle);
+  return previous;
 }
 
-DeviceScope::~DeviceScope() {
-  if (previous_) {
-    bind_context(*previous_);
-    has_stale_device = *previous_ == nullptr;
+}  // namespace
+
+DeviceScope::Open::Open() {
+  ++open_scopes;
+  if (is_exiting) {
+    --open_scopes;
+    throw Error(DYAD_DEVICE_ERROR, "the process is exiting");
   }
-  --open_scopes;
+  [[maybe_unused]] static const int registered = register_exit_handler();
+}
+
+DeviceScope::Open::~Open() { --open_scopes; }
+
+DeviceScope::DeviceScope(int ordinal) : previous_(enter(ordinal)) {}
+DeviceScope::DeviceScope(ContextId context) : previous_(enter(context)) {}
+
+DeviceScope::~DeviceScope() {
+  if (!previous_) return;
+  bind_context(*previous_);
+  has_stale_device = *previous_ == nullptr;
 }
 
 }  // namespace dyad::detail::gpu

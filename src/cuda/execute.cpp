@@ -72,6 +72,10 @@ void execute(const Op& op, const Request& request, cudaStream_t stream) {
 
 void execute_legacy(const Op& op, const Request& request, cudaStream_t stream, const GpuKernels* custom) {
   Backend backend(stream, custom);
+  execute_legacy(backend, op, request);
+}
+
+void execute_legacy(Backend& backend, const Op& op, const Request& request) {
   const DeviceParts on_device = locate_parts(backend.locator(), op, request);
   if (std::ranges::count(on_device.shape_info, true) > 0)
     return run_with_device_shapes(backend, op, request, on_device);

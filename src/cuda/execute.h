@@ -9,12 +9,16 @@
 
 namespace dyad::detail::gpu {
 
+class Backend;
+
 // Shape infos and extras are on the host.
 void execute(const Op& op, const Request& request, cudaStream_t stream);
 void execute_batch(const BatchRequest& batch, cudaStream_t stream);
 
 // Each shape info and the extras may be on either side. `custom` has the kernels for kCustomOp.
 void execute_legacy(const Op& op, const Request& request, cudaStream_t stream, const GpuKernels* custom);
+// Does the same as a part of a larger call.
+void execute_legacy(Backend& backend, const Op& op, const Request& request);
 
 // Waits for the stream, and throws a fault that one of its kernels found.
 void synchronize(cudaStream_t stream);

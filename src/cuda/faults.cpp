@@ -12,32 +12,42 @@
 namespace dyad::detail::gpu {
 namespace {
 
-// Unlike its handle, this is never reused, and tells threads' default streams apart.
-unsigned long long owner_of(cudaStream_t stream) {
-  unsigned long long id = 0;
-  require_success(cudaStreamGetId(stream, &id), "query the stream");
-  return id + FaultLog::kAnyStream + 1;
-}
+// Only a process that has given a kernel a recorder needs to look for faults.
+std::atomic<bool> kernels_can_fault = false;
+
+unsigned long long owner_of(cudaStream_t stream) { return id_of(stream) + FaultLog::kAnyStream + 1; }
 
 template <class T>
 void clear_on_device(T& field, cudaStream_t stream) {
   require_success(cudaMemsetAsync(&field, 0, sizeof field, stream), "clear Dyad's error log");
 }
 
-// Moves every stream's fault to the host, so that those of streams that are gone take up no room in the log.
-void collect_faults(Context& context, cudaStream_t stream) {
-  FaultLog& on_device = *context.log;
-  bool has_news = false;
-  copy_bytes(&has_news, &on_device.has_news, sizeof has_news, stream);
-  if (!has_news) return;
+// A stream that is gone never asks for its fault. So past a limit, the oldest stream's fault goes to any
+// stream.
+void keep(Context& context, const FaultLog::Entry& entry) {
+  auto& faults = context.collected_faults;
+  faults.try_emplace(entry.owner, entry);
+  if (std::ssize(faults) <= FaultLog::kSize) return;
+  const auto oldest = faults.extract(faults.upper_bound(FaultLog::kAnyStream));
+  faults.try_emplace(FaultLog::kAnyStream, oldest.mapped());
+}
 
-  clear_on_device(on_device.has_news, stream);
+// Moves every stream's fault to the host, on a stream that waits for none of the caller's work.
+void collect_faults(Context& context) {
+  const std::atomic_ref has_news(*context.has_news);
+  if (!has_news) return;
+  context.has_collected_faults = true;  // first, so that other threads always see one of the two flags
+  has_news = false;
+
+  auto* const stream = context.made_once(context.log_stream, make_stream);
+  FaultLog& on_device = *context.log;
   const auto log = std::make_unique<FaultLog>();
-  copy_bytes(log.get(), &on_device, sizeof on_device, stream);
+  require_success(cudaMemcpyAsync(log.get(), &on_device, sizeof on_device, cudaMemcpyDeviceToHost, stream),
+                  "read Dyad's error log");
+  require_success(cudaStreamSynchronize(stream), "read Dyad's error log");
   for (int i = 0; i < FaultLog::kSize; ++i) {
-    const FaultLog::Entry& entry = log->entry[i];
-    if (!entry.complete) continue;
-    context.collected_faults.try_emplace(entry.owner, entry);
+    if (!log->entry[i].complete) continue;
+    keep(context, log->entry[i]);
     // The owner goes last, since a free entry may be claimed at once.
     clear_on_device(on_device.entry[i].complete, stream);
     clear_on_device(on_device.entry[i].owner, stream);
@@ -45,36 +55,57 @@ void collect_faults(Context& context, cudaStream_t stream) {
   require_success(cudaStreamSynchronize(stream), "clear Dyad's error log");
 }
 
+// Removes the owner's fault or a graph's. With no owner, it removes any fault.
+std::optional<FaultLog::Entry> take_fault(Context& context, std::optional<unsigned long long> owner) {
+  const std::lock_guard lock(context.collecting);
+  collect_faults(context);
+  auto& faults = context.collected_faults;
+  auto found = owner ? faults.find(*owner) : faults.begin();
+  if (found == faults.end()) found = faults.find(FaultLog::kAnyStream);
+  std::optional<FaultLog::Entry> entry;
+  if (found != faults.end()) entry = faults.extract(found).mapped();
+  context.has_collected_faults = !faults.empty();
+  return entry;
+}
+
+bool may_have_faults(Context& context) {
+  return std::atomic_ref(*context.has_news) || context.has_collected_faults;
+}
+
 }  // namespace
 
 FaultRecorder fault_recorder_for(Context& context, cudaStream_t stream) {
   // A graph runs on any stream.
-  const FaultRecorder recorder{fault_log(context),
+  const FaultRecorder recorder{fault_log(context), context.has_news,
                                is_capturing(stream) ? FaultLog::kAnyStream : owner_of(stream)};
+  if (!kernels_can_fault) kernels_can_fault = true;
   if (stream != nullptr && !context.other_streams_can_fault) context.other_streams_can_fault = true;
   return recorder;
+}
+
+void report_earlier_fault(cudaStream_t stream) {
+  if (!kernels_can_fault) return;
+  Context& context = current_context();
+  if (!may_have_faults(context) || is_capturing(stream)) [[likely]]
+    return;
+  const RelaxedCapture relaxed;
+  if (const auto entry = take_fault(context, owner_of(stream)))
+    refuse(entry->op, "an earlier call wrote nothing, because " +
+                          describe(entry->fault, operand_name(entry->fault.operand)));
 }
 
 void synchronize(cudaStream_t stream) {
   const DeviceScope scope;
   const RelaxedCapture relaxed;
-  require_success(cudaStreamSynchronize(stream), "finish the stream's work");
   Context& context = current_context();
-  if (context.log == nullptr) return;
+  context.dropped.free_in_order(stream);
+  require_success(cudaStreamSynchronize(stream), "finish the stream's work");
   // The null stream does not wait for a non-blocking one.
   if (stream == nullptr && context.other_streams_can_fault)
     require_success(cudaDeviceSynchronize(), "finish the GPU's work");
-
-  const std::lock_guard lock(context.collecting);
-  collect_faults(context, stream);
-  auto& faults = context.collected_faults;
-  if (faults.empty()) return;
-  auto found = stream == nullptr ? faults.begin() : faults.find(owner_of(stream));
-  if (found == faults.end()) found = faults.find(FaultLog::kAnyStream);
-  if (found == faults.end()) return;
-  const FaultLog::Entry entry = found->second;
-  faults.erase(found);
-  throw_if(entry.fault, entry.op);
+  if (!may_have_faults(context)) return;
+  const auto owner = stream == nullptr ? std::nullopt : std::optional(owner_of(stream));
+  if (const auto entry = take_fault(context, owner)) throw_if(entry->fault, entry->op);
 }
 
 }  // namespace dyad::detail::gpu

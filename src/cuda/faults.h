@@ -10,4 +10,8 @@ FaultLog* fault_log(Context& context);
 
 FaultRecorder fault_recorder_for(Context& context, cudaStream_t stream);
 
+// Throws and clears a fault that a kernel of this stream, or of a graph, has found by now. It does not wait
+// for the stream, and calls CUDA only to identify the context unless there is a fault.
+void report_earlier_fault(cudaStream_t stream);
+
 }  // namespace dyad::detail::gpu

@@ -10,20 +10,34 @@
 
 namespace dyad::detail::gpu {
 
-cudaStream_t create_stream(int ordinal) {
+void make_stream(cudaStream_t* stream) {
+  require_success(cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking), "create a stream");
+}
+
+CreatedStream create_stream(int ordinal) {
   const DeviceScope any_gpu;
   int count = 0;
   require_success(cudaGetDeviceCount(&count), "count the GPUs");
   if (ordinal < 0 || ordinal >= count)
     refuse(fmt::format("there is no GPU {}; the GPUs are 0 to {}", ordinal, count - 1));
   const DeviceScope scope(ordinal);
-  cudaStream_t stream = nullptr;
-  require_success(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  CreatedStream stream{nullptr, current_context_id()};
+  make_stream(&stream.handle);
   return stream;
 }
 
-void destroy_stream(cudaStream_t stream, int ordinal) noexcept {
-  release_on(ordinal, [stream] { cudaStreamDestroy(stream); });
+void destroy_stream(CreatedStream stream) noexcept {
+  const auto destroy = [&] {
+    current_context().dropped.free_in_order(stream.handle);
+    cudaStreamDestroy(stream.handle);
+  };
+  release_in(stream.context, destroy, [] {});  // A context takes its streams with it.
+}
+
+StreamId id_of(cudaStream_t stream) {
+  StreamId id = 0;
+  require_success(cudaStreamGetId(stream, &id), "query the stream");
+  return id;
 }
 
 void order_streams(cudaStream_t earlier, cudaStream_t later) {
@@ -40,11 +54,14 @@ bool is_capturing(cudaStream_t stream) {
   return capture != cudaStreamCaptureStatusNone;
 }
 
+bool is_outside_captures(cudaStream_t stream) {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  return cudaStreamIsCapturing(stream, &capture) == cudaSuccess && capture == cudaStreamCaptureStatusNone;
+}
+
 cudaStream_t anchor_stream(int anchor) {
   Context& context = current_context();
-  return context.made_once(context.anchors.at(anchor), [](cudaStream_t* stream) {
-    require_success(cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking), "create a stream");
-  });
+  return context.made_once(context.anchors.at(anchor), make_stream);
 }
 
 }  // namespace dyad::detail::gpu

@@ -64,14 +64,14 @@ void check_types_and_data(Locator& locator, TadJob& job) {
 
 void execute_tads(const Op& op, const TadRequest& request, cudaStream_t stream, const GpuKernels* custom,
                   TadLauncher custom_tads) {
-  const DeviceScope scope;
-  Locator locator(stream);
+  Backend backend(stream, custom);
+  Locator& locator = backend.locator();
   const auto job = std::make_unique_for_overwrite<TadJob>();
   job->request = request;
   job->op = op;
   if (!carry_host_parts(locator, *job)) {
     const auto run_one = [&](const Op& each, const Request& views, const Range* /*all*/) {
-      execute_legacy(each, views, stream, custom);
+      execute_legacy(backend, each, views);
     };
     const auto allocate = [&](size_t bytes) {
       const auto buffer = std::make_shared<StreamBuffer>(bytes, stream);
@@ -93,7 +93,7 @@ void execute_tads(const Op& op, const TadRequest& request, cudaStream_t stream, 
                     "launch a kernel");
   Request views = request.arrays;
   std::ranges::copy(job->notes->view, views.shape_info);
-  execute_legacy(op, views, stream, custom);
+  execute_legacy(backend, op, views);
 }
 
 }  // namespace dyad::detail::gpu

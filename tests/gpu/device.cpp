@@ -1,5 +1,7 @@
 #include "gpu/device.h"
 
+#include <cuda.h>
+#include <dlfcn.h>
 #include <dyad/dyad.h>
 
 #include <thread>
@@ -54,6 +56,21 @@ DeviceBytes upload(const void* bytes, size_t count) {
   require_cuda(cudaMemcpy(device.get(), bytes, count, cudaMemcpyHostToDevice));
   require_cuda(cudaStreamSynchronize(nullptr));  // a copy from pageable memory may return before it lands
   return device;
+}
+
+void* driver_symbol(const char* name) { return dlsym(dlopen("libcuda.so.1", RTLD_NOW), name); }
+
+cudaMemPool_t pool_of(const void* data) {
+  cudaMemPool_t pool = nullptr;
+  require_cuda(static_cast<cudaError_t>(DYAD_DRIVER(cuPointerGetAttribute)(
+      static_cast<void*>(&pool), CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, reinterpret_cast<CUdeviceptr>(data))));
+  return pool;
+}
+
+uint64_t pool_bytes(cudaMemPool_t pool, cudaMemPoolAttr figure) {
+  uint64_t bytes = 0;
+  require_cuda(cudaMemPoolGetAttribute(pool, figure, &bytes));
+  return bytes;
 }
 
 void delay(cudaStream_t stream) {

@@ -48,6 +48,14 @@ class Stream {
   cudaStream_t stream_ = nullptr;
 };
 
+// The tests are not linked to the driver, so that they start without one.
+void* driver_symbol(const char* name);
+#define DYAD_DRIVER(function) reinterpret_cast<decltype(&(function))>(driver_symbol(#function))
+
+// The pool that some memory of Dyad's came from, and a figure of that pool in bytes.
+cudaMemPool_t pool_of(const void* data);
+uint64_t pool_bytes(cudaMemPool_t pool, cudaMemPoolAttr figure);
+
 // Makes the stream's later work start a good while after the host has gone on.
 void delay(cudaStream_t stream);
 
@@ -67,10 +75,14 @@ class Graph {
   Graph& operator=(const Graph&) = delete;
   ~Graph() { cudaGraphExecDestroy(executable_); }
 
-  // Returns dyad_cuda_synchronize's status.
-  int run() {
+  void launch() {
     require_cuda(cudaDeviceSynchronize());
     require_cuda(cudaGraphLaunch(executable_, stream_.get()));
+  }
+
+  // Returns dyad_cuda_synchronize's status.
+  int run() {
+    launch();
     return dyad_cuda_synchronize(stream_.get());
   }
 

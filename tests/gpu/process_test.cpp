@@ -1,6 +1,5 @@
 // Dyad beside the rest of its process: other threads, their captures, and the GPU's memory.
 #include <cuda.h>
-#include <dlfcn.h>
 #include <dyad/dyad.h>
 
 #include <dyad/dyad.hpp>
@@ -15,10 +14,6 @@ namespace dyad::test {
 namespace {
 
 using FloatArray = dyad::Array<float>;
-
-// The tests are not linked to the driver, so that they start without one.
-#define DYAD_DRIVER(function) \
-  reinterpret_cast<decltype(&(function))>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), #function))
 
 // Holds a stream up while it lives, or for some seconds if its thread comes to wait for that stream.
 class Gate {
@@ -85,6 +80,7 @@ TEST_CASE("an array on cudaStreamPerThread outlasts its readers, whichever threa
 }
 
 TEST_CASE("no call ruins another thread's capture", "[threads][graph]") {
+  require_ok(dyad_cuda_trim_memory());  // Earlier tests have left arrays of streams that are gone.
   const Stream capturing;
   const Stream own;
   const Device gpu = Device::gpu(own.get());
@@ -114,19 +110,8 @@ TEST_CASE("no call ruins another thread's capture", "[threads][graph]") {
 }
 
 TEST_CASE("the memory of a dropped array is kept for the next, until it is trimmed") {
-  const Device gpu = Device::gpu();
-  cudaMemPool_t pool = nullptr;
-  {
-    const auto x = FloatArray::empty({1 << 24}, gpu);
-    const auto address = reinterpret_cast<CUdeviceptr>(x.data());
-    REQUIRE(DYAD_DRIVER(cuPointerGetAttribute)(&pool, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, address) ==
-            CUDA_SUCCESS);
-  }
-  const auto reserved_bytes = [&] {
-    uint64_t bytes = 0;
-    require_cuda(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &bytes));
-    return bytes;
-  };
+  auto* const pool = pool_of(FloatArray::empty({1 << 24}, Device::gpu()).data());
+  const auto reserved_bytes = [&] { return pool_bytes(pool, cudaMemPoolAttrReservedMemCurrent); };
   require_cuda(cudaDeviceSynchronize());
   CHECK(reserved_bytes() >= sizeof(float) << 24);
   require_ok(dyad_cuda_trim_memory());

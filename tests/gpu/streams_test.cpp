@@ -191,25 +191,87 @@ TEST_CASE_METHOD(Arrays, "the null stream waits for the faults of a non-blocking
   CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
 }
 
-TEST_CASE_METHOD(Arrays, "the faults of streams that are gone reach no other stream but the null one",
-                 "[large]") {
-  constexpr int kRounds = 3;
-  constexpr int kStreams = 500;  // All rounds together would overflow the log on the device.
-  for (int round = 0; round < kRounds; ++round) {
-    for (int i = 0; i < kStreams; ++i) {
-      Stream gone;
-      Floats::executeCudaShaped(dims, gone.address(), 0, x.get(), words(matrix), y.get(), words(too_short),
-                                z.get(), words(matrix), nullptr);
-    }
+TEST_CASE_METHOD(Arrays, "the next call on a stream reports its fault, once, and writes nothing",
+                 "[faults]") {
+  const ShapeInfo six = make_shape_info(DType::Float32, Shape{6});
+  const auto add_on = [&](cudaStream_t chosen, void* output) {
+    return dyad_cuda_exec(DYAD_TRANSFORM, sd::pairwise::Add, x.get(), six.data(), y.get(), six.data(), output,
+                          six.data(), nullptr, 0, chosen);
+  };
+  const auto cause_fault = [&] {
     launch(sd::pairwise::Subtract, too_short);
-    require_cuda(cudaDeviceSynchronize());
-    CHECK(dyad_cuda_synchronize(Stream().get()) == DYAD_OK);
-    CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_BAD_ARGUMENT);
-    CHECK_THAT(dyad_last_error(), says("Subtract"));
-  }
+    require_cuda(cudaStreamSynchronize(stream.get()));
+  };
+  const auto view = AnyArray::view(z.get(), DType::Float32, Shape{6}, Device::gpu(stream.get()));
+  const DeviceBytes elsewhere = allocate(6 * sizeof(float));
+  const Stream other;
+
+  cause_fault();
+  CHECK(add_on(other.get(), elsewhere.get()) == DYAD_OK);
+  CHECK(add_on(stream.get(), z.get()) == DYAD_BAD_ARGUMENT);
+  CHECK_THAT(dyad_last_error(), says("Subtract: an earlier call wrote nothing, because y (5 elements)"));
+  cause_fault();
+  CHECK_THROWS_WITH(launch(sd::pairwise::Add, matrix), says("an earlier call"));
+  cause_fault();
+  CHECK_THROWS_WITH(view.copy(DType::Float32, Device::cpu()), says("an earlier call"));
+  CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
+  CHECK(result() == Numbers(6));
+
+  CHECK(add_on(stream.get(), z.get()) == DYAD_OK);
+  CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
+  CHECK(result() == Numbers{11, 22, 33, 44, 55, 66});
+  require_ok(dyad_cuda_synchronize(other.get()));
+}
+
+TEST_CASE_METHOD(Arrays, "a call reports a fault without waiting for its stream", "[faults]") {
+  launch(sd::pairwise::Add, too_short);
+  require_cuda(cudaStreamSynchronize(stream.get()));
+  delay(stream.get());
+  CHECK_THROWS_WITH(launch(sd::pairwise::Add, matrix), says("an earlier call"));
+  CHECK(cudaStreamQuery(stream.get()) == cudaErrorNotReady);
+  CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
+}
+
+TEST_CASE_METHOD(Arrays, "a graph's fault reaches the next call that is not captured", "[faults][graph]") {
+  Graph graph(stream.get(), [&] { launch(sd::pairwise::Add, too_short); });
+  graph.launch();
+  require_cuda(cudaDeviceSynchronize());
+  CHECK_NOTHROW(Graph(stream.get(), [&] { launch(sd::pairwise::Add, matrix); }));
+  CHECK_THROWS_WITH(launch(sd::pairwise::Add, matrix), says("an earlier call"));
+  CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_OK);
+}
+
+TEST_CASE_METHOD(Arrays, "the faults of streams that are gone are kept apart, up to a limit",
+                 "[faults][large]") {
+  constexpr int kLimit = 1024;
+  // A call may report a fault that was past the limit, and then launches nothing.
+  const auto leave_faults = [&](int count) {
+    int reported = 0;
+    while (count > 0) {
+      Stream gone;
+      try {
+        Floats::executeCudaShaped(dims, gone.address(), 0, x.get(), words(matrix), y.get(), words(too_short),
+                                  z.get(), words(matrix), nullptr);
+        --count;
+      } catch (const std::runtime_error&) {
+        ++reported;
+      }
+      require_cuda(cudaStreamSynchronize(gone.get()));
+    }
+    return reported;
+  };
+  CHECK(leave_faults(kLimit - 1) == 0);
+  launch(sd::pairwise::Subtract, too_short);
+  require_cuda(cudaDeviceSynchronize());
+  CHECK(dyad_cuda_synchronize(Stream().get()) == DYAD_OK);
+  CHECK(dyad_cuda_synchronize(stream.get()) == DYAD_BAD_ARGUMENT);
+  CHECK_THAT(dyad_last_error(), says("Subtract"));
+
+  const int reported = leave_faults(100);
   int collected = 0;
   while (dyad_cuda_synchronize(nullptr) == DYAD_BAD_ARGUMENT) ++collected;
-  CHECK(collected == kRounds * kStreams);
+  CHECK(collected <= kLimit + 1);
+  CHECK(reported + collected == kLimit - 1 + 100);
 }
 
 void check_threads(size_t calls) {

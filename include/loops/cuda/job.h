@@ -24,13 +24,13 @@ struct FaultLog {
     OpId op;
     bool complete;
   };
-  bool has_news;  // This is set after an entry is complete, so that the host seldom has to read the rest.
   Entry entry[kSize];
 };
 
 // This says where a kernel records a fault, and as whose.
 struct FaultRecorder {
   FaultLog* log;
+  bool* has_news;  // in pinned memory, so that the host learns of a complete entry without a copy
   unsigned long long owner;
 };
 

@@ -1,4 +1,4 @@
-// Leaves a fault that a kernel found where dyad_cuda_synchronize collects it.
+// Leaves a fault that a kernel found where the host collects it.
 #pragma once
 
 #include <loops/cuda/job.h>
@@ -17,8 +17,8 @@ static __device__ __attribute__((noinline)) void record_fault(FaultRecorder reco
     entry.op = op;
     __threadfence();
     entry.complete = true;
-    __threadfence();
-    recorder.log->has_news = true;
+    __threadfence_system();
+    *recorder.has_news = true;
     return;
   }
 }
