@@ -17,7 +17,12 @@ set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
 set(CMAKE_FIND_ROOT_PATH ${toolchain}/${triple}/sysroot)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 
-# Dyad takes only headers from its dependencies, so this machine's serve. They must not hide the old glibc's.
+# The command holds a copy of each C library that it uses. tools/package/install_sources.sh unpacks their sources.
+cmake_path(REPLACE_FILENAME toolchain sources OUTPUT_VARIABLE DYAD_SOURCES)
+set(DYAD_zlib_LIBRARY ${toolchain}-zlib/lib/libz.a)
+set(DYAD_zlib_INCLUDE_DIR ${toolchain}-zlib/include)
+
+# Dyad takes only headers from its other dependencies, so this machine's serve. They must not hide the old glibc's.
 set(host_triple ${CMAKE_HOST_SYSTEM_PROCESSOR}-linux-gnu)
 list(APPEND CMAKE_PREFIX_PATH /usr/lib/${host_triple}/cmake)
 set(CMAKE_CXX_FLAGS_INIT "-idirafter /usr/include")

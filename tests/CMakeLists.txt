@@ -34,9 +34,11 @@ target_link_libraries(dyad_either_device_tests PUBLIC dyad_test_support PRIVATE 
 add_executable(dyad_tests c_interface_test.cpp catalogue_test.cpp command_eval_test.cpp command_streams_test.cpp command_test.cpp
                cpu_quota_test.cpp fuzz_test.cpp huge_test.cpp layouts_test.cpp legacy_test.cpp pool_test.cpp
                programs_test.cpp stack_test.cpp tads_test.cpp threads_test.cpp values_test.cpp support/simd_ops.cpp
-               $<$<BOOL:${DYAD_LIBZIP_INCLUDE_DIR}>:command_npz_test.cpp>)
+               command_npz_test.cpp)
 target_link_libraries(dyad_tests PRIVATE dyad_either_device_tests dyad_fuzz_targets dyad_pool)
-add_dependencies(dyad_tests dyad_cli)
+if(NOT CMAKE_CROSSCOMPILING)  # The command's tests cannot run under an emulator.
+  add_dependencies(dyad_tests dyad_cli)
+endif()
 
 add_executable(dyad_unit_tests unit/byte_lanes_test.cpp unit/bytecode_test.cpp unit/gpu_plan_test.cpp
                unit/plan_test.cpp unit/shortcut_test.cpp unit/tuning_test.cpp)

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 #include <unistd.h>
+#include <zip.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "libzip.h"
 #include "text.h"
 
 namespace dyad::cli {
@@ -20,11 +20,11 @@ constexpr std::string_view kMemberSuffix = ".npy";
 
 using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
-Archive open_archive(const Libzip& zip, InputFile& file) {
+Archive open_archive(InputFile& file) {
   // libzip closes the descriptor that it is given, but only if it succeeds.
   const int descriptor = dup(file.seekable_descriptor());
   int reason = 0;
-  Archive archive(zip.fdopen(descriptor, 0, &reason), zip.discard);
+  Archive archive(zip_fdopen(descriptor, 0, &reason), zip_discard);
   if (archive != nullptr) return archive;
   close(descriptor);
   refuse_archive(file.name(),
@@ -42,12 +42,12 @@ struct Member {
 };
 
 // Leaves out folders, and the shadow files that macOS adds when it makes an archive.
-std::vector<Member> list_members(const Libzip& zip, zip_t* archive, const std::string& label) {
+std::vector<Member> list_members(zip_t* archive, const std::string& label) {
   std::vector<Member> members;
-  const auto count = static_cast<uint64_t>(zip.get_num_entries(archive, 0));
+  const auto count = static_cast<uint64_t>(zip_get_num_entries(archive, 0));
   for (uint64_t index = 0; index < count; ++index) {
-    const char* path = zip.get_name(archive, index, ZIP_FL_ENC_GUESS);
-    if (path == nullptr) refuse_archive(label, zip.strerror(archive));
+    const char* path = zip_get_name(archive, index, ZIP_FL_ENC_GUESS);
+    if (path == nullptr) refuse_archive(label, zip_strerror(archive));
     const Member member{path, index};
     if (!member.path.ends_with('/') && !member.path.starts_with("__MACOSX/")) members.push_back(member);
   }
@@ -85,10 +85,10 @@ Member find_only(std::vector<Member> members, const std::string& label) {
 
 class MemberBytes : public ByteSource {
  public:
-  MemberBytes(const Libzip& zip, zip_t* archive, const Member& member, std::string label)
-      : zip_(zip), file_(zip.fopen_index(archive, member.index, 0), zip.fclose), label_(std::move(label)) {
+  MemberBytes(zip_t* archive, const Member& member, std::string label)
+      : file_(zip_fopen_index(archive, member.index, 0), zip_fclose), label_(std::move(label)) {
     if (file_ == nullptr)
-      refuse_archive(label_, fmt::format("it cannot be unpacked: {}", zip.strerror(archive)));
+      refuse_archive(label_, fmt::format("it cannot be unpacked: {}", zip_strerror(archive)));
   }
 
   // libzip compares the checksum when a read meets the end.
@@ -101,9 +101,8 @@ class MemberBytes : public ByteSource {
   size_t read(char* to, size_t count) override {
     size_t done = 0;
     while (done < count) {
-      const int64_t found = zip_.fread(file_.get(), to + done, count - done);
-      if (found < 0)
-        refuse_archive(label_, fmt::format("it is damaged: {}", zip_.file_strerror(file_.get())));
+      const int64_t found = zip_fread(file_.get(), to + done, count - done);
+      if (found < 0) refuse_archive(label_, fmt::format("it is damaged: {}", zip_file_strerror(file_.get())));
       if (found == 0) break;
       done += static_cast<size_t>(found);
     }
@@ -111,7 +110,6 @@ class MemberBytes : public ByteSource {
   }
 
  private:
-  const Libzip& zip_;
   std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file_;
   std::string label_;
 };
@@ -119,15 +117,12 @@ class MemberBytes : public ByteSource {
 }  // namespace
 
 void read_npz_member(InputFile& file, const std::optional<std::string>& name, const MemberLoader& load) {
-  const Libzip* zip = Libzip::load();
-  if (zip == nullptr)
-    refuse_archive(file.name(), "it is a .npz archive, which needs libzip; install that, or unzip it");
-  const Archive archive = open_archive(*zip, file);
-  const std::vector<Member> members = list_members(*zip, archive.get(), file.name());
+  const Archive archive = open_archive(file);
+  const std::vector<Member> members = list_members(archive.get(), file.name());
   if (members.empty()) refuse_archive(file.name(), "it holds no arrays");
   const Member member = name ? find_named(members, *name, file.name()) : find_only(members, file.name());
   const std::string label = fmt::format("{}:{}", file.name(), printable(member.array_name()));
-  MemberBytes bytes(*zip, archive.get(), member, label);
+  MemberBytes bytes(archive.get(), member, label);
   load(bytes, label);
   bytes.verify();
 }

@@ -6,6 +6,7 @@ cd "$(dirname "$0")/../.."
 architectures=(aarch64 x86_64)
 build() { cmake --build "build/package/$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "${@:2}"; }
 
+tools/package/install_sources.sh
 # The jar in each archive holds both JNI libraries, so those come first.
 for arch in "${architectures[@]}"; do
   tools/package/install_toolchain.sh "$arch"

@@ -4,6 +4,8 @@
 set -euo pipefail
 arch=$1
 folder=$(realpath -m "$(dirname "$0")/../../build/toolchains/$arch")
+# The command links this zlib statically.
+CONDA_SUBDIR=linux-${arch#x86_} "$(dirname "$0")/conda_install.sh" "$folder-zlib" zlib
 [[ ! -f $folder/old-runtime/libstdc++.so ]] || exit 0
 
 echo "Installing GCC with glibc 2.28 into build/toolchains/$arch"

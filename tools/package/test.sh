@@ -37,6 +37,8 @@ check_command() {
   local dyad=("${@:2}" "$work/$1/bin/dyad")
   "${dyad[@]}" run Pow 2 10 -o "$work/$1/z.npy"
   test "$("${dyad[@]}" run Divide "$work/$1/z.npy" 0.5)" = 2048
+  (cd "$work/$1" && python3 -m zipfile -c z.npz z.npy)
+  test "$("${dyad[@]}" eval 'μ + 1' "μ=$work/$1/z.npz")" = 1025
   grep -q 'No such file' <<<"$("${dyad[@]}" run Add "$work/absent.npy" 1 2>&1)"
 }
 
