@@ -14,7 +14,7 @@ TEST_CASE("the command evaluates a formula over files and numbers") {
   CHECK(folder.dyad("eval 'axpy(b, 1, -2.5e0)' b=u8.npy --dtype float32") == "[1, -16.5, -636.5]");
   folder.dyad("eval 'x + 1' x=- -o out.npy < u8.npy");
   CHECK(folder.dyad("eval x x=out.npy") == "[1, 8, 0]");
-  CHECK(folder.dyad("eval 1 x=missing.npy") == "1\ndyad: hint: the formula does not use x");
+  CHECK(folder.dyad("eval 1 x=missing.npy") == "1");
 }
 
 TEST_CASE("a formula's operators are Python's") {

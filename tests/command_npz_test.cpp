@@ -92,11 +92,28 @@ TEST_CASE_METHOD(Archives, "an unusable archive is named with its cause") {
   CHECK_FALSE(exists(path("out.npy")));
 }
 
-TEST_CASE_METHOD(Archives, "an archive is not replaced by a result of its own array") {
-  zip("two.npz", "[('a.npy', 'm.npy'), ('b.npy', 'u8.npy')]");
-  const std::string before = read("two.npz");
-  CHECK_THAT(refusal("run Add 1 two.npz:a -o ./two.npz"), says("would replace the whole archive"));
-  CHECK(read("two.npz") == before);
+TEST_CASE_METHOD(Archives, "operands may share an archive on standard input") {
+  zip("two.npz", "[('a.npy', 'm.npy'), ('b.npy', 'u8.npy')]", "DEFLATED");
+  zip("one.npz", "[('b.npy', 'u8.npy')]");
+  shell("cat m.npy one.npz >both");
+  for (const char* feed : {"cat {} |", "exec <{};"}) {
+    const auto from = [&](const char* file) { return fmt::format(fmt::runtime(feed), file); };
+    CHECK(dyad("eval a+b a=/dev/stdin:a b=/dev/stdin:b", from("two.npz")) == "[[1, 9, 258],\n [4, 12, 261]]");
+    CHECK(dyad("run Add - -", from("both")) == "[[1, 9, 258],\n [4, 12, 261]]");
+    CHECK_THAT(refusal("run Add - -", from("one.npz")), says("an earlier operand took standard input:b"));
+  }
+  CHECK_THAT(refusal("eval x-y x=/dev/stdin:b y=/dev/stdin:b", "cat one.npz two.npz |"),
+             says("a stream can hold only one .npz archive"));
+}
+
+TEST_CASE_METHOD(Archives, "an archive is not replaced by a result, whatever it is called") {
+  for (const char* name : {"two.npz", "weights", "two.npy"}) {
+    zip(name, "[('a.npy', 'm.npy'), ('b.npy', 'u8.npy')]");
+    const std::string before = read(name);
+    CHECK_THAT(refusal(fmt::format("run Add 1 {0}:a -o ./{0}", name)), says("dyad: -o "));
+    CHECK_THAT(refusal(fmt::format("run Add 1 2 -o {}", name)), says("dyad: -o "));
+    CHECK(read(name) == before);
+  }
 }
 
 }  // namespace

@@ -36,6 +36,20 @@ TEST_CASE_METHOD(Folder, "each - takes the next array, and leaves the rest") {
   CHECK(shell("cat three | " + both) == "7\n101");
 }
 
+TEST_CASE_METHOD(Folder, "names that share a stream take its arrays in turn, used or not") {
+  write("two", saved_integer(10) + saved_integer(3));
+  for (const char* feed : {"cat two |", "exec <two;"}) {
+    CAPTURE(feed);
+    CHECK(dyad("eval y x=- y=-", feed) == "3");
+    CHECK(dyad("eval 'y - x' x=/dev/stdin y=/dev/fd/0", feed) == "-7");
+    CHECK(dyad("eval 'y - x' x=- y=two", feed) == "0");
+    CHECK_THAT(refusal("eval z x=- y=- z=-", feed),
+               says("standard input: it has no more arrays, after the 2"));
+  }
+  CHECK(dyad("eval y x=/dev/fd/7 y=/dev/fd/7 7< <(cat two)") == "3");
+  CHECK(dyad("eval y x=- y=-", "cat m.npy two |") == "10");
+}
+
 TEST_CASE_METHOD(Folder, "an output that names an open descriptor is written where that stands") {
   shell("ln -s /dev/stdout link; ln -s /dev/fd folder");
   write("log", "");
@@ -119,7 +133,7 @@ class LongWrite : public Folder {
 
   // Sends the signal once the first bytes of 64 MB are written, and returns the command's status.
   int signal_the_write(int signal, const std::function<void()>& prepare) const {
-    write("out.npy", "kept");
+    write("out.npy", saved_integer(1));
     const auto names = file_names();
     pollfd changes{.fd = inotify_init1(IN_CLOEXEC), .events = POLLIN, .revents = 0};
     REQUIRE(inotify_add_watch(changes.fd, path().c_str(), IN_MODIFY) >= 0);
@@ -133,7 +147,7 @@ class LongWrite : public Folder {
     return status;
   }
 
-  [[nodiscard]] bool is_output_old() const { return file_size(path("out.npy")) == 4; }
+  [[nodiscard]] bool is_output_old() const { return file_size(path("out.npy")) == saved_integer(1).size(); }
 };
 
 TEST_CASE_METHOD(LongWrite, "a signal during the write leaves the old output and no other file") {

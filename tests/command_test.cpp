@@ -91,7 +91,7 @@ TEST_CASE_METHOD(Folder, "the command writes standard .npy, also over an input")
 }
 
 TEST_CASE_METHOD(Folder, "an unusable file is named with its cause, and the output stays") {
-  write("out.npy", "kept");
+  write("out.npy", read("u8.npy"));
   const std::string good = read("m.npy");
   for (const auto& [contents, cause] : std::initializer_list<std::pair<std::string, const char*>>{
            {"", "it is empty"},
@@ -117,23 +117,23 @@ TEST_CASE_METHOD(Folder, "an unusable file is named with its cause, and the outp
   }
   CHECK_THAT(refusal("run Add missing.npy 1 -o out.npy"), says("missing.npy: No such file"));
   CHECK_THAT(refusal("run Add . 1 -o out.npy"), says("Is a directory"));
-  CHECK(read("out.npy") == "kept");
+  CHECK(read("out.npy") == read("u8.npy"));
 }
 
 TEST_CASE_METHOD(Folder, "a failed write leaves the old output and no other file") {
-  write("out.npy", "kept");
+  write("out.npy", read("u8.npy"));
   write("long.npy", npy_file(npy_dictionary("|u1", "(9000,)"), std::string(9000, '\5')));
   const auto files = file_names();
   CHECK_THAT(refusal("run Add long.npy 1 -o out.npy", "ulimit -f 1;"),
              says("cannot write out.npy: File too large"));
   CHECK_THAT(refusal("run Add 1 1 -o nowhere/out.npy"), says("cannot write nowhere/out.npy: No such file"));
-  CHECK(read("out.npy") == "kept");
+  CHECK(read("out.npy") == read("u8.npy"));
   CHECK(file_names() == files);
 }
 
 TEST_CASE_METHOD(Folder, "under a 1 GiB cap, what fits runs and what does not is refused", "[capped]") {
   const std::string cap = "ulimit -v 1048576;";
-  write("out.npy", "kept");
+  write("out.npy", read("u8.npy"));
   write("column.npy", npy_file(npy_dictionary("|u1", "(40000, 1)"), std::string(40000, '\5')));
   write("row.npy", npy_file(npy_dictionary("|u1", "(40000,)"), std::string(40000, '\5')));
   write("short.npy", npy_file(npy_dictionary("|u1", "(15000,)"), std::string(15000, '\5')));
@@ -142,7 +142,7 @@ TEST_CASE_METHOD(Folder, "under a 1 GiB cap, what fits runs and what does not is
              says("not enough memory for a uint8 array of shape (40000, 40000)"));
   CHECK_THAT(refusal("run Add liar.npy 1 -o out.npy", cap), says("truncated"));
   CHECK_THAT(refusal("run Add /dev/stdin 1 -o out.npy", cap + "cat liar.npy |"), says("not enough memory"));
-  CHECK(read("out.npy") == "kept");
+  CHECK(read("out.npy") == read("u8.npy"));
   CHECK_THAT(dyad("run Add column.npy short.npy", cap), says("[10, 10, 10, ..., 10, 10, 10]]"));
 }
 
@@ -241,15 +241,36 @@ TEST_CASE_METHOD(Folder, "an integer result that may have lost a fraction gets a
     CHECK(dyad(fmt::format("run {}", call)) == "2");
 }
 
-TEST_CASE_METHOD(Folder, "an output that is named like another format gets a hint") {
-  for (const char* name : {"out.csv", "out.TXT", "out.npz", "out.npz:z", "out.npy.gz"}) {
-    CHECK(dyad(fmt::format("run Add 1 2 -o {} 2>hint", name)).empty());
-    CHECK_THAT(read("hint"), says(fmt::format("dyad: hint: {} is a .npy file", name)));
+TEST_CASE_METHOD(Folder, "an output that is named like another format is refused before any input is read") {
+  const auto files = file_names();
+  for (const char* name : {"out.csv", "out.TXT", "out.npz", "out.npz:z", "out.npz:z.npy", "out.npy.gz"}) {
+    CHECK_THAT(refusal(fmt::format("run Add missing.npy 2 -o {}", name)),
+               says(fmt::format("{} is named like another format", name)));
+    CHECK_THAT(refusal(fmt::format("eval x x=missing.npy -o {}", name)), says("another format"));
+  }
+  CHECK_THAT(refusal("run Add 1 2 -o 'out.npy\r'"), says("the output's name, 'out.npy\\r'"));
+  CHECK(file_names() == files);
+  for (const char* name : {"out.npy", "out", "tmp.x7Kq2", "out.csv.npy"}) {
+    dyad(fmt::format("run Add 1 2 -o {}", name));
     CHECK(dyad(fmt::format("run Add {} 1", name)) == "4");
   }
-  for (const char* name : {"out.npy", "out", "tmp.x7Kq2"})
-    CHECK(dyad(fmt::format("run Add 1 2 -o {}", name)).empty());
-  CHECK_THAT(dyad("run Add 1 2 -o 'out.npy\r'"), says("hint: the output's name, 'out.npy\\r'"));
+}
+
+TEST_CASE_METHOD(Folder, "an output replaces only a .npy file or an empty file") {
+  shell("ln -s notes link.npy");
+  for (const char* name : {"notes", "link.npy", "model.onnx", "table.npy"}) {
+    for (const char* contents : {"a,b\n", "PK\3\4 an archive"}) {
+      write(name, contents);
+      CHECK_THAT(refusal(fmt::format("run Add missing.npy 2 -o {}", name)),
+                 says(fmt::format("-o would replace {}, which is not a .npy file", name)));
+      CHECK(read(name) == contents);
+    }
+    for (const std::string& contents : {std::string(), read("m.npy").substr(0, 20)}) {
+      write(name, contents);
+      dyad(fmt::format("run Add 1 2 -o {}", name));
+      CHECK(read(name).ends_with(bytes_of<int64_t>({3})));
+    }
+  }
 }
 
 TEST_CASE_METHOD(Folder, "bad arguments are explained") {

@@ -33,6 +33,9 @@ Array<T> load_npy(const std::filesystem::path& path) {
 DYAD_EXPORT void save_npy(const std::filesystem::path& path, const AnyArray& array,
                           const NpyProgress& progress = {});
 
+// Whether the path leads to a file that save_npy would replace, and that is neither empty nor a .npy file.
+DYAD_EXPORT bool save_npy_would_replace_other_data(const std::filesystem::path& path);
+
 template <class T>
 void save_npy(const std::filesystem::path& path, const View<T>& view) {
   save_npy(path, view.any());

@@ -52,20 +52,4 @@ void hint_at_integer_quotient(OpId op, const Operand& x, const Operand& y) {
     add_hint("X and Y are integers, so z is too and has no fraction; add --dtype float64 to keep it");
 }
 
-void hint_at_output_name(const std::string& path) {
-  // Only a known format counts, since mktemp's names and numbered files have a dot too.
-  constexpr std::string_view kOtherFormats[] = {
-      ".arrow", ".bin",  ".bz2", ".csv",  ".dat", ".feather",     ".gz",  ".h5",
-      ".hdf5",  ".jpeg", ".jpg", ".json", ".mat", ".nc",          ".npz", ".parquet",
-      ".pkl",   ".png",  ".pt",  ".pth",  ".raw", ".safetensors", ".tif", ".tiff",
-      ".tsv",   ".txt",  ".xls", ".xlsx", ".xz",  ".zip",         ".zst"};
-  const std::string extension = lower_case(std::filesystem::path(path).extension().native());
-  if (trimmed(path) != path) {
-    add_hint(fmt::format("the output's name, '{}', has a space or a line end at one end", printable(path)));
-  } else if (extension.starts_with(".npz:") || std::ranges::count(kOtherFormats, extension) > 0) {
-    add_hint(fmt::format("{} is a .npy file, the only kind that -o writes; without -o, z is printed as text",
-                         printable(path)));
-  }
-}
-
 }  // namespace dyad::cli

@@ -17,6 +17,4 @@ void print_hints();
 // This is for a run whose z has an integer type that nobody asked for.
 void hint_at_integer_quotient(OpId op, const Operand& x, const Operand& y);
 
-void hint_at_output_name(const std::string& path);
-
 }  // namespace dyad::cli

@@ -12,15 +12,20 @@
 namespace dyad::cli {
 namespace {
 
-// A socket, or another user's pipe, cannot be opened again through a path such as /dev/stdin.
-bool names_piped_standard_input(const std::string& path) {
-  struct stat named{};
-  struct stat standard{};
-  return stat(path.c_str(), &named) == 0 && fstat(STDIN_FILENO, &standard) == 0 && !S_ISREG(named.st_mode) &&
-         named.st_dev == standard.st_dev && named.st_ino == standard.st_ino;
+// Opening /dev/stdin again would rewind a file, and fails for a socket or another user's pipe.
+bool is_standard_input(const std::string& path) {
+  return path == "-" || path == "/dev/stdin" || path == "/dev/fd/0" || path == "/proc/self/fd/0";
 }
 
 }  // namespace
+
+std::optional<StreamId> stream_at(const std::string& path) {
+  struct stat status{};
+  const bool is_stream = is_standard_input(path)
+                             ? fstat(STDIN_FILENO, &status) == 0
+                             : stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
+  return is_stream ? std::optional(StreamId{status.st_dev, status.st_ino}) : std::nullopt;
+}
 
 void InputFile::Closer::operator()(std::FILE* file) const {
   if (file != stdin) static_cast<void>(std::fclose(file));
@@ -28,16 +33,19 @@ void InputFile::Closer::operator()(std::FILE* file) const {
 
 InputFile::InputFile(const std::string& path)
     : name_(path == "-" ? kStandardInputName : printable(path)),
-      file_(path == "-" || names_piped_standard_input(path) ? stdin : std::fopen(path.c_str(), "rb")) {
+      file_(path == "-" || (stream_at(path) && stream_at(path) == stream_at("-"))
+                ? stdin
+                : std::fopen(path.c_str(), "rb")) {
   require(file_ != nullptr);
   if (isatty(fileno(file_.get())) == 1)
     throw std::runtime_error("cannot read " + name_ + ": it is a terminal; pipe a .npy file in");
   // Bytes that were read ahead could not be put back for the pipe's next reader.
-  if (!can_seek()) require(std::setvbuf(file_.get(), nullptr, _IONBF, 0) == 0);
+  if (lseek(fileno(file_.get()), 0, SEEK_CUR) < 0)
+    require(std::setvbuf(file_.get(), nullptr, _IONBF, 0) == 0);
 }
 
 int InputFile::seekable_descriptor() {
-  if (can_seek()) return fileno(file_.get());
+  if (pubseekoff(0, std::ios_base::cur) == 0) return fileno(file_.get());
   File copy(std::tmpfile());
   const auto require_copied = [&](bool succeeded) {
     if (!succeeded)
@@ -77,8 +85,6 @@ InputFile::pos_type InputFile::seekoff(off_type offset, std::ios_base::seekdir f
 InputFile::pos_type InputFile::seekpos(pos_type position, std::ios_base::openmode mode) {
   return seekoff(position, std::ios_base::beg, mode);
 }
-
-bool InputFile::can_seek() const { return lseek(fileno(file_.get()), 0, SEEK_CUR) >= 0; }
 
 void InputFile::require(bool succeeded) const {
   if (succeeded) return;

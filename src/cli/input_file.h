@@ -1,8 +1,11 @@
 // A file, a pipe or standard input, open for reading.
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "byte_source.h"
@@ -11,16 +14,21 @@ namespace dyad::cli {
 
 inline constexpr const char* kStandardInputName = "standard input";
 
+// A stream gives each byte only once. It is standard input, a pipe or a device, under any of its names.
+using StreamId = std::pair<dev_t, ino_t>;
+std::optional<StreamId> stream_at(const std::string& path);
+
 // Each failure throws an error that names the file and the system's reason.
 class InputFile : public ByteSource {
  public:
   // The path - is standard input.
   explicit InputFile(const std::string& path);
 
-  // This is what messages call it.
+  // Messages call the file by this name.
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  // This is for a reader that jumps about in the file. A pipe's bytes go to a temporary file first.
+  // Gives a file of just the unread bytes, for a reader that jumps about. A pipe is copied to a temporary
+  // file.
   int seekable_descriptor();
 
  protected:
@@ -34,7 +42,6 @@ class InputFile : public ByteSource {
   };
   using File = std::unique_ptr<std::FILE, Closer>;
 
-  [[nodiscard]] bool can_seek() const;
   void require(bool succeeded) const;
 
   std::string name_;

@@ -20,15 +20,14 @@ constexpr std::string_view kMemberSuffix = ".npy";
 
 using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
-Archive open_archive(InputFile& file) {
+Archive open_archive(int file, const std::string& label) {
   // libzip closes the descriptor that it is given, but only if it succeeds.
-  const int descriptor = dup(file.seekable_descriptor());
+  const int descriptor = dup(file);
   int reason = 0;
   Archive archive(zip_fdopen(descriptor, 0, &reason), zip_discard);
   if (archive != nullptr) return archive;
   close(descriptor);
-  refuse_archive(file.name(),
-                 fmt::format("it is a truncated or damaged .npz archive (libzip's error {})", reason));
+  refuse_archive(label, fmt::format("it is a truncated or damaged .npz archive (libzip's error {})", reason));
 }
 
 struct Member {
@@ -116,12 +115,13 @@ class MemberBytes : public ByteSource {
 
 }  // namespace
 
-void read_npz_member(InputFile& file, const std::optional<std::string>& name, const MemberLoader& load) {
-  const Archive archive = open_archive(file);
-  const std::vector<Member> members = list_members(archive.get(), file.name());
-  if (members.empty()) refuse_archive(file.name(), "it holds no arrays");
-  const Member member = name ? find_named(members, *name, file.name()) : find_only(members, file.name());
-  const std::string label = fmt::format("{}:{}", file.name(), printable(member.array_name()));
+void read_npz_member(int file, const std::string& file_name, const std::optional<std::string>& name,
+                     const MemberLoader& load) {
+  const Archive archive = open_archive(file, file_name);
+  const std::vector<Member> members = list_members(archive.get(), file_name);
+  if (members.empty()) refuse_archive(file_name, "it holds no arrays");
+  const Member member = name ? find_named(members, *name, file_name) : find_only(members, file_name);
+  const std::string label = fmt::format("{}:{}", file_name, printable(member.array_name()));
   MemberBytes bytes(archive.get(), member, label);
   load(bytes, label);
   bytes.verify();

@@ -16,6 +16,7 @@ using MemberLoader = std::function<void(ByteSource& bytes, const std::string& la
 
 // Calls `load` for the array that has this name, or for the only array. It then throws if the archive's
 // checksum shows that the bytes were damaged.
-void read_npz_member(InputFile& file, const std::optional<std::string>& name, const MemberLoader& load);
+void read_npz_member(int file, const std::string& file_name, const std::optional<std::string>& name,
+                     const MemberLoader& load);
 
 }  // namespace dyad::cli

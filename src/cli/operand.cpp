@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <map>
+#include <set>
 
 #include <dyad/npy.h>
 #include "npz.h"
@@ -38,33 +40,12 @@ void explain_missing_file(const std::string& file) {
   }
 }
 
-AnyArray read_array(const ArrayPath& path) {
-  if (path.file != "-" && is_missing(path.file)) explain_missing_file(path.file);
-  InputFile file(path.file);
-  Progress progress("reading " + fs::path(file.name()).filename().string());
-  std::optional<AnyArray> array;
-  const auto load = [&](ByteSource& bytes, const std::string& label) {
-    std::istream stream(&bytes);
-    array = load_npy(stream, label, [&](int64_t done, int64_t total) { progress.report(done, total); });
-  };
-  if (is_npz(file)) {
-    read_npz_member(file, path.member, load);
-  } else if (path.member) {
-    throw std::runtime_error(fmt::format("cannot read {}: it is not a .npz archive, so it has no array '{}'",
-                                         file.name(), printable(*path.member)));
-  } else {
-    load(file, file.name());
-  }
-  return array.value();
-}
+struct ArrayPath {
+  std::string file;
+  std::optional<std::string> member;
+};
 
-}  // namespace
-
-Operand read_operand(const std::string& text) {
-  if (const auto number = parse_number(text)) return *number;
-  return read_array(split_array_path(text));
-}
-
+// Splits `file.npz:name`. A file whose own name has a colon comes first.
 ArrayPath split_array_path(const std::string& text) {
   if (!is_missing(text)) return {text, std::nullopt};
   for (size_t colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon + 1)) {
@@ -74,6 +55,71 @@ ArrayPath split_array_path(const std::string& text) {
       return {file, text.substr(colon + 1)};
   }
   return {text, std::nullopt};
+}
+
+// A file or a stream, from which operands take their arrays in turn.
+class ArraySource {
+ public:
+  explicit ArraySource(const std::string& path) : file_(path) {}
+
+  AnyArray read(const std::optional<std::string>& member) {
+    Progress progress("reading " + fs::path(file_.name()).filename().string());
+    std::optional<AnyArray> array;
+    const auto load = [&](ByteSource& bytes, const std::string& label) {
+      std::istream stream(&bytes);
+      array = load_npy(stream, label, [&](int64_t done, int64_t total) { progress.report(done, total); });
+    };
+    if (!archive_ && is_npz(file_)) archive_ = file_.seekable_descriptor();
+    if (archive_) {
+      read_npz_member(*archive_, file_.name(), member, [&](ByteSource& bytes, const std::string& label) {
+        if (!members_read_.insert(label).second)
+          refuse(
+              fmt::format("an earlier operand took {}, and a stream can hold only one .npz archive", label));
+        load(bytes, label);
+      });
+    } else if (arrays_read_ > 0 && file_.peek().empty()) {
+      refuse(fmt::format("it has no more arrays, after the {} that earlier operands took", arrays_read_));
+    } else if (member) {
+      refuse(fmt::format("it is not a .npz archive, so it has no array '{}'", printable(*member)));
+    } else {
+      load(file_, file_.name());
+    }
+    ++arrays_read_;
+    return array.value();
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw std::runtime_error(fmt::format("cannot read {}: {}", file_.name(), cause));
+  }
+
+  InputFile file_;
+  std::optional<int> archive_;  // This descriptor is set once the rest of the file has proved to be a .npz.
+  std::set<std::string> members_read_;
+  int arrays_read_ = 0;
+};
+
+}  // namespace
+
+std::vector<Operand> read_operands(const std::vector<std::string>& texts, const std::vector<bool>& is_used) {
+  std::map<StreamId, ArraySource> streams;
+  std::vector<Operand> operands(texts.size());
+  for (size_t i = 0; i < texts.size(); ++i) {
+    if (const auto number = parse_number(texts[i])) {
+      if (is_used[i]) operands[i] = *number;
+      continue;
+    }
+    const auto [file, member] = split_array_path(texts[i]);
+    if (const auto stream = stream_at(file)) {
+      // An unused operand still takes its array, or the next operand would get that array.
+      const AnyArray array = streams.try_emplace(*stream, file).first->second.read(member);
+      if (is_used[i]) operands[i] = array;
+    } else if (is_used[i]) {
+      if (is_missing(file)) explain_missing_file(file);
+      operands[i] = ArraySource(file).read(member);
+    }
+  }
+  return operands;
 }
 
 }  // namespace dyad::cli

@@ -1,9 +1,9 @@
-// X or Y, as it is typed.
+// The operands of an op or a formula, as they are typed.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include <dyad/any_array.h>
 #include "number.h"
@@ -12,15 +12,8 @@ namespace dyad::cli {
 
 using Operand = std::variant<Number, AnyArray>;
 
-// Takes a number, a .npy or .npz file, `file.npz:name`, or - for standard input.
-Operand read_operand(const std::string& text);
-
-struct ArrayPath {
-  std::string file;
-  std::optional<std::string> member;
-};
-
-// Splits `file.npz:name`. A file whose own name has a colon comes first.
-ArrayPath split_array_path(const std::string& text);
+// Each text is a number, a .npy or .npz file, `file.npz:name`, or - for standard input. Texts that name one
+// stream take its arrays in their order. An operand that is not used becomes 0, which shapes no result.
+std::vector<Operand> read_operands(const std::vector<std::string>& texts, const std::vector<bool>& is_used);
 
 }  // namespace dyad::cli

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include <dyad/any_array.h>
 
 namespace dyad::cli {
 
-// Throws for an output that can only be a mistake, so that it is found before any work is done.
-void check_output(const std::string& path, const std::vector<std::string>& operands);
+// Throws for an output that would destroy other data or mislead its reader. Call it before any work is done.
+void check_output(const std::string& path);
 
 void write_output(const std::string& path, const AnyArray& z);
 

@@ -46,18 +46,9 @@ AnyArray compute_on(const std::vector<Operand>& operands, Device device, const s
   return compute(arguments);
 }
 
-std::vector<Operand> read_operands(const std::vector<std::string>& texts, const RunOptions& options) {
-  if (options.output) check_output(*options.output, texts);
-  std::vector<Operand> operands;
-  operands.reserve(texts.size());
-  for (const std::string& text : texts) operands.push_back(read_operand(text));
-  return operands;
-}
-
 void deliver(const AnyArray& z, const RunOptions& options) {
   if (!options.output) return fmt::print("{}\n", z.to_string());
   write_output(*options.output, z);
-  hint_at_output_name(*options.output);
 }
 
 // Returns the integer type that the extras are converted to, or None if the op computes in floats.
@@ -81,7 +72,9 @@ void run(const std::vector<std::string>& words, const RunOptions& options) {
   const OpInfo& op = chosen.info;
   const DType type = options.dtype ? parse_dtype(*options.dtype) : DType::None;
   const std::vector<Number> extras = parse_extras(options.extras);
-  const std::vector<Operand> operands = read_operands({words.begin() + 1, words.end()}, options);
+  if (options.output) check_output(*options.output);
+  const std::vector<Operand> operands =
+      read_operands({words.begin() + 1, words.end()}, std::vector(words.size() - 1, true));
   const auto doubles =
       extras_as_doubles(extras, exact_type(op.family, operands.front(), operands.back(), type));
   const AnyArray z = compute_on(operands, options.device, op.name, [&](std::vector<ArrayOrNumber> arguments) {
@@ -111,13 +104,9 @@ void evaluate_formula(const std::string& formula, const std::vector<std::string>
     texts.push_back(binding.substr(equals + 1));
   }
   const ParsedFormula parsed = parse_formula(formula, names);
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (parsed.is_used[i]) continue;
-    add_hint(fmt::format("the formula does not use {}", names[i]));
-    texts[i] = "0";  // It is not read, and does not shape the result.
-  }
+  if (options.output) check_output(*options.output);
   const DType type = options.dtype ? parse_dtype(*options.dtype) : DType::None;
-  deliver(compute_on(read_operands(texts, options), options.device, "the formula",
+  deliver(compute_on(read_operands(texts, parsed.is_used), options.device, "the formula",
                      [&](const std::vector<ArrayOrNumber>& arguments) {
                        return AnyFused(parsed.formula, std::array{parsed.result})
                            .run(arguments, {.type = type, .device = options.device})

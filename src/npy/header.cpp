@@ -14,7 +14,6 @@ namespace {
 
 using Kind = Literal::Kind;
 
-constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr size_t kLongestDictionary = 1 << 20;
 constexpr size_t kHighestRank = 32;
 

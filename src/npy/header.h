@@ -2,11 +2,14 @@
 #pragma once
 
 #include <streambuf>
+#include <string_view>
 #include <vector>
 
 #include "npy/descr.h"
 
 namespace dyad::detail::npy {
+
+inline constexpr std::string_view kMagic = "\x93NUMPY";
 
 struct Header {
   StoredType stored;

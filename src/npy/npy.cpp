@@ -87,4 +87,13 @@ void save_npy(const std::filesystem::path& path, const AnyArray& array, const Np
   file.commit();
 }
 
+bool save_npy_would_replace_other_data(const std::filesystem::path& path) {
+  if (!detail::npy::is_replaced(path)) return false;
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::system_error(errno, std::generic_category(), "cannot read " + path.native());
+  std::string start(detail::npy::kMagic.size(), '\0');
+  file.read(start.data(), std::ssize(start));
+  return file.gcount() > 0 && start != detail::npy::kMagic;
+}
+
 }  // namespace dyad::inline DYAD_ABI

@@ -44,6 +44,11 @@ std::optional<int> own_descriptor(const fs::path& path) {
 
 }  // namespace
 
+bool is_replaced(const fs::path& path) {
+  std::error_code missing;
+  return fs::is_regular_file(path, missing) && !is_in_proc(follow_links(path));
+}
+
 OutputFile::OutputFile(const fs::path& path) {
   const std::string& name = path.native();
   struct stat status{};

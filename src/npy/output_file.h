@@ -7,6 +7,9 @@
 
 namespace dyad::detail::npy {
 
+// Whether the path leads to an existing regular file, which an OutputFile would replace.
+bool is_replaced(const std::filesystem::path& path);
+
 // A regular file changes only in commit(). A pipe, a device or an open descriptor, such as /dev/stdout, gets
 // the bytes as they come.
 class OutputFile {
