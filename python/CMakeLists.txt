@@ -6,6 +6,9 @@ project(dyad_python LANGUAGES CXX)
 
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 find_package(nanobind CONFIG REQUIRED)
+# pip puts the packages of the build on the prefix path. The system's header may be older than DLPack 1.0.
+find_path(dlpack_folder dlpack/dlpack.h PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES tvm_ffi/include
+          NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(${DYAD_BUILD}/dyadEngine.cmake)
@@ -15,6 +18,7 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 # With a domain, the module shares no settings or types with others that use nanobind.
 nanobind_add_module(dyad_python NB_DOMAIN dyad STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 set_target_properties(dyad_python PROPERTIES OUTPUT_NAME _core UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(dyad_python SYSTEM PRIVATE ${dlpack_folder})
 target_compile_features(dyad_python PRIVATE cxx_std_20)
 target_compile_definitions(dyad_python PRIVATE DYAD_VERSION="${SKBUILD_PROJECT_VERSION}")
 # GCC 12 sees an overlap in std::string concatenation that is not there.

@@ -47,6 +47,7 @@ tidy_group() {
     ;;
   python/*)
     flags+=(-isystem "$(build/python/bin/python -m nanobind --include_dir)")
+    flags+=(-isystem "$(build/python/bin/python -m tvm_ffi.config --dlpack-includedir)")
     flags+=(-isystem "$(build/python/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')")
     ;;
   esac

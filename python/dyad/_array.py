@@ -11,9 +11,10 @@ from typing import Any
 
 from . import _core, ops
 from . import _functions as functions
+from ._core import DLPACK_CPU, DLPACK_CUDA
 from ._indexing import view_at
 from ._operators import Operators
-from ._protocols import DLPACK_CPU, DLPACK_CUDA, LEGACY_STREAM, TYPESTRS, stream_handle
+from ._protocols import LEGACY_STREAM, TYPESTRS, stream_handle
 
 
 def _in_place(function: Callable[..., Any]) -> Callable[[Array, object], Array]:

@@ -7,6 +7,9 @@ from typing import Any
 from ._errors import Names
 
 VERSION: str
+DLPACK_CPU: int
+DLPACK_CUDA: int
+DLPACK_CUDA_MANAGED: int
 TYPE_NAMES: tuple[str, ...]
 # This has each op's name, arity and count of extra parameters. An op's id is its index.
 OPS: tuple[tuple[str, int, int], ...]

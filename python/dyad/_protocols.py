@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ._core import DLPACK_CUDA, DLPACK_CUDA_MANAGED
 from ._types import TYPE_CODES
 
 CURRENT_GPU = -1
 LEGACY_STREAM = 1  # DLPack and the CUDA array interface do not allow its other name, which is 0.
-DLPACK_CPU, DLPACK_CUDA, DLPACK_CUDA_MANAGED = 1, 2, 13
 
 _KINDS = {"i": "int", "u": "uint", "f": "float"}
 TYPESTRS = {"bool": "|b1"} | {

@@ -1,4 +1,5 @@
 // The extension module dyad._core. _core.pyi describes it.
+#include <dlpack/dlpack.h>
 #include <dyad/strict.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -36,6 +37,9 @@ void bind_module(nb::module_& module) {
   for (int code = 0; code < kDTypeCount; ++code) type_names.append(name_of(static_cast<DType>(code)));
   module.attr("TYPE_NAMES") = nb::tuple(type_names);
   module.attr("VERSION") = DYAD_VERSION;
+  module.attr("DLPACK_CPU") = int{kDLCPU};
+  module.attr("DLPACK_CUDA") = int{kDLCUDA};
+  module.attr("DLPACK_CUDA_MANAGED") = int{kDLCUDAManaged};
   module.def("connect", connect);
   module.def("set_threads", dyad_set_threads);
   module.def("threads", dyad_threads);

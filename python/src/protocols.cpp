@@ -1,6 +1,6 @@
 #include "protocols.h"
 
-#include <nanobind/ndarray.h>
+#include <dlpack/dlpack.h>
 
 #include <algorithm>
 #include <bit>
@@ -10,16 +10,12 @@ namespace {
 
 using Axes = std::array<int64_t, DYAD_MAX_RANK>;
 
-// This is DLPack's DLManagedTensorVersioned. The older DLManagedTensor starts with its tensor.
-struct VersionedTensor {
-  static constexpr uint64_t kReadOnly = 1, kCopied = 2;
-
-  uint32_t major, minor;
-  void* context;
-  void (*deleter)(VersionedTensor*);
-  uint64_t flags;
-  nb::dlpack::dltensor tensor;
-};
+// Gives null unless the capsule has this name.
+template <class Managed>
+Managed* contents(nb::handle capsule, const char* name) {
+  if (PyCapsule_IsValid(capsule.ptr(), name) == 0) return nullptr;
+  return static_cast<Managed*>(PyCapsule_GetPointer(capsule.ptr(), name));
+}
 
 void check_rank(size_t rank, nb::handle name) {
   if (rank > DYAD_MAX_RANK)
@@ -104,17 +100,17 @@ void read_buffer(const Py_buffer& buffer, nb::handle name, std::optional<View>& 
 }
 
 void read_dlpack(nb::handle capsule, nb::handle name, std::optional<View>& view) {
-  const nb::dlpack::dltensor* tensor = nullptr;
+  const DLTensor* tensor = nullptr;
   bool is_read_only = false;
-  if (PyCapsule_IsValid(capsule.ptr(), "dltensor") != 0) {
-    tensor = static_cast<const nb::dlpack::dltensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor"));
-  } else if (PyCapsule_IsValid(capsule.ptr(), "dltensor_versioned") != 0) {
-    const auto& versioned =
-        *static_cast<const VersionedTensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor_versioned"));
-    if (versioned.major != 1) fail(PyExc_TypeError, "{} has DLPack version {}, not 1", name, versioned.major);
-    tensor = &versioned.tensor;
+  // PyTorch's quickest export has no version.
+  if (const auto* plain = contents<DLManagedTensor>(capsule, "dltensor")) {
+    tensor = &plain->dl_tensor;
+  } else if (const auto* versioned = contents<DLManagedTensorVersioned>(capsule, "dltensor_versioned")) {
+    if (versioned->version.major != DLPACK_MAJOR_VERSION)
+      fail(PyExc_TypeError, "{} has DLPack version {}, not 1", name, versioned->version.major);
+    tensor = &versioned->dl_tensor;
     // A write to a copy would be lost.
-    is_read_only = (versioned.flags & (VersionedTensor::kReadOnly | VersionedTensor::kCopied)) != 0;
+    is_read_only = (versioned->flags & (DLPACK_FLAG_BITMASK_READ_ONLY | DLPACK_FLAG_BITMASK_IS_COPIED)) != 0;
   } else {
     fail(PyExc_TypeError, "{} gave {!r}, which is not an unused DLPack capsule", name, capsule);
   }
@@ -128,9 +124,8 @@ void read_dlpack(nb::handle capsule, nb::handle name, std::optional<View>& view)
 }
 
 void mark_copied(nb::handle capsule) {
-  if (PyCapsule_IsValid(capsule.ptr(), "dltensor_versioned") == 0) return;
-  static_cast<VersionedTensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor_versioned"))->flags |=
-      VersionedTensor::kCopied;
+  if (auto* versioned = contents<DLManagedTensorVersioned>(capsule, "dltensor_versioned"))
+    versioned->flags |= DLPACK_FLAG_BITMASK_IS_COPIED;
 }
 
 void read_memory(nb::handle memory, nb::handle name, std::optional<View>& view) {
