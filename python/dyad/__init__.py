@@ -6,6 +6,9 @@
 `dyad.fuse` runs a whole formula in one pass over memory, and `dyad.ops` has every op by its catalogue name.
 """
 
+import copyreg
+import operator
+
 from . import _array, _core, _formula, _functions, _libraries, _protocols, _types, ops
 from ._array import Array, asarray
 from ._formula import Fused, Term, fuse
@@ -15,6 +18,9 @@ from ._settings import cpu_target, gpus, set_threads, threads
 __version__ = _core.VERSION
 __all__ = ["Array", "Fused", "Term", "asarray", "cpu_target", "fuse", "gpus", "ops", "set_threads", "threads"]
 __all__ += _functions.__all__
+
+# A native function is pickled and copied by its name, as Python's own are. Its class is this package's alone.
+copyreg.pickle(type(_functions.add), operator.attrgetter("__name__"))
 
 _core.connect(
     library_of=_libraries.library_of,

@@ -146,6 +146,16 @@ class Array(Operators):
     __ilshift__ = _in_place(functions.left_shift)
     __irshift__ = _in_place(functions.right_shift)
 
+    def __copy__(self) -> Array:
+        return self.copy()
+
+    def __deepcopy__(self, _memo: object) -> Array:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        gpu = self._view.ordinal if self._view.is_gpu else None
+        return _unpickle, (self._elements().to_bytes(), self.dtype, self.shape, gpu)
+
     def __str__(self) -> str:
         view = self._elements()
         return (view.copy_to_host(self.dtype) if view.is_gpu else view).text()
@@ -209,6 +219,11 @@ def wrap(view: _core.View, origin: object = None, keeper: object = None) -> Arra
     array = Array.__new__(Array)
     array._view, array._origin, array._keeper = view, origin, keeper
     return array
+
+
+def _unpickle(elements: bytes, dtype: str, shape: tuple[int, ...], gpu: int | None) -> Array:
+    """Stored pickles name this function, so it keeps its module, name and parameters."""
+    return wrap(_core.from_bytes(elements, dtype, shape, gpu))
 
 
 def asarray(array: object, /) -> Array:

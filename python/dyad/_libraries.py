@@ -155,6 +155,8 @@ def _refuse_mask(_array: object, name: str, _stream: int) -> NoReturn:
 _PLAIN_ARRAYS = {
     "m_as": "{}.m_as(unit)",  # Pint
     "to_value": "{}.to_value(unit)",  # astropy
+    "data_vars": "{}[variable].to_numpy()",  # xarray's Dataset
+    "to_numpy": "{}.to_numpy()",  # pandas and xarray
     "to_local": "{}.to_local()",  # DTensor
     "__torch_dispatch__": "the plain tensor that it holds",
 }

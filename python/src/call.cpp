@@ -7,9 +7,6 @@
 namespace dyad::python {
 namespace {
 
-// A shorter call keeps the GIL, since another thread that took it could hold it for 5 ms.
-constexpr int64_t kElementsOfLongCall = 2048;
-
 // PyTorch's allocator does not ask for huge pages, and small ones cost more in faults than the op takes.
 void advise_huge_pages(const AnyArray& result) {
   constexpr size_t kHugePage = 2 << 20;

@@ -37,6 +37,9 @@ nb::object invoke(nb::handle function, const Arguments&... arguments) {
   return nb::steal(result);
 }
 
+// A shorter call keeps the GIL, since another thread that took it could hold it for 5 ms.
+constexpr int64_t kElementsOfLongCall = 2048;
+
 // Use this in place of nb::gil_scoped_release.
 class ReleasedGil {
  public:

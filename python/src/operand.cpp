@@ -52,8 +52,16 @@ void Operand::read_output(nb::handle object, nb::handle name, std::optional<cuda
     role_ = same->role_;
     view_ = same->view_;
   }
-  if (view_ == nullptr) fail(PyExc_TypeError, "{} is {!r}, which is not an array", name, object);
+  require_view();
   if (view_->is_read_only) fail(PyExc_ValueError, "{} is read-only", name);
+}
+
+void Operand::require_view() const {
+  if (view_ == nullptr) fail(PyExc_TypeError, "{} is {!r}, which is not an array", name_, object_);
+  if (view_->is_copy) {
+    fail(PyExc_ValueError,
+         "{} is big-endian or misaligned, so it can only be an input; dyad.astype gives a plain copy", name_);
+  }
 }
 
 void Operand::read_host_element() {

@@ -19,6 +19,8 @@ class Operand {
   // Does the same for an output, which is often one of the inputs and is then not read again.
   void read_output(nb::handle object, nb::handle name, std::optional<cudaStream_t> stream,
                    std::span<const Operand> inputs);
+  // Throws unless the operand is an array that is used in place.
+  void require_view() const;
   // Copies an input of one element that is on the host. A kernel would read pinned memory in place, when
   // its owner may already have changed or reused it.
   void read_host_element();

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "elements.h"
+
 namespace dyad::python {
 namespace {
 
@@ -22,27 +24,9 @@ void check_rank(size_t rank, nb::handle name) {
     fail(PyExc_ValueError, "{} has {} axes, but the most is {}", name, rank, int{DYAD_MAX_RANK});
 }
 
-// `byte_strides` may be null, for a contiguous array.
-AnyArray view_by_bytes(const void* data, DType type, Extents shape, const int64_t* byte_strides,
-                       Device device, nb::handle name) {
-  if (byte_strides == nullptr) return AnyArray::view(data, type, shape, device);
-  Axes strides;
-  for (size_t axis = 0; axis < shape.size(); ++axis) {
-    if (shape[axis] > 1 && (byte_strides[axis] & (size_of(type) - 1)) != 0) {
-      fail(PyExc_ValueError, "{} has a stride of {} bytes, which is not a multiple of its {}-byte elements",
-           name, byte_strides[axis], size_of(type));
-    }
-    strides[axis] = byte_strides[axis] >> log2_size_of(type);
-  }
-  return AnyArray::view(data, type, shape, Extents(strides.data(), shape.size()), device);
-}
-
-// Reads a format of Python's struct module. It gives None for any that is not one number in this machine's
-// order.
+// Reads a format of Python's struct module. It gives None for any that is not one number.
 DType type_of_format(std::string_view format, Py_ssize_t size) {
-  static_assert(std::endian::native == std::endian::little);
-  if (format.size() == 2 && (format[0] == '@' || format[0] == '=' || format[0] == '<'))
-    format.remove_prefix(1);
+  if (format.size() == 2 && format.find_first_of("@=<>!") == 0) format.remove_prefix(1);
   if (format.size() != 1) return DType::None;
   const auto sized = [size](std::initializer_list<DType> types) {
     const auto* found = std::ranges::find(types, size, [](DType type) { return size_of(type); });
@@ -80,6 +64,21 @@ Extents read_axes(nb::handle tuple, Axes& axes, nb::handle name) {
   return {axes.data(), values.size()};
 }
 
+void read_tensor(DLTensor tensor, nb::handle name, std::optional<View>& view) {
+  const uintptr_t address = reinterpret_cast<uintptr_t>(tensor.data) + tensor.byte_offset;
+  const uintptr_t misalignment = address & (std::bit_ceil(tensor.dtype.bits / 8U) - 1);
+  // The engine reads the layout only from an aligned address.
+  tensor.byte_offset -= misalignment;
+  const AnyArray& aligned = view.emplace([&] { return AnyArray::from_dlpack(tensor); }).array;
+  if (misalignment == 0) return;
+  Axes byte_strides;
+  std::ranges::transform(aligned.strides(), byte_strides.begin(),
+                         [&](int64_t stride) { return stride * size_of(aligned.type()); });
+  read_elements({static_cast<const char*>(aligned.data()) + misalignment, aligned.type(),
+                 Extents(tensor.shape, tensor.ndim), byte_strides.data(), aligned.device()},
+                name, view);
+}
+
 }  // namespace
 
 void read_buffer(const Py_buffer& buffer, nb::handle name, std::optional<View>& view) {
@@ -87,15 +86,15 @@ void read_buffer(const Py_buffer& buffer, nb::handle name, std::optional<View>& 
   const DType type = type_of_format(format, buffer.itemsize);
   if (type == DType::None) {
     fail(PyExc_TypeError,
-         "{} has elements of the format {!r}, but Dyad takes bools, integers and floats of up to 64 "
-         "bits, in this machine's byte order",
+         "{} has elements of the format {!r}, but Dyad takes bools, integers and floats of up to 64 bits",
          name, format);
   }
   const auto rank = static_cast<size_t>(buffer.ndim);
   check_rank(rank, name);
-  view.emplace([&] {
-    return view_by_bytes(buffer.buf, type, {buffer.shape, rank}, buffer.strides, Device::cpu(), name);
-  });
+  static_assert(std::endian::native == std::endian::little);
+  const bool is_big_endian = (format[0] == '>' || format[0] == '!') && buffer.itemsize > 1;
+  read_elements({buffer.buf, type, {buffer.shape, rank}, buffer.strides, Device::cpu(), is_big_endian}, name,
+                view);
   view->is_read_only = buffer.readonly != 0;
 }
 
@@ -115,7 +114,7 @@ void read_dlpack(nb::handle capsule, nb::handle name, std::optional<View>& view)
     fail(PyExc_TypeError, "{} gave {!r}, which is not an unused DLPack capsule", name, capsule);
   }
   try {
-    view.emplace([&] { return AnyArray::from_dlpack(*tensor); });
+    read_tensor(*tensor, name, view);
     view->is_read_only = is_read_only;
   } catch (const Error& error) {
     if (std::string_view(error.what()).find("type") == std::string_view::npos) throw;
@@ -142,7 +141,7 @@ void read_memory(nb::handle memory, nb::handle name, std::optional<View>& view) 
   const auto type = static_cast<DType>(nb::cast<int>(fields[kTypeCode]));
   const Device device =
       fields[kGpu].is_none() ? Device::cpu() : Device::gpu(nullptr, nb::cast<int>(fields[kGpu]));
-  view.emplace([&] { return view_by_bytes(data, type, shape, strides, device, name); });
+  read_elements({data, type, shape, strides, device}, name, view);
   view->is_read_only = nb::cast<bool>(fields[kIsReadOnly]);
   view->stream = read_stream(fields[kStream]).value_or(nullptr);
 }

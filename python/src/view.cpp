@@ -2,6 +2,7 @@
 #include "view.h"
 
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -22,15 +23,28 @@ int ordinal_of(const View& view) {
   return ordinal == Device::kCurrent ? Device::current_gpu() : ordinal;
 }
 
-// Gives a contiguous copy on the host, once the producer's work is done.
+// Gives a contiguous copy on the host, once the producer's work is done. None keeps the type.
 View copy_to_host(const View& view, nb::handle dtype) {
   const AnyArray& array = view.array;
-  const DType type = read_type(dtype);
+  const DType type = dtype.is_none() ? array.type() : read_type(dtype);
   const Device device =
       array.device().is_gpu() ? Device::gpu(view.current_stream(), array.device().ordinal()) : Device::cpu();
   const ReleasedGil released;
   return own_view(AnyArray::view(array.data(), array.type(), array.shape(), array.strides(), device)
                       .copy(type, Device::cpu()));
+}
+
+// These two pickle an array. The bytes are in C order.
+nb::bytes to_bytes(const View& view) {
+  const AnyArray copy = copy_to_host(view, nb::none()).array;
+  return nb::bytes(copy.data(), copy.size() * size_of(copy.type()));
+}
+
+View from_bytes(const nb::bytes& bytes, nb::handle dtype, const std::vector<int64_t>& shape,
+                std::optional<int> gpu) {
+  const DType type = read_type(dtype);
+  const AnyArray flat = AnyArray::view(bytes.data(), type, std::array{std::ssize(bytes) / size_of(type)});
+  return own_view(flat.reshape(shape).copy(type, gpu ? Device::gpu(nullptr, *gpu) : Device::cpu()));
 }
 
 // This is what DLPack asks of a producer: the consumer's stream waits for the work that fills the array.
@@ -69,7 +83,7 @@ nb::tuple view_of(nb::handle object) {
   const nb::str name("the array");
   Operand operand;
   operand.read(object, name, std::nullopt);
-  if (operand.view() == nullptr) fail(PyExc_TypeError, "{} is {!r}, which is not an array", name, object);
+  operand.require_view();
   const View& view = *operand.view();
   if (operand.role() == Library::Role::Array || view.library->hold.is_none())
     return nb::make_tuple(view, operand.origin(), operand.keeper());
@@ -89,6 +103,7 @@ View own_view(const AnyArray& array) {
 }
 
 void bind_view(nb::module_& module) {
+  module.def("from_bytes", from_bytes);
   module.def("mark_copied", mark_copied);
   module.def("view_of", view_of, nb::arg().none());
   module.def(
@@ -116,6 +131,7 @@ void bind_view(nb::module_& module) {
            })
       .def("text", [](const View& view) { return view.array.to_string(); })
       .def("copy_to_host", copy_to_host)
+      .def("to_bytes", to_bytes)
       .def("hand_to_stream", hand_to_stream)
       .def("exporter", make_exporter);
 }

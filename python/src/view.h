@@ -16,6 +16,8 @@ struct View {
   // This is null for memory that Dyad allocated.
   const Library* library = nullptr;
   bool is_read_only = false;
+  // The elements were big-endian or misaligned, so this is a copy. Only an input may be one.
+  bool is_copy = false;
   // The producer may reuse the memory on a stream that Dyad cannot know, so a call must finish before it
   // returns.
   bool needs_waiting = false;

@@ -1,5 +1,8 @@
 """Strategies for arrays of any type and layout, and comparisons of results."""
 
+import copy
+import pickle
+
 import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
@@ -7,6 +10,7 @@ from hypothesis.extra import numpy as hnp
 INTEGERS = [f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
 FLOATS = ["float16", "float32", "float64"]
 TYPES = ["bool", *INTEGERS, *FLOATS]
+COPIERS = [copy.copy, copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))]
 
 
 @st.composite

@@ -1,5 +1,6 @@
 """dyad.Array: its operators, its views and its exports."""
 
+import array
 import ctypes
 import gc
 import io
@@ -12,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
-from support import TYPES, assert_same, operands
+from support import COPIERS, TYPES, assert_same, operands
 
 ARITHMETIC = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow"]
 BITWISE = ["and", "or", "xor", "lshift", "rshift"]
@@ -151,6 +152,24 @@ def test_exports_share_the_memory(arrays, take):
     back = take(dyad.asarray(x))
     assert_same(back, x)
     assert x.size == 0 or np.shares_memory(back, x)
+
+
+@pytest.mark.parametrize("duplicate", COPIERS)
+@given(operands(TYPES))
+def test_a_copy_has_elements_of_its_own(duplicate, arrays):
+    [x] = arrays
+    x.flags.writeable = False
+    other = duplicate(dyad.asarray(x))
+    assert type(other) is dyad.Array
+    assert_same(other, x)
+    assert not np.shares_memory(other, x)
+    assert np.asarray(other).flags.writeable
+
+
+@pytest.mark.parametrize("duplicate", COPIERS)
+def test_a_copy_of_bfloat16(duplicate):
+    other = duplicate(dyad.astype(array.array("f", [1.5, -3]), "bfloat16"))
+    assert (other.dtype, other.tolist()) == ("bfloat16", [1.5, -3])
 
 
 def test_a_read_only_view_stays_so():

@@ -10,7 +10,7 @@ import dyad
 import numpy as np
 import pytest
 from gpu_support import CuPy, Torch, adamw, adamw_state, inputs, require_gpu, three_lines
-from support import TYPES, assert_same
+from support import COPIERS, TYPES, assert_same
 
 
 @pytest.fixture(params=[Torch, CuPy])
@@ -158,6 +158,14 @@ def test_an_array_shows_and_exports_what_its_stream_has_queued(library):
         assert r.__cuda_array_interface__["stream"] == library.handle(side)
         assert repr(r) == "dyad.Array([1, 1], dtype='float32', device='cuda:0')"
         assert r.tolist() == np.from_dlpack(r, device="cpu").tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("duplicate", COPIERS)
+def test_a_copy_stays_on_the_gpu(library, duplicate):
+    x = inputs(0)[0]
+    other = duplicate(dyad.asarray(library.to_gpu(x)).T)
+    assert other.device == "cuda:0"
+    assert_same(library.to_host(other), x.T)
 
 
 def test_the_two_libraries_mix(torch):

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import inspect
+import multiprocessing
 import subprocess
 import sys
 import threading
@@ -11,7 +12,7 @@ from pathlib import Path
 import dyad
 import numpy as np
 import pytest
-from support import assert_same
+from support import COPIERS, assert_same
 
 EXAMPLES = Path(__file__).parent.parent.parent / "examples" / "python"
 
@@ -87,6 +88,18 @@ def test_the_example_prints_what_it_says():
     ran = subprocess.run([sys.executable, source], capture_output=True, text=True, check=True)
     lines = source.read_text().splitlines()
     assert ran.stdout.splitlines() == [line.split("# prints: ")[1] for line in lines if "# prints: " in line]
+
+
+@pytest.mark.parametrize("duplicate", COPIERS)
+@pytest.mark.parametrize("module", [dyad, dyad.ops])
+def test_functions_are_copied_by_name(duplicate, module):
+    for name in set(module.__all__) - {"ops"}:
+        assert duplicate(getattr(module, name)) is getattr(module, name)
+
+
+def test_functions_and_arrays_reach_another_process():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(dyad.sqrt, [dyad.asarray(np.array([4.0, 9.0]))]).tolist() == [2, 3]
 
 
 def test_the_thread_count():

@@ -9,10 +9,13 @@ from types import SimpleNamespace
 
 import dyad
 import numpy as np
+import pandas as pd
 import pint
 import pytest
+import xarray as xr
 from hypothesis import given
-from support import TYPES, assert_same, operands
+from hypothesis import strategies as st
+from support import TYPES, assert_same, laid_out, operands
 
 
 class OnlyDlpack:
@@ -116,6 +119,54 @@ def test_a_quantity_says_how_to_pass_it():
     assert dyad.add(far.m_as("m"), near.m_as("m")).tolist() == [1500]
 
 
+@pytest.mark.parametrize(
+    ("labelled", "plain"),
+    [
+        (pd.Series([1.0]), "x.to_numpy()"),
+        (pd.DataFrame({"a": [1.0]}), "x.to_numpy()"),
+        (pd.Index([1.0]), "x.to_numpy()"),
+        (pd.array([1.0]), "x.to_numpy()"),
+        (xr.DataArray([1.0]), "x.to_numpy()"),
+        (xr.Dataset({"a": ("row", [1.0])}), "x[variable].to_numpy()"),
+    ],
+)
+def test_a_labelled_array_says_what_to_pass(labelled, plain):
+    with pytest.raises(TypeError, match=f"x is of type {type(labelled).__name__}") as raised:
+        dyad.add(labelled, 1)
+    assert str(raised.value).endswith(f"pass {plain}")
+    assert dyad.add(eval(plain, {"x": labelled, "variable": "a"}), 1).item() == 2
+
+
+@given(operands(TYPES, TYPES), st.sampled_from("<>"), st.integers(0, 3), st.data())
+def test_big_endian_and_misaligned_inputs(arrays, order, padding, data):
+    x, y = arrays
+    records = np.zeros(x.shape, [("padding", "u1", (padding,)), ("value", x.dtype.newbyteorder(order))])
+    records["value"] = x
+    column = data.draw(laid_out(records))["value"]
+    assert_same(dyad.add(column, y), dyad.add(x, y))
+    formula = dyad.fuse(lambda a, b: dyad.maximum(a, b) * a)
+    assert_same(formula(column, y), formula(x, y))
+
+
+def test_other_producers_of_inputs_that_need_a_copy():
+    assert dyad.add((ctypes.c_int32.__ctype_be__ * 2)(1, 2), 1).tolist() == [2, 3]
+    shifted = np.zeros(8 * 3000 + 1, np.uint8)[1:].view(np.float64).reshape(2, -1).T
+    shifted[:] = np.arange(3000).reshape(-1, 2)
+    assert_same(dyad.add(OnlyDlpack(shifted), 1), shifted + 1)
+
+
+@pytest.mark.parametrize("x", [np.ones(3, ">f4"), np.ones(3, "f4,i1")["f0"]])
+def test_only_an_input_is_copied(x):
+    for call in (
+        lambda: dyad.add(x, 1, out=x),
+        lambda: dyad.add(np.ones(3), 1, out=x),
+        lambda: dyad.asarray(x),
+    ):
+        with pytest.raises(ValueError, match="is big-endian or misaligned, so it can only be an input"):
+            call()
+    assert dyad.asarray(dyad.astype(x, "float32")).tolist() == x.tolist() == [1, 1, 1]
+
+
 def test_a_plain_subclass_is_taken():
     assert dyad.add(np.ones(2).view(np.recarray), 1).tolist() == [2, 2]
 
@@ -207,7 +258,7 @@ def test_the_cuda_array_interface_is_read_and_exported():
         ({"data": (-1, False)}, TypeError, "y has the address -1"),
         ({"data": (0, False)}, ValueError, "y cannot be used: .* null"),
         ({"strides": (4,)}, ValueError, r"y has the shape \(2, 3\), but the strides \(4,\)"),
-        ({"strides": (12, 6)}, ValueError, "y has a stride of 6 bytes"),
+        ({"strides": (12, 6)}, ValueError, "y has an address or a stride that is not a multiple of its 4"),
         ({"shape": (2, -3)}, ValueError, "y cannot be used: .* negative extent"),
         ({"shape": (2, 2**70)}, ValueError, "y has the shape or strides"),
         ({"shape": (1,) * 33}, ValueError, "y has 33 axes"),
