@@ -1,4 +1,6 @@
 // `dyad eval`, and `dyad run` on ops of one and three operands.
+#include <fmt/format.h>
+
 #include "support/catch.h"
 #include "support/folder.h"
 
@@ -28,6 +30,12 @@ TEST_CASE("a formula's operators are Python's") {
                                        {"(1 < 2) & (2 <= 1)", "false"},
                                        {"0x1e+1", "31"},
                                        {"1e+1-.5", "9.5"},
+                                       {"12 / 2 / 3 * 2", "4"},
+                                       {"2.0 ** -1 ** 2", "0.5"},
+                                       {"1 | 6 ^ 3 & 5", "7"},
+                                       {"- + -3", "3"},
+                                       {"maximum(1, 2,)", "2"},
+                                       {"transform:2(7, 2)", "3"},
                                        {"atan2(0, 1) + MAX(1, 2)", "2"},
                                        {"\t1 +\u00a01\r\n", "2"}}) {
     CHECK(folder.dyad(std::string("eval '") + formula + "'") == value);
@@ -41,9 +49,19 @@ TEST_CASE("a syntax error points at its column") {
   for (const auto& [formula, message] :
        {std::pair{"(x + 1", "column 7 of the formula: expected an operator or ), but the formula ends"},
         {"-x + y", "column 6 of the formula: y has no value; add y=FILE"},
-        {"1 + sqr(x)", "column 5 of the formula: unknown op 'sqr' (did you mean Sqrt?)"},
+        {"1 + sqtr(x)", "column 5 of the formula: unknown op 'sqtr' (did you mean Sqrt?)"},
         {"x \u2212 1",
-         "column 3 of the formula: expected an operator, but found '\u2212'; a formula has only ASCII"},
+         "column 3 of the formula: expected an operator, but found '\u2212'; that character is neither"},
+        {"x\u00b2", "column 2 of the formula: expected an operator, but found '\u00b2'"},
+        {"x + \xff", "column 5 of the formula: expected a number"},
+        {"np.exp(x)", "leave out 'np.'"},
+        {"not x", "write ~"},
+        {"1 if x else 2", "write where(condition, a, b)"},
+        {"(x, 1)", "expected an operator or ), but found ','"},
+        {"x)", "expected an operator, but found ')'"},
+        {"exp()", "expected a number, a name or (, but found ')'"},
+        {"float32(x, 1)", "too many arguments"},
+        {"axpy(x, 1, x)", "an extra parameter must be a number"},
         {"x = 1", "a comparison is =="},
         {"0 < x < 1", "column 7 of the formula: comparisons do not chain"},
         {"x and 1", "write & or |"},
@@ -54,9 +72,53 @@ TEST_CASE("a syntax error points at its column") {
         {"", "column 1"}}) {
     CHECK_THAT(folder.refusal(std::string("eval '") + formula + "' x=1"), says(message));
   }
-  CHECK_THAT(folder.refusal("eval '" + std::string(50'000, '(') + "'"), says("nested over 200 deep"));
   CHECK_THAT(folder.refusal("eval x + 1 x=1"), says("quote the whole formula"));
   CHECK_THAT(folder.refusal("eval x x=1 x=2"), says("x is given a value twice"));
+}
+
+TEST_CASE_METHOD(Folder, "a name is any identifier of Python") {
+  CHECK(dyad("eval '(x - μ) / σ' x=u8.npy μ=1.0 σ=2") == "[-0.5, 3, 127]");
+  CHECK(dyad("eval 'Δt*温度_2+скорость' Δt=2 温度_2=3 скорость=4") == "10");
+  // Keyboards differ in which of two equal spellings they give.
+  for (const auto& [one, other] :
+       {std::pair{"\u00b5", "\u03bc"}, {"\u03d5", "\u03c6"}, {"\u00e9t\u00e9", "e\u0301te\u0301"}}) {
+    CHECK(dyad(fmt::format("eval '{0} + {1}' {0}=2", one, other)) == "4");
+    CHECK_THAT(refusal(fmt::format("eval 1 {}=1 {}=2", one, other)), says("is given a value twice"));
+  }
+  CHECK(dyad("eval 'X - x' x=1 X=3") == "2");
+  CHECK_THAT(refusal("eval 1 x₁=1"), says("'x₁' cannot be a name because of '₁'"));
+  CHECK_THAT(refusal("eval 1 2x=1"), says("because of '2'"));
+  CHECK_THAT(refusal("eval '温度 × 2' 温度=1"), says("column 4") && says("\n  温度 × 2\n       ^"));
+}
+
+std::string repeated(const std::string& text, int count) {
+  std::string all;
+  for (int i = 0; i < count; ++i) all += text;
+  return all;
+}
+
+// Linux passes a program no word of over 128 KiB.
+TEST_CASE_METHOD(Folder, "the longest formulas need little stack and little time") {
+  const auto line_for = [&](const std::string& formula) {
+    write("formula", formula);
+    return R"--(eval "$(<formula)" x=u8.npy)--";
+  };
+  const std::string limits = "ulimit -s 1024 -t 20;";
+  CHECK(dyad(line_for(repeated("(", 60'000) + "x" + repeated(")", 60'000)), limits) == "[0, 7, 255]");
+  CHECK(dyad(line_for(repeated("- ", 60'001) + "1"), limits) == "-1");
+  CHECK(dyad(line_for("1" + repeated("**1", 40'000)), limits) == "1");
+  CHECK(dyad(line_for("1" + repeated("+1", 30'000) + repeated(" ", 60'000)), limits) == "30001");
+  const std::string message = refusal(line_for(repeated("(", 120'000)), limits);
+  CHECK_THAT(message, says("column 120001 of the formula"));
+  CHECK(message.size() < 300);
+}
+
+TEST_CASE_METHOD(Folder, "a suggestion mends a slip, and never names another function") {
+  CHECK_THAT(refusal("eval 'sigmod(1)'"), says("did you mean"));
+  // Once the library has one of these functions, the call succeeds.
+  for (const char* name : {"log10", "log2", "log3", "exp2", "exp10", "tan", "sinh", "cosh", "asin", "atan",
+                           "arctan", "sign", "square", "trunc", "sinc", "erfcx", "lgamma"})
+    CHECK_THAT(shell(fmt::format("dyad eval '{}(1)' || true", name)), !says("did you mean"));
 }
 
 TEST_CASE("the command runs ops of one and three operands") {

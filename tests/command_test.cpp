@@ -274,7 +274,7 @@ TEST_CASE_METHOD(Folder, "an output replaces only a .npy file or an empty file")
 }
 
 TEST_CASE_METHOD(Folder, "bad arguments are explained") {
-  CHECK_THAT(refusal("run Powr 1 2"), says("unknown op 'Powr' (did you mean Pow?)"));
+  CHECK_THAT(refusal("run Substract 1 2"), says("unknown op 'Substract' (did you mean Subtract?)"));
   CHECK_THAT(refusal("run transform:77 1 2"), says("unknown op"));
   CHECK_THAT(refusal("run Add m.npy h.npy"), says("x has shape (2, 3) and y has shape (2,)"));
   CHECK_THAT(refusal("run Add 1 2 --dtype real"), says("the types are int8"));
@@ -282,7 +282,6 @@ TEST_CASE_METHOD(Folder, "bad arguments are explained") {
   CHECK_THAT(refusal("run Axpy 1 2"), says("needs 1 extra parameter"));
   CHECK_THAT(refusal("run Add 1 2 --extra 3"), says("Add: takes 0 extra parameters, but got 1"));
   CHECK_THAT(refusal("run maximun 1 2"), says("did you mean maximum?"));
-  CHECK_THAT(refusal("run power 1 2"), says("did you mean Pow?"));
   for (const char* op : {"=", "ne", "sum", "log2"})
     CHECK_THAT(refusal(fmt::format("run {} 1 2", op)), says("unknown op") && !says("did you mean"));
   CHECK_THAT(refusal("run 4 1 2"), says("unknown op '4'; ") && says("transform:4"));

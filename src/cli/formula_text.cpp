@@ -3,207 +3,197 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
+#include <cassert>
 
+#include "formula_scanner.h"
 #include "names.h"
 #include "number.h"
-#include "text.h"
+#include "unicode.h"
 
 namespace dyad::cli {
 namespace {
 
+enum Precedence { kParenthesis, kComparison, kOr, kXor, kAnd, kShift, kSum, kProduct, kSign, kPower };
+
 struct Operator {
   std::string_view symbol;
-  int precedence;
-  OpId op;
+  Precedence precedence;
+  const char* name;
 };
 
-constexpr int kComparison = 1, kSign = 8, kPower = 9;
-// A symbol comes before any that it starts with.
-constexpr Operator kOperators[] = {{"**", kPower, OpId::Pow},
-                                   {"//", 7, OpId::FloorDiv},
-                                   {"*", 7, OpId::Multiply},
-                                   {"/", 7, OpId::TrueDivide},
-                                   {"%", 7, OpId::FloorMod},
-                                   {"+", 6, OpId::Add},
-                                   {"-", 6, OpId::Subtract},
-                                   {"<<", 5, OpId::ShiftLeft},
-                                   {">>", 5, OpId::ShiftRight},
-                                   {"&", 4, OpId::LogicalAnd},
-                                   {"^", 3, OpId::LogicalXor},
-                                   {"|", 2, OpId::LogicalOr},
-                                   {"<=", kComparison, OpId::LessThanOrEqual},
-                                   {">=", kComparison, OpId::GreaterThanOrEqual},
-                                   {"==", kComparison, OpId::EqualTo},
-                                   {"!=", kComparison, OpId::NotEqualTo},
-                                   {"<", kComparison, OpId::LessThan},
-                                   {">", kComparison, OpId::GreaterThan}};
+// A symbol comes before any shorter symbol that it starts with.
+constexpr Operator kOperators[] = {{"**", kPower, "**"},
+                                   {"//", kProduct, "//"},
+                                   {"*", kProduct, "*"},
+                                   {"/", kProduct, "TrueDivide"},
+                                   {"%", kProduct, "FloorMod"},
+                                   {"+", kSum, "+"},
+                                   {"-", kSum, "-"},
+                                   {"<<", kShift, "<<"},
+                                   {">>", kShift, ">>"},
+                                   {"&", kAnd, "&"},
+                                   {"^", kXor, "^"},
+                                   {"|", kOr, "|"},
+                                   {"<=", kComparison, "<="},
+                                   {">=", kComparison, ">="},
+                                   {"==", kComparison, "=="},
+                                   {"!=", kComparison, "!="},
+                                   {"<", kComparison, "<"},
+                                   {">", kComparison, ">"}};
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_in_name(char c) {
-  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-bool starts_character(char c) { return (c & 0xc0) != 0x80; }
+// An operator, a call or a bare parenthesis whose operands have not all been read.
+struct Pending {
+  std::string_view text;
+  Precedence precedence = kParenthesis;
+  std::optional<ChosenOp> op{};
+  std::optional<DType> type{};  // A call of a type's name converts.
+  size_t first_operand = 0;     // A call's operands start here on the stack of values.
+  std::vector<double> extras{};
 
-// It reads by precedence climbing, and each function returns the value that it has read.
+  [[nodiscard]] bool is_call() const { return precedence == kParenthesis && (op || type); }
+  [[nodiscard]] size_t arity() const { return op ? op->info.arity : 1; }
+};
+
+// This is the shunting-yard algorithm. Its stacks are on the heap, so a formula may be nested to any depth.
 class FormulaParser {
  public:
-  FormulaParser(std::string_view text, const std::vector<std::string>& names)
-      : text_(text),
-        names_(names),
-        parsed_{Formula(static_cast<int>(names.size())), 0, std::vector<bool>(names.size())} {}
+  FormulaParser(std::string_view text, const InputNumbers& inputs)
+      : scanner_(text),
+        inputs_(inputs),
+        parsed_{Formula(static_cast<int>(inputs.size())), 0, std::vector<bool>(inputs.size())} {}
 
   ParsedFormula parse() && {
-    parsed_.result = read_expression(0);
-    if (!rest().empty()) fail_expecting("an operator");
+    do {
+      read_operand();
+    } while (read_to_next_operand());
+    assert(values_.size() == 1);
+    parsed_.result = values_.back();
     return parsed_;
   }
 
  private:
-  // Skips blanks first.
-  std::string_view rest() {
-    const std::string_view visible = trimmed(text_.substr(at_));
-    at_ = visible.empty() ? text_.size() : static_cast<size_t>(visible.data() - text_.data());
-    return visible;
+  // Reads a name or a number, and the signs, calls and parentheses that open before it.
+  void read_operand() {
+    while (true) {
+      const std::string_view symbol = scanner_.rest().substr(0, 1);
+      if (scanner_.take("+")) continue;
+      if (scanner_.take("-")) {
+        pending_.push_back({symbol, kSign, parse_op("negative")});
+      } else if (scanner_.take("(")) {
+        pending_.push_back({symbol});
+      } else {
+        const std::string_view word = scanner_.take_word();
+        if (leading_name(word).empty() || !scanner_.take("(")) return values_.push_back(value_of(word));
+        open_call(word);
+      }
+    }
   }
 
-  bool take(std::string_view symbol) {
-    if (!rest().starts_with(symbol)) return false;
-    at_ += symbol.size();
+  // Reads the parentheses that close, and then an operator or a comma. It returns false at the end.
+  bool read_to_next_operand() {
+    while (true) {
+      if (read_operator()) return true;
+      finish_operators_above(kParenthesis);
+      if (pending_.empty()) {
+        if (!scanner_.rest().empty()) scanner_.fail_expecting("an operator");
+        return false;
+      }
+      Pending& open = pending_.back();
+      // An op's extra parameters follow its operands. As in Python, a comma may follow the last argument.
+      while (open.is_call() && scanner_.take(",") && !scanner_.rest().starts_with(')')) {
+        if (values_.size() - open.first_operand < open.arity()) return true;
+        read_extra(open);
+      }
+      if (!scanner_.take(")"))
+        scanner_.fail_expecting(open.is_call() ? "an operator, a comma or )" : "an operator or )");
+      if (const size_t count = values_.size() - open.first_operand; open.is_call() && count < open.arity())
+        scanner_.fail(open.text,
+                      fmt::format("{} takes {} operands, but got {}", open.text, open.arity(), count));
+      finish_last_pending();
+    }
+  }
+
+  bool read_operator() {
+    const std::string_view rest = scanner_.rest();
+    const auto* found =
+        std::ranges::find_if(kOperators, [&](const Operator& each) { return scanner_.take(each.symbol); });
+    if (found == std::end(kOperators)) return false;
+    finish_operators_above(found->precedence);
+    // A power groups from the right, and the other operators from the left.
+    if (!pending_.empty() && pending_.back().precedence == found->precedence && found->precedence != kPower) {
+      if (found->precedence == kComparison)
+        scanner_.fail(rest, "comparisons do not chain; write (a < b) & (b < c)");
+      finish_last_pending();
+    }
+    pending_.push_back({rest.substr(0, found->symbol.size()), found->precedence, parse_op(found->name)});
     return true;
   }
 
-  [[noreturn]] void fail(size_t at, const std::string& reason) const {
-    const auto characters = [](std::string_view text) {
-      return std::ranges::count_if(text, starts_character);
-    };
-    throw std::runtime_error(fmt::format("column {} of the formula: {}\n  {}\n  {:>{}}",
-                                         characters(text_.substr(0, at)) + 1, reason, printable(text_), '^',
-                                         characters(printable(text_.substr(0, at))) + 1));
-  }
-
-  [[noreturn]] void fail_expecting(std::string_view wanted) {
-    const std::string_view left = rest();
-    if (left.empty()) fail(at_, fmt::format("expected {}, but the formula ends", wanted));
-    const auto end = is_in_name(left[0]) ? std::ranges::find_if_not(left, is_in_name)
-                                         : std::find_if(left.begin() + 1, left.end(), starts_character);
-    const std::string_view found(left.begin(), end);
-    const char* advice = found == "=" ? "; a comparison is =="
-                         : found == "and" || found == "or"
-                             ? "; write & or |, with the comparisons in parentheses"
-                         : found.size() > 1 && !is_in_name(found[0]) ? "; a formula has only ASCII characters"
-                                                                     : "";
-    fail(at_, fmt::format("expected {}, but found '{}'{}", wanted, printable(found), advice));
-  }
-
-  int read_expression(int least_precedence) {
-    constexpr int kDeepest = 200;
-    if (++depth_ > kDeepest) fail(at_, fmt::format("it is nested over {} deep", kDeepest));
-    int value = read_signed();
-    for (bool has_compared = false;;) {
-      const auto* next = std::ranges::find_if(
-          kOperators, [&](const Operator& each) { return rest().starts_with(each.symbol); });
-      if (next == std::end(kOperators) || next->precedence < least_precedence) break;
-      if (next->precedence == kComparison && std::exchange(has_compared, true))
-        fail(at_, "comparisons do not chain; write (a < b) & (b < c)");
-      take(next->symbol);
-      // A power groups from the right.
-      const int other = read_expression(next->precedence == kPower ? kSign : next->precedence + 1);
-      value = parsed_.formula.add_step(next->op, std::array{value, other});
-    }
-    --depth_;
-    return value;
-  }
-
-  int read_signed() {
-    if (take("+")) return read_expression(kSign);
-    if (take("-")) return parsed_.formula.add_step(OpId::Negative, std::array{read_expression(kSign)});
-    if (take("(")) {
-      const int value = read_expression(0);
-      if (!take(")")) fail_expecting("an operator or )");
-      return value;
-    }
-    const size_t start = at_;
-    const std::string_view word = read_word();
-    if (is_name(word) && take("(")) return read_call(word, start);
-    if (const auto name = std::ranges::find(names_, word); name != names_.end()) {
-      parsed_.is_used[name - names_.begin()] = true;
-      return static_cast<int>(name - names_.begin());
+  int value_of(std::string_view word) {
+    const bool is_name = leading_name(word) == word;
+    if (const auto input = is_name ? inputs_.find(normal_form(word)) : inputs_.end();
+        input != inputs_.end()) {
+      parsed_.is_used[input->second] = true;
+      return input->second;
     }
     if (const auto number = parse_number(word)) return parsed_.formula.add_number(*number);
-    fail(start, is_name(word) ? fmt::format("{0} has no value; add {0}=FILE or {0}=NUMBER", word)
-                              : fmt::format("'{}' is not a number", word));
+    if (!is_name) scanner_.fail(word, fmt::format("'{}' is not a number", word));
+    if (scanner_.rest().starts_with('.'))
+      scanner_.fail(word, fmt::format("a formula has no modules; leave out '{}.'", word));
+    scanner_.fail(word, fmt::format("{0} has no value; add {0}=FILE or {0}=NUMBER", word));
   }
 
-  // Reads a name, or what should be a number.
-  std::string_view read_word() {
-    const std::string_view left = rest();
-    if (left.empty() || !(is_in_name(left[0]) || left[0] == '.')) fail_expecting("a number, a name or (");
-    const bool is_number = is_digit(left[0]) || left[0] == '.';
-    const std::string_view exponent_letters = lower_case(left.substr(0, 2)) == "0x" ? "pP" : "eE";
-    size_t length = 1;
-    const auto goes_on = [&](char c) {
-      const bool is_sign_of_exponent =
-          (c == '+' || c == '-') && exponent_letters.find(left[length - 1]) != std::string_view::npos;
-      return is_in_name(c) || (is_number && (c == '.' || is_sign_of_exponent));
-    };
-    while (length < left.size() && goes_on(left[length])) ++length;
-    at_ += length;
-    return left.substr(0, length);
-  }
-
-  // The name is a type to convert to, or an op. An op's extra parameters follow its operands.
-  int read_call(std::string_view name, size_t start) {
+  void open_call(std::string_view name) try {
     const std::optional<DType> type = find_dtype(name);
-    ChosenOp chosen{};
-    try {
-      if (!type) chosen = parse_op(name);
-    } catch (const std::runtime_error& error) {
-      fail(start, error.what());
+    pending_.push_back(
+        {name, kParenthesis, type ? std::nullopt : std::optional(parse_op(name)), type, values_.size()});
+  } catch (const std::runtime_error& error) {
+    scanner_.fail(name, error.what());
+  }
+
+  void read_extra(Pending& call) {
+    if (!call.op || std::ssize(call.extras) == call.op->info.extra_count)
+      scanner_.fail(call.text, fmt::format("{} is given too many arguments", call.text));
+    const std::string sign = scanner_.take("-") ? "-" : "";
+    const std::string_view word = scanner_.take_word();
+    const std::optional<Number> number = parse_number(sign + std::string(word));
+    if (!number) scanner_.fail(word, "an extra parameter must be a number");
+    call.extras.push_back(number->real);
+  }
+
+  void finish_operators_above(Precedence precedence) {
+    while (!pending_.empty() && pending_.back().precedence > precedence) finish_last_pending();
+  }
+
+  // Replaces the operands on the stack of values with their result.
+  void finish_last_pending() try {
+    const Pending& last = pending_.back();
+    assert(values_.size() >= last.arity());
+    if (last.type) {
+      values_.back() = parsed_.formula.add_cast(values_.back(), *last.type);
+    } else if (last.op) {
+      if (last.op->swaps_operands) std::swap(values_.back(), values_[values_.size() - 2]);
+      const int result =
+          parsed_.formula.add_step(last.op->info.id, std::span(values_).last(last.arity()), last.extras);
+      values_.resize(values_.size() - last.arity());
+      values_.push_back(result);
     }
-    const auto arity = static_cast<size_t>(type ? 1 : chosen.info.arity);
-    std::vector<int> operands;
-    std::vector<double> extras;
-    do {
-      if (operands.size() < arity) {
-        operands.push_back(read_expression(0));
-      } else if (std::ssize(extras) < chosen.info.extra_count) {
-        extras.push_back(read_extra());
-      } else {
-        fail(start, fmt::format("{} is given too many arguments", name));
-      }
-    } while (take(","));
-    if (!take(")")) fail_expecting("an operator, a comma or )");
-    if (operands.size() < arity)
-      fail(start, fmt::format("{} takes {} operands, but got {}", name, arity, operands.size()));
-    if (chosen.swaps_operands) std::swap(operands[0], operands[1]);
-    return type ? parsed_.formula.add_cast(operands[0], *type)
-                : parsed_.formula.add_step(chosen.info.id, operands, extras);
+    pending_.pop_back();
+  } catch (const Error& error) {
+    scanner_.fail(pending_.back().text, error.what());
   }
 
-  double read_extra() {
-    const double sign = take("-") ? -1 : 1;
-    const std::string_view word = read_word();
-    const std::optional<Number> number = parse_number(word);
-    if (!number) fail(at_ - word.size(), "an extra parameter must be a number");
-    return sign * number->real;
-  }
-
-  std::string_view text_;
-  const std::vector<std::string>& names_;
+  FormulaScanner scanner_;
+  const InputNumbers& inputs_;
   ParsedFormula parsed_;
-  size_t at_ = 0;
-  int depth_ = 0;
+  std::vector<int> values_;
+  std::vector<Pending> pending_;
 };
 
 }  // namespace
 
-ParsedFormula parse_formula(const std::string& text, const std::vector<std::string>& names) {
-  return FormulaParser(text, names).parse();
-}
-
-bool is_name(std::string_view text) {
-  return !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, is_in_name);
+ParsedFormula parse_formula(std::string_view text, const InputNumbers& inputs) {
+  return FormulaParser(text, inputs).parse();
 }
 
 }  // namespace dyad::cli

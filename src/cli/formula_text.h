@@ -3,21 +3,22 @@
 
 #include <dyad/any_calls.h>
 
+#include <map>
 #include <string>
 #include <vector>
 
 namespace dyad::cli {
 
+// Maps the normal form of each name to the number of its input.
+using InputNumbers = std::map<std::string, int>;
+
 struct ParsedFormula {
   Formula formula;
   int result;
-  std::vector<bool> is_used;  // This has an entry for each name.
+  std::vector<bool> is_used;  // This has an entry for each input.
 };
 
-// The names are the formula's inputs. A syntax error shows the text, and points at its column.
-ParsedFormula parse_formula(const std::string& text, const std::vector<std::string>& names);
-
-// Whether the text could name an input: a letter or _, and then those or digits.
-bool is_name(std::string_view text);
+// An error shows the text, and points at its column.
+ParsedFormula parse_formula(std::string_view text, const InputNumbers& inputs);
 
 }  // namespace dyad::cli

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -58,39 +57,32 @@ std::string plain(std::string_view name) {
   return text;
 }
 
-size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), size_t{0});
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)});
-      diagonal = std::exchange(row[j], best);
-    }
-  }
-  return row.back();
+// Whether one letter is wrong, missing or surplus.
+bool differs_in_one_letter(std::string_view a, std::string_view b) {
+  const auto same_start = static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+  const auto same_end =
+      static_cast<size_t>(std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin());
+  return same_start + same_end + 1 >= std::max(a.size(), b.size());
 }
 
-// A wrong suggestion is worse than none, so a short name may be off by one letter only.
-std::string suggestion_for(const std::string& name) {
-  constexpr size_t kLongestName = 64;
-  const bool has_letter = name.find_first_of("abcdefghijklmnopqrstuvwxyz") != std::string::npos;
-  if (!has_letter || name.size() < 3 || name.size() > kLongestName) return "";
-  const auto distance = [&](const auto& entry) -> size_t {
-    const std::string known = plain(entry.first);
-    // A digit is no slip of the finger: log2 is not Log.
-    const auto digits = [](const std::string& text) {
-      return text.substr(std::min(text.size(), text.find_first_of("0123456789")), 1);
-    };
-    if (!digits(name).empty() && digits(name) != digits(known)) return SIZE_MAX;
-    if (known.starts_with(name)) return 1;
-    const bool is_spelt_out = known.size() >= 5 && name.starts_with(known);
-    return std::min<size_t>(2 * edit_distance(name, known), is_spelt_out ? 3 : SIZE_MAX);
-  };
-  const auto names = all_names();
-  const auto& nearest = *std::ranges::min_element(names, {}, distance);
-  const size_t farthest = name.size() >= 5 ? 4 : name.size() == 4 ? 2 : 1;
-  return distance(nearest) <= farthest ? fmt::format(" (did you mean {}?)", nearest.first) : "";
+std::string digits_in(std::string text) {
+  std::erase_if(text, [](char c) { return c < '0' || c > '9'; });
+  return text;
+}
+
+// A wrong suggestion is worse than none. One letter tells functions apart if it is the first, or a digit, or
+// in a short name: gamma is not igamma, log10 is not log1p, and tan is not tanh.
+bool is_slip_for(const std::string& typed, const std::string& known) {
+  if (typed.size() < 3 || typed[0] != known[0] || digits_in(typed) != digits_in(known)) return false;
+  const bool is_abbreviation = typed.size() == 3 && known.size() >= 6 && known.starts_with(typed);
+  return is_abbreviation || std::ranges::is_permutation(typed, known) ||
+         (known.size() >= 5 && differs_in_one_letter(typed, known));
+}
+
+std::string suggestion_for(const std::string& typed) {
+  for (const auto& [name, id] : all_names())
+    if (is_slip_for(typed, plain(name))) return fmt::format(" (did you mean {}?)", name);
+  return "";
 }
 
 }  // namespace

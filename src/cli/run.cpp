@@ -11,6 +11,7 @@
 #include "output.h"
 #include "progress.h"
 #include "text.h"
+#include "unicode.h"
 
 namespace dyad::cli {
 namespace {
@@ -65,6 +66,23 @@ DType exact_type(Family family, const Operand& first, const Operand& second, DTy
   return family != Family::Bool && has_no_sign ? DType::UInt64 : DType::Int64;
 }
 
+// Gives the name before the = of a binding.
+std::string_view name_in(std::string_view binding) {
+  const size_t equals = binding.find('=');
+  const std::string_view name = trimmed(binding.substr(0, equals));
+  if (equals == std::string::npos || name.empty()) {
+    throw std::runtime_error(fmt::format(
+        "'{}' is not NAME=FILE or NAME=NUMBER; quote the whole formula, and put no spaces around =",
+        printable(binding)));
+  }
+  if (leading_name(name) != name) {
+    throw std::runtime_error(fmt::format(
+        "'{}' cannot be a name because of '{}'; a name is a letter or _, and then letters, digits or _",
+        printable(name), printable(first_character(name.substr(leading_name(name).size())))));
+  }
+  return name;
+}
+
 }  // namespace
 
 void run(const std::vector<std::string>& words, const RunOptions& options) {
@@ -88,22 +106,15 @@ void run(const std::vector<std::string>& words, const RunOptions& options) {
 
 void evaluate_formula(const std::string& formula, const std::vector<std::string>& bindings,
                       const RunOptions& options) {
-  std::vector<std::string> names;
+  InputNumbers inputs;
   std::vector<std::string> texts;
   for (const std::string& binding : bindings) {
-    const size_t equals = binding.find('=');
-    const std::string name(trimmed(std::string_view(binding).substr(0, equals)));
-    if (equals == std::string::npos || !is_name(name)) {
-      throw std::runtime_error(fmt::format(
-          "'{}' is not NAME=FILE or NAME=NUMBER; quote the whole formula, and put no spaces around =",
-          printable(binding)));
-    }
-    if (std::ranges::count(names, name) > 0)
+    const std::string_view name = name_in(binding);
+    if (!inputs.emplace(normal_form(name), static_cast<int>(texts.size())).second)
       throw std::runtime_error(fmt::format("{} is given a value twice", name));
-    names.push_back(name);
-    texts.push_back(binding.substr(equals + 1));
+    texts.push_back(binding.substr(binding.find('=') + 1));
   }
-  const ParsedFormula parsed = parse_formula(formula, names);
+  const ParsedFormula parsed = parse_formula(formula, inputs);
   if (options.output) check_output(*options.output);
   const DType type = options.dtype ? parse_dtype(*options.dtype) : DType::None;
   deliver(compute_on(read_operands(texts, parsed.is_used), options.device, "the formula",
