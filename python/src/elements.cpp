@@ -1,6 +1,6 @@
 #include "elements.h"
 
-#include <algorithm>
+#include <vector>
 
 namespace dyad::python {
 namespace {
@@ -34,10 +34,10 @@ AnyArray view_bytes(const Elements& elements) {
   return AnyArray::view(elements.data, DType::UInt8, shape, with_last(elements.byte_strides, 1));
 }
 
-template <size_t kSize>
+template <class Word>
 void reverse_bytes(const AnyArray& array) {
-  auto* const first = static_cast<std::array<uint8_t, kSize>*>(array.data());
-  for (auto& element : std::span(first, array.size())) std::ranges::reverse(element);
+  for (Word& word : std::span(static_cast<Word*>(array.data()), array.size()))
+    word = static_cast<Word>(__builtin_bswap64(word) >> (64 - 8 * sizeof(Word)));
 }
 
 AnyArray native_copy(const Elements& elements) {
@@ -47,7 +47,9 @@ AnyArray native_copy(const Elements& elements) {
   view_bytes({copy.data(), copy.type(), copy.shape(), nullptr}).assign(view_bytes(elements));
   if (elements.is_big_endian) {
     const int size = size_of(copy.type());
-    (size == 2 ? reverse_bytes<2> : size == 4 ? reverse_bytes<4> : reverse_bytes<8>)(copy);
+    (size == 2   ? reverse_bytes<uint16_t>
+     : size == 4 ? reverse_bytes<uint32_t>
+                 : reverse_bytes<uint64_t>)(copy);
   }
   return copy;
 }
