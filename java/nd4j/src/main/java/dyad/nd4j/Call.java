@@ -43,28 +43,19 @@ final class Call {
     call.addresses = new long[arrays.length];
     call.shapeInfos = new long[arrays.length][];
     for (int i = 0; i < arrays.length; i++) {
-      if (!isPlain(arrays[i])) return leftFor(Reason.ARRAY);
+      if (!Storage.isPlain(arrays[i])) return leftFor(Reason.ARRAY);
       if (!row.takes(arrays[0].dataType(), i, arrays[i].dataType())) return leftFor(Reason.TYPES);
-      call.addresses[i] = addressOf(arrays[i].data());
+      call.addresses[i] = Storage.addressOf(arrays[i]);
+      if (call.addresses[i] == 0) return leftFor(Reason.RECORDS);
       call.shapeInfos[i] = arrays[i].shapeInfoJava();
     }
     return call;
   }
 
-  static boolean isPlain(INDArray array) {
-    return array != null && array.length() > 0 && array.data() != null && !array.isCompressed()
-        && !array.wasClosed();
-  }
-
   /** Returns this call, or the reason against it, once its shapes have been checked. */
   Call finish(boolean shapesAgree) {
     if (!shapesAgree) return leftFor(Reason.SHAPES);
-    // Stock's result then depends on the order of its loops, where Dyad would copy the input first.
-    for (int output = row.inputs; output < arrays.length; output++) {
-      for (int input = 0; input < row.inputs; input++) {
-        if (Overlap.isPartial(operand(input), operand(output))) return leftFor(Reason.OVERLAP);
-      }
-    }
+    if (Overlap.matters(this)) return leftFor(Reason.OVERLAP);
     if (!row.condition.test(this)) return leftFor(Reason.ARGUMENTS);
     return row.losesToStock.test(this) ? leftFor(Reason.SPEED) : this;
   }
@@ -82,6 +73,12 @@ final class Call {
   boolean isCustom() { return op instanceof CustomOp; }
 
   DataType type() { return arrays[0].dataType(); }
+
+  /** Returns the bytes in an element of an operand. */
+  int width(int operand) { return arrays[operand].dataType().width(); }
+
+  /** Returns the number by which stock chooses a legacy op. */
+  int opNum() { return ((Op) op).opNum(); }
 
   INDArray z() { return arrays[row.inputs]; }
 
@@ -101,18 +98,5 @@ final class Call {
   long[] integers() {
     if (context == null) return ((CustomOp) op).iArgs();
     return context.getIArguments().stream().mapToLong(Long::longValue).toArray();
-  }
-
-  private Overlap.Operand operand(int i) {
-    return new Overlap.Operand(addresses[i], shapeInfos[i], arrays[i].data().getElementSize());
-  }
-
-  // A view's address() is that of the buffer under it. addressPointer() is always right, but calls native
-  // code.
-  static long addressOf(DataBuffer data) {
-    if (data.offset() == 0) return data.address();
-    DataBuffer under = data.underlyingDataBuffer();
-    if (under == null || under == data) return data.addressPointer().address();
-    return data.address() + data.offset() * data.getElementSize();
   }
 }

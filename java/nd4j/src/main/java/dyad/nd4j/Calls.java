@@ -42,7 +42,7 @@ final class Calls {
     // With a context, stock takes some of such a call's arrays from the op all the same.
     if (context != null && isAlongDimensions(op) && op.x() != x) return Call.leftFor(Reason.ARRAY);
     if (op instanceof ScalarOp && !isAlongDimensions(op)) y = ((ScalarOp) op).scalar();
-    if (context == null && op.z() == null && Call.isPlain(x)) op.setZ(newResult(op, x));
+    if (context == null && op.z() == null && Storage.isPlain(x)) op.setZ(newResult(op, x));
     INDArray z = context == null ? op.z() : context.getOutputArray(0);
     Call call = Call.of(row, op, context, hasY ? new INDArray[] {x, y, z} : new INDArray[] {x, z});
     return call.reason != null ? call : call.finish(pair(op, call));
@@ -82,7 +82,7 @@ final class Calls {
 
   /** Returns a bit for each axis, or 0 unless they are axes of z in rising order. */
   private static long axesIn(INDArray dimensions, long[] z) {
-    if (!Call.isPlain(dimensions)) return 0;
+    if (!Storage.isPlain(dimensions)) return 0;
     long axes = 0;
     for (int i = 0; i < dimensions.length(); i++) {
       int axis = dimensions.data().getInt(i);

@@ -9,14 +9,14 @@ import org.nd4j.linalg.api.ops.Op;
 import org.nd4j.linalg.api.ops.OpContext;
 import org.nd4j.linalg.api.ops.ScalarOp;
 import org.nd4j.linalg.cpu.nativecpu.ops.NativeOpExecutioner;
-import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.slf4j.LoggerFactory;
 
 /**
  * Runs a call on Dyad if that gives stock's result, and otherwise hands it to stock.
  *
- * <p>It words no error of its own. A call with anything wrong goes to stock, which throws what it always has.
- * The context is null in an eager call, and otherwise holds the arrays in place of the op.
+ * <p>It words no error of its own. A call that ND4J's checks or the engine refuse goes to stock, which runs
+ * it or throws what it always has. The context is null in an eager call, and otherwise holds the arrays in
+ * place of the op.
  */
 public final class DyadNativeExecutioner extends NativeOpExecutioner {
   private final ThreadLimit threadLimit = new ThreadLimit();
@@ -83,7 +83,7 @@ public final class DyadNativeExecutioner extends NativeOpExecutioner {
     try {
       start = profilingConfigurableHookIn(op);
       run(call);
-    } catch (IllegalArgumentException | IllegalStateException | ND4JIllegalStateException refusal) {
+    } catch (RuntimeException refusal) {
       return Reason.REFUSED;
     }
     // Stock does not look for NaNs after a call along dimensions.
@@ -99,7 +99,7 @@ public final class DyadNativeExecutioner extends NativeOpExecutioner {
     try {
       start = profilingConfigurableHookIn(op, context);
       run(call);
-    } catch (IllegalArgumentException | IllegalStateException | ND4JIllegalStateException refusal) {
+    } catch (RuntimeException refusal) {
       return Reason.REFUSED;
     }
     profilingConfigurableHookOut(op, context, start);

@@ -92,12 +92,8 @@ final class Formulas {
     return row;
   }
 
-  // An expression warns of an input that pairs with z only by its length.
   private static Row of(int inputs, Term result) {
     var expression = Expression.of(result);
-    return new Row(inputs, call -> expression.applyUnchecked(call.addresses, call.shapeInfos))
-        .when(call
-            -> Shapes.fits(call.shapeInfos[0], call.shapeInfos[inputs])
-                && Shapes.fits(call.shapeInfos[1], call.shapeInfos[inputs]));
+    return new Row(inputs, call -> expression.applyUnchecked(call.addresses, call.shapeInfos));
   }
 }

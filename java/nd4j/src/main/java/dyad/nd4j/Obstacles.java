@@ -20,6 +20,10 @@ final class Obstacles {
     if (Mode.current() == Mode.OFF) return Mode.PROPERTY + " is off";
     if (Mode.current() == null)
       return Mode.PROPERTY + " must be on, off or report, not " + System.getProperty(Mode.PROPERTY);
+    // ND4J would choose this backend, find it missing from the list, and never start.
+    String allowed = System.getProperty("backends");
+    if (allowed != null && !allowed.contains(own.getClass().getName()))
+      return "the property backends does not name " + own.getClass().getName();
     if (Obstacles.class.getResource("/nd4j-native.properties") == null)
       return "Dyad needs nd4j-native, which is not on the class path";
     for (String artifact : List.of("nd4j-api", "nd4j-native")) {

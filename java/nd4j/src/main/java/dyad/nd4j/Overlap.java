@@ -1,62 +1,69 @@
 package dyad.nd4j;
 
 import static dyad.nd4j.Shapes.extent;
-import static dyad.nd4j.Shapes.nextLongAxis;
 import static dyad.nd4j.Shapes.rank;
 import static dyad.nd4j.Shapes.stride;
 
-/** Tells whether the order in which a call visits its elements could matter. */
+/**
+ * Finds the calls whose result in stock depends on the order of its loops. The engine has no such test to
+ * offer: where operands may overlap, it copies the input and so gives another result.
+ */
 final class Overlap {
   private Overlap() {}
 
-  static final class Operand {
-    final long address;
-    final long[] info;
-    final int elementSize;
-
-    Operand(long address, long[] info, int elementSize) {
-      this.address = address;
-      this.info = info;
-      this.elementSize = elementSize;
-    }
-
-    /**
-     * Returns the bytes that its axes span, without those whose stride is a multiple of a pitch that is not
-     * 0.
-     */
-    long span(long pitch) {
-      long bytes = elementSize;
-      for (int axis = 0; axis < rank(info); axis++) {
-        long step = stride(info, axis) * elementSize;
-        if (pitch == 0 || step % pitch != 0) bytes += (extent(info, axis) - 1) * step;
+  /** Returns false only if each element is written once, and is read for no other element. */
+  static boolean matters(Call call) {
+    int inputs = call.row.inputs;
+    for (int z = inputs; z < call.arrays.length; z++) {
+      if (!axesNest(call.shapeInfos[z])) return true;
+      for (int other = 0; other < z; other++) {
+        // Stock writes an op's outputs in turn, so each of several may replace only its own input.
+        boolean mayReplace = call.row.outputs == 1 || other == z - inputs;
+        if (!(mayReplace && isSameView(call, other, z)) && !areApart(call, other, z)) return true;
       }
-      return bytes;
     }
+    return false;
   }
 
-  /** Returns false if the two are one view, or surely share no element. ND4J makes no negative strides. */
-  static boolean isPartial(Operand input, Operand z) {
-    long distance = z.address - input.address;
-    if (distance >= input.span(0) || -distance >= z.span(0) || isSameView(input, z)) return false;
-    // Two blocks of a matrix's columns interleave. They are apart if they are so within one row.
-    for (int axis = 0; axis < rank(z.info); axis++) {
-      long pitch = stride(z.info, axis) * z.elementSize;
-      if (pitch <= 0) continue;
-      long within = Math.floorMod(distance, pitch);
-      if (within >= input.span(pitch) && pitch - within >= z.span(pitch)) return false;
+  /** Returns whether each axis steps over all that the finer axes span, so that no elements coincide. */
+  private static boolean axesNest(long[] info) {
+    for (int axis = 0; axis < rank(info); axis++) {
+      long finer = 0;
+      for (int other = 0; other < rank(info); other++) {
+        if (other != axis && stride(info, other) <= stride(info, axis))
+          finer += (extent(info, other) - 1) * stride(info, other);
+      }
+      if (extent(info, axis) > 1 && stride(info, axis) <= finer) return false;
     }
     return true;
   }
 
-  private static boolean isSameView(Operand a, Operand b) {
-    if (a.address != b.address || a.elementSize != b.elementSize) return false;
-    int i = nextLongAxis(a.info, 0);
-    int j = nextLongAxis(b.info, 0);
-    while (i < rank(a.info) && j < rank(b.info) && extent(a.info, i) == extent(b.info, j)
-        && stride(a.info, i) == stride(b.info, j)) {
-      i = nextLongAxis(a.info, i + 1);
-      j = nextLongAxis(b.info, j + 1);
+  private static boolean isSameView(Call call, int a, int b) {
+    return call.addresses[a] == call.addresses[b] && call.width(a) == call.width(b)
+        && Shapes.haveSameLongAxes(call.shapeInfos[a], call.shapeInfos[b]);
+  }
+
+  private static boolean areApart(Call call, int a, int b) {
+    long distance = call.addresses[b] - call.addresses[a];
+    if (distance >= span(call, a, 0) || -distance >= span(call, b, 0)) return true;
+    // An LSTM's gates are blocks of one matrix's columns. They interleave, but are apart within each row.
+    for (int axis = 0; axis < rank(call.shapeInfos[b]); axis++) {
+      long pitch = stride(call.shapeInfos[b], axis) * call.width(b);
+      if (pitch == 0) continue;
+      long within = Math.floorMod(distance, pitch);
+      if (within >= span(call, a, pitch) && pitch - within >= span(call, b, pitch)) return true;
     }
-    return i == rank(a.info) && j == rank(b.info);
+    return false;
+  }
+
+  /** Returns the bytes that an operand spans. Unless the pitch is 0, steps of whole pitches do not count. */
+  private static long span(Call call, int operand, long pitch) {
+    long[] info = call.shapeInfos[operand];
+    long bytes = call.width(operand);
+    for (int axis = 0; axis < rank(info); axis++) {
+      long step = stride(info, axis) * call.width(operand);
+      if (pitch == 0 || step % pitch != 0) bytes += (extent(info, axis) - 1) * step;
+    }
+    return bytes;
   }
 }

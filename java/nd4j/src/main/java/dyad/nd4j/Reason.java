@@ -5,10 +5,11 @@ enum Reason {
   OP("it is not in Dyad's table"),
   TYPES("its types have another rule in ND4J"),
   SHAPES("its shapes have another rule in ND4J"),
-  OVERLAP("its output partly overlaps an input"),
+  OVERLAP("its output overlaps itself, or part of another operand"),
   ARGUMENTS("its extra arguments have another rule in ND4J"),
   SPEED("ND4J is faster on such long, contiguous arrays"),
   ARRAY("an array is absent, empty, compressed or closed"),
+  RECORDS("ND4J's records of an array's type, order or address disagree"),
   DEBUGGING("ND4J is in its debug or verbose mode"),
   REFUSED("ND4J's checks or Dyad's refused it");
 

@@ -29,6 +29,16 @@ final class Report {
 
   long taken() { return total(taken); }
 
+  long taken(String op) { return taken.getOrDefault(op, new LongAdder()).sum(); }
+
+  long left(Reason reason) {
+    return left.entrySet()
+        .stream()
+        .filter(entry -> entry.getKey().endsWith(reason.text))
+        .mapToLong(entry -> entry.getValue().sum())
+        .sum();
+  }
+
   long left() { return total(left); }
 
   @Override

@@ -13,8 +13,26 @@ final class Shapes {
 
   static long stride(long[] info, int axis) { return info[1 + rank(info) + axis]; }
 
-  /** Returns the first axis from this one whose extent is over 1, or the rank. */
-  static int nextLongAxis(long[] info, int axis) {
+  /** Returns the word that has the type's bits. */
+  static long flags(long[] info) { return info[info.length - 3]; }
+
+  /**
+   * Returns whether the strides are what the order and the element-wise stride say, and none is negative.
+   * Most of stock's loops ignore the strides unless the element-wise stride is 0.
+   */
+  static boolean orderMatchesStrides(long[] info) {
+    long expected = elementWiseStride(info);
+    for (int i = 0; i < rank(info); i++) {
+      int axis = order(info) == 'f' ? i : rank(info) - 1 - i;
+      if (extent(info, axis) == 1) continue;
+      if (stride(info, axis) < 0 || (expected != 0 && stride(info, axis) != expected)) return false;
+      expected *= extent(info, axis);
+    }
+    return true;
+  }
+
+  /** Returns the first axis, from the given axis on, whose extent is over 1, or the rank. */
+  private static int nextLongAxis(long[] info, int axis) {
     while (axis < rank(info) && extent(info, axis) == 1) axis++;
     return axis;
   }
@@ -27,19 +45,20 @@ final class Shapes {
     return true;
   }
 
+  /** Returns whether the axes whose extents are over 1 have the same extents and strides. */
+  static boolean haveSameLongAxes(long[] a, long[] b) {
+    int i = nextLongAxis(a, 0);
+    int j = nextLongAxis(b, 0);
+    while (i < rank(a) && j < rank(b) && extent(a, i) == extent(b, j) && stride(a, i) == stride(b, j)) {
+      i = nextLongAxis(a, i + 1);
+      j = nextLongAxis(b, j + 1);
+    }
+    return i == rank(a) && j == rank(b);
+  }
+
   static boolean areEqual(long[][] infos) {
     for (long[] info : infos) {
       if (!haveOneShape(info, infos[0])) return false;
-    }
-    return true;
-  }
-
-  /** Returns whether an input broadcasts to z's shape. */
-  static boolean fits(long[] input, long[] z) {
-    int missing = rank(z) - rank(input);
-    if (missing < 0) return false;
-    for (int axis = 0; axis < rank(input); axis++) {
-      if (extent(input, axis) != 1 && extent(input, axis) != extent(z, missing + axis)) return false;
     }
     return true;
   }

@@ -54,17 +54,25 @@ final class SingleOps {
     return bool(row).when(call -> hasCondition(call, 3, 15));
   }
 
-  /** z = op(x, y), where the extras are [c, unused, eps, mode]. */
-  static Row replace(Op op, int lastMode) {
-    return new Row(2, call -> transform(op, call, 0, 1, valuesOf(call.extras())))
-        .when(call -> hasCondition(call, 4, lastMode));
+  /**
+   * z = y where a condition holds, and else x, where the extras are [c, unused, eps, mode]. The op's number
+   * says which operand is tested, and its class does not: a copied graph's CompareAndReplace is a
+   * CompareAndSet with the number of the former.
+   */
+  static Row replace() {
+    return new Row(2, call -> transform(replacementOf(call), call, 0, 1, valuesOf(call.extras())))
+        .when(call -> hasCondition(call, 4, replacementOf(call) == Op.COMPARE_AND_SET ? 11 : 13));
   }
 
   /** z = s where a condition holds for x, and else x, where the extras are [c, s, eps, mode]. */
   static Row replaceByNumber() {
     Row row = new Row(
         1, call -> withNumber(Op.COMPARE_AND_REPLACE, call, call.extras(), 1, valuesOf(call.extras())));
-    return row.when(call -> hasCondition(call, 4, 13));
+    return row.when(call -> replacementOf(call) == Op.COMPARE_AND_REPLACE && hasCondition(call, 4, 13));
+  }
+
+  private static Op replacementOf(Call call) {
+    return call.opNum() == Op.COMPARE_AND_SET.opNum() ? Op.COMPARE_AND_SET : Op.COMPARE_AND_REPLACE;
   }
 
   private static Row bool(Row row) { return row.writing((input, output) -> output == DataType.BOOL); }
@@ -106,8 +114,8 @@ final class SingleOps {
   /** Runs an op whose y is one element of a buffer of x's type. */
   private static void withNumber(Op op, Call call, DataBuffer numbers, int index, double[] extras) {
     long[] x = call.shapeInfos[0];
-    long[] scalar = {0, x[x.length - 3], 1, 'c'};
-    long y = Call.addressOf(numbers) + (long) index * numbers.getElementSize();
+    long[] scalar = {0, Shapes.flags(x), 1, 'c'};
+    long y = Storage.addressOf(numbers) + (long) index * numbers.getElementSize();
     try {
       if (op == Op.MATCH_CONDITION) {
         NativeOps.execPairwiseTransformBoolUnchecked(

@@ -112,8 +112,7 @@ final class Table {
     add(UNSIGNED, bitwise(Op.CYCLIC_SHIFT_RIGHT).when(Table::shiftsWithinWidth), "cyclic_rshift_bits");
 
     add(NUMBERS, match(), MatchConditionTransform.class);
-    add(NUMBERS, replace(Op.COMPARE_AND_REPLACE, 13), CompareAndReplace.class);
-    add(NUMBERS, replace(Op.COMPARE_AND_SET, 11), CompareAndSet.class);
+    add(NUMBERS, replace(), CompareAndReplace.class, CompareAndSet.class);
     add(NUMBERS, replaceByNumber(), CompareAndSet.class);
     add(WIDE_FLOATS, binary(Op.REPLACE_NANS), ReplaceNans.class);
 

@@ -118,13 +118,13 @@ class ProgramTest {
         (INDArray) new ObjectInputStream(new ByteArrayInputStream(serialised(plain))).readObject());
     for (INDArray array : arrays) {
       for (INDArray x : List.of(array, array.get(interval(1, 2), all()).get(all(), interval(1, 3)))) {
-        assertEquals(x.data().addressPointer().address(), Call.addressOf(x.data()));
+        assertEquals(x.data().addressPointer().address(), Storage.addressOf(x.data()));
         assertArrayEquals(Twice.STOCK.exec(new ScalarAdd(x, null, x.ulike(), 1)).data().asFloat(),
             x.add(1).data().asFloat());
       }
     }
     DataBuffer withOffset = Nd4j.createBuffer(values, 4);
-    assertEquals(withOffset.addressPointer().address(), Call.addressOf(withOffset));
+    assertEquals(withOffset.addressPointer().address(), Storage.addressOf(withOffset));
     Reference.reachabilityFence(pointer);
   }
 

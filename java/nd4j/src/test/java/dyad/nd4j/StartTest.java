@@ -96,6 +96,16 @@ class StartTest {
   }
 
   @Test
+  void itGivesWayToAListOfBackendsWithoutIt() throws Exception {
+    String stock = "-Dbackends=" + CpuBackend.class.getName();
+    String printed = run(stock, Compute.class.getName());
+    assertHas(printed, "computed 11.0");
+    assertOneLineOfDyads(printed, "the property backends does not name");
+    assertHas(run(stock + "," + DyadNativeBackend.class.getName(), Choose.class.getName()),
+        "chose DyadNativeBackend");
+  }
+
+  @Test
   void itGivesWayToAnUnknownVersion() throws Exception {
     addResource("META-INF/maven/org.nd4j/nd4j-native/pom.properties", "version=1.0.0-SNAPSHOT");
     assertGivesWay(STOCK, "but nd4j-native is 1.0.0-SNAPSHOT");

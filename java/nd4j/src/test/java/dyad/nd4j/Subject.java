@@ -27,7 +27,11 @@ final class Subject {
   Subject(Object key, Row row) {
     this.key = key;
     this.row = row;
-    name = isCustom() ? (String) key : ((Class<?>) key).getSimpleName();
+    name = nameOf(key);
+  }
+
+  static String nameOf(Object key) {
+    return key instanceof String ? (String) key : ((Class<?>) key).getSimpleName();
   }
 
   boolean isCustom() { return key instanceof String; }

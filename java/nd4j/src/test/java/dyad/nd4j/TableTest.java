@@ -93,13 +93,16 @@ class TableTest {
     for (int round = 0; round < 2 * VIEWS.size(); round++) {
       int first = round;
       int step = round / VIEWS.size();
-      boolean inPlace = round % 3 == 0 && z == type;
+      // A round in three writes over x, and another over y if y has z's shape.
+      int replaced = round % 3;
+      boolean yIsWhole = subject.row.inputs == 2 && !subject.takesScalar() && !subject.takesVector();
+      boolean inPlace = z == type && (replaced == 0 || (replaced == 1 && yIsWhole));
       check(subject, type, z, "views " + round, round, arrays -> {
         var operands = new ArrayList<INDArray>();
         for (int i = 0; i < subject.row.inputs + subject.row.outputs; i++) {
           int output = i - subject.row.inputs;
           if (output >= 0 && inPlace) {
-            operands.add(operands.get(output));
+            operands.add(operands.get(output + replaced));
             continue;
           }
           INDArray view = VIEWS.get((first + i * step) % VIEWS.size()).apply(arrays, output < 0 ? type : z);

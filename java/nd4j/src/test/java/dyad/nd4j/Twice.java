@@ -1,14 +1,17 @@
 package dyad.nd4j;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongUnaryOperator;
+import java.util.function.Supplier;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.CustomOp;
@@ -72,6 +75,42 @@ final class Twice {
     for (int i = 0; i < stock.made.size(); i++) compare(what, tolerance, stock.made, i, dyad.made.get(i));
   }
 
+  /** Runs a program with stock as ND4J's executioner. */
+  static <T> T onStock(Supplier<T> program) {
+    OpExecutioner before = Nd4j.getExecutioner();
+    install(STOCK);
+    try {
+      return program.get();
+    } finally {
+      install(before);
+    }
+  }
+
+  /** Takes two arrays that are no views, or two descriptions of what was thrown. */
+  static void assertAlike(String what, Tolerance tolerance, Object stock, Object ours) {
+    if (!(stock instanceof INDArray && ours instanceof INDArray)) {
+      assertEquals(stock, ours, what);
+      return;
+    }
+    assertArrayEquals(((INDArray) stock).shapeInfoJava(), ((INDArray) ours).shapeInfoJava(), what);
+    compare(what, tolerance, List.of((INDArray) stock), 0, (INDArray) ours);
+  }
+
+  /** Leaves out the name of an op, which is random. */
+  static String describe(RuntimeException thrown) {
+    return (thrown + ", from " + thrown.getCause()).replaceAll("with name \\S+", "");
+  }
+
+  private static void install(OpExecutioner executioner) {
+    try {
+      Field field = Nd4j.class.getDeclaredField("OP_EXECUTIONER_INSTANCE");
+      field.setAccessible(true);
+      field.set(null, executioner);
+    } catch (ReflectiveOperationException e) {
+      throw new AssertionError(e);
+    }
+  }
+
   private static String outcome(OpExecutioner executioner, Object op, Arrays arrays) {
     try {
       INDArray z = op instanceof CustomOp ? executioner.exec((CustomOp) op)[0] : executioner.exec((Op) op);
@@ -79,8 +118,7 @@ final class Twice {
         arrays.made.add(z);
       return java.util.Arrays.toString(z.shapeInfoJava());
     } catch (RuntimeException e) {
-      // The name of an op is random.
-      return (e + ", from " + e.getCause()).replaceAll("with name \\S+", "");
+      return describe(e);
     }
   }
 

@@ -1,0 +1,174 @@
+package dyad.nd4j;
+
+import static org.nd4j.linalg.api.buffer.DataType.BOOL;
+import static org.nd4j.linalg.api.buffer.DataType.DOUBLE;
+import static org.nd4j.linalg.api.buffer.DataType.INT32;
+import static org.nd4j.linalg.api.buffer.DataType.UINT32;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.nd4j.autodiff.samediff.SDVariable;
+import org.nd4j.autodiff.samediff.SameDiff;
+import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.ops.impl.scalar.*;
+import org.nd4j.linalg.api.ops.impl.transforms.custom.*;
+import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.*;
+import org.nd4j.linalg.api.ops.impl.transforms.same.OneMinus;
+import org.nd4j.linalg.api.ops.impl.transforms.same.TimesOneMinus;
+import org.nd4j.linalg.api.ops.impl.transforms.strict.Rint;
+import org.nd4j.linalg.factory.Nd4j;
+import org.nd4j.linalg.indexing.conditions.Conditions;
+
+/** A small SameDiff graph for each op of the table. */
+final class Graphs {
+  interface Builder {
+    SDVariable of(SameDiff graph, SDVariable x, SDVariable y);
+  }
+
+  static final class Case {
+    /** This lists the ops that Dyad must take, in the graph or in its gradient. */
+    final String name;
+    final DataType type;
+    final Builder build;
+    long[] shape = {3, 4};
+    Tolerance tolerance = Tolerance.NONE;
+
+    private Case(String name, DataType type, Builder build) {
+      this.name = name;
+      this.type = type;
+      this.build = build;
+    }
+
+    List<String> ops() { return List.of(name.split(" ")); }
+  }
+
+  static final List<Case> ALL = new ArrayList<>();
+
+  /** SameDiff cannot run these. */
+  static final List<String> EAGER_ONLY =
+      List.of("adam_updater", "Assign", "PowPairwise", "RemainderOp", "BroadcastAddOp", "BroadcastCopyOp",
+          "BroadcastDivOp", "BroadcastEqualTo", "BroadcastGreaterThan", "BroadcastGreaterThanOrEqual",
+          "BroadcastLessThan", "BroadcastLessThanOrEqual", "BroadcastMax", "BroadcastMin", "BroadcastMulOp",
+          "BroadcastNotEqual", "BroadcastRDivOp", "BroadcastRSubOp", "BroadcastSubOp");
+
+  static {
+    exact("add", (g, x, y) -> x.add(y));
+    exact("subtract", (g, x, y) -> x.sub(y));
+    exact("multiply", (g, x, y) -> x.mul(y));
+    exact("divide", (g, x, y) -> x.div(y));
+    exact("reversesubtract", (g, x, y) -> x.rsub(y));
+    exact("reversedivide", (g, x, y) -> x.rdiv(y));
+    exact("realdiv", (g, x, y) -> new RealDivOp(g, new SDVariable[] {x, y}, false).outputVariable());
+    exact("divide_no_nan",
+        (g, x, y) -> new org.nd4j.linalg.api.ops.custom.DivideNoNan(g, x, y).outputVariable());
+    exact("squaredsubtract", (g, x, y) -> x.squaredDifference(y));
+    exact("floordiv", (g, x, y) -> g.math.floorDiv(x, y));
+    exact("floormod", (g, x, y) -> g.math.floorMod(x, y));
+    exact("maximum", (g, x, y) -> g.math.max(x, y));
+    exact("minimum", (g, x, y) -> g.math.min(x, y));
+    exact("assign", (g, x, y) -> g.assign(x.add(1), y.add(1)));
+    exact("FModOp", (g, x, y) -> new FModOp(g, x, y).outputVariable());
+    exact("CopyOp", (g, x, y) -> new CopyOp(g, x, y).outputVariable());
+    exact("Max", (g, x, y) -> new org.nd4j.linalg.api.ops.impl.transforms.same.Max(g, x, y).outputVariable());
+    exact("Min", (g, x, y) -> new org.nd4j.linalg.api.ops.impl.transforms.same.Min(g, x, y).outputVariable());
+    inexact("Pow", (g, x, y) -> g.math.pow(g.math.abs(x), y));
+    inexact("tf_atan2", (g, x, y) -> g.math.atan2(x, y));
+
+    exact("ScalarAdd", (g, x, y) -> x.add(0.7));
+    exact("ScalarSubtraction", (g, x, y) -> x.sub(0.7));
+    exact("ScalarMultiplication", (g, x, y) -> x.mul(0.7));
+    exact("ScalarDivision", (g, x, y) -> x.div(0.7));
+    exact("ScalarReverseSubtraction", (g, x, y) -> x.rsub(0.7));
+    exact("ScalarReverseDivision", (g, x, y) -> x.rdiv(0.7));
+    exact("ScalarFMod", (g, x, y) -> g.scalarFloorMod(x, 0.7));
+    exact("ScalarRemainder", (g, x, y) -> new ScalarRemainder(g, x, 0.7).outputVariable());
+    exact("ScalarMax", (g, x, y) -> g.scalarMax(x, 0.7));
+    exact("ScalarMin", (g, x, y) -> g.scalarMin(x, 0.7));
+    exact("ScalarSet", (g, x, y) -> g.scalarSet(x, 0.7));
+    exact("ReplaceNans", (g, x, y) -> new ReplaceNans(g, g.math.sqrt(x), false, 0.7).outputVariable());
+    inexact("Pow PowDerivative", (g, x, y) -> g.math.pow(x, 3));
+    inexact("LogX", (g, x, y) -> g.math.log(x, 3));
+
+    exact("equals", (g, x, y) -> x.eq(y));
+    exact("not_equals", (g, x, y) -> x.neq(y));
+    exact("greater", (g, x, y) -> x.gt(y));
+    exact("greater_equal", (g, x, y) -> x.gte(y));
+    exact("less", (g, x, y) -> x.lt(y));
+    exact("less_equal", (g, x, y) -> x.lte(y));
+    exact("ScalarEquals", (g, x, y) -> x.eq(0.6));
+    exact("ScalarNotEquals", (g, x, y) -> x.neq(0.6));
+    exact("ScalarGreaterThan", (g, x, y) -> x.gt(0.6));
+    exact("ScalarGreaterThanOrEqual", (g, x, y) -> x.gte(0.6));
+    exact("ScalarLessThan", (g, x, y) -> x.lt(0.6));
+    exact("ScalarLessThanOrEqual", (g, x, y) -> x.lte(0.6));
+    for (int mode = 0; mode <= 13; mode++) {
+      var condition = Conditions.fromInt(mode, 0.6);
+      exact("MatchConditionTransform", (g, x, y) -> g.matchCondition(x, condition));
+      exact("CompareAndReplace", (g, x, y) -> g.replaceWhere(x, y, condition));
+      exact("CompareAndSet", (g, x, y) -> g.replaceWhere(x, 9, condition));
+    }
+
+    add("And", BOOL, (g, x, y) -> g.math.and(x, y));
+    add("Or", BOOL, (g, x, y) -> g.math.or(x, y));
+    add("Xor", BOOL, (g, x, y) -> g.math.xor(x, y));
+    add("boolean_and", BOOL, (g, x, y) -> new LogicalAnd(g, x, y).outputVariable());
+    add("boolean_or", BOOL, (g, x, y) -> new LogicalOr(g, x, y).outputVariable());
+    add("boolean_xor", BOOL, (g, x, y) -> new LogicalXor(g, x, y).outputVariable());
+    add("mod", INT32, (g, x, y) -> g.math.mod(x, y));
+    add("bitwise_and", INT32, (g, x, y) -> g.bitwise.and(x, y));
+    add("bitwise_or", INT32, (g, x, y) -> g.bitwise.or(x, y));
+    add("bitwise_xor", INT32, (g, x, y) -> g.bitwise.xor(x, y));
+    add("shift_bits", INT32, (g, x, y) -> g.bitwise.leftShift(x, two(x)));
+    add("rshift_bits", INT32, (g, x, y) -> g.bitwise.rightShift(x, two(x)));
+    add("cyclic_shift_bits", UINT32, (g, x, y) -> g.bitwise.leftShiftCyclic(x, two(x)));
+    add("cyclic_rshift_bits", UINT32, (g, x, y) -> g.bitwise.rightShiftCyclic(x, two(x)));
+
+    exact("Negative", (g, x, y) -> x.neg());
+    exact("Abs", (g, x, y) -> g.math.abs(x));
+    exact("Floor", (g, x, y) -> g.math.floor(x));
+    exact("Ceil", (g, x, y) -> g.math.ceil(x));
+    exact("Rint", (g, x, y) -> new Rint(g, x, false).outputVariable());
+    exact("Sqrt", (g, x, y) -> g.math.sqrt(x));
+    exact("Square", (g, x, y) -> g.math.square(x));
+    exact("Reciprocal", (g, x, y) -> g.math.reciprocal(x));
+    exact("OneMinus", (g, x, y) -> new OneMinus(g, x, false).outputVariable());
+    exact("TimesOneMinus", (g, x, y) -> new TimesOneMinus(g, x, false).outputVariable());
+    inexact("Exp", (g, x, y) -> g.math.exp(x));
+    inexact("Expm1", (g, x, y) -> g.math.expm1(x));
+    inexact("Log", (g, x, y) -> g.math.log(x));
+    inexact("Log1p", (g, x, y) -> g.math.log1p(x));
+    inexact("Erf", (g, x, y) -> g.math.erf(x));
+    inexact("Erfc", (g, x, y) -> g.math.erfc(x));
+    inexact("Sin", (g, x, y) -> g.math.sin(x));
+    inexact("Cos", (g, x, y) -> g.math.cos(x));
+
+    exact("RectifiedLinear", (g, x, y) -> g.nn.relu(x, 0.5));
+    exact("relu_bp",
+        (g, x, y)
+            -> new org.nd4j.linalg.api.ops.impl.scalar.RectifiedLinearDerivative(g, x, y).outputVariable());
+    exact("Relu6", (g, x, y) -> g.nn.relu6(x.mul(4), 0));
+    exact("LeakyReLU", (g, x, y) -> g.nn.leakyRelu(x, 0.2));
+    exact("LeakyReLUDerivative", (g, x, y) -> g.nn.leakyReluDerivative(x, 0.2));
+    exact("Step", (g, x, y) -> g.math.step(x, 0.5));
+    inexact("Tanh tanh_bp", (g, x, y) -> g.nn.tanh(x));
+    inexact("Sigmoid sigmoid_bp", (g, x, y) -> g.nn.sigmoid(x));
+  }
+
+  private Graphs() {}
+
+  private static Case exact(String name, Builder build) { return add(name, DOUBLE, build); }
+
+  private static void inexact(String name, Builder build) {
+    exact(name, build).tolerance = Tolerance.LAST_BITS_OF_ONE;
+  }
+
+  private static Case add(String name, DataType type, Builder build) {
+    var graph = new Case(name, type, build);
+    ALL.add(graph);
+    return graph;
+  }
+
+  private static SDVariable two(SDVariable x) {
+    return x.getSameDiff().constant(Nd4j.scalar(x.dataType(), 2));
+  }
+}
