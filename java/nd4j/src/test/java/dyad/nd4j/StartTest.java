@@ -141,6 +141,12 @@ class StartTest {
   }
 
   @Test
+  void theFirstProgramPrintsWhatTheManualShows() throws Exception {
+    assertHas(run(Path.of("../../examples/java/nd4j/Scale.java").toAbsolutePath().toString()),
+        "[[0.0, 0.0], [0.25, 0.75], [1.0, 1.0]]\nDyadNativeExecutioner\n");
+  }
+
+  @Test
   void theExampleLearnsTheSameWithAndWithoutTheJars() throws Exception {
     String example = Path.of("../../examples/java/nd4j/Train.java").toAbsolutePath().toString();
     double[] withDyad = lossesIn(run(example, "8"), "DyadNativeExecutioner");
