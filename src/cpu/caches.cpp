@@ -1,51 +1,31 @@
 #include "cpu/caches.h"
 
-#include <algorithm>
-#include <charconv>
-#include <new>
+#include <unistd.h>
 
-#include "cpu/pool/text_file.h"
+#include <algorithm>
+
 #include "cpu/threads.h"
+#include "cpu/tuning.h"
 
 namespace dyad::detail::cpu {
 namespace {
 
-constinit Caches own_caches;
-
-// Gives 0 if the file does not start with a number.
-int read_leading_number(const std::string& path) {
-  const std::string text = read_text_file(path);
-  int number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
+// The C library gives 0 or -1 for a size that it does not know, as on Arm.
+double cache_bytes(int name, double typical) noexcept {
+  const long bytes = sysconf(name);
+  return bytes > 0 ? static_cast<double>(bytes) : typical;
 }
 
-[[gnu::constructor]] void read_own_caches() noexcept try {
-  own_caches = read_caches("/sys/devices/system/cpu/cpu0/cache");
-} catch (const std::bad_alloc&) {
-  own_caches = {};
-}
+const double second_level_bytes = cache_bytes(_SC_LEVEL2_CACHE_SIZE, kTypicalSecondLevelBytes);
+const double last_level_bytes =
+    std::min(cache_bytes(_SC_LEVEL3_CACHE_SIZE, kTypicalLastLevelBytes), kMostLastLevelBytes);
 
 }  // namespace
 
-// Linux lists the caches from the nearest to the farthest, with their sizes in KiB.
-Caches read_caches(const std::string& folder) {
-  Caches found;
-  for (int index = 0;; ++index) {
-    const std::string cache = folder + "/index" + std::to_string(index);
-    const int level = read_leading_number(cache + "/level");
-    if (level == 0) return found;
-    const double bytes = level > 1 ? 1024.0 * read_leading_number(cache + "/size") : 0;
-    if (bytes > 0) (level == 2 ? found.second_level : found.last_level) = bytes;
-  }
-}
-
 bool is_worth_prefetching(double bytes) {
-  return bytes > own_caches.second_level && bytes > own_caches.second_level * usual_threads();
+  return bytes > second_level_bytes && bytes > second_level_bytes * usual_threads();
 }
 
-bool is_worth_streaming(double bytes) {
-  return bytes > std::min(own_caches.last_level, kMostLastLevelBytes) && is_worth_prefetching(bytes);
-}
+bool is_worth_streaming(double bytes) { return bytes > last_level_bytes && is_worth_prefetching(bytes); }
 
 }  // namespace dyad::detail::cpu

@@ -1,20 +1,9 @@
 // The sizes of this machine's caches, which decide when to prefetch and when to bypass them.
 #pragma once
 
-#include <string>
-
-#include "cpu/tuning.h"
+#include <ops/attributes.h>
 
 namespace dyad::detail::cpu {
-
-// These count bytes.
-struct Caches {
-  double second_level = kTypicalSecondLevelBytes;
-  double last_level = kTypicalLastLevelBytes;
-};
-
-// Reads a folder like /sys/devices/system/cpu/cpu0/cache. A size that is not there stays the typical one.
-Caches read_caches(const std::string& folder);
 
 // Whether each thread's share of operands of so many bytes is past its L2, within which prefetching only
 // costs.

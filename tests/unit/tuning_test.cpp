@@ -1,8 +1,4 @@
 // How the CPU path follows the machine and the pace of the calls. No test here reads a clock.
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
 #include <mutex>
 
 #include "cpu/burst.h"
@@ -15,29 +11,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Each cache is its level and its size, as Linux writes them.
-cpu::Caches caches_with(const std::vector<std::pair<int, std::string>>& listed) {
-  namespace fs = std::filesystem;
-  const fs::path root = fs::temp_directory_path() / ("dyad-caches-" + std::to_string(getpid()));
-  for (size_t i = 0; i < listed.size(); ++i) {
-    const fs::path cache = root / ("index" + std::to_string(i));
-    fs::create_directories(cache);
-    std::ofstream(cache / "level") << listed[i].first << '\n';
-    std::ofstream(cache / "size") << listed[i].second << '\n';
-  }
-  const cpu::Caches found = cpu::read_caches(root);
-  fs::remove_all(root);
-  return found;
-}
-
-TEST_CASE("the caches' sizes are the machine's, or else typical ones") {
-  const cpu::Caches server = caches_with({{1, "48K"}, {1, "32K"}, {2, "2048K"}, {3, "107520K"}});
-  CHECK(server.second_level == 2 << 20);
-  CHECK(server.last_level == 105 << 20);
-  const cpu::Caches partly_known = caches_with({{1, "64K"}, {2, "512K"}, {3, ""}});
-  CHECK(partly_known.second_level == 512 << 10);
-  CHECK(partly_known.last_level == cpu::kTypicalLastLevelBytes);
-  CHECK(caches_with({}).second_level == cpu::kTypicalSecondLevelBytes);
+TEST_CASE("only operands that pass the caches are prefetched and streamed") {
+  CHECK_FALSE(cpu::is_worth_prefetching(64 << 10));
+  CHECK_FALSE(cpu::is_worth_streaming(64 << 10));
+  CHECK(cpu::is_worth_prefetching(1e10));
+  CHECK(cpu::is_worth_streaming(1e10));
 }
 
 // How many of 1000 calls run before one wakes the workers.
