@@ -32,7 +32,7 @@ add_library(dyad_either_device_tests OBJECT array_test.cpp cpp_interface_test.cp
 target_link_libraries(dyad_either_device_tests PUBLIC dyad_test_support PRIVATE dlpack::dlpack)
 
 add_executable(dyad_tests c_interface_test.cpp catalogue_test.cpp command_eval_test.cpp command_streams_test.cpp command_test.cpp
-               cpu_quota_test.cpp fuzz_test.cpp huge_test.cpp layouts_test.cpp legacy_test.cpp pool_test.cpp
+               fuzz_test.cpp huge_test.cpp layouts_test.cpp legacy_test.cpp pool_test.cpp
                programs_test.cpp stack_test.cpp tads_test.cpp threads_test.cpp values_test.cpp support/simd_ops.cpp
                command_npz_test.cpp)
 target_link_libraries(dyad_tests PRIVATE dyad_either_device_tests dyad_fuzz_targets dyad_pool)
@@ -40,8 +40,8 @@ if(NOT CMAKE_CROSSCOMPILING)  # The command's tests cannot run under an emulator
   add_dependencies(dyad_tests dyad_cli)
 endif()
 
-add_executable(dyad_unit_tests unit/byte_lanes_test.cpp unit/bytecode_test.cpp unit/gpu_plan_test.cpp
-               unit/plan_test.cpp unit/shortcut_test.cpp unit/tuning_test.cpp)
+add_executable(dyad_unit_tests unit/byte_lanes_test.cpp unit/bytecode_test.cpp unit/cgroup_test.cpp
+               unit/gpu_plan_test.cpp unit/plan_test.cpp unit/shortcut_test.cpp unit/tuning_test.cpp)
 target_link_libraries(dyad_unit_tests PRIVATE dyad_test_main dyad_engine)
 set_target_properties(dyad_unit_tests PROPERTIES UNITY_BUILD ON)
 add_dependencies(dyad_tests dyad_unit_tests)

@@ -3,34 +3,34 @@
 #include <fmt/format.h>
 
 #include <atomic>
-#include <fstream>
 
 #include "array/owned_stream.h"
 #include "array/placement.h"
 #include "array/shapes.h"
 #include "cuda/device_scope.h"
 #include "cuda/memory.h"
+#include "engine/cgroup.h"
 #include "engine/host_memory.h"
 
 namespace dyad::detail {
 namespace {
 
-// Smaller arrays are not counted, since reading the limit would cost more than they do.
+// Smaller arrays are not counted, so that threads do not contend for the count.
 constexpr size_t kCountedBytes = 16 << 20;
 std::atomic<size_t> counted_bytes = 0;
 
-// Past a control group's limit, an allocation succeeds and the process is killed when it fills it.
-size_t container_limit() {
-  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (size_t limit = 0; std::ifstream(path) >> limit) return limit;
-  }
-  return SIZE_MAX;
+// Past a control group's limit, an allocation succeeds and the process is killed when it fills the memory.
+bool fits_container(size_t bytes) {
+  // Reading takes several files, so the limit is read again only before a refusal, in case it was raised.
+  static std::atomic<size_t> limit = 0;
+  if (bytes > limit) limit = read_memory_limit().value_or(INT64_MAX);
+  return bytes <= limit;
 }
 
 // Returns null if there is not enough memory.
 AnyArray::Owner try_on_host(size_t bytes) {
   if (bytes < kCountedBytes) return try_allocate_on_host(bytes);
-  if (counted_bytes + bytes > container_limit()) return nullptr;
+  if (!fits_container(counted_bytes + bytes)) return nullptr;
   HostMemory memory = try_allocate_on_host(bytes);
   if (memory == nullptr) return nullptr;
   counted_bytes += bytes;

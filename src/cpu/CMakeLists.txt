@@ -1,5 +1,5 @@
 # The pool knows nothing of the engine, so tests and benchmarks can link it alone.
-add_library(dyad_pool OBJECT pool/cores.cpp pool/cpu_quota.cpp pool/pool.cpp pool/text_file.cpp)
+add_library(dyad_pool OBJECT pool/cores.cpp pool/pool.cpp)
 target_link_libraries(dyad_pool PUBLIC dyad_internal_options Threads::Threads)
 target_link_libraries(dyad_engine PRIVATE dyad_pool)
 if(DYAD_SANITIZE STREQUAL thread AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)

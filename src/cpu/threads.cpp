@@ -13,8 +13,8 @@
 
 #include "cpu/burst.h"
 #include "cpu/pool/cores.h"
-#include "cpu/pool/cpu_quota.h"
 #include "cpu/pool/pool.h"
+#include "engine/cgroup.h"
 #include "engine/float_environment.h"
 
 namespace dyad::detail::cpu {
@@ -45,7 +45,7 @@ int threads_from_environment() {
 }
 
 int threads_from_quota() noexcept try {
-  return read_cpu_quota().value_or(Pool::kMaxThreads);
+  return static_cast<int>(std::min<int64_t>(read_cpu_quota().value_or(INT64_MAX), Pool::kMaxThreads));
 } catch (const std::bad_alloc&) {
   return kUnread;
 }
