@@ -63,7 +63,7 @@ if(DYAD_HAS_CUDA)
   # CUDA 13 has no nvToolsExt, which CMake 3.25.1 fails without if the project's minimum is 3.25.
   set(own_minimum ${CMAKE_MINIMUM_REQUIRED_VERSION})
   set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
-  find_package(CUDAToolkit 12.1 REQUIRED)  # Older ones take no kernel arguments of over 4 KiB.
+  find_package(CUDAToolkit 12.5 REQUIRED)  # for cudaGetDriverEntryPointByVersion
   set(CMAKE_MINIMUM_REQUIRED_VERSION ${own_minimum})
 endif()
 

@@ -18,14 +18,9 @@ struct Driver {
 
 template <class Function>
 void look_up(const char* name, Function& function) {
-  auto** const address = reinterpret_cast<void**>(&function);
-#if CUDART_VERSION >= 12050
-  constexpr unsigned kVersion = 12000;
-  const cudaError_t status =
-      cudaGetDriverEntryPointByVersion(name, address, kVersion, cudaEnableDefault, nullptr);
-#else
-  const cudaError_t status = cudaGetDriverEntryPoint(name, address, cudaEnableDefault, nullptr);
-#endif
+  constexpr unsigned kVersion = 12000;  // of the function's signature
+  const cudaError_t status = cudaGetDriverEntryPointByVersion(name, reinterpret_cast<void**>(&function),
+                                                              kVersion, cudaEnableDefault, nullptr);
   require_success(status == cudaSuccess && function == nullptr ? cudaErrorInsufficientDriver : status,
                   "reach the driver");
 }
