@@ -24,9 +24,9 @@ using ThreadIds = std::vector<std::thread::id>;
 int on_unknown_core() { return -1; }
 
 // A pool is never destroyed. The list keeps a leak checker content.
-Pool& new_pool(int (*find_core)() = on_unknown_core) {
+Pool& new_pool(int (*find_core)() = on_unknown_core, void (*equip)() = nullptr) {
   static auto& pools = *new std::vector<Pool*>;
-  return *pools.emplace_back(new Pool(find_core));
+  return *pools.emplace_back(new Pool(find_core, equip));
 }
 
 // Runs one part for each thread, none of which ends until all have begun. Gives each part's thread.
@@ -194,6 +194,20 @@ TEST_CASE("workers take no signals but their own faults", "[threads]") {
   CHECK(sigismember(&masks[0], SIGTERM) == 0);
   CHECK(sigismember(&masks[1], SIGTERM) == 1);
   CHECK(sigismember(&masks[1], SIGSEGV) == 0);
+}
+
+TEST_CASE("a worker that cannot be equipped takes no part, and jobs still end", "[threads]") {
+  static std::atomic<int> failures = 0;
+  Pool& pool = new_pool(on_unknown_core, [] {
+    ++failures;
+    throw std::bad_alloc();
+  });
+  ThreadIds ids(64);
+  pool.run(std::ssize(ids), 3, [&](int64_t part) {
+    if (eventually([] { return failures == 2; })) ids[part] = std::this_thread::get_id();
+  });
+  CHECK(std::ranges::count(ids, std::this_thread::get_id()) == std::ssize(ids));
+  CHECK(runs_each_part_once(pool, 100, 3));
 }
 
 // Makes every new thread ask for a stack that no address space holds, while it lives.

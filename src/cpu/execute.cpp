@@ -5,6 +5,7 @@
 #include "cpu/backend.h"
 #include "cpu/fused/runner.h"
 #include "cpu/op_runner.h"
+#include "cpu/scratch.h"
 #include "engine/boxes.h"
 #include "engine/float_environment.h"
 
@@ -28,6 +29,7 @@ namespace {
 }  // namespace
 
 void Backend::launch(const Prepared<PairwiseTask>& prepared, const Binding& binding) const {
+  thread_scratch();  // It may fail, so it comes before the first write.
   const OpRunner runner(prepared.task, prepared.task.op.id == kCustomOpId ? custom : nullptr);
   if (!prepared.is_whole()) return run_range(runner, prepared.plan, binding);
   run_plan(runner, PlanView(prepared.plan, binding), threads);

@@ -88,7 +88,7 @@ static_assert(sizeof(StagedOperands) <= sizeof(Scratch::blocks) &&
               std::is_trivially_destructible_v<StagedOperands>);
 
 [[gnu::noinline]] void run_staged(const StepKernel& kernel, const KernelOperands& operands, int64_t first,
-                                  int64_t count, bool prefetches, bool streams, void* memory) {
+                                  int64_t count, bool prefetches, bool streams) {
   int64_t widest = 1;
   for (const Stage& stage : kernel.stage) widest = std::max({widest, stage.size, stage.kernel_size});
   const bool interleaves =
@@ -96,7 +96,7 @@ static_assert(sizeof(StagedOperands) <= sizeof(Scratch::blocks) &&
   const int64_t block =
       (interleaves ? kStreamedBlockBytes : kBlockBytes) >> __builtin_ctzll(static_cast<uint64_t>(widest));
 
-  auto& [x, y, z] = *new (memory) StagedOperands{
+  auto& [x, y, z] = *new (thread_scratch().blocks) StagedOperands{
       {*operands.axes[kX], operands.data[kX], kernel.stage[kX], prefetches, first, count, block},
       {*operands.axes[kY], operands.data[kY], kernel.stage[kY], prefetches, first, count, block},
       {*operands.axes[kZ], operands.data[kZ], kernel.stage[kZ], streams, first, block}};
@@ -112,13 +112,6 @@ static_assert(sizeof(StagedOperands) <= sizeof(Scratch::blocks) &&
     });
     count -= part;
   }
-}
-
-// This is for a thread that could get no scratch memory.
-[[gnu::noinline]] void run_staged_on_stack(const StepKernel& kernel, const KernelOperands& operands,
-                                           int64_t first, int64_t count, bool prefetches, bool streams) {
-  alignas(StagedOperands) char memory[sizeof(StagedOperands)];
-  run_staged(kernel, operands, first, count, prefetches, streams, memory);
 }
 
 }  // namespace
@@ -160,9 +153,7 @@ void OpRunner::run_rows(const OperandAxes* axes, char* const* data, int64_t firs
   const KernelOperands operands{{&axes[x_], &axes[y_], &axes[kZ]}, {data[x_], data[y_], data[kZ]}};
   if (!stream_z && can_run_directly(kernel_, operands, first, count))
     return run_directly(kernel_, operands, first, count, prefetches);
-  Scratch* const scratch = thread_scratch();
-  if (scratch == nullptr) return run_staged_on_stack(kernel_, operands, first, count, prefetches, stream_z);
-  run_staged(kernel_, operands, first, count, prefetches, stream_z, scratch->blocks);
+  run_staged(kernel_, operands, first, count, prefetches, stream_z);
 }
 
 }  // namespace dyad::detail::cpu

@@ -3,8 +3,10 @@
 #include <pthread.h>
 
 #include <cstdlib>
+#include <new>
 #include <optional>
-#include <utility>
+
+#include "engine/host_memory.h"
 
 namespace dyad::detail::cpu {
 namespace {
@@ -18,14 +20,15 @@ const std::optional<pthread_key_t> scratch_key = []() noexcept {
 
 }  // namespace
 
-Scratch* thread_scratch() {
-  if (!scratch_key) return nullptr;
+Scratch& thread_scratch() {
+  if (!scratch_key) throw std::bad_alloc();
   void* scratch = pthread_getspecific(*scratch_key);
   if (scratch == nullptr) {
-    scratch = std::aligned_alloc(alignof(Scratch), sizeof(Scratch));
-    if (pthread_setspecific(*scratch_key, scratch) != 0) std::free(std::exchange(scratch, nullptr));
+    HostMemory memory = allocate_on_host(sizeof(Scratch), "a thread's scratch memory");
+    if (pthread_setspecific(*scratch_key, memory.get()) != 0) throw std::bad_alloc();
+    scratch = memory.release();
   }
-  return static_cast<Scratch*>(scratch);
+  return *static_cast<Scratch*>(scratch);
 }
 
 }  // namespace dyad::detail::cpu

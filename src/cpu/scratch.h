@@ -12,7 +12,8 @@ struct Scratch {
   alignas(kCacheLine) char blocks[7 * kBlockBytes];
 };
 
-// Gives null if there is no memory, in which case a single op must still run.
-Scratch* thread_scratch();
+// Can run out of memory only at a thread's first use. A single op must not fail once it has written to z, so
+// its caller asks before that, and so does each worker before it takes any work.
+Scratch& thread_scratch();
 
 }  // namespace dyad::detail::cpu

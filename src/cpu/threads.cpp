@@ -14,6 +14,7 @@
 #include "cpu/burst.h"
 #include "cpu/pool/cores.h"
 #include "cpu/pool/pool.h"
+#include "cpu/scratch.h"
 #include "engine/cgroup.h"
 #include "engine/float_environment.h"
 
@@ -67,7 +68,7 @@ int allowed_threads() {
 Pool* find_pool() {
   Pool* pool = shared_pool;
   if (pool != nullptr) return pool;
-  Pool* const made = new (std::nothrow) Pool;
+  Pool* const made = new (std::nothrow) Pool(sched_getcpu, [] { thread_scratch(); });
   if (shared_pool.compare_exchange_strong(pool, made)) return made;
   delete made;  // It has no workers yet.
   return pool;

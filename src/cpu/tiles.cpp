@@ -76,8 +76,7 @@ TiledPlan::TiledPlan(const RowRunner& runner, const PlanView& plan, bool streams
 }
 
 void TiledPlan::run(int64_t first, int64_t count) const {
-  Scratch* const memory = thread_scratch();
-  char* const scratch = memory == nullptr ? nullptr : memory->tiles;
+  char* const scratch = thread_scratch().tiles;
   // A single op must not fail for lack of memory, and a fused call's axes would not fit a small stack.
   OperandAxes of_one_op[kOperandCount];
   std::vector<OperandAxes> of_fused_call(operand_count_ <= kOperandCount ? 0 : operand_count_);
@@ -103,7 +102,7 @@ void TiledPlan::run_tile(int64_t index, OperandAxes* axes, char* scratch) const 
     const Block in_memory{data_[i] + plane_offset(whole, plane) + left * column_stride + top * row_stride,
                           column_stride, row_stride};
     Block in_use = in_memory;
-    if (transposed_[i] && scratch != nullptr) {
+    if (transposed_[i]) {
       in_use = {scratch, stage.size, pitch_for(width * stage.size)};
       scratch += room_per_tile_;
       if (i < z_) stage.copy(in_use, in_memory, width, height, false);

@@ -16,7 +16,7 @@ class TiledPlan {
   void run(int64_t first, int64_t count) const;
 
  private:
-  // `axes` has room for each operand. `scratch` may be null.
+  // `axes` has room for each operand.
   void run_tile(int64_t index, OperandAxes* axes, char* scratch) const;
 
   const RowRunner& runner_;

@@ -118,6 +118,11 @@ bool Pool::start_worker(int index) {
 }
 
 void Pool::serve(int index) {
+  try {
+    if (equip_ != nullptr) equip_();
+  } catch (const std::exception&) {
+    return;  // The other threads steal this seat's parts.
+  }
   for (Slice job{};;) {
     job = wait_for_job(index, job.job);
     if (move_off_callers_core(index, job.threads)) return;

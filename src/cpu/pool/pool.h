@@ -16,7 +16,7 @@
 
 namespace dyad::detail::cpu {
 
-// A seat never loses its worker, since a call may come while the process exits. So a pool must never be
+// Workers are never stopped, since a call may come while the process exits. So a pool must never be
 // destroyed.
 class Pool {
  public:
@@ -24,7 +24,9 @@ class Pool {
   using RunPart = FunctionRef<int64_t>;
 
   // `find_core` tells a thread which core it is on, or gives a negative number.
-  explicit Pool(int (*find_core)() = sched_getcpu) : find_core_(find_core) {}
+  // Each new worker calls `equip` first, and takes no work if that throws.
+  explicit Pool(int (*find_core)() = sched_getcpu, void (*equip)() = nullptr)
+      : find_core_(find_core), equip_(equip) {}
 
   // Calls run(0) to run(parts - 1) once each, on at most `threads` threads, of which the caller is one.
   // If parts throw, others may be skipped, and one of the exceptions is rethrown once no part is running.
@@ -75,6 +77,7 @@ class Pool {
   std::array<Seat, kMaxThreads> seats_;
   std::array<Sleeper, kMaxThreads> sleepers_;  // by seat
   int (*find_core_)();
+  void (*equip_)();
   std::atomic<int> started_threads_ = 1;
   std::atomic<bool> has_failed_ = false;
   std::exception_ptr failure_;  // written by the thread that set has_failed_
