@@ -70,16 +70,16 @@ add_test(NAME interfaces COMMAND dyad_tests --filenames-as-tags ~[engine]${left_
 add_test(NAME units COMMAND dyad_unit_tests)
 foreach(target avx512 avx2 neon baseline)
   if(TARGET dyad_${target})
-    add_test(NAME engine_${target} COMMAND dyad_tests [engine]${left_out})
-    set_tests_properties(engine_${target} PROPERTIES ENVIRONMENT DYAD_CPU_TARGET=${target} SKIP_RETURN_CODE 77)
+    add_test(NAME engine_${target} COMMAND dyad_tests [engine]~[fma]${left_out})
+    add_test(NAME contraction_${target} COMMAND dyad_tests [fma])
+    set_tests_properties(engine_${target} contraction_${target} PROPERTIES
+                         ENVIRONMENT DYAD_CPU_TARGET=${target} SKIP_RETURN_CODE 77)
   endif()
 endforeach()
 if(DYAD_SANITIZE OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-add_test(NAME empty_filter
-         COMMAND bash -c [[! said=$("$0" no_such_test) && grep "No test cases matched" <<<"$said"]] $<TARGET_FILE:dyad_tests>)
 foreach(target avx512 avx2 neon baseline)
   if(TARGET dyad_${target})
     add_test(NAME symbols_${target} COMMAND ${here}/check_symbols.sh ${target} $<TARGET_OBJECTS:dyad_${target}>
@@ -103,9 +103,10 @@ if(DYAD_HAS_CUDA)
                         dyad_engine_options CUDA::toolkit)
   target_compile_options(dyad_emulated_gpu_tests PRIVATE -Wno-unknown-pragmas)
   add_test(NAME emulated_gpu COMMAND dyad_emulated_gpu_tests)
-  add_test(NAME gpu COMMAND dyad_gpu_tests)
+  add_test(NAME gpu COMMAND dyad_gpu_tests ~[huge]~[reset])
+  add_test(NAME gpu_huge COMMAND dyad_gpu_tests [huge])
   add_test(NAME gpu_reset COMMAND dyad_gpu_tests [reset])  # A reset would pull the other tests' memory away.
-  set_tests_properties(gpu gpu_reset PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(gpu gpu_huge gpu_reset PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

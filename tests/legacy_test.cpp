@@ -55,12 +55,9 @@ TEST_CASE("both forms of exec give dyad_exec's bits for every op and type", "[en
 }
 
 // The one-lane code is the same whichever instruction set the engine chose, so this makes them all agree.
-TEST_CASE("simdOps give dyad_exec's bits, even when compiled with contraction", "[engine]") {
+TEST_CASE("simdOps give dyad_exec's bits, even when compiled with contraction", "[engine][fma]") {
 #ifdef __x86_64__
-  if (!__builtin_cpu_supports("fma")) {
-    WARN("not run: this CPU has no FMA");
-    return;
-  }
+  if (!__builtin_cpu_supports("fma")) skip("this CPU has no FMA");
 #endif
   const auto run_simd_ops = [](const Job& job) {
     find_simd_ops_loop(job.op, job.x.type)(job.x.data(), job.y.data(), job.z.data(),

@@ -82,10 +82,7 @@ TEST_CASE("more than 2^32 elements are right: broadcast, transposed and dense", 
   size_t free_bytes = 0;
   size_t total_bytes = 0;
   require_cuda(cudaMemGetInfo(&free_bytes, &total_bytes));
-  if (free_bytes < 3 * kHugeRows * kColumns + (1 << 28)) {
-    WARN("not run: it needs 13 GiB of GPU memory");
-    return;
-  }
+  if (free_bytes < 3 * kHugeRows * kColumns + (1 << 28)) skip("this needs 13 GiB of GPU memory");
   check_layouts(kHugeRows);
 }
 

@@ -16,5 +16,11 @@ inline auto says(const std::string& text) { return Catch::Matchers::Contains(tex
 }  // namespace dyad::test
 #endif
 
+namespace dyad::test {
+// Ends the program with the status that ctest reports as skipped. A test that may call this has a ctest entry
+// to itself.
+[[noreturn]] void skip(const char* reason);
+}  // namespace dyad::test
+
 // For the find_ functions, which describe what they find.
 #define CHECK_NOTHING_FOUND(...) CHECK_THAT(__VA_ARGS__, Catch::Matchers::Equals(""))

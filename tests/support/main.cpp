@@ -7,13 +7,13 @@
 
 #include "support/catch.h"
 
-namespace {
-
-int skip(const char* reason) {
-  constexpr int kSkipped = 77;  // ctest reports it so
+void dyad::test::skip(const char* reason) {
+  constexpr int kSkipped = 77;
   std::printf("skipped: %s\n", reason);
-  return kSkipped;
+  std::exit(kSkipped);  // NOLINT(concurrency-mt-unsafe): only the main thread runs tests
 }
+
+namespace {
 
 std::string_view setting(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no threads yet
@@ -26,9 +26,9 @@ std::string_view setting(const char* name) {
 extern const bool tests_need_a_gpu;
 
 int main(int argc, char** argv) {
-  if (tests_need_a_gpu && dyad_cuda_synchronize(nullptr) != DYAD_OK) return skip(dyad_last_error());
+  if (tests_need_a_gpu && dyad_cuda_synchronize(nullptr) != DYAD_OK) dyad::test::skip(dyad_last_error());
   const std::string_view target = setting("DYAD_CPU_TARGET");
-  if (!target.empty() && target != dyad_cpu_target()) return skip("this CPU lacks the instruction set");
+  if (!target.empty() && target != dyad_cpu_target()) dyad::test::skip("this CPU lacks the instruction set");
   Catch::Session session;
 #if CATCH_VERSION_MAJOR == 2
   session.configData().warnings = Catch::WarnAbout::NoTests;  // or else a filter that matches nothing passes

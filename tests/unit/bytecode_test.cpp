@@ -62,19 +62,16 @@ TEST_CASE("an input is converted once, and outputs are written last") {
   CHECK(formula.actions() == Actions{Convert, Apply, Convert, Convert, Apply, Convert, Write, Write});
 }
 
-TEST_CASE("cheap steps share a pass, whatever their neighbours") {
-  if (cpu::target().find_chain(DType::Float32) == nullptr) {
-    WARN("this instruction set has no chains");
-    return;
-  }
+TEST_CASE("cheap steps share a pass, whatever their neighbours, if the instruction set has chains") {
+  const bool has_chains = cpu::target().find_chain(DType::Float32) != nullptr;
   const Steps cheap{step(DYAD_OP_MULTIPLY, 0, 1), step(DYAD_OP_SQRT, 2), step(DYAD_OP_ADD, 3, 1)};
-  CHECK(SmallFormula(cheap).passes() == 1);
-  CHECK(SmallFormula(cheap, DType::Float64, {2}).passes() == 1);
-  CHECK(SmallFormula(cheap, DType::Float16).passes() == 2);  // The second narrows the result.
+  CHECK(SmallFormula(cheap).passes() == (has_chains ? 1 : 3));
+  CHECK(SmallFormula(cheap, DType::Float64, {2}).passes() == (has_chains ? 1 : 4));
+  CHECK(SmallFormula(cheap, DType::Float16).passes() == (has_chains ? 2 : 10));  // Conversions count too.
   Steps around_a_power = cheap;
   around_a_power.insert(around_a_power.end(),
                         {step(DYAD_OP_POW, 4, 0), step(DYAD_OP_ADD, 5, 1), step(DYAD_OP_MULTIPLY, 6, 2)});
-  CHECK(SmallFormula(around_a_power).passes() == 3);
+  CHECK(SmallFormula(around_a_power).passes() == (has_chains ? 3 : 6));
 }
 
 }  // namespace
