@@ -16,6 +16,13 @@ if(DYAD_SANITIZE MATCHES fuzzer)
   return()
 endif()
 
+if(DYAD_SANITIZE STREQUAL thread)
+  # The pool's tests without the engine, which takes minutes to build.
+  add_executable(dyad_pool_tests pool_test.cpp support/pool_main.cpp)
+  target_include_directories(dyad_pool_tests PRIVATE .)
+  target_link_libraries(dyad_pool_tests PRIVATE dyad_pool Catch2::Catch2)
+endif()
+
 add_library(dyad_test_main OBJECT support/main.cpp)
 target_link_libraries(dyad_test_main PUBLIC dyad_internal_options Catch2::Catch2)
 target_include_directories(dyad_test_main PUBLIC .)

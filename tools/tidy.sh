@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 # The sources of one group are read as one file, since most of the time goes on the headers that they share.
 group_of() {
   case $1 in
-  *.c | *.cu | *_avx2.h | *absent.cpp | tests/support/main.cpp | tests/accuracy_sweep.cpp | tests/emulated_*) echo "$1" ;;
+  *.c | *.cu | *_avx2.h | *absent.cpp | tests/support/*main.cpp | tests/accuracy_sweep.cpp | tests/emulated_*) echo "$1" ;;
   src/cpu/kernels/*) echo kernels ;;
   src/cli/*) echo command ;;
   src/array/* | src/npy/*) echo array ;;

@@ -1,0 +1,5 @@
+// The main function of a test program that does not link Dyad's library.
+#define CATCH_CONFIG_RUNNER
+#include "support/catch.h"
+
+int main(int argc, char** argv) { return Catch::Session().run(argc, argv); }
