@@ -91,6 +91,8 @@ foreach(source ${examples})
            env -i ${Java_JAVA_EXECUTABLE} -Xcheck:jni -XX:TieredStopAtLevel=1 -cp ${jar} ${source})
   set_tests_properties(java_example_${example} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+add_test(NAME released_java COMMAND ${PROJECT_SOURCE_DIR}/tests/check_released.sh ${PROJECT_BINARY_DIR} java
+         ${Java_JAVA_EXECUTABLE})
 add_test(NAME java_lint COMMAND ${Java_JAVAC_EXECUTABLE} --release 11 -Xlint:all -Werror -cp ${jar} -d programs
          ${examples} ${benchmark})
 

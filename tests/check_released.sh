@@ -1,38 +1,58 @@
 #!/usr/bin/env bash
-# usage: check_released.sh BUILD_DIR CXX
-# The examples of each release must still compile and print what they did. Built with that release's own headers,
-# a C program must run on today's library, and a C++ program must run right or fail to link.
+# usage: check_released.sh BUILD_DIR c++|cuda|java|python TOOL
+# The last release's examples in that language must compile against today's Dyad and print what they say. Those that
+# use only the C interface must also run when they are built with the release's own headers.
 set -euo pipefail
-releases=(6131e66)
+release=c9c6aae
 build=$1
-cxx=$2
+tool=$3
 root=$(realpath "$(dirname "$0")/..")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-link=(-L"$build" -ldyad "-Wl,-rpath,$build" -o program)
-check() { "$root/tests/check_example.sh" "examples/$1" "${@:2}"; }
-compile() { "$cxx" -std=c++20 -DFMT_HEADER_ONLY -I"$1" -c "examples/$2" -o program.o; }
+fail() { echo "$1" >&2 && exit 1; }
+git -C "$root" cat-file -e "$release" || fail "This test needs commit $release. In a shallow clone, run git fetch --unshallow."
+git -C "$root" archive "$release" examples include | tar -x
+cp -r examples unchanged
 
-for release in "${releases[@]}"; do
-  git -C "$root" cat-file -e "$release" || { echo "skipped: this checkout lacks the history" && exit 77; }
-  rm -rf examples include
-  git -C "$root" archive "$release" examples include | tar -x
+# usage: migrate NAME OLD NEW
+# Replaces one exact statement, as CHANGELOG.md tells users to. The changelog must name the break, and the promised
+# output still comes from the unchanged example, so no other break can hide behind this one.
+migrate() {
+  grep -qF "$1" "$root/CHANGELOG.md" || fail "CHANGELOG.md does not list $1"
+  local files file text
+  files=$(grep -rlF "$2" examples) || fail "No example has $2"
+  for file in $files; do
+    text=$(<"$file")
+    printf '%s\n' "${text//"$2"/"$3"}" >"$file"
+  done
+}
+migrate setStrict 'Dyad.setStrict(true);' ''
 
+check() { "$root/tests/check_example.sh" "unchanged/$1" "${@:2}"; }
+
+# usage: build_and_check EXAMPLE COMPILER [FLAG...]
+build_and_check() {
+  "${@:2}" "examples/$1" -L"$build" -ldyad "-Wl,-rpath,$build" -o program
+  check "$1" ./program
+}
+
+case $2 in
+c++)
   for headers in "$root/include" include; do
-    cc -I"$headers" examples/c_example.c "${link[@]}"
-    check c_example.c ./program
+    build_and_check c_example.c cc -I"$headers"
+    build_and_check inside_libnd4j.cpp "$tool" -std=c++11 -I"$headers"
   done
-  for example in legacy_example.cpp quickstart.cpp tour.cpp; do
-    compile "$root/include" $example
-    "$cxx" program.o "${link[@]}"
-    check $example ./program
-    compile include $example
-    if "$cxx" program.o "${link[@]}" 2>link.log; then check $example ./program; else grep -qm 1 undefined link.log; fi
-  done
-  if command -v nvcc >/dev/null; then nvcc -std=c++20 -I"$root/include" -c examples/cuda_example.cu; fi
-  if [[ -f $build/dyad.jar ]]; then
-    for example in java/Quickstart.java java/Tour.java; do check $example java -cp "$build/dyad.jar" examples/$example; done
-  fi
-done
+  flags=(-std=c++20 -DFMT_HEADER_ONLY -I"$root/include")
+  for example in formulas legacy_example quickstart tour; do build_and_check $example.cpp "$tool" "${flags[@]}"; done
+  "$tool" "${flags[@]}" -fsyntax-only examples/demo.cpp # It prints times.
+  ;;
+cuda) "$tool" -std=c++20 -I"$root/include" -c examples/cuda_example.cu ;;
+java)
+  "${tool}c" -cp "$build/dyad.jar" -d classes examples/java/*.java
+  for example in AdamW Quickstart Tour; do check java/$example.java "$tool" -cp "$build/dyad.jar:classes" $example; done
+  ;;
+python) check python/tour.py "$tool" examples/python/tour.py ;;
+*) fail "There are no examples in $2" ;;
+esac
