@@ -19,6 +19,8 @@ LAYERS = {
     "public": r"include/dyad/",
     "entries": r"src/(api|array|npy)/",
     "command": r"src/cli/",
+    "java": r"java/",
+    "python": r"python/",
 }
 SHARED = {"values", "ops", "plan"}
 MAY_INCLUDE = {
@@ -32,22 +34,29 @@ MAY_INCLUDE = {
     "public": SHARED | {"classes"},
     "entries": SHARED | {"engine", "cpu", "cuda", "public"},
     "command": SHARED | {"public"},
+    "java": SHARED | {"public"},
+    "python": SHARED | {"public"},
 }
 X86_INTRINSIC = r"\b(_mm\d*_\w+|__m\d+\w*|__builtin_(ia32|cpu)_\w+)"
-FILES_FOR_X86 = {"processor.h", "target.cpp", "vector_avx2.h", "vector_avx512.h"}
+FILES_FOR_X86 = {"processor.h", "vector_avx2.h", "vector_avx512.h"}
 
 
-def layer_of(path):
-    name = str(path.relative_to(ROOT))
+def layer_of(path: Path) -> str:
+    name = str(path.resolve().relative_to(ROOT))
     return next(layer for layer, pattern in LAYERS.items() if re.match(pattern, name))
 
 
-checked, wrong = 0, []
-for path in [*ROOT.glob("include/**/*.*"), *ROOT.glob("src/**/*.*")]:
+FOLDERS = ["include", "src", "java/*/src/main/cpp", "python/src"]
+paths = [path for folder in FOLDERS for path in ROOT.glob(f"{folder}/**/*.*")]
+checked = 0
+wrong = [f"no file is in the layer {layer}" for layer in LAYERS.keys() - map(layer_of, paths)]
+for path in paths:
     if path.name not in FILES_FOR_X86 and (intrinsic := re.search(X86_INTRINSIC, path.read_text())):
         wrong.append(f"{path} uses {intrinsic[0]}")
     for name in re.findall(r'^#include [<"](.*)[>"]', path.read_text(), re.M):
-        for included in filter(Path.is_file, [ROOT / "include" / name, ROOT / "src" / name]):
+        for included in filter(
+            Path.is_file, [ROOT / "include" / name, ROOT / "src" / name, path.parent / name]
+        ):
             checked += 1
             if layer_of(included) not in MAY_INCLUDE[layer_of(path)] | {layer_of(path)}:
                 wrong.append(f"{path} ({layer_of(path)}) includes {name} ({layer_of(included)})")
