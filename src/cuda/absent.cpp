@@ -60,7 +60,7 @@ int current_device() { report_absence(); }
 
 bool is_current(ContextId /*context*/) { report_absence(); }
 DeviceScope::Open::Open() { report_absence(); }
-DeviceScope::Open::~Open() = default;
+DeviceScope::Open::~Open() {}  // NOLINT(modernize-use-equals-default): the real one is not trivial
 DeviceScope::DeviceScope(int /*ordinal*/) {}
 DeviceScope::DeviceScope(ContextId /*context*/) {}
 DeviceScope::~DeviceScope() = default;
