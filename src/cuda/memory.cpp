@@ -63,6 +63,7 @@ void release_bytes(void* data, cudaStream_t stream) noexcept {
 Block allocate_block(size_t bytes, cudaStream_t stream) {
   const Context& context = current_context();
   Block block;
+  if (bytes == 0) return block;
   block.bytes = bytes;
   block.ordinal = context.ordinal;
   block.context = context.id;
