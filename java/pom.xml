@@ -35,7 +35,7 @@
 
   <properties>
     <!-- CMake sets the first two, to its own version and to a folder of its build. -->
-    <revision>0.1.0</revision>
+    <revision>0.2.0</revision>
     <dyad.output>${project.basedir}/target</dyad.output>
     <!-- Dyad has no public home, so whoever publishes it gives one. -->
     <dyad.url>https://example.org/dyad</dyad.url>

@@ -42,7 +42,8 @@ TEST_CASE("dyad.h names every op") {
   }
   std::vector<std::string> wanted;
   for (const OpInfo& op : all_ops())
-    wanted.push_back(squeezed(fmt::format("DYAD_OP_{} {}", op.name, op.op_num)));
+    wanted.push_back(
+        squeezed(fmt::format("DYAD_OP_{} DYAD_{}_NAMES {}", op.name, name_of(op.family), op.op_num)));
   std::ranges::sort(named);
   std::ranges::sort(wanted);
   CHECK(named == wanted);

@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # A file belongs to the first layer whose pattern it matches.
 LAYERS = {
     "values": r"include/dyad/(dyad|op_numbers|error|device|layout|op_info)\.h$",
-    "classes": r"include/(ops/ops|dyad/float16|loops/(pairwise|scalar|broadcast|legacy_(call|sup))\w*)\.h",
+    "classes": r"include/(ops/ops|loops/(pairwise|scalar|broadcast|legacy_(call|sup))\w*)\.h",
     "ops": r"include/ops/",
     "plan": r"include/loops/(plan/|row_kernel|legacy_ops|entry|cuda/stream_type)",
     "engine": r"src/(engine|fusion)/",

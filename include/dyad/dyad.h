@@ -189,7 +189,7 @@ DYAD_API const char* dyad_last_error(void);
 DYAD_API void dyad_set_threads(int count);
 DYAD_API int dyad_threads(void);
 
-/* The release of the library that is loaded, such as "0.1.0". */
+/* The release of the library that is loaded, such as "0.2.0". */
 DYAD_API const char* dyad_version(void);
 
 /* The instruction set in use: "avx512", "avx2", "neon" or "baseline". */

@@ -24,7 +24,7 @@
 
 // This name is part of every exported C++ symbol. It must change when a release changes a struct or a
 // function that callers have compiled in, so that an older binary fails to load instead of misbehaving.
-#define DYAD_ABI v1
+#define DYAD_ABI v2
 
 // Declaring detail here makes each later `namespace dyad::detail` reopen the versioned one.
 // NOLINTNEXTLINE(modernize-concat-nested-namespaces): they are already

@@ -111,11 +111,15 @@
   ROW(96, Where, 3, Transform, Copy, none(), own(1))                                              \
   ROW(97, TrueDivide, 2, Transform, Real, none(), same_as(OpId::Divide))
 
+// The rows that code is built from. No caller can name the last: it stands in for some ops on some types.
+#define DYAD_KERNELS(ROW) \
+  DYAD_CATALOGUE(ROW) ROW(254, OnLongIntegers, 2, Transform, LongIntegers, none(), own(6))
+
 namespace dyad::inline DYAD_ABI {
 
 enum class OpId : uint8_t {
 #define DYAD_ROW(id, name, ...) name = (id),
-  DYAD_CATALOGUE(DYAD_ROW)
+  DYAD_KERNELS(DYAD_ROW)
 #undef DYAD_ROW
 };
 
@@ -192,7 +196,7 @@ inline constexpr Op kOp{};
                                       Rule::rule,                   \
                                       RowWords<OpId::name>::extras, \
                                       RowWords<OpId::name>::kernel};
-DYAD_CATALOGUE(DYAD_ROW)
+DYAD_KERNELS(DYAD_ROW)
 #undef DYAD_ROW
 
 inline constexpr Op kCatalogue[] = {
@@ -202,7 +206,27 @@ inline constexpr Op kCatalogue[] = {
 };
 inline constexpr int kOpCount = sizeof kCatalogue / sizeof(Op);
 
-constexpr const Op& op_of(OpId id) { return kCatalogue[static_cast<int>(id)]; }
+constexpr const Op& op_of(OpId id) {
+  return id == OpId::OnLongIntegers ? kOp<OpId::OnLongIntegers> : kCatalogue[static_cast<int>(id)];
+}
+
+// Whether the op's result on two integers is exact before it is rounded to a float z.
+DYAD_INLINE constexpr bool keeps_digits(const Op& op, Types types) {
+  const OpId kernel = op.kernel.owner;
+  return is_float(types.z) && !is_float(types.x) && !is_float(types.y) &&
+         (kernel == OpId::Add || kernel == OpId::Subtract || kernel == OpId::FMod ||
+          kernel == OpId::FloorMod || kernel == OpId::Mod || kernel == OpId::Remainder);
+}
+
+// Whether OnLongIntegers runs in place of the op's own kernel, which would round an input.
+DYAD_INLINE constexpr bool runs_on_long_integers(const Op& op, Types types) {
+  return keeps_digits(op, types) && (size_of(types.x) == 8 || size_of(types.y) == 8);
+}
+
+// OnLongIntegers takes a 64-bit integer as if it were a float64, so that nothing converts it.
+DYAD_INLINE constexpr DType unconverted(DType integer) {
+  return size_of(integer) == 8 ? DType::Float64 : integer;
+}
 
 #define DYAD_ROW(number, name, ...) \
   static_assert(op_of(OpId::name).id == OpId::name, "rows are in the order of their ids");

@@ -35,6 +35,11 @@ DYAD_INLINE bool make_params(const Op& op, Types types, DType given, int count, 
   params.x_is_signed = is_signed_integer(op.kernel.reversed ? types.y : types.x);
   params.y_is_signed = is_signed_integer(op.kernel.reversed ? types.x : types.y);
   params.extra_is_signed = type == DType::Int64;
+  if (runs_on_long_integers(op, types)) {
+    params.extra[0] = size_of(op.kernel.reversed ? types.y : types.x) == 8 ? 1 : 0;
+    params.extra[1] = size_of(op.kernel.reversed ? types.x : types.y) == 8 ? 1 : 0;
+    params.mode = static_cast<uint8_t>(op.kernel.owner);
+  }
   if (count == 0) return true;
   DYAD_ASSERT(count - op.extras.has_mode <= Params::kValues);
 

@@ -3,9 +3,16 @@
 // has it at this path.
 #pragma once
 
-#include <dyad/float16.h>
 #include <loops/legacy_ops.h>
 #include <ops/scalar_op.h>
+
+// libnd4j has these two as global names. Define DYAD_NO_GLOBAL_NAMES if another library has them too.
+#ifndef DYAD_NO_GLOBAL_NAMES
+using dyad::float16;       // NOLINT(misc-unused-using-decls)
+#ifndef OPENBLAS_CONFIG_H  // OpenBLAS has a bfloat16 of its own.
+using dyad::bfloat16;      // NOLINT(misc-unused-using-decls)
+#endif
+#endif
 
 #define DYAD_SIMD_OP(number, name, family, parameters, arguments, Y, Z, Extra)                       \
   namespace simdOps {                                                                                \

@@ -25,9 +25,13 @@ struct ScalarOp {
     };
     make_params(kEntry, kTypes, kDType<Extra>, params == nullptr ? 0 : kEntry.extras.count, read, converted);
 
-    const auto a = convert<kCompute, kDType<X>>(Scalar<Raw<kDType<X>>>::load(&x));
-    const auto b = convert<kCompute, kDType<Y>>(Scalar<Raw<kDType<Y>>>::load(&y));
-    const auto result = apply_op<kId, wants_coarse(kCompute, kDType<Z>)>(
+    constexpr bool kIsLong = runs_on_long_integers(kEntry, kTypes);
+    constexpr DType kXAs = kIsLong ? unconverted(kDType<X>) : kDType<X>;
+    constexpr DType kYAs = kIsLong ? unconverted(kDType<Y>) : kDType<Y>;
+    constexpr OpId kKernel = kIsLong ? OpId::OnLongIntegers : kId;
+    const auto a = convert<kCompute, kXAs>(Scalar<Raw<kXAs>>::load(&x));
+    const auto b = convert<kCompute, kYAs>(Scalar<Raw<kYAs>>::load(&y));
+    const auto result = apply_op<kKernel, wants_coarse(kCompute, kDType<Z>)>(
         kEntry.kernel.reversed ? b : a, kEntry.kernel.reversed ? a : b, converted);
     Z z;
     convert<kDType<Z>, kCompute>(result).store(&z);

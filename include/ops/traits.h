@@ -7,6 +7,7 @@
 #include <ops/definitions/bitwise.h>
 #include <ops/definitions/comparison.h>
 #include <ops/definitions/division.h>
+#include <ops/definitions/long_integers.h>
 #include <ops/definitions/mixed_signs.h>
 #include <ops/definitions/one_operand.h>
 #include <ops/definitions/transcendental.h>
@@ -25,7 +26,7 @@ struct OwnDefinition;
   struct OwnDefinition<OpId::name> { \
     using type = ops::name;          \
   };
-DYAD_CATALOGUE(DYAD_ROW)
+DYAD_KERNELS(DYAD_ROW)
 #undef DYAD_ROW
 
 template <OpId kId>

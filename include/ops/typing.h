@@ -14,16 +14,17 @@ enum class Family : uint8_t { Transform, Int, Bool };
 namespace dyad::detail {
 
 enum class Rule : uint8_t {
-  Wrapping,    // the low bits of the result depend only on the low bits of x and y
-  Copy,        // the same, and x is ignored
-  Value,       // needs the values of x and y
-  Exact,       // also compares them with differences or extras, so integers take 64 bits
-  Real,        // integers compute in float64
-  Shift,       // x's signedness, as wide as the wider of x and y
-  Rotation,    // x's width
-  Comparison,  // exact, int64 against uint64 too
-  Tolerance,   // an exact comparison that also subtracts, so integers take 64 bits
-  Custom,      // a caller's own OpType, which takes its operands as stored
+  Wrapping,      // the low bits of the result depend only on the low bits of x and y
+  Copy,          // the same, and x is ignored
+  Value,         // needs the values of x and y
+  Exact,         // also compares them with differences or extras, so integers take 64 bits
+  Real,          // integers compute in float64
+  Shift,         // x's signedness, as wide as the wider of x and y
+  Rotation,      // x's width
+  Comparison,    // exact, int64 against uint64 too
+  Tolerance,     // an exact comparison that also subtracts, so integers take 64 bits
+  LongIntegers,  // always float64; see definitions/long_integers.h
+  Custom,        // a caller's own OpType, which takes its operands as stored
 };
 
 struct Types {
@@ -55,10 +56,12 @@ DYAD_INLINE constexpr DType compute_type(Rule rule, Types types, bool has_extras
   const DType z = types.z;
   if (rule == Rule::Comparison) return comparison_type(x, y, has_extras);
   if (rule == Rule::Tolerance) return comparison_type(x, y, true);
-  if (x == DType::Float64 || y == DType::Float64 || z == DType::Float64) return DType::Float64;
-  if (is_float(z)) return DType::Float32;
-  // An integer on its way to an integer z must keep its digits, and float32 holds only 24 bits.
-  if (is_float(x) || is_float(y))
+  if (x == DType::Float64 || y == DType::Float64 || z == DType::Float64 || rule == Rule::LongIntegers)
+    return DType::Float64;
+  const bool has_float_input = is_float(x) || is_float(y);
+  if (is_float(z) && (has_float_input || rule == Rule::Copy)) return DType::Float32;
+  // An integer keeps its digits unless a float input and z both lack them, and float32 holds only 24 bits.
+  if (is_float(z) || has_float_input)
     return is_wide_integer(x) || is_wide_integer(y) ? DType::Float64 : DType::Float32;
 
   // A bool result asks whether any of 64 bits is set. Two bools cannot get past the first eight.

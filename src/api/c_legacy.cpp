@@ -21,6 +21,9 @@ const Op& op_of_call(const dyad_legacy_call* call) {
   if (call->table < DYAD_PAIRWISE_TABLE || call->table > DYAD_BROADCAST_TABLE)
     refuse(fmt::format("unknown table {}; the tables are 0 (pairwise), 1 (scalar) and 2 (broadcast)",
                        call->table));
+  if (call->op_num >= DYAD_TRANSFORM_NAMES && call->family == 0) {
+    if (const Op* named = find_op(0, call->op_num); named != nullptr && named->arity == 2) return *named;
+  }
   if (static_cast<size_t>(call->family) >= kFamilyCount) refuse_op_num(call->family, call->op_num);
   return require_op({static_cast<Table>(call->table), static_cast<Family>(call->family), call->op_num});
 }

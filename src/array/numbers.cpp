@@ -96,7 +96,10 @@ Constant float32_constant(const Number& number, DType nominal, DType z) {
 }
 
 // `nominal` is the type that the number counts as.
-Constant constant_for(const Number& number, DType nominal, const Op& op, DType compute, DType z) {
+Constant constant_for(const Number& number, DType nominal, const Op& op, DType compute, Types types) {
+  const DType z = types.z;
+  if (keeps_digits(op, types) && fits(number, number.type))
+    return integer_constant(number, fits(number, nominal) ? nominal : number.type);
   if (op.family == Family::Bool && is_float(nominal)) return compared_with_floats(number, nominal);
   if (compute == DType::Float32) return float32_constant(number, nominal, z);
   if (is_float(compute) || is_float(nominal)) return rounded(number, DType::Float64);
@@ -165,8 +168,8 @@ CallTypes choose_types(const Op& op, const TypeOrNumber& x, const TypeOrNumber& 
       types.z,
       {},
       op.family == Family::Transform && op.rule != Rule::Copy && gives_floats && !is_float(types.z)};
-  if (x.is_number()) chosen.constant[kX] = constant_for(x.number, types.x, op, compute, types.z);
-  if (y.is_number()) chosen.constant[kY] = constant_for(y.number, types.y, op, compute, types.z);
+  if (x.is_number()) chosen.constant[kX] = constant_for(x.number, types.x, op, compute, types);
+  if (y.is_number()) chosen.constant[kY] = constant_for(y.number, types.y, op, compute, types);
   return settled(chosen);
 }
 

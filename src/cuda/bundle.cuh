@@ -1,4 +1,4 @@
-// The lane vocabulary, but for integer division, on a few scalars of one thread. An op with rare paths then
+// The lane vocabulary on a few scalars of one thread. An op with rare paths then
 // tests for them once a bundle, and the lanes' dependency chains interleave.
 #pragma once
 
@@ -98,6 +98,9 @@ struct Bundle {
   }
   DYAD_INLINE friend Bundle inverse_of_ordinary(Bundle a) {
     DYAD_PER_LANE(Bundle, inverse_of_ordinary(a.lane[i]));
+  }
+  DYAD_INLINE friend Bundle quotient(Bundle a, Bundle b) {
+    DYAD_PER_LANE(Bundle, quotient(a.lane[i], b.lane[i]));
   }
   DYAD_INLINE friend Bundle sqrt(Bundle a) { DYAD_PER_LANE(Bundle, sqrt(a.lane[i])); }
   DYAD_INLINE friend Bundle abs(Bundle a) { DYAD_PER_LANE(Bundle, abs(a.lane[i])); }

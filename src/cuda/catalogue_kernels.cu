@@ -32,7 +32,7 @@ class CatalogueCompute {
     if constexpr (kMayIterate || !kOp<OpId::name>.kernel.iterates())           \
       return visit_form<OpId::name, kType, kSet>(op, params, xs, ys, visitor); \
     break;
-      DYAD_CATALOGUE(DYAD_ROW)
+      DYAD_KERNELS(DYAD_ROW)
 #undef DYAD_ROW
       default: break;
     }
@@ -130,7 +130,8 @@ int launch_direct(const DirectPlan& plan, const Launch& launch) {
   static constexpr std::array kLaunches{DYAD_CATALOGUE(DYAD_ROW)};
 #undef DYAD_ROW
   const auto converts = [](const DirectOperand& operand) { return operand.converted != DType::None; };
-  if (std::none_of(plan.operand, plan.operand + kOperandCount, converts))
+  if (plan.op.choice.id < kLaunches.size() &&
+      std::none_of(plan.operand, plan.operand + kOperandCount, converts))
     return kLaunches[plan.op.choice.id](plan, launch);
   return plan.op.set == OpSet::Light ? launch_kernel<direct_kernel<Compute, OpSet::Light>>(plan, launch)
                                      : launch_kernel<direct_kernel<Compute, OpSet::Heavy>>(plan, launch);

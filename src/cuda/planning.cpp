@@ -4,6 +4,7 @@
 #include <ops/traits.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/float_environment.h"
 
@@ -60,7 +61,7 @@ KernelCall make_kernel_call(const PairwiseTask& task, const Binding& binding) {
   KernelCall call{};
   for (int position = 0; position < kOperandCount; ++position) {
     const int i = task.operand_at(position);
-    const DType stored = task.operand[i].type;
+    const DType stored = std::array{step.types.x, step.types.y, step.types.z}[position];
     const DType wanted = is_custom || (i == kZ && task.op.family == Family::Bool) ? stored : in_op;
     KernelOperand& operand = call.operand[position];
     operand.given_as = static_cast<uint8_t>(i);

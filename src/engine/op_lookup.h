@@ -53,8 +53,14 @@ inline constexpr OpTable kBroadcastTable = DYAD_TABLE(DYAD_BROADCAST_OPS(DYAD_RO
 #undef DYAD_TABLE
 #undef DYAD_ROW
 
-// Returns null if there is no such op.
+// `op_num` is a number in the family's pairwise table, or else a name from dyad/op_numbers.h. A name says its
+// own family, so the caller's may be left 0. Returns null if there is no such op.
 constexpr const Op* find_op(int family, int op_num) {
+  if (const int named_family = op_num / DYAD_TRANSFORM_NAMES - 1; named_family >= 0) {
+    if (family != 0 && family != named_family) return nullptr;
+    family = named_family;
+    op_num %= DYAD_TRANSFORM_NAMES;
+  }
   const auto table = static_cast<size_t>(family);
   const auto number = static_cast<size_t>(op_num);
   if (table >= kCatalogueIndex.size() || number >= kOpNumLimit) return nullptr;
@@ -71,7 +77,8 @@ inline const Op& require_op(int family, int op_num, int most_operands = 2) {
   return *op;
 }
 
-[[noreturn]] void refuse_op_num(OpNum op);
+// Takes a name from dyad/op_numbers.h, which means the same op in every table, and refuses any other number.
+const Op& require_named_op(OpNum op);
 
 // The legacy tables hold only ops of two operands.
 inline const Op& require_op(OpNum op) {
@@ -81,7 +88,7 @@ inline const Op& require_op(OpNum op) {
                                                      : kBroadcastTable;
   const auto number = static_cast<size_t>(op.number);
   if (number >= kOpNumLimit || table[number] == kOpCount || kCatalogue[table[number]].arity != 2) [[unlikely]]
-    refuse_op_num(op);
+    return require_named_op(op);
   return kCatalogue[table[number]];
 }
 

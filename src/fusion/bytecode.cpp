@@ -89,7 +89,8 @@ class BytecodeWriter {
     // The newer operand converts first, since it may still be in registers.
     const int newer = input(kY).id > input(kX).id ? kY : kX;
     std::array<int, kMaxArity> operands{};
-    for (const int i : {newer, 1 - newer}) operands[i] = converted(input(i), step.compute).id;
+    for (const int i : {newer, 1 - newer})
+      operands[i] = converted({input(i).id, i == kX ? step.types.x : step.types.y}, step.compute).id;
     return converted(add({Action::Apply,
                           step.kernel,
                           step.compute,

@@ -15,7 +15,7 @@ DYAD_INLINE DType result_of_kernel(const Step& step) {
                    (kHasForm<OpId::name, kCoarse> && wants_coarse(step.compute, step.types.z)) \
                ? step.types.z                                                                  \
                : step.compute;
-    DYAD_CATALOGUE(DYAD_ROW)
+    DYAD_KERNELS(DYAD_ROW)
 #undef DYAD_ROW
     default: DYAD_UNREACHABLE();
   }

@@ -364,6 +364,20 @@ Expected bool_family(const Op& row, Types types, Value x, Value y, std::span<con
   return {static_cast<Value>(bool_op(row.id, static_cast<Int128>(x), static_cast<Int128>(y), p)), true};
 }
 
+// Two integers' sum, difference or remainder for a float z: it is exact, and then rounded by way of a double.
+std::optional<Expected> exact_before_rounding(OpId op, Value x, Value y) {
+  if (op == ReverseSubtract || op == ReverseMod)
+    return exact_before_rounding(op == ReverseMod ? FMod : Subtract, y, x);
+  const bool is_floored = op == FloorMod || op == Mod;
+  const bool is_remainder = is_floored || op == FMod || op == TruncateMod || op == Remainder;
+  if (!is_remainder && op != Add && op != Subtract) return std::nullopt;
+  if (is_remainder && y == 0) return Expected{kNan, false};
+  const Int128 exact =
+      *integer_op(is_floored ? FloorMod : op, static_cast<Int128>(x), static_cast<Int128>(y), {}, 64);
+  if (exact == 0 && is_remainder) return Expected{std::copysign(Value{0}, is_floored ? y : x), false};
+  return Expected{static_cast<double>(exact), false};
+}
+
 }  // namespace
 
 Expected expected(const Op& row, Types types, Value x, Value y, std::span<const double> extras) {
@@ -378,11 +392,16 @@ Expected expected(const Op& row, Types types, Value x, Value y, std::span<const 
     y = x;
   }
   const auto has = [&](DType type) { return types.x == type || types.y == type || types.z == type; };
+  const bool has_float_input = is_float(types.x) || is_float(types.y);
+  if (is_float(types.z) && !has_float_input) {
+    if (const auto exact = exact_before_rounding(op, x, y)) return *exact;
+  }
   if (has(DType::Float64)) return in_floats<double>(row, types.z, x, y, extras);
   if (has(DType::Float32) || has(DType::Float16) || has(DType::BFloat16)) {
     const auto is_wide = [](DType type) { return is_integer(type) && size_of(type) >= 4; };
-    const bool keeps_digits = !is_float(types.z) && (is_wide(types.x) || is_wide(types.y));
-    return keeps_digits ? in_floats<double>(row, types.z, x, y, extras)
+    const bool needs_double = is_float(types.z) != has_float_input && op != CopyPws && op != Copy2 &&
+                              (is_wide(types.x) || is_wide(types.y));
+    return needs_double ? in_floats<double>(row, types.z, x, y, extras)
                         : in_floats<float>(row, types.z, x, y, extras);
   }
 

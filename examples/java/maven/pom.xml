@@ -17,7 +17,7 @@
     <repository><id>dyad</id><url>${dyad.repository}</url></repository>
   </repositories>
   <dependencies>
-    <dependency><groupId>dyad</groupId><artifactId>dyad</artifactId><version>0.1.0</version></dependency>
+    <dependency><groupId>dyad</groupId><artifactId>dyad</artifactId><version>0.2.0</version></dependency>
   </dependencies>
 
   <build>

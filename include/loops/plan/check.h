@@ -35,6 +35,10 @@ DYAD_INLINE Fault make_step(const Op& op, int x, int y, Types types, const Given
   step.input[1] = static_cast<uint8_t>(op.kernel.reversed ? x : y);
   step.types = {takes_y_first ? types.y : types.x, op.kernel.reversed ? types.x : types.y, types.z};
   step.compute = compute_type(op.rule, types, used > 0);
+  if (runs_on_long_integers(op, types)) {
+    step.kernel = OpId::OnLongIntegers;
+    step.types = {unconverted(step.types.x), unconverted(step.types.y), types.z};
+  }
   return {};
 }
 

@@ -24,7 +24,7 @@ struct Step {
   Params params;
   OpId kernel;
   uint8_t input[kMaxArity];  // These are values, in the order that the kernel takes them.
-  Types types;               // x and y are in that order too.
+  Types types;  // x and y are in that order too. The step may read a value as another type of its size.
   DType compute;
 };
 

@@ -110,7 +110,7 @@ Kernel find_kernel(OpId kernel, DType compute, Types types) {
   switch (kernel) {
 #define DYAD_ROW(id, name, ...) \
   case OpId::name: return choose<OpId::name>(compute, types);
-    DYAD_CATALOGUE(DYAD_ROW)
+    DYAD_KERNELS(DYAD_ROW)
 #undef DYAD_ROW
     default: return {};
   }

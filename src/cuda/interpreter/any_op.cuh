@@ -95,7 +95,7 @@ __device__ __attribute__((noinline)) void run_in_slots(Command command, const Pa
   switch (static_cast<OpId>(command.op)) {
 #define DYAD_ROW(id, name, ...) \
   case OpId::name: return apply_to_chunks<OpId::name>(command.type, command.result, params, lists);
-    DYAD_CATALOGUE(DYAD_ROW)
+    DYAD_KERNELS(DYAD_ROW)
 #undef DYAD_ROW
     default: DYAD_UNREACHABLE();
   }

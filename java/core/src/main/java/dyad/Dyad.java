@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 public final class Dyad {
   private Dyad() {}
 
-  /** Returns the release, such as "0.1.0". */
+  /** Returns the release, such as "0.2.0". */
   public static String version() { return Jni.version(); }
 
   /** Returns the instruction set in use, such as "avx512", "avx2" or "baseline". */
