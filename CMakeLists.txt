@@ -15,8 +15,8 @@ include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)
 
 # All of the code. libdyad.so and the JNI library each hold a copy.
-file(GLOB engine_sources CONFIGURE_DEPENDS src/api/*.cpp src/array/*.cpp src/cpu/*.cpp src/cpu/fused/*.cpp src/engine/*.cpp src/fusion/*.cpp
-     src/npy/*.cpp)
+file(GLOB engine_sources CONFIGURE_DEPENDS src/api/*.cpp src/array/*.cpp src/cpu/*.cpp src/cpu/fused/*.cpp src/engine/*.cpp
+     src/formula/*.cpp src/fusion/*.cpp src/npy/*.cpp)
 list(FILTER engine_sources EXCLUDE REGEX version.cpp)
 add_library(dyad_engine STATIC ${engine_sources})
 # Each folder is one unit, so that a change compiles little and private names cannot clash.

@@ -42,7 +42,6 @@ void reuse_memory() {
 }
 
 int main() try {
-  dyad::set_strict(true);
   constexpr int kNoGpu = 77;
   cudaStream_t stream = nullptr;
   if (cudaStreamCreate(&stream) != cudaSuccess) return kNoGpu;

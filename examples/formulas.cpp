@@ -68,7 +68,6 @@ void haversine() {
 }  // namespace
 
 int main() try {
-  dyad::set_strict(true);
   adamw();
   gelu();
   haversine();

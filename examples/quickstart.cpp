@@ -2,7 +2,6 @@
 #include <iostream>
 
 int main() try {
-  dyad::set_strict(true);  // Two likely mistakes become errors; see docs/types-and-shapes.md.
   const auto x = dyad::Array<float>::of({2, 4, 9});
   const auto y = dyad::Array<float>::of({3, -0.5, 0.5});
   std::cout << 12 / dyad::pow(x, y) << '\n';  // prints: [1.5, 24, 4]

@@ -48,7 +48,6 @@ void batch() {
 }  // namespace
 
 int main() try {
-  dyad::set_strict(true);
   views();
   slices();
   fused();

@@ -35,7 +35,7 @@ target_link_libraries(dyad_test_support PUBLIC dyad_reference dyad_test_main)
 
 # These run on whichever device their program tests.
 add_library(dyad_either_device_tests OBJECT array_test.cpp cpp_interface_test.cpp formula_test.cpp
-            known_faults_test.cpp)
+            known_faults_test.cpp large_formula_test.cpp rules_test.cpp)
 target_link_libraries(dyad_either_device_tests PUBLIC dyad_test_support PRIVATE dlpack::dlpack)
 
 add_executable(dyad_tests c_interface_test.cpp catalogue_test.cpp command_eval_test.cpp command_streams_test.cpp command_test.cpp
@@ -48,7 +48,7 @@ if(NOT CMAKE_CROSSCOMPILING)  # The command's tests cannot run under an emulator
 endif()
 
 add_executable(dyad_unit_tests unit/byte_lanes_test.cpp unit/bytecode_test.cpp unit/cgroup_test.cpp
-               unit/gpu_plan_test.cpp unit/plan_test.cpp unit/shortcut_test.cpp unit/tuning_test.cpp)
+               unit/formula_test.cpp unit/gpu_plan_test.cpp unit/plan_test.cpp unit/shortcut_test.cpp unit/tuning_test.cpp)
 target_link_libraries(dyad_unit_tests PRIVATE dyad_test_main dyad_engine)
 set_target_properties(dyad_unit_tests PROPERTIES UNITY_BUILD ON)
 add_dependencies(dyad_tests dyad_unit_tests)

@@ -1,4 +1,4 @@
-// Views, assignment, numbers, printing, .npy and the strict setting. It is built into the tests of both
+// Views, assignment, numbers, printing and .npy. It is built into the tests of both
 // devices.
 #include <cfenv>
 #include <cmath>
@@ -146,31 +146,6 @@ TEST_CASE("numbers and printing ignore the caller's rounding mode") {
 TEST_CASE("whole floats print exactly, and many axes print briefly") {
   CHECK(array_of<bfloat16>({2048, 0.1}).to_string() == "[2048, 0.1]");
   CHECK(Array<int8_t>::full(Shape(20, 2), 1, device()).to_string().size() < 100'000);
-}
-
-TEST_CASE("a strict process refuses two likely mistakes, and another is warned") {
-  const auto z = counting({3, 2});
-  const auto x = counting({2, 3});
-  const auto sum = fuse<int, int>([](auto a, auto b) { return a + b; });
-  const auto half = fuse<int>([](auto a) { return a * 0.5; });
-  set_strict(true);
-  CHECK_THROWS_WITH(z += x, says("transpose or reshape it"));
-  CHECK_THROWS_WITH(sum(z, x, z), says("transpose or reshape it"));
-  CHECK_THROWS_WITH(Batch(sd::pairwise::Add).add(z, x, z), says("transpose or reshape it"));
-  CHECK_THROWS_WITH(z *= 0.5, says("would lose its fraction in z's type int32"));
-  CHECK_THROWS_WITH(half(z, z), says("would lose its fraction"));
-  CHECK(z.to_vector() == Ints{0, 1, 2, 3, 4, 5});
-  CHECK_NOTHROW(z += x.transposed());
-  CHECK_NOTHROW(z.assign(z * 0.5));
-  set_strict(false);
-
-  static int warnings = 0;
-  set_warning_handler([](const char*) { ++warnings; });
-  z += x;
-  z *= 0.5;
-  z *= 2;
-  set_warning_handler(nullptr);
-  CHECK(warnings == 2);
 }
 
 TEST_CASE("a view of any layout is saved and loaded") {

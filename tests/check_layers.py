@@ -17,7 +17,7 @@ LAYERS = {
     "cpu": r"src/cpu/",
     "cuda": r"src/cuda/|include/loops/cuda/",
     "public": r"include/dyad/",
-    "entries": r"src/(api|array|npy)/",
+    "entries": r"src/(api|array|formula|npy)/",
     "command": r"src/cli/",
     "java": r"java/",
     "python": r"python/",

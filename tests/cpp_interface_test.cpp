@@ -87,11 +87,14 @@ TEST_CASE("the standard math functions take the 16-bit floats") {
 TEST_CASE("an output may be given, of any type and layout") {
   const auto x = matrix();
   const auto z = Array<int32_t>::full({3, 2}, 9, device());
-  dyad::multiply(x, 1.5, z.transposed(), device().stream());
+  dyad::multiply(x, 1.5, x, device().stream());
+  z.transposed().assign(x);
+  x /= 1.5;
   CHECK(holds<int32_t>(z, {1, 6, 3, 7, 4, 9}));
   dyad::exec<sd::pairwise::CopyPws>(x, 16777217, z.transposed());
   CHECK(z.to_vector().front() == 16777217);
   static_assert(!std::is_assignable_v<View<float>&, Array<float>> &&
+                !std::is_assignable_v<View<float>&, const Array<float>&> &&
                 std::is_assignable_v<Array<float>&, Array<float>>);
   (x += x) -= 1;
   CHECK(holds<float>(x, {1, 3, 5, 7, 9, 11}));

@@ -8,11 +8,11 @@ dim3 threadIdx, blockIdx, blockDim;
 }
 #define __builtin_assume(condition)
 
-#include "array/prepared_formula.h"
 #include "cuda/interpreter/assembler.h"
 #include "cuda/interpreter/interpret.cuh"
 #include "engine/host_memory.h"
 #include "engine/run.h"
+#include "formula/prepared_formula.h"
 #include "support/catch.h"
 #include "support/formulas.h"
 #include "support/properties.h"
@@ -69,7 +69,16 @@ struct EmulatedGpu {
 
 int run_emulated(const dyad_prepared* prepared, const void* const* data) {
   EmulatedGpu backend;
-  run(backend, prepared->prepared(), data);
+  const PreparedFormula& formula = *prepared->formula;
+  const int64_t room = formula.outputs().front().length * 8;  // A multiple of 8 keeps each array aligned.
+  std::vector<char> temporaries(formula.temporary_bytes() * room);
+  for (const Pass& pass : formula.passes()) {
+    std::vector<const void*> operands;
+    for (const auto [kind, index] : pass.sources())
+      operands.push_back(kind == Pass::Source::Kind::Caller ? data[index]
+                                                            : temporaries.data() + index * room);
+    run(backend, pass.prepared(), operands.data());
+  }
   return DYAD_OK;
 }
 

@@ -59,7 +59,7 @@ TEST_CASE("a compound assignment keeps a term's type") {
   CHECK(holds<uint8_t>(wrapped(array_of<uint8_t>({200}), 100), {44}));
 }
 
-TEST_CASE("a fused expression runs on more layouts than it remembers") {
+TEST_CASE("a fused expression runs on many layouts") {
   const auto twice = fuse<int>([](auto a) { return a + a; });
   for (int i = 0; i < 100; ++i)
     CHECK(twice(Array<int>::full({1 + i % 41}, i, device())).to_vector() == std::vector(1 + i % 41, 2 * i));

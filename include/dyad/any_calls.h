@@ -5,15 +5,16 @@
 #pragma once
 
 #include <dyad/any_array.h>
-#include <dyad/op_info.h>
+#include <dyad/function.h>
 
+#include <deque>
 #include <optional>
+#include <variant>
 
 namespace dyad::inline DYAD_ABI {
 
 namespace detail {
 class Graph;
-class FormulaCache;
 }  // namespace detail
 
 // Lets a caller supply the memory of a call's new results, once the call knows their types and shape.
@@ -36,6 +37,8 @@ struct CallOptions {
   std::optional<Device> device{};
   // If there is one, a new result comes from it instead.
   ResultAllocator* allocator = nullptr;
+  // If these are given, errors call the inputs and then the outputs by them.
+  std::span<const std::string> names{};
 };
 
 // Returns op(x, y) as a new array, of the shape that x and y broadcast to.
@@ -45,19 +48,20 @@ DYAD_EXPORT AnyArray apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber&
 DYAD_EXPORT void apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
                        const CallOptions& options);
 DYAD_EXPORT void apply(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z);
-// These do the same if the call takes only microseconds, on this thread and with nothing to warn of.
-// Otherwise they do nothing, and return false.
-DYAD_EXPORT bool try_small(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) noexcept;
-DYAD_EXPORT bool try_small(OpId op, const AnyArray& x, const Number& y, const AnyArray& z) noexcept;
+// These do the same if the call takes only microseconds on this thread. Otherwise they do nothing, and return
+// false.
+DYAD_EXPORT bool try_small(Function function, const AnyArray& x, const AnyArray& y,
+                           const AnyArray& z) noexcept;
+DYAD_EXPORT bool try_small(Function function, const AnyArray& x, const Number& y, const AnyArray& z) noexcept;
 
-// These two take an op of one, two or three operands.
-DYAD_EXPORT AnyArray evaluate(OpId op, std::span<const ArrayOrNumber> operands,
+// These two take a function of one, two or three operands.
+DYAD_EXPORT AnyArray evaluate(Function function, std::span<const ArrayOrNumber> operands,
                               const CallOptions& options = {});
-DYAD_EXPORT void evaluate(OpId op, std::span<const ArrayOrNumber> operands, const AnyArray& z,
+DYAD_EXPORT void evaluate(Function function, std::span<const ArrayOrNumber> operands, const AnyArray& z,
                           const CallOptions& options);
 
-// Records an expression. Its values are numbered as they are added, after the inputs. Copies share the
-// record.
+// Records a formula. The inputs are its values 0 and up, and each `add` returns the number of another value.
+// Copies share the record. dyad.h has the limits on its size.
 class DYAD_EXPORT Formula {
  public:
   explicit Formula(int input_count);
@@ -69,7 +73,7 @@ class DYAD_EXPORT Formula {
   int add_number(const Number& number);
   // Without a type, the step has the one that its operands promote to. If those are all numbers, it is a
   // number too.
-  int add_step(OpId op, std::span<const int> operands, std::span<const double> extras = {},
+  int add_step(Function function, std::span<const int> operands, std::span<const double> extras = {},
                DType type = DType::None);
   int add_cast(int value, DType type);
 
@@ -81,8 +85,9 @@ class DYAD_EXPORT Formula {
   std::shared_ptr<detail::Graph> graph_;
 };
 
-// Computes up to eight values of a formula, in one pass over memory. It remembers its plans for recent types
-// and layouts. Any number of threads may run it at once.
+// Computes some values of a formula, in as few passes over memory as it can. Making one is cheap, since plans
+// are remembered by the formula's structure, whatever its numbers are. Any number of threads may run it at
+// once.
 class DYAD_EXPORT AnyFused {
  public:
   using Arguments = std::span<const ArrayOrNumber>;
@@ -108,31 +113,30 @@ class DYAD_EXPORT AnyFused {
   void run_batch(std::span<const Call> calls, const CallOptions& options = {}) const;
 
  private:
-  std::shared_ptr<detail::FormulaCache> cache_;
+  friend class AnyBatch;
+
+  explicit AnyFused(std::shared_ptr<const detail::Graph> graph) : graph_(std::move(graph)) {}
+
+  std::shared_ptr<const detail::Graph> graph_;
 };
 
-// One op over many arrays of any sizes. It holds the arrays' owners.
+// One op or formula over many arrays of any sizes. It holds the arrays' owners.
 class DYAD_EXPORT AnyBatch {
  public:
-  explicit AnyBatch(OpId op, std::span<const double> extras = {});
+  explicit AnyBatch(Function function, std::span<const double> extras = {});
+  explicit AnyBatch(const AnyFused& fused) : fused_(fused) {}
 
-  void add(const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z);
+  void add(AnyFused::Arguments arguments, AnyFused::Outputs outputs);
+  void add(const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z) {
+    add(std::array{x, y}, std::array{&z});
+  }
   // Checks every item, then gives the results of one call for each, in order.
   void run(std::optional<cudaStream_t> stream = {}) const;
 
  private:
-  struct Operand {
-    void* data;
-    size_t first_word;  // Its shape info starts here in words_. A number's bits come just before.
-    bool is_number;
-  };
-
-  OpId op_;
-  std::vector<double> extras_;
-  std::vector<Operand> operands_;  // This has x, y and z of each item in turn.
-  std::vector<int64_t> words_;
-  std::vector<Device> gpus_;  // This has each once.
-  std::vector<AnyArray::Owner> owners_;
+  AnyFused fused_;
+  std::deque<std::variant<AnyArray, Number>>
+      operands_;  // This has the arguments and outputs of each item in turn.
 };
 
 }  // namespace dyad::inline DYAD_ABI

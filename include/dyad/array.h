@@ -47,11 +47,6 @@ class Array : public View<T> {
     return *this;
   }
 
-  [[nodiscard]] Array to(Device device) const { return copy_of(*this, device); }
-
-  // It shares the elements.
-  [[nodiscard]] Array transposed() const { return Array(this->any().transposed()); }
-
  private:
   friend detail::Access;
 

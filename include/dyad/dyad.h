@@ -69,9 +69,11 @@ typedef struct dyad_step { /* NOLINT(modernize-use-using) */
   int64_t type;
 } dyad_step;
 
-enum { DYAD_MAX_INPUTS = 32, DYAD_MAX_STEPS = 64, DYAD_MAX_OUTPUTS = 8 };
+/* These are the limits of a formula, in every interface. */
+enum { DYAD_MAX_INPUTS = 1000, DYAD_MAX_STEPS = 10000, DYAD_MAX_OUTPUTS = 64 };
 
-/* Runs the steps in one pass over memory, and gives z the bits that one call for each step would. */
+/* Runs the steps in as few passes over memory as it can, and gives z the bits that one call for each step
+ * would. */
 DYAD_API int dyad_exec_fused(const dyad_input* inputs, int input_count, const dyad_step* steps,
                              int step_count, void* z, const int64_t* z_shape_info);
 DYAD_API int dyad_cuda_exec_fused(const dyad_input* inputs, int input_count, const dyad_step* steps,

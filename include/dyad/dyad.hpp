@@ -8,6 +8,5 @@
 #include <dyad/functions.h>
 #include <dyad/fused.h>
 #include <dyad/npy.h>
-#include <dyad/strict.h>
 #include <dyad/detail/restore_macros.h>
 // clang-format on

@@ -3,7 +3,6 @@
 
 #include <dyad/functions.h>
 
-#include <deque>
 #include <tuple>
 #include <utility>
 
@@ -119,38 +118,20 @@ class Fused<Result(Inputs...)> {
     Batch& add(const detail::FusedInput<Inputs>&... inputs, const Outputs&... outputs) {
       static_assert(sizeof...(Outputs) == Arrays::kCount,
                     "give an array for each of the expression's results");
-      items_.push_back({{inputs.lasting_view()...}, {detail::output_of(outputs)...}});
+      any_.add(std::array<ArrayOrNumber, sizeof...(Inputs)>{inputs.lasting_view()...},
+               std::array{&detail::output_of(outputs)...});
       return *this;
     }
 
     // Checks every item, then gives the results of one call for each, in order.
-    void run(std::optional<cudaStream_t> stream = {}) const {
-      std::vector<ArrayOrNumber> arguments;
-      std::vector<const AnyArray*> outputs;
-      std::vector<AnyFused::Call> calls;
-      arguments.reserve(items_.size() * sizeof...(Inputs));
-      outputs.reserve(items_.size() * Arrays::kCount);
-      for (const Item& item : items_) {
-        arguments.insert(arguments.end(), item.inputs.begin(), item.inputs.end());
-        for (const AnyArray& output : item.outputs) outputs.push_back(&output);
-        calls.push_back(
-            {std::span(arguments).last(sizeof...(Inputs)), std::span(outputs).last(Arrays::kCount)});
-      }
-      any_.run_batch(calls, {.stream = stream});
-    }
+    void run(std::optional<cudaStream_t> stream = {}) const { any_.run(stream); }
 
    private:
     friend Fused;
 
-    struct Item {
-      std::array<AnyArray, sizeof...(Inputs)> inputs;
-      std::array<AnyArray, Arrays::kCount> outputs;
-    };
+    explicit Batch(const AnyFused& fused) : any_(fused) {}
 
-    explicit Batch(const AnyFused& any) : any_(any) {}
-
-    AnyFused any_;
-    std::deque<Item> items_;
+    AnyBatch any_;
   };
 
   // There is no move, which would leave one that cannot run.
@@ -181,8 +162,7 @@ class Fused<Result(Inputs...)> {
   AnyFused any_;
 };
 
-// Records what `expression` does to a Term of each input type. It returns a term, or a std::tuple of up to
-// eight:
+// Records what `expression` does to a Term of each input type. It returns a term, or a std::tuple of terms:
 //   const auto fma = dyad::fuse<float, float, float>([](auto a, auto b, auto c) { return a * b + c; });
 template <class... Inputs, class Expression>
 auto fuse(Expression expression) {

@@ -26,9 +26,19 @@ DYAD_EXPORT double to_double(long double value);
 struct Number {
   __extension__ using Int128 = __int128;
 
-  DType type = DType::Float64;  // This is bool, int64, uint64 or float64.
-  Int128 integer = 0;  // This is the value of the first three. One that was typed as text may pass 64 bits.
-  double real = 0;     // This is the value of a float64, and of an integer past 64 bits.
+  // An integer of this size or more is huge: only its nearest float is known.
+  static constexpr Int128 kHuge = Int128{1} << 126;
+
+  DType type =
+      DType::Float64;  // This is bool, int64, float64, or uint64 for any integer past the largest int64.
+  Int128 integer = 0;  // This is the value of a bool or an integer, which may pass 64 bits.
+  double real = 0;     // This is the value of a float64, and the nearest float to an integer past 64 bits.
+
+  DYAD_EXPORT static Number of_integer(Int128 value);
+  static Number huge(double nearest) {
+    return nearest < 0 ? Number{DType::Int64, -kHuge, nearest} : Number{DType::UInt64, kHuge, nearest};
+  }
+  [[nodiscard]] bool is_huge() const { return integer >= kHuge || integer <= -kHuge; }
 
   template <detail::NumberLike T>
   static Number of(T value) {
@@ -45,6 +55,8 @@ struct Number {
 
   // Writes the number as an element of this type. A float type rounds it, and any other must hold it exactly.
   DYAD_EXPORT void store(DType element_type, void* element) const;
+  // Extra parameters are doubles, so this refuses an integer that a double would round.
+  [[nodiscard]] DYAD_EXPORT double as_extra() const;
 };
 
 }  // namespace dyad::inline DYAD_ABI

@@ -66,11 +66,10 @@ class View {
   // There is no move, which would leave a view of elements that may be freed.
   View(const View&) = default;
 
-  // Assigning to a named view makes it a view of the other's elements, and writes nothing.
+  // Assigning a view to a named view makes it show the other's elements, as with a std::span.
   View& operator=(const View&) & = default;
-  // So `view = x + y` would not write to the view's memory. Write add(x, y, view), or view.assign(x + y).
   template <class U>
-  View& operator=(const Array<U>&&) & = delete;
+  View& operator=(const Array<U>&) & = delete;  // It would write nothing: call view.assign(array).
 
   // Assigning to a temporary view, as in `a.select(0, 1) = b`, writes the elements.
   template <class Source>
@@ -126,6 +125,11 @@ class View {
   [[nodiscard]] View permute(const std::vector<int>& axes) const { return View(any_.permute(axes)); }
   [[nodiscard]] View transposed() const { return View(any_.transposed()); }
   [[nodiscard]] View reshape(const Shape& shape) const { return View(any_.reshape(shape)); }
+
+  // Gives a contiguous copy on that device.
+  [[nodiscard]] Array<value_type> to(Device device) const {
+    return Array<value_type>::copy_of(*this, device);
+  }
 
   // The elements in C order, from either device.
   [[nodiscard]] std::vector<value_type> to_vector() const {

@@ -20,12 +20,15 @@ constexpr DType promote(DType a, DType b) {
   return size <= 4 ? DType::Float32 : DType::Float64;
 }
 
+constexpr bool is_bitwise(OpId op) {
+  return op == OpId::LogicalAnd || op == OpId::LogicalOr || op == OpId::LogicalXor;
+}
+
 constexpr DType result_type(Op op, DType x, DType y) {
   if (op.family == Family::Bool) return DType::Bool;
   if (op.family == Family::Int || (op.id == OpId::Ldexp && is_float(x))) return x;
-  const bool is_bitwise = op.id == OpId::LogicalAnd || op.id == OpId::LogicalOr || op.id == OpId::LogicalXor;
   // NumPy refuses uint64 beside a signed type here, and float64 would lose the low bits.
-  if (is_bitwise && is_integer(x) && is_integer(y)) return common_integer(x, y);
+  if (is_bitwise(op.id) && is_integer(x) && is_integer(y)) return common_integer(x, y);
   const DType promoted = promote(x, y);
   return op.rule == Rule::Real && !is_float(promoted) ? DType::Float64 : promoted;
 }

@@ -1,6 +1,5 @@
 // The extension module dyad._core. _core.pyi describes it.
 #include <dlpack/dlpack.h>
-#include <dyad/strict.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -27,7 +26,6 @@ void connect(const nb::kwargs& functions) {
 }
 
 void bind_module(nb::module_& module) {
-  set_strict(true);
   // Whatever a daemon thread still uses at exit counts as a leak. So leaks are reported in Python's
   // development mode, as unclosed files are.
   nb::set_leak_warnings(nb::cast<bool>(nb::module_::import_("sys").attr("flags").attr("dev_mode")));

@@ -1,14 +1,19 @@
-// The functions of dyad.h for fused calls.
+// The functions of dyad.h for formulas and batches. Each records a graph, prepares it and runs it.
 #include <fmt/format.h>
-
-#include <functional>
+#include <loops/plan/check.h>
 
 #include "api/status.h"
-#include "array/prepared_formula.h"
 #include "engine/op_lookup.h"
+#include "engine/shape_info_builder.h"
+#include "formula/formula_cache.h"
+#include "formula/run_formula.h"
 
 namespace dyad::detail {
 namespace {
+
+using StreamOrCpu = std::optional<cudaStream_t>;  // The CPU has none.
+
+StreamOrCpu on_gpu(void* cuda_stream) { return static_cast<cudaStream_t>(cuda_stream); }
 
 template <class T>
 std::span<const T> list_of(const T* first, int count, const char* plural) {
@@ -17,45 +22,98 @@ std::span<const T> list_of(const T* first, int count, const char* plural) {
   return {first, static_cast<size_t>(count)};
 }
 
-const dyad_prepared& checked(const dyad_prepared* prepared, const void* const* data) {
+// C ignores the extras that an op does not take.
+std::span<const double> extras_for(const Op& op, const double* extra, int count) {
+  return {extra, static_cast<size_t>(extras_used(op, {extra, count}))};
+}
+
+void add_step(Graph& graph, const dyad_formula_step& step, int most_operands) {
+  with_error_prefix("step", std::ssize(graph.nodes()), [&] {
+    const Op& op = require_op(step.family, step.op_num, most_operands);
+    DType type = DType::None;
+    if (step.type != 0 && read_type(step.type, DType::None, kZ, type))
+      refuse(op.id, fmt::format("its type {:#x} is not the shape-info bits of a supported type", step.type));
+    graph.add_step(op.id, std::span(step.operand).first(op.arity),
+                   extras_for(op, step.extra, step.extra_count), type);
+  });
+}
+
+// There is a shape info for each input, and then for each output.
+std::shared_ptr<const PreparedFormula> prepare_for(const Graph& graph,
+                                                   std::span<const int64_t* const> shape_infos,
+                                                   FormulaCache* of_batch = nullptr) {
+  alignas(uint64_t) static constexpr char kNeverRead[sizeof(uint64_t)] = {};
+  std::vector<AnyArray> arrays;
+  std::vector<ArrayOrNumber> inputs;
+  std::vector<const AnyArray*> outputs;
+  arrays.reserve(shape_infos.size());
+  for (const int64_t* info : shape_infos) {
+    ShapeRef shape{};
+    if (const Fault bad = read_shape_info(info, DType::None, kX, shape))
+      refuse(describe(bad, text_of(graph.name_of_operand(arrays.size()))));
+    const AnyArray& array = arrays.emplace_back(AnyArray::from_shape_info(kNeverRead, DType::None, info));
+    if (arrays.size() <= graph.input_count()) {
+      inputs.emplace_back(array);
+    } else {
+      outputs.push_back(&array);
+    }
+  }
+  return prepare(graph, {inputs, outputs}, of_batch).formula;
+}
+
+FormulaCall call_of(const dyad_prepared* prepared, const void* const* data) {
   if (prepared == nullptr) refuse("the prepared formula is null");
   if (data == nullptr) refuse("the list of data pointers is null");
-  return *prepared;
+  return {*prepared->formula, data};
 }
 
-// Restates a call of dyad_exec_fused as a formula, and calls run(prepared, data).
-template <class Run>
-void prepare_and_run(const dyad_input* inputs, int input_count, const dyad_step* steps, int step_count,
-                     void* z, const int64_t* z_shape_info, Run run) {
-  check_fused_counts(input_count, step_count, 1);
-  std::array<const int64_t*, kMaxInputs> shape_infos{};
-  std::array<const void*, kMaxInputs + 1> data{};
-  std::ranges::transform(list_of(inputs, input_count, "inputs"), shape_infos.begin(),
-                         &dyad_input::shape_info);
-  std::ranges::transform(std::span(inputs, input_count), data.begin(), &dyad_input::data);
-  data[input_count] = z;
-  std::vector<dyad_formula_step> restated;
-  restated.reserve(static_cast<size_t>(step_count));
+void run_items(const dyad_run_item* items, int count, StreamOrCpu stream) {
+  std::vector<FormulaCall> calls;
+  for (const dyad_run_item& item : list_of(items, count, "items"))
+    with_error_prefix("item", std::ssize(calls), [&] { calls.push_back(call_of(item.prepared, item.data)); });
+  run_formulas(calls, stream);
+}
+
+void exec_fused(const dyad_input* inputs, int input_count, const dyad_step* steps, int step_count, void* z,
+                const int64_t* z_shape_info, StreamOrCpu stream) {
+  Graph graph(input_count, Rules::C);
   for (const dyad_step& step : list_of(steps, step_count, "steps")) {
-    with_error_prefix("step", std::ssize(restated), [&] { require_op(step.family, step.op_num); });
-    restated.push_back(
-        {step.family, step.op_num, {step.x, step.y, 0}, step.extra, step.extra_count, step.type});
+    const int64_t type =
+        &step == &steps[step_count - 1] ? 0 : step.type;  // The last step has z's type, whatever it says.
+    add_step(graph, {step.family, step.op_num, {step.x, step.y, 0}, step.extra, step.extra_count, type}, 2);
   }
-  restated.back().type = 0;  // The last step has z's type, whatever it says.
-  const dyad_output output{input_count + step_count - 1, z_shape_info};
-  run(*prepare({std::span(shape_infos).first(input_count), restated, {&output, 1}}), data.data());
+  if (step_count == 0) refuse("a fused call needs a step");
+  graph.set_results(std::array{input_count + step_count - 1});
+  std::vector<const int64_t*> shape_infos;
+  std::vector<const void*> data;
+  for (const dyad_input& input : list_of(inputs, input_count, "inputs")) {
+    shape_infos.push_back(input.shape_info);
+    data.push_back(input.data);
+  }
+  shape_infos.push_back(z_shape_info);
+  data.push_back(z);
+  run_formula({*prepare_for(graph, shape_infos), data.data()}, stream);
 }
 
-// `runner_of` picks a prepared formula's runner for one device.
-template <class Item, class RunnerOf>
-std::vector<Item> items_of(const dyad_run_item* items, int count, RunnerOf runner_of) {
-  std::vector<Item> list;
-  for (const dyad_run_item& item : list_of(items, count, "items")) {
-    with_error_prefix("item", std::ssize(list), [&] {
-      list.push_back({&std::invoke(runner_of, checked(item.prepared, item.data)), item.data});
+// A batch of one op is a batch of a formula of one step.
+void exec_batch(const Op& op, std::span<const dyad_operands> items, std::span<const double> extras,
+                StreamOrCpu stream) {
+  const Graph graph = Graph::of_one(op.id, extras, Rules::C);
+  FormulaCache cache;
+  std::vector<std::shared_ptr<const PreparedFormula>> formulas;
+  std::vector<std::array<const void*, kOperandCount>> data(items.size());
+  std::vector<FormulaCall> calls;
+  for (const dyad_operands& item : items) {
+    with_error_prefix("item", std::ssize(calls), [&] {
+      const bool has_y = op.arity == 2;
+      const int64_t* const shape_infos[] = {item.x_shape_info, has_y ? item.y_shape_info : item.z_shape_info,
+                                            item.z_shape_info};
+      data[calls.size()] = {item.x, has_y ? item.y : item.z, item.z};
+      formulas.push_back(prepare_for(graph, std::span(shape_infos).first(op.arity + 1), &cache));
+      calls.push_back({*formulas.back(), data[calls.size()].data()});
     });
   }
-  return list;
+  run_formulas(calls, stream);
 }
 
 }  // namespace
@@ -65,20 +123,29 @@ using namespace dyad::detail;
 
 int dyad_exec_fused(const dyad_input* inputs, int input_count, const dyad_step* steps, int step_count,
                     void* z, const int64_t* z_shape_info) {
-  return guarded([&] {
-    prepare_and_run(
-        inputs, input_count, steps, step_count, z, z_shape_info,
-        [](const auto& prepared, const void* const* data) { cpu::FusedRunner(prepared).run(data); });
-  });
+  return guarded([&] { exec_fused(inputs, input_count, steps, step_count, z, z_shape_info, std::nullopt); });
 }
 
 int dyad_cuda_exec_fused(const dyad_input* inputs, int input_count, const dyad_step* steps, int step_count,
                          void* z, const int64_t* z_shape_info, void* cuda_stream) {
+  return guarded(
+      [&] { exec_fused(inputs, input_count, steps, step_count, z, z_shape_info, on_gpu(cuda_stream)); });
+}
+
+int dyad_exec_batch(int family, int op_num, const dyad_operands* items, int item_count, const double* extra,
+                    int extra_count) {
   return guarded([&] {
-    prepare_and_run(inputs, input_count, steps, step_count, z, z_shape_info,
-                    [&](const auto& prepared, const void* const* data) {
-                      gpu::FusedRunner(prepared).run(data, static_cast<cudaStream_t>(cuda_stream));
-                    });
+    const Op& op = require_op(family, op_num);
+    exec_batch(op, list_of(items, item_count, "items"), extras_for(op, extra, extra_count), std::nullopt);
+  });
+}
+
+int dyad_cuda_exec_batch(int family, int op_num, const dyad_operands* items, int item_count,
+                         const double* extra, int extra_count, void* cuda_stream) {
+  return guarded([&] {
+    const Op& op = require_op(family, op_num);
+    exec_batch(op, list_of(items, item_count, "items"), extras_for(op, extra, extra_count),
+               on_gpu(cuda_stream));
   });
 }
 
@@ -87,30 +154,35 @@ int dyad_prepare(const int64_t* const* input_shape_infos, int input_count, const
   return guarded([&] {
     if (prepared == nullptr) refuse("the place for the prepared formula is null");
     *prepared = nullptr;
-    *prepared =
-        new dyad_prepared({list_of(input_shape_infos, input_count, "inputs"),
-                           list_of(steps, step_count, "steps"), list_of(outputs, output_count, "outputs")});
+    Graph graph(input_count, Rules::C);
+    for (const dyad_formula_step& step : list_of(steps, step_count, "steps"))
+      add_step(graph, step, kMaxArity);
+    const std::span inputs = list_of(input_shape_infos, input_count, "inputs");
+    std::vector<const int64_t*> shape_infos(inputs.begin(), inputs.end());
+    std::vector<int> results;
+    for (const dyad_output& output : list_of(outputs, output_count, "outputs")) {
+      results.push_back(output.value);
+      shape_infos.push_back(output.shape_info);
+    }
+    graph.set_results(results);
+    *prepared = new dyad_prepared{prepare_for(graph, shape_infos)};
   });
 }
 
 void dyad_release(dyad_prepared* prepared) { delete prepared; }
 
 int dyad_run(const dyad_prepared* prepared, const void* const* data) {
-  return guarded([&] { checked(prepared, data).on_cpu().run(data); });
+  return guarded([&] { run_formula(call_of(prepared, data), std::nullopt); });
 }
 
 int dyad_cuda_run(const dyad_prepared* prepared, const void* const* data, void* cuda_stream) {
-  return guarded([&] { checked(prepared, data).on_gpu().run(data, static_cast<cudaStream_t>(cuda_stream)); });
+  return guarded([&] { run_formula(call_of(prepared, data), on_gpu(cuda_stream)); });
 }
 
 int dyad_run_batch(const dyad_run_item* items, int item_count) {
-  return guarded(
-      [&] { cpu::execute_batch(items_of<cpu::FusedItem>(items, item_count, &PreparedFormula::on_cpu)); });
+  return guarded([&] { run_items(items, item_count, std::nullopt); });
 }
 
 int dyad_cuda_run_batch(const dyad_run_item* items, int item_count, void* cuda_stream) {
-  return guarded([&] {
-    gpu::execute_batch(items_of<gpu::FusedItem>(items, item_count, &PreparedFormula::on_gpu),
-                       static_cast<cudaStream_t>(cuda_stream));
-  });
+  return guarded([&] { run_items(items, item_count, on_gpu(cuda_stream)); });
 }

@@ -1,4 +1,4 @@
-// The functions of dyad.h for one op, a batch and the process's settings.
+// The functions of dyad.h for one op and the process's settings.
 #include <dyad/dyad.h>
 #include <fmt/format.h>
 
@@ -11,17 +11,7 @@
 #include "engine/op_lookup.h"
 #include "engine/shape_info_builder.h"
 
-namespace {
-
 using namespace dyad::detail;
-
-BatchRequest batch_of(const Op& op, const dyad_operands* items, int count, GivenExtras extras) {
-  if (count < 0) refuse(op.id, fmt::format("a batch cannot have {} items", count));
-  if (count > 0 && items == nullptr) refuse(op.id, "the list of items is null");
-  return {op, {items, static_cast<size_t>(count)}, extras};
-}
-
-}  // namespace
 
 int dyad_make_shape_info(int64_t type, int rank, const int64_t* extents, const int64_t* strides,
                          int64_t* shape_info) {
@@ -57,23 +47,6 @@ int dyad_cuda_exec(int family, int op_num, const void* x, const int64_t* x_shape
     gpu::execute(op,
                  request_of(op, {x, x_shape_info, y, y_shape_info, z, z_shape_info}, {extra, extra_count}),
                  static_cast<cudaStream_t>(cuda_stream));
-  });
-}
-
-int dyad_exec_batch(int family, int op_num, const dyad_operands* items, int item_count, const double* extra,
-                    int extra_count) {
-  return guarded([&] {
-    const Op& op = require_op(family, op_num);
-    cpu::execute_batch(batch_of(op, items, item_count, {extra, extra_count}));
-  });
-}
-
-int dyad_cuda_exec_batch(int family, int op_num, const dyad_operands* items, int item_count,
-                         const double* extra, int extra_count, void* cuda_stream) {
-  return guarded([&] {
-    const Op& op = require_op(family, op_num);
-    gpu::execute_batch(batch_of(op, items, item_count, {extra, extra_count}),
-                       static_cast<cudaStream_t>(cuda_stream));
   });
 }
 

@@ -1,51 +1,44 @@
 #include <dyad/any_calls.h>
+#include <fmt/format.h>
 
-#include "array/op_call.h"
-#include "array/placement.h"
-#include "cpu/execute.h"
-#include "cuda/execute.h"
+#include "formula/graph.h"
 
 namespace dyad::inline DYAD_ABI {
 
 using namespace detail;
 
-AnyBatch::AnyBatch(OpId op, std::span<const double> extras)
-    : op_(checked_op(op, extras.size()).id), extras_(extras.begin(), extras.end()) {}
+AnyBatch::AnyBatch(Function function, std::span<const double> extras)
+    : fused_(std::make_shared<const Graph>(Graph::of_one(function, extras))) {}
 
-void AnyBatch::add(const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z) {
-  const CallTypes types = check_call(op_of(op_), x, y, z, !extras_.empty());
-  const AnyArray* const arrays[] = {x.array, y.array, &z};
-  std::array<Operand, kOperandCount> item{};
-  for (const int i : {kZ, kX, kY}) {
-    const AnyArray* array = arrays[i];
-    if (array == nullptr) {
-      words_.push_back(static_cast<int64_t>(types.constant[i].bits));
-    } else {
-      Placement::note_gpu(array->device(), gpus_);
-      owners_.push_back(array->owner());
-    }
-    item[i] = {array != nullptr ? array->data() : nullptr, words_.size(), array == nullptr};
-    const int64_t* info = array != nullptr ? array->shape_info() : scalar_shape_info(types.constant[i].type);
-    words_.insert(words_.end(), info, info + word_count(info));
+void AnyBatch::add(AnyFused::Arguments arguments, AnyFused::Outputs outputs) {
+  const Graph& graph = *fused_.graph_;
+  if (arguments.size() != graph.input_count() || outputs.size() != graph.results().size() ||
+      std::ranges::count(outputs, nullptr) > 0) {
+    refuse(fmt::format("each item of this batch has {} and {}", counted(graph.input_count(), "input"),
+                       counted(graph.results().size(), "output")));
   }
-  operands_.insert(operands_.end(), item.begin(), item.end());
+  for (const ArrayOrNumber& argument : arguments)
+    argument.array != nullptr ? operands_.emplace_back(*argument.array)
+                              : operands_.emplace_back(argument.number);
+  for (const AnyArray* output : outputs) operands_.emplace_back(*output);
 }
 
 void AnyBatch::run(std::optional<cudaStream_t> stream) const {
-  const auto info = [&](const Operand& operand) { return &words_[operand.first_word]; };
-  const auto data = [&](const Operand& operand) -> const void* {
-    return operand.is_number ? info(operand) - 1 : operand.data;
-  };
-  std::vector<dyad_operands> items(operands_.size() / kOperandCount);
-  for (size_t i = 0; i < items.size(); ++i) {
-    const Operand* item = &operands_[kOperandCount * i];
-    items[i] = {data(item[kX]), info(item[kX]), data(item[kY]),
-                info(item[kY]), item[kZ].data,  info(item[kZ])};
+  const size_t input_count = fused_.graph_->input_count();
+  const size_t output_count = fused_.graph_->results().size();
+  std::vector<ArrayOrNumber> arguments;
+  std::vector<const AnyArray*> outputs;
+  std::vector<AnyFused::Call> calls;
+  // The calls point into these two, so they must not grow.
+  arguments.reserve(operands_.size());
+  outputs.reserve(operands_.size());
+  for (auto next = operands_.begin(); next != operands_.end();) {
+    for (size_t i = 0; i < input_count; ++i)
+      std::visit([&](const auto& operand) { arguments.emplace_back(operand); }, *next++);
+    for (size_t i = 0; i < output_count; ++i) outputs.push_back(&std::get<AnyArray>(*next++));
+    calls.push_back({std::span(arguments).last(input_count), std::span(outputs).last(output_count)});
   }
-  const BatchRequest batch{op_of(op_), items, {extras_.data(), static_cast<int>(extras_.size())}};
-  Placement(gpus_).run(
-      stream, [&] { cpu::execute_batch(batch); },
-      [&](cudaStream_t chosen) { gpu::execute_batch(batch, chosen); });
+  fused_.run_batch(calls, {.stream = stream});
 }
 
 }  // namespace dyad::inline DYAD_ABI

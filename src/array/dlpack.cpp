@@ -22,7 +22,8 @@ DType dlpack_type(const DlpackTensor& tensor) {
     if (code == tensor.type_code && 8 * size_of(type) == tensor.bits) return type;
   }
   refuse(fmt::format("the DLPack tensor's type (code {}, {} bits, {} lanes) is not supported",
-                     tensor.type_code, tensor.bits, tensor.lanes));
+                     tensor.type_code, tensor.bits, tensor.lanes),
+         Error::Cause::Type);
 }
 
 Device dlpack_device(int device_type, int device_id, cudaStream_t stream) {

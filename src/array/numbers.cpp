@@ -23,8 +23,9 @@ bool fits(const Number& number, DType type) {
 }
 
 std::string describe_misfit(const Number& number, DType type) {
-  const std::string text =
-      fits(number, number.type) ? fmt::format("{}", number.integer) : fmt::format("{}", number.real);
+  const std::string text = number.type != DType::Float64 && !number.is_huge()
+                               ? fmt::format("{}", number.integer)
+                               : fmt::format("{}", number.real);
   return fmt::format("{} does not fit in {}", text, name_of(type));
 }
 
@@ -95,9 +96,19 @@ Constant float32_constant(const Number& number, DType nominal, DType z) {
   return value_of(narrow) == value_of(single) ? narrow : single;
 }
 
-// `nominal` is the type that the number counts as.
-Constant constant_for(const Number& number, DType nominal, const Op& op, DType compute, Types types) {
+Constant choose_constant(const Number& number, const NumberRole& role) {
+  const Op& op = op_of(role.op);
+  const auto [types, compute] = role.call;
+  const DType nominal = role.operand == kX ? types.x : types.y;
   const DType z = types.z;
+  if (op.arity == 3) {
+    Constant choice{0, nominal};
+    number.store(nominal, &choice.bits);
+    return choice;
+  }
+  if (role.is_numpys && op.id == OpId::Pow && role.operand == kY && !is_float(compute) && number.integer < 0)
+    refuse(op.id, "integers to a negative power would be truncated; write the exponent as a float",
+           Error::Cause::Value);
   if (keeps_digits(op, types) && fits(number, number.type))
     return integer_constant(number, fits(number, nominal) ? nominal : number.type);
   if (op.family == Family::Bool && is_float(nominal)) return compared_with_floats(number, nominal);
@@ -105,16 +116,14 @@ Constant constant_for(const Number& number, DType nominal, const Op& op, DType c
   if (is_float(compute) || is_float(nominal)) return rounded(number, DType::Float64);
   if (fits(number, nominal)) return integer_constant(number, nominal);
   if (op.family != Family::Bool) {
-    if (!fits(number, z)) refuse(op.id, describe_misfit(number, size_of(z) > size_of(nominal) ? z : nominal));
+    if (!fits(number, z))
+      refuse(op.id, describe_misfit(number, size_of(z) > size_of(nominal) ? z : nominal),
+             Error::Cause::Value);
     return integer_constant(number, z);
   }
   if (fits(number, number.type)) return integer_constant(number, number.type);
   // Twice a number past 64 bits is clear of every integer, even after rounding.
   return {ieee::bit_cast<uint64_t>(2 * number.real), DType::Float64};
-}
-
-DType own_type(const TypeOrNumber& operand) {
-  return operand.is_number() ? operand.number.type : operand.type;
 }
 
 // Gives the type that an operand counts as, beside the other.
@@ -157,20 +166,19 @@ Constant constant_beside(const Number& number, DType type) {
 }
 
 CallTypes choose_types(const Op& op, const TypeOrNumber& x, const TypeOrNumber& y, DType z, bool has_extras) {
-  const DefaultFloatEnvironment environment;
   Types types{nominal_type(x, y), nominal_type(y, x), z};
   if (z == DType::None) types.z = result_type(op, types.x, types.y);
   // A copy ignores x, so a float x must not round an integer on its way to an integer z.
   if (op.rule == Rule::Copy && is_float(types.x) && !is_float(types.z)) types.y = own_type(y);
-  const DType compute = op.family == Family::Int ? types.x : compute_type(op.rule, types, has_extras);
-  const bool gives_floats = is_float(types.x) || is_float(types.y) || op.rule == Rule::Real;
-  CallTypes chosen{
-      types.z,
-      {},
-      op.family == Family::Transform && op.rule != Rule::Copy && gives_floats && !is_float(types.z)};
-  if (x.is_number()) chosen.constant[kX] = constant_for(x.number, types.x, op, compute, types);
-  if (y.is_number()) chosen.constant[kY] = constant_for(y.number, types.y, op, compute, types);
-  return settled(chosen);
+  return {types, op.family == Family::Int ? types.x : compute_type(op.rule, types, has_extras)};
+}
+
+Constant constant_for(const Number& number, const NumberRole& role) {
+  const DefaultFloatEnvironment environment;
+  const Constant constant = choose_constant(number, role);
+  // A short float helps a single op to a faster kernel, but a formula would only have to convert it.
+  if (!role.is_in_formula || !is_short_float(constant.type)) return settled(constant);
+  return settled(rounded_to<DType::Float32>(Number::of(value_of(constant))));
 }
 
 }  // namespace dyad::detail
@@ -179,8 +187,28 @@ void dyad::Number::store(DType element_type, void* element) const {
   using namespace detail;
   const DefaultFloatEnvironment environment;
   if (element_type >= DType::None) refuse("a number can be stored only as one of the thirteen element types");
-  if (!is_float(element_type) && !fits(*this, element_type)) refuse(describe_misfit(*this, element_type));
+  if (!is_float(element_type) && !fits(*this, element_type))
+    refuse(describe_misfit(*this, element_type), Error::Cause::Value);
   const Constant constant =
       settled(is_float(element_type) ? rounded(*this, element_type) : integer_constant(*this, element_type));
   std::memcpy(element, &constant.bits, static_cast<size_t>(size_of(element_type)));
+}
+
+dyad::Number dyad::Number::of_integer(Int128 value) {
+  if (value >= INT64_MIN && value <= INT64_MAX) return of(static_cast<int64_t>(value));
+  if (value > 0 && value <= UINT64_MAX) return of(static_cast<uint64_t>(value));
+  const detail::DefaultFloatEnvironment environment;
+  return {value < 0 ? DType::Int64 : DType::UInt64, value,
+          detail::settled(static_cast<double>(detail::settled(value)))};
+}
+
+double dyad::Number::as_extra() const {
+  double extra = 0;
+  store(DType::Float64, &extra);
+  if (type != DType::Float64 && (is_huge() || static_cast<Int128>(extra) != integer)) {
+    detail::refuse(fmt::format("the extra parameter {} would be rounded, since extra parameters are doubles",
+                               is_huge() ? fmt::format("{}", real) : fmt::format("{}", integer)),
+                   Error::Cause::Value);
+  }
+  return extra;
 }

@@ -2,7 +2,11 @@
 #pragma once
 
 #include <dyad/any_array.h>
-#include <ops/catalogue.h>
+#include <dyad/function.h>
+
+#include <bit>
+
+#include "engine/errors.h"
 
 namespace dyad::detail {
 
@@ -14,35 +18,45 @@ struct Constant {
   uint64_t bits;
   DType type;
 
-  [[nodiscard]] dyad_input input() const { return {&bits, scalar_shape_info(type)}; }
   bool operator==(const Constant&) const = default;
 };
 
-// One operand of an op: an array of this type, or else a number.
-struct TypeOrNumber {
-  DType type = DType::None;
-  Number number{};
+inline bool are_identical(const Number& a, const Number& b) {
+  return a.type == b.type && a.integer == b.integer &&
+         std::bit_cast<uint64_t>(a.real) == std::bit_cast<uint64_t>(b.real);
+}
 
-  static TypeOrNumber of(const ArrayOrNumber& operand) {
-    return operand.array != nullptr ? TypeOrNumber{operand.array->type()}
-                                    : TypeOrNumber{.number = operand.number};
-  }
+inline TypeOrNumber type_or_number(const ArrayOrNumber& operand) {
+  return operand.array != nullptr ? TypeOrNumber{operand.array->type()}
+                                  : TypeOrNumber{.number = operand.number};
+}
 
-  [[nodiscard]] bool is_number() const { return type == DType::None; }
-};
+inline DType own_type(const TypeOrNumber& operand) {
+  return operand.is_number() ? operand.number.type : operand.type;
+}
 
-// Gives the constant that choose_types would, if the other operand and z have this type and the op computes
+// Gives the constant that constant_for would, if the other operand and z have this type and the op computes
 // in it. It is only good for that if it has this type too. The floating-point modes must be the default ones.
 Constant constant_beside(const Number& number, DType type);
 
 struct CallTypes {
-  DType z;
-  Constant constant[2];  // These are for the operands that are numbers.
-  bool drops_fractions;  // The op gives floats, but z holds none.
+  Types types;  // A number has the type that it counts as, beside the other operand.
+  DType compute;
 };
 
-// Chooses z's type if it is None, and the types in which the numbers go to the engine. Throws a dyad::Error
-// for an integer that the arithmetic cannot hold.
+// Chooses z's type too, if it is None. Only a number's kind matters, and never its value.
 CallTypes choose_types(const Op& op, const TypeOrNumber& x, const TypeOrNumber& y, DType z, bool has_extras);
+
+// How a call uses a number.
+struct NumberRole {
+  OpId op;
+  CallTypes call;
+  int operand = kX;
+  bool is_numpys = false;  // NumPy refuses a negative exponent for an integer array.
+  bool is_in_formula = false;
+};
+
+// Throws a dyad::Error for an integer that the arithmetic cannot hold.
+Constant constant_for(const Number& number, const NumberRole& role);
 
 }  // namespace dyad::detail

@@ -1,54 +1,20 @@
-#include "array/op_call.h"
+// One function on arrays and numbers, restated for the engine.
+#include <dyad/any_calls.h>
+#include <ops/promotion.h>
 
-#include <fmt/format.h>
-
+#include "array/formula_calls.h"
 #include "array/placement.h"
+#include "array/rules.h"
 #include "array/shapes.h"
-#include "array/strict.h"
 #include "cpu/execute.h"
 #include "cuda/execute.h"
+#include "formula/functions.h"
 
 namespace dyad::inline DYAD_ABI {
 
 using namespace detail;
 
-const Op& detail::checked_op(OpId id, size_t extra_count, size_t operand_count) {
-  if (static_cast<int>(id) >= kOpCount) refuse("the op is in none of the tables");
-  const Op& op = op_of(id);
-  if (operand_count != op.arity)
-    refuse(id, fmt::format("takes {}, but got {}", counted(op.arity, "operand"), operand_count));
-  if (extra_count > op.extras.count)
-    refuse(id, fmt::format("takes {}, but got {}", counted(op.extras.count, "extra parameter"), extra_count));
-  return op;
-}
-
-CallTypes detail::check_call(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
-                             bool has_extras) {
-  const CallTypes types = choose_types(op, TypeOrNumber::of(x), TypeOrNumber::of(y), z.type(), has_extras);
-  check_pairing(std::array{op.rule == Rule::Copy ? nullptr : x.array, y.array}, z);
-  if (types.drops_fractions) report_truncation(z.type());
-  return types;
-}
-
 namespace {
-
-void run_op(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
-            const CallTypes& types, const CallOptions& options) {
-  const auto input_of = [](const ArrayOrNumber& operand, const Constant& constant) {
-    return operand.array != nullptr ? dyad_input{operand.array->data(), operand.array->shape_info()}
-                                    : constant.input();
-  };
-  const dyad_input first = input_of(x, types.constant[kX]);
-  const dyad_input second = input_of(y, types.constant[kY]);
-  const Request request =
-      request_of({first.data, first.shape_info, second.data, second.shape_info, z.data(), z.shape_info()},
-                 {options.extras.data(), static_cast<int>(options.extras.size())});
-  Placement placement;
-  for (const AnyArray* array : {&z, x.array, y.array}) placement.add(array);
-  placement.run(
-      options.stream, [&] { cpu::execute(op, request); },
-      [&](cudaStream_t stream) { gpu::execute(op, request, stream); });
-}
 
 [[gnu::always_inline]] inline bool is_flat_on_host(const AnyArray& array) {
   return array.is_contiguous() && !array.device().is_gpu();
@@ -63,52 +29,156 @@ void run_op(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const 
 }
 
 // The arrays already know that they are contiguous, so the engine's shortcut need not read their shape infos.
-// It takes only calls of one type, which cannot truncate.
+// It takes only calls that convert nothing, and of those the rules refuse only a bitwise op on floats.
+[[gnu::always_inline]] inline bool may_take_shortcut(OpId op, int arity, const AnyArray& x,
+                                                     const AnyArray& z) {
+  return static_cast<int>(op) < kOpCount && kCatalogue[static_cast<int>(op)].arity == arity &&
+         !(is_bitwise(op) && is_float(z.type())) && z.size() > 0 && is_flat_on_host(z) && is_flat_like(x, z);
+}
+
 [[gnu::always_inline]] inline bool try_flat(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z,
                                             int arity = 2) {
-  return static_cast<int>(op) < kOpCount && op_of(op).arity == arity && z.size() > 0 && is_flat_on_host(z) &&
-         is_flat_like(x, z) && is_flat_like(y, z) &&
+  return may_take_shortcut(op, arity, x, z) && is_flat_like(y, z) &&
          cpu::try_row(op, {x.type(), y.type(), z.type()}, {x.data(), y.data(), z.data()}, false, false, 0,
                       static_cast<uint64_t>(z.size()));
 }
 
 [[gnu::always_inline]] inline bool try_flat(OpId op, const AnyArray& x, const Number& y, const AnyArray& z) {
-  if (static_cast<int>(op) >= kOpCount || op_of(op).arity != 2 || z.size() == 0 || !is_flat_on_host(z) ||
-      !is_flat_like(x, z) || x.type() != z.type() || !has_default_float_environment())
+  // A negative exponent has a rule of its own.
+  if (!may_take_shortcut(op, 2, x, z) || x.type() != z.type() || !has_default_float_environment() ||
+      (op == OpId::Pow && y.integer < 0))
     return false;
   const Constant constant = constant_beside(y, z.type());
   return cpu::try_row(op, {z.type(), constant.type, z.type()}, {x.data(), &constant.bits, z.data()}, false,
                       true, 0, static_cast<uint64_t>(z.size()));
 }
 
-[[gnu::always_inline]] inline bool is_brief(OpId op, const AnyArray& x) {
-  return static_cast<int>(op) < kOpCount && cpu::shortcut_for(op, x.type(), x.type()).is_brief(x.size());
+template <class Y>
+[[gnu::always_inline]] inline bool try_brief(Function function, const AnyArray& x, const Y& y,
+                                             const AnyArray& z) {
+  const OpId op = function.id() >= 0 && function.id() < kOpCount ? static_cast<OpId>(function.id())
+                                                                 : op_in_same_order(function);
+  return op != kCustomOpId && cpu::shortcut_for(op, x.type(), x.type()).is_brief(x.size()) &&
+         try_flat(op, x, y, z);
+}
+
+// A call that is one op of one or two operands. An op of one takes it as both x and y.
+class OpCall {
+ public:
+  OpCall(const FunctionDefinition& function, std::span<const ArrayOrNumber> operands, DType z,
+         const CallOptions& options)
+      : op_(op_of(function.op)),
+        inputs_{function.is_reversed ? operands.back() : operands.front(),
+                function.is_reversed ? operands.front() : operands.back()},
+        call_(choose_types(op_, type_or_number(inputs_[kX]), type_or_number(inputs_[kY]), z,
+                           !options.extras.empty())),
+        options_(options) {
+    require_sensible_types(op_, call_, options.extras);
+    for (const int i : {kX, kY}) {
+      if (inputs_[i].array == nullptr)
+        constants_[i] = constant_for(inputs_[i].number, {op_.id, call_, i, function.is_numpys});
+    }
+  }
+
+  [[nodiscard]] AnyArray run() const {
+    const ResultShape shape =
+        result_shape(inputs_, [](size_t i) { return pairwise_name(static_cast<int>(i)); });
+    AnyArray z = allocate_result(call_.types.z, shape.extents(), shape.order, inputs_, options_);
+    write_to(z);
+    return z;
+  }
+
+  void run(const AnyArray& z) const {
+    require_nested_axes(z, pairwise_name(kZ));
+    for (const int i : {kX, kY}) {
+      if (inputs_[i].array != nullptr)
+        require_pairing(*inputs_[i].array, z, pairwise_name(i), pairwise_name(kZ));
+    }
+    write_to(z);
+  }
+
+ private:
+  void write_to(const AnyArray& z) const {
+    const auto data = [&](int i) {
+      return inputs_[i].array != nullptr ? inputs_[i].array->data()
+                                         : static_cast<const void*>(&constants_[i].bits);
+    };
+    const auto info = [&](int i) {
+      return inputs_[i].array != nullptr ? inputs_[i].array->shape_info()
+                                         : scalar_shape_info(constants_[i].type);
+    };
+    const Request request = request_of({data(kX), info(kX), data(kY), info(kY), z.data(), z.shape_info()},
+                                       {options_.extras.data(), static_cast<int>(options_.extras.size())});
+    Placement placement;
+    for (const AnyArray* array : {&z, inputs_[kX].array, inputs_[kY].array}) placement.add(array);
+    placement.run(
+        options_.stream, [&] { cpu::execute(op_, request); },
+        [&](cudaStream_t stream) { gpu::execute(op_, request, stream); });
+  }
+
+  const Op& op_;
+  std::array<ArrayOrNumber, 2> inputs_;
+  CallTypes call_;
+  const CallOptions& options_;
+  std::array<Constant, 2> constants_{};
+};
+
+// Other calls are formulas of one step: the kernels of single calls take at most two operands, and a formula
+// is where Python's arithmetic on numbers is done.
+bool is_op_call(const FunctionDefinition& function, std::span<const ArrayOrNumber> operands) {
+  return function.formula == nullptr && function.arity < 3 &&
+         (!function.is_numpys || operands.front().array != nullptr || operands.back().array != nullptr);
+}
+
+[[noreturn]] void rethrow_for_caller(const Error& error, const FunctionDefinition& function,
+                                     const CallOptions& options) {
+  rethrow_reworded(error, "", [&](int operand, std::string_view /*name*/) {
+    const int own = operand_of_caller(function, operand);
+    return mention(
+        own, own < std::ssize(options.names) ? options.names[own] : operand_name(operand == kZ ? kZ : own));
+  });
 }
 
 [[gnu::noinline]] void apply_to_any_layout(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) {
   apply(op, x, y, z, {});
 }
 
-}  // namespace
-
-AnyArray detail::apply_checked(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y,
-                               const CallOptions& options) {
-  const CallTypes types =
-      choose_types(op, TypeOrNumber::of(x), TypeOrNumber::of(y), options.type, !options.extras.empty());
-  if (types.drops_fractions) report_truncation(types.z);
-  AnyArray z = allocate_result(types.z, std::array{x.array, y.array}, options);
-  run_op(op, x, y, z, types, options);
-  return z;
+Function checked(OpId op) {
+  if (static_cast<int>(op) >= kOpCount) refuse("the op is in none of the tables");
+  return op;
 }
 
-void detail::apply_checked(const Op& op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
-                           const CallOptions& options) {
-  if (x.array != nullptr && try_flat(op.id, *x.array, *x.array, z, 1)) return;
-  run_op(op, x, y, z, check_call(op, x, y, z, !options.extras.empty()), options);
+}  // namespace
+
+AnyArray evaluate(Function function, std::span<const ArrayOrNumber> operands, const CallOptions& options) {
+  const FunctionDefinition& definition = definition_of(function);
+  require_counts(definition, operands.size(), options.extras.size());
+  if (!is_op_call(definition, operands))
+    return run_graph(Graph::of_one(function, options.extras), operands, options).front();
+  try {
+    return OpCall(definition, operands, options.type, options).run();
+  } catch (const Error& error) {
+    rethrow_for_caller(error, definition, options);
+  }
+}
+
+void evaluate(Function function, std::span<const ArrayOrNumber> operands, const AnyArray& z,
+              const CallOptions& options) {
+  const FunctionDefinition& definition = definition_of(function);
+  require_counts(definition, operands.size(), options.extras.size());
+  if (!is_op_call(definition, operands))
+    return run_graph(Graph::of_one(function, options.extras), {operands, std::array{&z}}, options);
+  if (const AnyArray* x = operands.front().array; x != nullptr && try_flat(definition.op, *x, *x, z, 1))
+    return;
+  try {
+    OpCall(definition, operands, z.type(), options).run(z);
+  } catch (const Error& error) {
+    rethrow_for_caller(error, definition, options);
+  }
 }
 
 AnyArray apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const CallOptions& options) {
-  return apply_checked(checked_op(op, options.extras.size()), x, y, options);
+  return evaluate(checked(op), std::array{x, y}, options);
 }
 
 void apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z,
@@ -116,19 +186,19 @@ void apply(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArr
   if (x.array != nullptr && y.array == nullptr && options.extras.empty() &&
       try_flat(op, *x.array, y.number, z))
     return;
-  apply_checked(checked_op(op, options.extras.size()), x, y, z, options);
+  evaluate(checked(op), std::array{x, y}, z, options);
 }
 
 void apply(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) {
   if (!try_flat(op, x, y, z)) apply_to_any_layout(op, x, y, z);
 }
 
-bool try_small(OpId op, const AnyArray& x, const AnyArray& y, const AnyArray& z) noexcept {
-  return is_brief(op, x) && try_flat(op, x, y, z);
+bool try_small(Function function, const AnyArray& x, const AnyArray& y, const AnyArray& z) noexcept {
+  return try_brief(function, x, y, z);
 }
 
-bool try_small(OpId op, const AnyArray& x, const Number& y, const AnyArray& z) noexcept {
-  return is_brief(op, x) && try_flat(op, x, y, z);
+bool try_small(Function function, const AnyArray& x, const Number& y, const AnyArray& z) noexcept {
+  return try_brief(function, x, y, z);
 }
 
 }  // namespace dyad::inline DYAD_ABI

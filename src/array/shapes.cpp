@@ -21,14 +21,10 @@ char order_in_memory(const AnyArray& array) {
 
 }  // namespace
 
-std::string input_name(size_t index, size_t count) {
-  return count <= 2 ? operand_name(static_cast<int>(index)) : fmt::format("input {}", index);
-}
-
 size_t bytes_for(DType type, Extents extents) {
   require_rank(std::ssize(extents));
   if (std::ranges::any_of(extents, [](int64_t extent) { return extent < 0; }))
-    refuse(fmt::format("the shape {} has a negative extent", shape_text(extents)));
+    refuse(fmt::format("the shape {} has a negative extent", shape_text(extents)), Error::Cause::Shape);
   if (std::ranges::count(extents, 0) > 0) return 0;
   int64_t bytes = size_of(type);
   for (const int64_t extent : extents) {
@@ -38,39 +34,45 @@ size_t bytes_for(DType type, Extents extents) {
   return static_cast<size_t>(bytes);
 }
 
-AnyArray allocate_result(DType type, std::span<const AnyArray* const> inputs, const CallOptions& options) {
-  Dims shape;  // It ends at the last element, so that ranks line up.
-  shape.fill(1);
-  std::array<uint8_t, kMaxRank> source{};
-  size_t rank = 0;
+ResultShape result_shape(std::span<const ArrayOrNumber> inputs,
+                         const std::function<OperandName(size_t)>& name_of_input) {
+  ResultShape result{};
+  result.padded.fill(1);
+  std::array<uint16_t, kMaxRank> source{};
   bool has_c = false;
   bool has_f = false;
-  Placement placement;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (inputs[i] == nullptr) continue;
-    const AnyArray& input = *inputs[i];
-    placement.add(&input);
-    rank = std::max(rank, input.shape().size());
+    if (inputs[i].array == nullptr) continue;
+    const AnyArray& input = *inputs[i].array;
+    result.rank = std::max(result.rank, input.shape().size());
     has_c = has_c || order_in_memory(input) == 'c';
     has_f = has_f || order_in_memory(input) == 'f';
     size_t axis = kMaxRank - input.shape().size();
     for (const int64_t extent : input.shape()) {
-      if (shape[axis] == 1) {
-        shape[axis] = extent;
-        source[axis] = static_cast<uint8_t>(i);
-      } else if (extent != 1 && extent != shape[axis]) {
-        refuse(fmt::format("{} has shape {} and {} has shape {}, which do not broadcast together",
-                           input_name(source[axis], inputs.size()), shape_text(inputs[source[axis]]->shape()),
-                           input_name(i, inputs.size()), shape_text(input.shape())));
+      if (result.padded[axis] == 1) {
+        result.padded[axis] = extent;
+        source[axis] = static_cast<uint16_t>(i);
+      } else if (extent != 1 && extent != result.padded[axis]) {
+        refuse(
+            fmt::format("{} has shape {} and {} has shape {}, which do not broadcast together",
+                        mention(name_of_input(source[axis])), shape_text(inputs[source[axis]].array->shape()),
+                        mention(name_of_input(i)), shape_text(input.shape())),
+            Error::Cause::Shape);
       }
       ++axis;
     }
   }
-  const Extents extents = std::span(shape).last(rank);
-  const Order order = has_f && !has_c ? Order::Fortran : Order::C;
-  if (options.allocator != nullptr) return options.allocator->allocate(type, extents, order);
-  const Device device = options.device ? *options.device : placement.device(options.stream);
-  return AnyArray::empty(type, extents, device, order);
+  result.order = has_f && !has_c ? Order::Fortran : Order::C;
+  return result;
+}
+
+AnyArray allocate_result(DType type, Extents shape, Order order, std::span<const ArrayOrNumber> inputs,
+                         const CallOptions& options) {
+  if (options.allocator != nullptr) return options.allocator->allocate(type, shape, order);
+  if (options.device) return AnyArray::empty(type, shape, *options.device, order);
+  Placement placement;
+  for (const ArrayOrNumber& input : inputs) placement.add(input.array);
+  return AnyArray::empty(type, shape, placement.device(options.stream), order);
 }
 
 }  // namespace dyad::detail

@@ -1,5 +1,4 @@
 #include <dyad/dyad.h>
-#include <dyad/strict.h>
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
@@ -84,9 +83,6 @@ void add_result_options(CLI::App& command, const std::shared_ptr<Arguments>& giv
       ->transform([](const std::string& name) { return cli::lower_case(cli::trimmed(name)); });
   command.add_option("--dtype", given->options.dtype,
                      "z's type, such as float32; by default, as NumPy promotes the operands");
-  command.add_flag_callback(
-      "--strict", [] { set_strict(true); },
-      "Refuse a --dtype that would drop the fractions of a float result");
 }
 
 void add_run_command(CLI::App& app) {

@@ -1,7 +1,6 @@
 #include "run.h"
 
 #include <dyad/any_calls.h>
-#include <dyad/strict.h>
 #include <fmt/format.h>
 
 #include "extras.h"
@@ -36,7 +35,6 @@ Operand moved_to(Device device, const Operand& operand) {
 template <class Compute>
 AnyArray compute_on(const std::vector<Operand>& operands, Device device, const std::string& name,
                     Compute compute) {
-  set_warning_handler([](const char* message) { add_hint(message); });
   const Progress progress("computing " + name);
   std::vector<Operand> moved;
   moved.reserve(operands.size());

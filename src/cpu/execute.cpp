@@ -37,9 +37,8 @@ void Backend::launch(const Prepared<PairwiseTask>& prepared, const Binding& bind
 
 void Backend::launch(const Prepared<FusedTask>& prepared, const BindingFor<FusedTask>& binding) const {
   // A task that reads copies of its inputs has another plan.
-  if (&prepared != &fused->prepared())
-    return run_plan(FusedRunner(prepared), PlanView(prepared.plan, binding), threads);
-  run_plan(*fused, PlanView(prepared.plan, binding), threads);
+  if (&prepared != &fused->prepared()) return FusedRunner(prepared).launch(binding, threads);
+  fused->launch(binding, threads);
 }
 
 void prepare_and_run(const Op& op, const Request& request, const Range* range, RowKernel custom) {

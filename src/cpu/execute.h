@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/shortcut.h"
-#include "engine/batch.h"
+#include "engine/task.h"
 
 namespace dyad::detail::cpu {
 
@@ -28,7 +28,5 @@ template <class AnyRequest>
 void execute(RowKernel custom, const AnyRequest& request, Range range) {
   prepare_and_run(kCustomOp, request, &range, custom);
 }
-
-void execute_batch(const BatchRequest& batch);
 
 }  // namespace dyad::detail::cpu

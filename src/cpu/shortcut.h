@@ -1,6 +1,5 @@
-// Calls on contiguous operands of one type, and small ones with a broadcast row or column, go straight to
-// their kernel. The shortcut refuses nothing: whatever it does not recognise as plainly valid, it leaves to
-// the checks.
+// A call on contiguous operands of one type goes straight to its kernel. The shortcut refuses nothing:
+// whatever it does not recognise as plainly valid, it leaves to the checks.
 #pragma once
 
 #include <loops/plan/request.h>
@@ -19,7 +18,6 @@ inline constexpr uint64_t kLongestShortcut = uint64_t{1} << 31;
 
 struct alignas(32) Shortcut {
   RowKernel kernel;   // This is null if the op takes extras or needs a conversion.
-  BlockCopy copy;     // for an input
   float nanoseconds;  // for an element, roughly
   uint32_t long_row;  // From this length, aligning z or using threads may pay.
   uint8_t input_size, z_size;
@@ -80,31 +78,30 @@ bool try_long_row(const Shortcut& shortcut, const Row& row, Threads threads);
     std::swap(x, y);
     std::swap(constant_x, constant_y);
   }
+  // Each input must be z itself or lie apart from it, so that the elements can be computed in any order.
+  const auto is_safe = [&](const char* input, bool is_constant) __attribute__((always_inline)) {
+    if (input == z) return (!is_constant || count == 1) && shortcut.input_size == shortcut.z_size;
+    return address(input) - address(z) >=
+               count * shortcut.z_size &&  // A difference below zero wraps to a huge one.
+           address(z) - address(input) >= (is_constant ? 1 : count) * shortcut.input_size;
+  };
+  if (!is_safe(x, constant_x) || !is_safe(y, constant_y)) return false;
   if (count >= shortcut.long_row)
     return try_long_row(shortcut, {x, y, z, count, {constant_x, constant_y}}, threads);
-
-  // A kernel reads each group before it writes it, so z may start anywhere up to an input's start, and its
-  // elements are never the wider. An input that starts before z must end before it.
-  const uint64_t bytes = count * shortcut.input_size;
-  const auto z_starts_inside = [&](const char* input) {
-    return address(z) - address(input) - 1 < bytes - 1;  // A z at or before the input wraps to a huge number.
-  };
-  if (z_starts_inside(x) || z_starts_inside(y)) return false;
   shortcut.kernel(x, y, z, count, {constant_x, constant_y}, kNoParams);
   return true;
 }
 
 struct Contiguous {
-  uint64_t length;  // 0 unless the array is non-empty, not huge, and without gaps in the order asked for
+  uint64_t length;  // 0 unless the array is non-empty, not huge, and without gaps in C order
   DType type;
 };
 
-[[gnu::always_inline]] inline Contiguous as_contiguous(const int64_t* info, DType stated, char order = 'c') {
+[[gnu::always_inline]] inline Contiguous as_contiguous(const int64_t* info, DType stated) {
   if (static_cast<uint64_t>(info[0]) > kMaxRank) return {};
   const int64_t rank = info[0];
   uint64_t length = 1;
-  for (int64_t done = 0; done < rank; ++done) {
-    const int64_t axis = order == 'c' ? rank - done : 1 + done;
+  for (int64_t axis = rank; axis > 0; --axis) {
     const auto extent = static_cast<uint64_t>(info[axis]);
     if (static_cast<uint64_t>(info[axis + rank]) != length && extent != 1) return {};
     length *= extent;
@@ -126,12 +123,6 @@ struct Contiguous {
   return info[2 * rank + 1] == z[2 * rank + 1];
 }
 
-// Takes a small contiguous z and one input like it, with the other broadcast along its rows or its columns.
-bool try_broadcast(OpId op, const Request& request, Types types, int broadcast, uint64_t length);
-
-// Takes all of a contiguous z in Fortran order, if each input has its layout or is one element.
-bool try_fortran_order(OpId op, const Request& request, const Range* range);
-
 inline Threads threads_for(const Range* range) { return range != nullptr ? Threads::Caller : Threads::Pool; }
 
 // With a range, the call stays on its thread. A null one stands for all of z.
@@ -139,8 +130,6 @@ inline Threads threads_for(const Range* range) { return range != nullptr ? Threa
   const int64_t* const* info = request.shape_info;
   if (info[kX] == nullptr || info[kY] == nullptr || info[kZ] == nullptr) return false;
   const Contiguous z = as_contiguous(info[kZ], request.stated[kZ]);
-  if (z.length == 0) [[unlikely]]
-    return try_fortran_order(op, Request(request), range);
   const auto input = [&](int i) __attribute__((always_inline)) {
     return request.stated[i] == request.stated[kZ] && is_like(info[i], info[kZ])
                ? z
@@ -150,11 +139,7 @@ inline Threads threads_for(const Range* range) { return range != nullptr ? Threa
   const Contiguous y = input(kY);
   const Types types{x.type, y.type, z.type};
   const auto [start, stop] = range != nullptr ? *range : Range{0, z.length};
-  if ((x.length != z.length && x.length != 1) || (y.length != z.length && y.length != 1)) [[unlikely]] {
-    return start == 0 && stop == z.length && std::min(x.length, y.length) > 0 &&
-           std::max(x.length, y.length) == z.length &&
-           try_broadcast(op, Request(request), types, x.length == z.length ? kY : kX, z.length);
-  }
+  if ((x.length != z.length && x.length != 1) || (y.length != z.length && y.length != 1)) return false;
   return start < stop && stop <= z.length &&
          try_row(op, types, request.data, x.length == 1, y.length == 1, start, stop - start,
                  threads_for(range));

@@ -92,7 +92,7 @@ void TiledPlan::run_tile(int64_t index, OperandAxes* axes, char* scratch) const 
   const int64_t height = std::min(height_, axes_[z_].axis[rows_].extent - top);
 
   char* data[FusedTask::kMaxOperands] = {};
-  std::pair<Block, Block> outputs[kMaxOutputs];  // Each is in memory, and in use.
+  std::pair<Block, Block> outputs[kMaxPassOutputs];  // Each is in memory, and in use.
   bool any_is_transposed = false;
   for (int i = 0; i < operand_count_; ++i) {
     const OperandAxes& whole = axes_[i];

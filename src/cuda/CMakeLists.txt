@@ -5,7 +5,7 @@ if(NOT DYAD_HAS_CUDA)
   return()
 endif()
 
-set(host_sources backend.cpp batch.cpp context.cpp device_scope.cpp dropped_blocks.cpp execute.cpp faults.cpp
+set(host_sources backend.cpp context.cpp device_scope.cpp dropped_blocks.cpp execute.cpp faults.cpp
     locator.cpp memory.cpp runtime.cpp streams.cpp)
 target_sources(dyad_engine PRIVATE ${host_sources} fault_log.cu fused.cpp interpreter/assembler.cpp
   interpreter/commands.cpp tad_splitter.cu tads.cpp)

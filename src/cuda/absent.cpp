@@ -25,8 +25,6 @@ FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared) : prepared_(prepar
 void FusedRunner::run(const void* const* /*data*/, cudaStream_t /*stream*/) const { report_absence(); }
 void execute_batch(std::span<const FusedItem> /*items*/, cudaStream_t /*stream*/) { report_absence(); }
 
-void execute_batch(const BatchRequest& /*batch*/, cudaStream_t /*stream*/) { report_absence(); }
-
 void execute_legacy(const Op& /*op*/, const Request& /*request*/, cudaStream_t /*stream*/,
                     const GpuKernels* /*custom*/) {
   report_absence();

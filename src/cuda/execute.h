@@ -4,8 +4,8 @@
 
 #include <loops/entry.h>
 
-#include "engine/batch.h"
 #include "engine/fused_task.h"
+#include "engine/task.h"
 
 namespace dyad::detail::gpu {
 
@@ -13,8 +13,6 @@ class Backend;
 
 // Shape infos and extras are on the host.
 void execute(const Op& op, const Request& request, cudaStream_t stream);
-void execute_batch(const BatchRequest& batch, cudaStream_t stream);
-
 // Each shape info and the extras may be on either side. `custom` has the kernels for kCustomOp.
 void execute_legacy(const Op& op, const Request& request, cudaStream_t stream, const GpuKernels* custom);
 // Does the same as a part of a larger call.

@@ -51,8 +51,7 @@ void execute_batch(std::span<const FusedItem> items, cudaStream_t stream) {
   for (size_t i = 0; i < items.size(); ++i) {
     const FusedTask& task = items[i].runner->prepared().task;
     if (task.length() == 0) continue;
-    with_error_prefix("item", static_cast<int64_t>(i),
-                      [&] { bind_and_place(backend, task, items[i].data, bindings[i]); });
+    bind_item(backend, task, items[i].data, bindings[i], i);
     footprint.add(task, bindings[i]);
   }
   const bool keeps_order = !footprint.are_independent();

@@ -33,7 +33,7 @@ struct FusedItem {
   const void* const* data;
 };
 
-// Checks every item, then queues what gives the results of running each in order.
+// Checks every item, then queues what gives the results of running each in order. A bad item is an ItemError.
 void execute_batch(std::span<const FusedItem> items, cudaStream_t stream);
 
 }  // namespace dyad::detail::gpu

@@ -1,4 +1,4 @@
-// One op over many arrays: a list of tasks, all of which are checked before any runs.
+// A list of tasks, all of which are checked before any runs.
 #pragma once
 
 #include <span>
@@ -8,40 +8,21 @@
 
 namespace dyad::detail {
 
-struct BatchRequest {
-  const Op& op;
-  std::span<const dyad_operands> items;
-  GivenExtras extras;
+// An error in one item of a batch.
+struct ItemError : Error {
+  size_t item;
 
-  [[nodiscard]] Request item(size_t index) const { return request_of(op, items[index], extras); }
+  ItemError(const Error& error, size_t index) : Error(error), item(index) {}
 };
 
-struct BoundTask {
-  PairwiseTask task;
-  Binding binding;  // It is unset for an empty task.
-};
-
-// Throws a dyad::Error that names the item.
-template <class Backend>
-std::vector<BoundTask> bind_batch(Backend& backend, const BatchRequest& batch) {
-  std::vector<BoundTask> items(batch.items.size());
-  for (size_t i = 0; i < items.size(); ++i) {
-    with_error_prefix("item", static_cast<int64_t>(i), [&] {
-      const Request request = batch.item(i);
-      check_task(batch.op, request, items[i].task);
-      if (items[i].task.length() > 0) bind_and_place(backend, items[i].task, request.data, items[i].binding);
-    });
+template <class Backend, class Task>
+void bind_item(Backend& backend, const Task& task, const void* const* data, BindingFor<Task>& binding,
+               size_t item) {
+  try {
+    bind_and_place(backend, task, data, binding);
+  } catch (const Error& error) {
+    throw ItemError(error, item);
   }
-  return items;
-}
-
-template <class Backend>
-void run_item(Backend& backend, const BoundTask& item) {
-  if (item.task.length() == 0) return;
-  Prepared<PairwiseTask> prepared;
-  prepared.task = item.task;
-  prepared.make_plan();
-  run_bound(backend, prepared, item.binding);
 }
 
 // Collects the memory that a batch's items read and write.
@@ -70,11 +51,5 @@ class BatchFootprint {
   std::vector<Span> read_, written_;
   size_t items_ = 0;
 };
-
-inline bool are_independent(std::span<const BoundTask> items) {
-  BatchFootprint footprint;
-  for (const BoundTask& item : items) footprint.add(item.task, item.binding);
-  return footprint.are_independent();
-}
 
 }  // namespace dyad::detail

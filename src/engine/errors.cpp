@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <ops/definitions/comparison.h>
 
+#include <charconv>
+
 #include "engine/op_lookup.h"
 #include "engine/shape_info_builder.h"
 
@@ -29,7 +31,36 @@ std::string describe_mismatch(const Fault& fault, std::string_view name, const S
                      name, shape_text(extents_of(*operand)), shape_text(extents_of(*z)), fault.wanted);
 }
 
+// A mention is a mark, the operand's number, a mark, the name, and a mark.
+constexpr char kMark = '\0';
+
+[[noreturn]] void throw_unmarked(dyad_status status, std::string_view marked, Error::Cause cause) {
+  std::string message;
+  std::vector<Error::Mention> mentions;
+  const auto next_piece = [&] {
+    const std::string_view piece = marked.substr(0, marked.find(kMark));
+    marked.remove_prefix(std::min(piece.size() + 1, marked.size()));
+    return piece;
+  };
+  for (message = next_piece(); !marked.empty(); message += next_piece()) {
+    const std::string_view number = next_piece();
+    const std::string_view name = next_piece();
+    mentions.push_back({-1, message.size(), name.size()});
+    std::from_chars(number.begin(), number.end(), mentions.back().operand);
+    message += name;
+  }
+  throw Error(status, message, cause, std::move(mentions));
+}
+
 }  // namespace
+
+std::string text_of(OperandName name) {
+  return name.number < 0 ? name.word : fmt::format("{} {}", name.word, name.number);
+}
+
+std::string mention(int operand, std::string_view name) {
+  return fmt::format("{0}{1}{0}{2}{0}", kMark, operand, name);
+}
 
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -56,7 +87,7 @@ std::string describe(const Fault& fault, std::string_view name, const ShapeRef* 
     case Cause::NotAnInteger:
       return fmt::format("{} is {}, but an int op takes integers", name, type(fault.found));
     case Cause::WrongResultType:
-      return fmt::format("z is {}, but must be {}", type(fault.found), type(fault.wanted));
+      return fmt::format("{} is {}, but must be {}", name, type(fault.found), type(fault.wanted));
     case Cause::MissingExtras:
       return fmt::format("needs {}, but got {}", counted(fault.wanted, "extra parameter"), fault.found);
     case Cause::UnknownMode:
@@ -93,12 +124,53 @@ std::string describe(const Fault& fault, std::string_view name, const ShapeRef* 
   return {};
 }
 
-void refuse(const std::string& reason) { throw Error(DYAD_BAD_ARGUMENT, reason); }
+Error::Cause cause_of(const Fault& fault) {
+  switch (fault.cause) {
+    case Cause::UnsupportedKind:
+    case Cause::UnknownType:
+    case Cause::TypeConflict:
+    case Cause::NotAnInteger:
+    case Cause::WrongResultType: return Error::Cause::Type;
+    case Cause::BadRank:
+    case Cause::NegativeExtent:
+    case Cause::TooManyElements:
+    case Cause::StridesTooLarge:
+    case Cause::ShapeMismatch: return Error::Cause::Shape;
+    case Cause::UnknownMode: return Error::Cause::Value;
+    case Cause::ZeroStride:
+    case Cause::Overlap: return Error::Cause::Overlap;
+    default: return Error::Cause::Other;
+  }
+}
 
-void refuse(OpId op, const std::string& reason) { refuse(fmt::format("{}: {}", name_of(op), reason)); }
+void refuse(const std::string& reason, Error::Cause cause) {
+  throw_unmarked(DYAD_BAD_ARGUMENT, reason, cause);
+}
 
-void rethrow_with_prefix(const char* part, int64_t index, const Error& error) {
-  throw Error(error.status(), fmt::format("{} {}: {}", part, index, error.what()));
+void refuse(OpId op, const std::string& reason, Error::Cause cause) {
+  refuse(fmt::format("{}: {}", name_of(op), reason), cause);
+}
+
+void refuse(OpId op, const Fault& fault) {
+  refuse(op, describe(fault, mention(pairwise_name(fault.operand))), cause_of(fault));
+}
+
+void refuse_overlap(const std::string& output, const std::string& other) {
+  refuse(output + " overlaps " + other, Error::Cause::Overlap);
+}
+
+void rethrow_reworded(const Error& error, const std::string& prefix,
+                      const std::function<std::string(int, std::string_view)>& rename) {
+  const std::string_view message = error.what();
+  std::string marked = prefix;
+  size_t done = 0;
+  for (const auto [operand, start, size] : error.mentions()) {
+    marked += message.substr(done, start - done);
+    marked +=
+        rename ? rename(operand, message.substr(start, size)) : mention(operand, message.substr(start, size));
+    done = start + size;
+  }
+  throw_unmarked(error.status(), marked.append(message.substr(done)), error.cause());
 }
 
 }  // namespace dyad::detail

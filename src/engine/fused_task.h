@@ -1,35 +1,27 @@
-// Prepares the task of a fused call. Each function throws a dyad::Error that names the operand or the step.
+// The task of one pass of a formula.
 #pragma once
-
-#include <memory>
 
 #include "engine/task.h"
 
 namespace dyad::detail {
 
-inline constexpr int kMaxInputs = DYAD_MAX_INPUTS;
-inline constexpr int kMaxOutputs = DYAD_MAX_OUTPUTS;
-inline constexpr int kMaxSteps = DYAD_MAX_STEPS;
+// A larger formula is cut into several passes.
+inline constexpr int kMaxPassInputs = 32;
+inline constexpr int kMaxPassOutputs = 8;
+inline constexpr int kMaxPassSteps = 64;
 
-struct FusedRequest {
-  std::span<const int64_t* const> inputs;  // These are shape infos.
-  std::span<const dyad_formula_step> steps;
-  std::span<const dyad_output> outputs;
+struct FusedTask : TaskOf<kMaxPassInputs + kMaxPassOutputs, kMaxPassSteps> {
+  uint8_t result[kMaxPassOutputs];  // Each output takes this value.
 };
 
-// It has only the steps that its outputs need.
-struct FusedTask : TaskOf<kMaxInputs + kMaxOutputs, kMaxSteps> {
-  uint8_t result[kMaxOutputs];  // Each output takes this value.
-};
-
-std::string operand_name(const FusedTask& task, int operand);
-[[noreturn]] inline void refuse(const FusedTask& /*task*/, const std::string& reason) { refuse(reason); }
-
-void check_fused_counts(int64_t inputs, int64_t steps, int64_t outputs);
-
-// The result points into the request's shape infos. It is on the heap, since it would take much of a small
-// thread's stack.
-std::unique_ptr<Prepared<FusedTask>> prepare(const FusedRequest& request);
+// The formula puts its own names in place of this one.
+inline std::string operand_name(const FusedTask& /*task*/, int operand) {
+  return mention(operand, "an operand");
+}
+[[noreturn]] inline void refuse(const FusedTask& /*task*/, const std::string& reason,
+                                Error::Cause cause = {}) {
+  refuse(reason, cause);
+}
 
 // The operands and steps of any task.
 struct TaskView {

@@ -12,6 +12,7 @@
 #include <memory>
 
 #include "engine/input_copy.h"
+#include "engine/shared_elements.h"
 #include "engine/task.h"
 
 namespace dyad::detail {
@@ -19,15 +20,24 @@ namespace dyad::detail {
 template <class Task>
 using BindingFor = BindingOf<Task::kMaxOperands>;
 
+// This is the usual way to write in place, and is quicker to recognise than by elements_meet().
+inline bool have_one_layout(const ShapeRef& a, const ShapeRef& b) {
+  bool is_same = a.rank == b.rank && size_of(a.type) == size_of(b.type);
+  for (int axis = 0; is_same && axis < a.rank; ++axis)
+    is_same = a.extents[axis] == b.extents[axis] && a.strides[axis] == b.strides[axis];
+  return is_same;
+}
+
 // Whether writing the outputs could change this input before it is read.
 template <class Task>
 bool must_copy(const Task& task, const BindingFor<Task>& binding, int input) {
   if (binding.data[input] == nullptr) return false;
   for (int output = task.z(); output < task.count(); ++output) {
     const int64_t distance = distance_between(binding.data[output], binding.data[input]);
-    if (spans_meet(task.operand[input], task.operand[output], distance) &&
-        elements_meet(task.operand[input], task.operand[output], distance))
-      return true;
+    const ShapeRef& read = task.operand[input];
+    const ShapeRef& written = task.operand[output];
+    if (!spans_meet(read, written, distance) || (distance == 0 && have_one_layout(read, written))) continue;
+    if (elements_meet(read, written, distance)) return true;
   }
   return false;
 }
@@ -56,8 +66,8 @@ template <class Backend, class Task>
     if (!must_copy(task, binding, i)) continue;
     const InputCopy& copy = copies.emplace_back(task.operand[i], task.operand[task.z()], prepared.plan.first,
                                                 prepared.plan.length);
-    const std::string purpose = std::string("a copy of ") + operand_name(task, i) + ", which overlaps z";
-    rebound.data[i] = copy.origin_in(storage.emplace_back(backend.allocate(copy.bytes(), purpose)).get());
+    constexpr const char* kPurpose = "a copy of an input that overlaps z";
+    rebound.data[i] = copy.origin_in(storage.emplace_back(backend.allocate(copy.bytes(), kPurpose)).get());
     backend.launch(copy.copying(), Binding{{nullptr, binding.data[i], rebound.data[i]}, {}});
     changed->task.operand[i] = copy.shape();
   }
@@ -72,9 +82,8 @@ void bind_and_place(Backend& backend, const Task& task, const void* const* data,
   for (int first = task.z(); first + 1 < task.count(); ++first) {
     for (int second = first + 1; second < task.count(); ++second) {
       const int64_t distance = distance_between(binding.data[second], binding.data[first]);
-      if (distance == 0 || (spans_meet(task.operand[first], task.operand[second], distance) &&
-                            elements_meet(task.operand[first], task.operand[second], distance)))
-        refuse(task, std::string(operand_name(task, first)) + " overlaps " + operand_name(task, second));
+      if (share_elements(task.operand[first], task.operand[second], distance))
+        refuse_overlap(operand_name(task, first), operand_name(task, second));
     }
   }
   backend.place(task, binding);

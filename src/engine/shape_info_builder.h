@@ -74,12 +74,14 @@ inline ShapeInfo make_shape_info(DType type, std::span<const int64_t> extents, c
 // Reads a shape info, or throws a dyad::Error that calls the array by this name.
 inline ShapeRef read_shape(const int64_t* shape_info, DType stated, const char* name) {
   ShapeRef shape{};
-  if (const Fault bad = read_shape_info(shape_info, stated, kX, shape)) refuse(describe(bad, name));
+  if (const Fault bad = read_shape_info(shape_info, stated, kX, shape))
+    refuse(describe(bad, name), cause_of(bad));
   return shape;
 }
 
 inline void require_rank(int64_t rank) {
-  if (rank < 0 || rank > kMaxRank) refuse(describe(fault(Cause::BadRank, kZ, rank), "the array"));
+  if (rank < 0 || rank > kMaxRank)
+    refuse(describe(fault(Cause::BadRank, kZ, rank), "the array"), Error::Cause::Shape);
 }
 
 }  // namespace dyad::detail

@@ -12,15 +12,20 @@
 namespace dyad::detail {
 
 // The shared code names operands and refuses calls through these two, which each kind of task has.
-inline const char* operand_name(const PairwiseTask& /*task*/, int operand) { return operand_name(operand); }
-[[noreturn]] inline void refuse(const PairwiseTask& task, const std::string& reason) {
-  refuse(task.op.id, reason);
+inline std::string operand_name(const PairwiseTask& /*task*/, int operand) {
+  return mention(pairwise_name(operand));
+}
+[[noreturn]] inline void refuse(const PairwiseTask& task, const std::string& reason,
+                                Error::Cause cause = {}) {
+  refuse(task.op.id, reason, cause);
 }
 
 template <class Task>
 [[noreturn, gnu::noinline]] void refuse_fault(const Task& task, const Fault& fault) {
-  refuse(task, describe(fault, operand_name(task, fault.operand), &task.operand[fault.operand],
-                        &task.operand[task.z()]));
+  refuse(task,
+         describe(fault, operand_name(task, fault.operand), &task.operand[fault.operand],
+                  &task.operand[task.z()]),
+         cause_of(fault));
 }
 
 template <class Task>

@@ -8,7 +8,7 @@
 namespace dyad::detail {
 namespace {
 
-// Inputs and results share one numbering, in which instruction i gives value kMaxInputs + i.
+// Inputs and results share one numbering, in which instruction i gives value kMaxPassInputs + i.
 struct Value {
   int id;
   DType type;
@@ -47,9 +47,9 @@ class BytecodeWriter {
     const auto index = static_cast<int>(drafts_.size());
     drafts_.push_back({instruction, operands});
     for (int i = 0; i < instruction.operand_count(); ++i) {
-      if (operands[i] >= kMaxInputs) drafts_[operands[i] - kMaxInputs].last_use = index;
+      if (operands[i] >= kMaxPassInputs) drafts_[operands[i] - kMaxPassInputs].last_use = index;
     }
-    return {kMaxInputs + index, instruction.result};
+    return {kMaxPassInputs + index, instruction.result};
   }
 
   Value add_conversion(Value value, DType to) {
@@ -63,13 +63,13 @@ class BytecodeWriter {
       if (made.id == value.id && made.from == value.type && made.result.type == to) return made.result;
     }
     // Only so many are remembered, which bounds the slots that they hold.
-    if (conversions_.size() == kMaxInputs) conversions_.erase(conversions_.begin());
+    if (conversions_.size() == kMaxPassInputs) conversions_.erase(conversions_.begin());
     return conversions_.emplace_back(Conversion{value.id, value.type, add_conversion(value, to)}).result;
   }
 
   // Converts as CopyPws does. That also turns any non-zero byte of a bool input into 1.
   Value copied(Value value, DType to) {
-    if (value.type == to && (to != DType::Bool || value.id >= kMaxInputs)) return value;
+    if (value.type == to && (to != DType::Bool || value.id >= kMaxPassInputs)) return value;
     return converted(converted(value, compute_type(Rule::Copy, {value.type, value.type, to}, false)), to);
   }
 
@@ -107,7 +107,7 @@ class BytecodeWriter {
     for (int i = 0; i < task_.output_count(); ++i) {
       Value value = copied(values_[task_.results[i]], task_.operands[task_.input_count + i].type);
       // Another output may overwrite this input before its own is written.
-      if (value.id < kMaxInputs && task_.output_count() > 1) value = add_conversion(value, value.type);
+      if (value.id < kMaxPassInputs && task_.output_count() > 1) value = add_conversion(value, value.type);
       writes.emplace_back(value.id, i);
     }
     // The newest value goes first, and so needs no slot.
@@ -125,7 +125,7 @@ class BytecodeWriter {
     for (int now = 0; const Draft& draft : drafts_) {
       Instruction instruction = draft.instruction;
       for (int i = 0; i < instruction.operand_count(); ++i) {
-        const int source = draft.operand[i] - kMaxInputs;
+        const int source = draft.operand[i] - kMaxPassInputs;
         instruction.operand[i] =
             source < 0          ? Place{Place::Kind::Input, static_cast<uint8_t>(draft.operand[i])}
             : source == now - 1 ? Place{Place::Kind::Latest, 0}
@@ -148,7 +148,7 @@ class BytecodeWriter {
   }
 
   TaskView task_;
-  std::array<Value, kMaxInputs + kMaxSteps> values_{};  // These are in the task's own numbering.
+  std::array<Value, kMaxPassInputs + kMaxPassSteps> values_{};  // These are in the task's own numbering.
   std::vector<Draft> drafts_;
   std::vector<Conversion> conversions_;
 };

@@ -146,13 +146,14 @@ bool program(Bytes bytes) {
   Reader reader(bytes);
   const Buffer z(reader.shape_info());
   std::vector<Buffer> buffers;
-  std::vector<dyad_input> inputs(static_cast<size_t>(reader.byte() % (DYAD_MAX_INPUTS + 2)));
+  // Both counts go a little past what one pass takes.
+  std::vector<dyad_input> inputs(static_cast<size_t>(reader.byte() % 34));
   buffers.reserve(inputs.size());
   for (dyad_input& input : inputs) {
     const Buffer& buffer = buffers.emplace_back(reader.byte() % 2 == 0 ? z.info : reader.shape_info());
     input = {buffer.data, buffer.info.data()};
   }
-  std::vector<dyad_step> steps(static_cast<size_t>(reader.byte() % (DYAD_MAX_STEPS + 2)));
+  std::vector<dyad_step> steps(static_cast<size_t>(reader.byte() % 66));
   std::vector<std::vector<double>> extras(steps.size());
   for (size_t i = 0; i < steps.size(); ++i) {
     const auto [family, number] = reader.op();

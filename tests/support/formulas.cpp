@@ -165,10 +165,8 @@ TestFormula random_formula(Random& random) {
     const View input = view(type = pick(random, mix), random_input_shape(random, shape));
     formula.inputs.push_back(below(random, 4) == 0 ? input : with_plain_values(random, input));
   }
-  formula.steps =
-      random_steps(random, types, mix, 1 + below(random, below(random, 4) == 0 ? DYAD_MAX_STEPS : 12));
-  for (int64_t i = 0, count = 1 + below(random, below(random, 3) == 0 ? DYAD_MAX_OUTPUTS : 2); i < count;
-       ++i) {
+  formula.steps = random_steps(random, types, mix, 1 + below(random, below(random, 4) == 0 ? 150 : 12));
+  for (int64_t i = 0, count = 1 + below(random, below(random, 3) == 0 ? 14 : 2); i < count; ++i) {
     const int value = static_cast<int>(i == 0 ? std::ssize(types) - 1 : below(random, std::ssize(types)));
     const bool is_in_place =
         i < std::ssize(formula.inputs) && formula.inputs[i].extents == shape && below(random, 2) == 0;
@@ -263,11 +261,11 @@ void check_formula_refusals(const Backend& backend) {
           [](TestFormula& bad) { bad.outputs[1] = bad.outputs[1].with({2, 3}, {0, 1}); });
   refuses("output 1 is value 8, but the inputs and earlier steps are values 0 to 7",
           [](TestFormula& bad) { bad.results[1] = 8; });
-  refuses("step 2: Where: b is value 6",
+  refuses("step 2: Where: operand 2 is value 6",
           [](TestFormula& bad) { bad.steps[2] = {OpId::Where, {0, 1, 6}, DType::Float32}; });
-  refuses("takes up to 8 outputs, but got 9", [](TestFormula& bad) {
-    bad.results.resize(9);
-    bad.outputs.resize(9, bad.outputs[0]);
+  refuses("takes up to 64 outputs", [](TestFormula& bad) {
+    bad.results.resize(DYAD_MAX_OUTPUTS + 1);
+    bad.outputs.resize(DYAD_MAX_OUTPUTS + 1, bad.outputs[0]);
   });
   CHECK(backend.run(nullptr, nullptr) == DYAD_BAD_ARGUMENT);
   CHECK_THAT(dyad_last_error(), says("the prepared formula is null"));

@@ -186,7 +186,7 @@ void check_largest_programs(const Backend& backend) {
   for (const DType type : {DType::Int8, DType::Float32, DType::Float64}) {
     // Rank 12 has more strides than a kernel's arguments hold.
     for (const Shape& shape : {Shape{301, 270}, Shape(12, 2)}) {
-      std::vector<View> inputs(DYAD_MAX_INPUTS);
+      std::vector<View> inputs(32);  // This many fill one pass.
       for (View& input : inputs) input = with_plain_values(random, View::scattered(random, type, shape));
       check_program(backend, widest_program(inputs, View::scattered(random, type, shape)));
     }
@@ -233,10 +233,10 @@ void check_program_refusals(const Backend& backend) {
           "step 0: ShiftLeft: x is float32, but an int op takes integers");
   refuses({x}, {{Add, 0, 0}, {LessThan, 0, 1}}, "step 1: LessThan: z is float32, but must be bool");
   refuses({x}, std::vector<TestStep>(DYAD_MAX_STEPS + 1, {Add, 0, 0}),
-          "step 64: a fused call takes up to 64 steps, but got 65");
-  refuses(std::vector(DYAD_MAX_INPUTS + 1, x), {{Add, 0, 0}}, "input 32: a fused call takes up to 32 inputs");
+          "step 10000: a formula takes up to 10000 steps");
+  refuses(std::vector(DYAD_MAX_INPUTS + 1, x), {{Add, 0, 0}}, "takes up to 1000 inputs");
   refuses({x}, {}, "needs a step");
-  refuses({}, {{Add, 0, 0}}, "needs an input");
+  refuses({}, {{Add, 0, 0}}, "step 0: Add: x is value 0");
   refuses({x, View::dense(DType::Int8, {4})}, {{Add, 0, 0}},
           "input 1 has shape (4,), which neither broadcasts to z's shape (2, 3)");
 

@@ -20,7 +20,7 @@ Array<T> array_of(std::initializer_list<T> elements) {
 }
 
 template <class T>
-bool holds(const Array<T>& array, const std::vector<T>& elements) {
+bool holds(const View<T>& array, const std::vector<T>& elements) {
   return array.to_vector() == elements;
 }
 

@@ -2,6 +2,7 @@
 #include "fusion/bytecode.h"
 
 #include "cpu/fused/program.h"
+#include "formula/prepared_formula.h"
 #include "unit/support.h"
 
 namespace dyad::test {
@@ -18,7 +19,7 @@ dyad_formula_step step(int op_num, int x, int y = 0) {
 // The inputs are values 0 and 1. The last step is an output, and so are the other results.
 struct SmallFormula {
   ShapeInfo row;
-  std::unique_ptr<Prepared<FusedTask>> prepared;
+  std::shared_ptr<const PreparedFormula> formula;
 
   explicit SmallFormula(const Steps& steps, DType type = DType::Float32, std::vector<int> results = {})
       : row(dense({100}, 'c', type)) {
@@ -26,11 +27,17 @@ struct SmallFormula {
     std::vector<dyad_output> outputs;
     outputs.reserve(results.size());
     for (const int value : results) outputs.push_back({value, row.data()});
-    prepared = prepare({std::array<const int64_t*, 2>{row.data(), row.data()}, steps, outputs});
+    dyad_prepared* prepared = nullptr;
+    REQUIRE(dyad_prepare(std::array<const int64_t*, 2>{row.data(), row.data()}.data(), 2, steps.data(),
+                         static_cast<int>(steps.size()), outputs.data(), static_cast<int>(outputs.size()),
+                         &prepared) == DYAD_OK);
+    formula = prepared->formula;
+    dyad_release(prepared);
   }
 
-  [[nodiscard]] Bytecode bytecode() const { return write_bytecode(prepared->task); }
-  [[nodiscard]] size_t passes() const { return cpu::Program(prepared->task, 0).passes_for_groups(); }
+  [[nodiscard]] const FusedTask& task() const { return formula->passes().front().prepared().task; }
+  [[nodiscard]] Bytecode bytecode() const { return write_bytecode(task()); }
+  [[nodiscard]] size_t passes() const { return cpu::Program(task(), 0).passes_for_groups(); }
 
   [[nodiscard]] Actions actions() const {
     Actions actions;

@@ -1,8 +1,6 @@
 // Which calls go straight to their kernel.
 #include "cpu/shortcut.h"
 
-#include <numeric>
-
 #include "unit/support.h"
 
 extern const bool tests_need_a_gpu = false;
@@ -35,19 +33,6 @@ TEST_CASE("small contiguous calls take the shortcut") {
   CHECK(arrays.try_shortcut(OpId::Ldexp, matrix, dense({4, 8}, 'c', DType::Int32), matrix));
 }
 
-TEST_CASE("so do small broadcasts, and whole calls in Fortran order") {
-  Arrays arrays;
-  std::iota(arrays.y.begin(), arrays.y.end(), 0.0F);
-  const ShapeInfo cube = dense({2, 3, 4});
-  CHECK(arrays.try_shortcut(OpId::Add, cube, dense({3, 4}), cube));
-  CHECK(arrays.z[17] == 6 + 5);
-  CHECK(arrays.try_shortcut(OpId::Add, cube, dense({2, 3, 1}), cube));
-  CHECK(arrays.z[17] == 6 + 4);
-  const ShapeInfo columns = dense({4, 8}, 'f');
-  CHECK(arrays.try_shortcut(OpId::Subtract, dense({}), columns, columns));
-  CHECK(arrays.z[17] == 6 - 17);
-}
-
 TEST_CASE("a long row takes the shortcut only if its parts can run in any order") {
   std::vector<float> values(3000, 1);
   const ShapeInfo row = dense({1000});
@@ -71,11 +56,7 @@ TEST_CASE("the shortcut writes nothing for a call that it leaves") {
   CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, dense({4, 8}, 'f'), matrix));
   CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, dense({4, 8}, 'c', DType::Int32), matrix));
   CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, dense({5}), matrix));
-  CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, dense({4}), matrix));
-  CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, dense({1, 1, 8}), matrix));
-  CHECK_FALSE(arrays.try_shortcut(OpId::Add, dense({2, 3, 4}), dense({2, 1, 4}), dense({2, 3, 4})));
-  CHECK_FALSE(arrays.try_shortcut(OpId::Add, dense({2, 3, 4}), dense({3, 1}), dense({2, 3, 4})));
-  CHECK_FALSE(arrays.try_shortcut(OpId::Add, dense({8, 4}, 'f'), dense({}), dense({4, 8}, 'f')));
+  CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, dense({8}), matrix));
   CHECK_FALSE(arrays.try_shortcut(OpId::Axpy, matrix, matrix, matrix));
   CHECK_FALSE(arrays.try_shortcut(OpId::Add, matrix, matrix, matrix, &past_the_end));
   const Request shifted = request_for(matrix, matrix, matrix, arrays.z.data(), arrays.y.data(), &arrays.z[1]);

@@ -75,21 +75,19 @@ DYAD_INLINE Fault check_output(const ShapeRef& z, int operand) {
   return {};
 }
 
+DYAD_INLINE Fault check_input(const ShapeRef& input, const ShapeRef& z, int operand) {
+  const bool pairs =
+      input.length == 1 || input.length == z.length || (input.length > 0 && broadcasts_to(input, z));
+  return pairs ? Fault{} : fault(Cause::ShapeMismatch, operand, input.length, z.length);
+}
+
 // An empty z is a success, whatever the inputs are.
-template <class Task>
-DYAD_INLINE Fault check_shapes(const Task& task) {
-  const ShapeRef& z = task.operand[task.z()];
+DYAD_INLINE Fault check_shapes(const PairwiseTask& task) {
+  const ShapeRef& z = task.operand[kZ];
   if (z.length == 0) return {};
-  for (int i = task.z(); i < task.count(); ++i) {
-    if (const Fault bad = check_output(task.operand[i], i)) return bad;
-  }
-  for (int i = 0; i < task.z(); ++i) {
-    const ShapeRef& input = task.operand[i];
-    const bool pairs = input.length == 1 || input.length == z.length;
-    if (!pairs && (input.length == 0 || !broadcasts_to(input, z)))
-      return fault(Cause::ShapeMismatch, i, input.length, z.length);
-  }
-  return {};
+  if (const Fault bad = check_output(z, kZ)) return bad;
+  if (const Fault bad = check_input(task.operand[kX], z, kX)) return bad;
+  return check_input(task.operand[kY], z, kY);
 }
 
 // Fills in the task of one op, except for its step's params.

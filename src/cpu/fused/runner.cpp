@@ -61,7 +61,7 @@ FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared)
     nanoseconds += op_of(step.kernel).kernel.cost * size_of(step.compute) * kNanosecondsPerAddedByte;
   const int64_t length = prepared.task.length();
   nanoseconds += bytes / static_cast<double>(std::max<int64_t>(length, 1)) * kNanosecondsPerByte;
-  // An op that iterates needs the stack for itself, and is too slow to gain from the shortcut.
+  // An op that iterates needs the stack for itself, and is too slow to gain from running as one row.
   const bool iterates =
       std::ranges::any_of(task.steps, [](const Step& step) { return op_of(step.kernel).kernel.iterates(); });
   is_short_and_flat_ = !iterates && length > 0 && length <= kLongestFusedShortcut &&
@@ -69,30 +69,22 @@ FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared)
                        static_cast<double>(length) * nanoseconds < 2 * kLeastSliceNanoseconds;
 }
 
-// It refuses nothing: whatever is not plainly valid, it leaves to the checks.
-[[gnu::noinline]] bool FusedRunner::try_shortcut(const void* const* data) const {
-  const FusedTask& task = prepared_.task;
+[[gnu::noinline]] void FusedRunner::run_as_one_row(char* const* data) const {
+  const auto& [task, plan] = prepared_;
   Elements operands[FusedTask::kMaxOperands];
-  for (int i = 0; i < task.count(); ++i) {
-    const ShapeRef& operand = task.operand[i];
-    if (check_pointer(data[i], operand.type, i)) return false;
-    const bool is_constant = i < task.z() && prepared_.plan.axes[i].axis[0].stride == 0;
-    for (int output = std::max(task.z(), i + 1); output < task.count(); ++output) {
-      const int64_t distance = distance_between(data[output], data[i]);
-      const bool is_in_place =
-          i < task.z() && distance == 0 && !is_constant && operand.high == task.operand[output].high;
-      if (!is_in_place && spans_meet(operand, task.operand[output], distance)) return false;
-    }
-    operands[i] = {static_cast<char*>(const_cast<void*>(data[i])), is_constant, false, 0};
-  }
+  for (int i = 0; i < task.count(); ++i)
+    operands[i] = {data[i], i < task.z() && plan.axes[i].axis[0].stride == 0, false, 0};
   CacheLine scratch[kScratchOnStack / kCacheLine];
   program_.run(operands, static_cast<size_t>(task.length()), scratch->bytes);
-  return true;
+}
+
+void FusedRunner::launch(const BindingFor<FusedTask>& binding, Threads threads) const {
+  if (is_short_and_flat_) return run_as_one_row(binding.data);
+  run_plan(*this, PlanView(prepared_.plan, binding), threads);
 }
 
 void FusedRunner::run(const void* const* data, Threads threads) const {
   const DefaultFloatEnvironment environment;
-  if (is_short_and_flat_ && try_shortcut(data)) return;
   const Backend backend{.threads = threads, .fused = this};
   detail::run(backend, prepared_, data);
 }

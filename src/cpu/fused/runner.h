@@ -17,13 +17,15 @@ class FusedRunner final : public RowRunner {
 
   // Checks a pointer for each operand, and runs the whole task. Throws dyad::Error.
   void run(const void* const* data, Threads threads = Threads::Pool) const;
+  // The pointers have been checked, and no input needs a copy.
+  void launch(const BindingFor<FusedTask>& binding, Threads threads) const;
 
   void run_rows(const OperandAxes* axes, char* const* data, int64_t first, int64_t count,
                 bool stream_z) const override;
   [[nodiscard]] std::span<const Stage> stages() const override { return stages_; }
 
  private:
-  bool try_shortcut(const void* const* data) const;
+  void run_as_one_row(char* const* data) const;
 
   const Prepared<FusedTask>& prepared_;
   Program program_;
@@ -37,7 +39,7 @@ struct FusedItem {
   const void* const* data;
 };
 
-// Checks every item, then gives the results of running each in order. Throws dyad::Error.
+// Checks every item, then gives the results of running each in order. Throws an ItemError.
 void execute_batch(std::span<const FusedItem> items);
 
 }  // namespace dyad::detail::cpu

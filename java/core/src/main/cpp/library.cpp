@@ -1,5 +1,4 @@
 // Loads the library, and has its settings and streams.
-#include <dyad/strict.h>
 #include <fmt/format.h>
 #include <jvmti.h>
 
@@ -107,7 +106,6 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
   try {
     dyad::jvm::java_vm = vm;
     dyad::jvm::bind_all(env);
-    dyad::set_strict(true);
     return JNI_VERSION_10;
   } catch (...) {
     return JNI_ERR;

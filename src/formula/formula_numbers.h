@@ -1,0 +1,58 @@
+// Turns a formula's plain numbers into the constants that its steps read. It remembers how, so that a call
+// with other numbers needs no new steps.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "array/numbers.h"
+
+namespace dyad::detail {
+
+// Each number has a slot. The sources come first: the graph's own numbers, and then the numbers among the
+// arguments.
+class FormulaNumbers {
+ public:
+  explicit FormulaNumbers(std::vector<Number> sources)
+      : source_count_(sources.size()), slots_(std::move(sources)) {}
+
+  [[nodiscard]] const Number& operator[](int slot) const { return slots_[slot]; }
+
+  // These two give a new slot. The second throws dyad::Error.
+  int add_fixed(const Number& number);
+  int add_result(const Op& op, bool is_numpys, int x, int y, std::span<const double> extras);
+  // Gives the index of the constant that the number becomes, or throws a dyad::Error.
+  int add_use(int slot, const NumberRole& role);
+
+  [[nodiscard]] std::span<const Constant> constants() const { return constants_; }
+  [[nodiscard]] std::span<const Number> sources() const { return std::span(slots_).first(source_count_); }
+
+  // Gives the constants for other sources, or nothing if those would need other steps or are refused.
+  [[nodiscard]] std::optional<std::vector<Constant>> constants_for(std::span<const Number> sources) const;
+
+ private:
+  struct Result {
+    int slot;
+    OpId op;
+    bool is_numpys;
+    int x, y;
+    std::vector<double> extras;
+  };
+
+  struct Use {
+    int slot;
+    NumberRole role;
+    int constant;
+    bool is_first;  // No earlier use shares the constant.
+  };
+
+  size_t source_count_;
+  std::vector<Number> slots_;
+  std::vector<Result> results_;
+  std::vector<Use> uses_;
+  std::vector<Constant> constants_;
+  std::map<std::tuple<int, DType, uint64_t>, int> constant_of_slot_;
+};
+
+}  // namespace dyad::detail
