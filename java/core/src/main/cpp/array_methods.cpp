@@ -28,14 +28,14 @@ jlong from_java(JNIEnv* env, jint type, jobject values, jlongArray shape) {
     refuse(
         fmt::format("the shape {} has {} elements, but the data has {}", shape_text(extents), wanted, given));
   const AnyArray array = AnyArray::empty(to_type(type), extents);
-  JavaArray(env, values, array.type()).read(0, array.size(), static_cast<char*>(array.data()));
+  JavaArray(env, values, array.type()).copy(Direction::Load, 0, array.size(), array.data());
   return adopt(array);
 }
 
 // `values` has this type and the array's length.
 void into_java(JNIEnv* env, jlong array, jint type, jobject values) {
   const AnyArray ready = to_array(array).contiguous(to_type(type), Device::cpu());
-  JavaArray(env, values, ready.type()).write(0, ready.size(), static_cast<char*>(ready.data()));
+  JavaArray(env, values, ready.type()).copy(Direction::Store, 0, ready.size(), ready.data());
 }
 
 // `values` has this type and the array's length.
@@ -43,7 +43,7 @@ void copy_from_java(JNIEnv* env, jlong handle, jint type, jobject values) {
   const AnyArray& array = to_array(handle);
   const bool is_direct = array.is_contiguous() && array.type() == to_type(type) && !array.device().is_gpu();
   const AnyArray staged = is_direct ? array : AnyArray::empty(to_type(type), array.shape());
-  JavaArray(env, values, staged.type()).read(0, staged.size(), static_cast<char*>(staged.data()));
+  JavaArray(env, values, staged.type()).copy(Direction::Load, 0, staged.size(), staged.data());
   if (!is_direct) array.assign(staged);
 }
 

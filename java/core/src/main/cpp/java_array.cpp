@@ -1,35 +1,42 @@
 #include "java_array.h"
 
 #include <algorithm>
-#include <array>
 #include <cassert>
+
+#include "jni_support.h"
 
 namespace dyad::jvm {
 namespace {
 
-// The JVM cannot reach a safepoint during a copy, so a long one goes in pieces.
+// The JVM cannot reach a safepoint during a copy, so a long copy goes in pieces.
 constexpr int64_t kPieceBytes = 1 << 20;
 
-// Calls use(get, set) with JNI's two region functions for an array of this type.
+// A JNI call for each run is the quicker way if the runs are this long, or this few.
+constexpr int64_t kLongRun = 16;
+constexpr int64_t kFewRuns = 40;
+constexpr jsize kPackedLength = 4096;
+
+// Calls use(make, get, set) with JNI's functions for an array of this type.
 template <class Use>
-void with_region_functions(DType carrier, Use use) {
+auto with_functions_of(DType carrier, Use use) {
+#define DYAD_USE(Type) \
+  use(&JNIEnv::New##Type##Array, &JNIEnv::Get##Type##ArrayRegion, &JNIEnv::Set##Type##ArrayRegion)
   switch (carrier) {
-    case DType::Bool: return use(&JNIEnv::GetBooleanArrayRegion, &JNIEnv::SetBooleanArrayRegion);
-    case DType::Int8: return use(&JNIEnv::GetByteArrayRegion, &JNIEnv::SetByteArrayRegion);
-    case DType::Int16: return use(&JNIEnv::GetShortArrayRegion, &JNIEnv::SetShortArrayRegion);
-    case DType::UInt16: return use(&JNIEnv::GetCharArrayRegion, &JNIEnv::SetCharArrayRegion);
-    case DType::Int32: return use(&JNIEnv::GetIntArrayRegion, &JNIEnv::SetIntArrayRegion);
-    case DType::Int64: return use(&JNIEnv::GetLongArrayRegion, &JNIEnv::SetLongArrayRegion);
-    case DType::Float32: return use(&JNIEnv::GetFloatArrayRegion, &JNIEnv::SetFloatArrayRegion);
-    default:
-      assert(carrier == DType::Float64);
-      return use(&JNIEnv::GetDoubleArrayRegion, &JNIEnv::SetDoubleArrayRegion);
+    case DType::Bool: return DYAD_USE(Boolean);
+    case DType::Int8: return DYAD_USE(Byte);
+    case DType::Int16: return DYAD_USE(Short);
+    case DType::UInt16: return DYAD_USE(Char);
+    case DType::Int32: return DYAD_USE(Int);
+    case DType::Int64: return DYAD_USE(Long);
+    case DType::Float32: return DYAD_USE(Float);
+    default: assert(carrier == DType::Float64); return DYAD_USE(Double);
   }
+#undef DYAD_USE
 }
 
-template <class Array, class Element, class Void>
+template <class Array, class Element>
 void copy_in_pieces(JNIEnv* env, void (JNIEnv::*copy)(Array, jsize, jsize, Element*), jobject array,
-                    int64_t first, int64_t count, Void* memory) {
+                    int64_t first, int64_t count, void* memory) {
   assert(first >= 0 && count >= 0 && first + count <= env->GetArrayLength(static_cast<Array>(array)));
   constexpr int64_t kPiece = kPieceBytes / sizeof(Element);
   for (int64_t done = 0; done < count; done += kPiece) {
@@ -39,7 +46,7 @@ void copy_in_pieces(JNIEnv* env, void (JNIEnv::*copy)(Array, jsize, jsize, Eleme
 }
 
 // The engine reads any byte but 0 as true. Java compares and combines booleans as bytes, so true must be 1.
-void write_booleans(JNIEnv* env, jobject array, int64_t first, int64_t count, const uint8_t* bytes) {
+void store_booleans(JNIEnv* env, jobject array, int64_t first, int64_t count, const uint8_t* bytes) {
   std::array<jboolean, 2048> piece;
   for (int64_t done = 0; done < count; done += std::ssize(piece)) {
     const int64_t length = std::min(std::ssize(piece), count - done);
@@ -51,16 +58,58 @@ void write_booleans(JNIEnv* env, jobject array, int64_t first, int64_t count, co
 
 }  // namespace
 
-void JavaArray::read(int64_t first, int64_t count, void* to) const {
-  with_region_functions(carrier_,
-                        [&](auto get, auto /*set*/) { copy_in_pieces(env_, get, array_, first, count, to); });
+void JavaArray::copy(Direction direction, int64_t first, int64_t count, void* memory) const {
+  with_functions_of(carrier_, [&](auto /*make*/, auto get, auto set) {
+    if (direction == Direction::Load) return copy_in_pieces(env_, get, array_, first, count, memory);
+    if (carrier_ == DType::Bool)
+      return store_booleans(env_, array_, first, count, static_cast<uint8_t*>(memory));
+    copy_in_pieces(env_, set, array_, first, count, memory);
+  });
 }
 
-void JavaArray::write(int64_t first, int64_t count, const void* from) const {
-  if (carrier_ == DType::Bool)
-    return write_booleans(env_, array_, first, count, static_cast<const uint8_t*>(from));
-  with_region_functions(
-      carrier_, [&](auto /*get*/, auto set) { copy_in_pieces(env_, set, array_, first, count, from); });
+char* JavaArray::copy_runs(Direction direction, int64_t first, int64_t run,
+                           std::span<const detail::Axis> axes, char* memory) {
+  const int64_t run_bytes = run * size_of(carrier_);
+  if (axes.empty()) {
+    copy(direction, first, run, memory);
+    return memory + run_bytes;
+  }
+  const auto [extent, stride] = axes.back();
+  if (axes.size() == 1 && run < kLongRun && extent > kFewRuns) {
+    for (int64_t done = 0, most = kPackedLength / run; done < extent; done += most)
+      copy_short_runs(direction, first + done * stride, run, {std::min(most, extent - done), stride},
+                      memory + done * run_bytes);
+    return memory + extent * run_bytes;
+  }
+  for (int64_t i = 0; i < extent; ++i)
+    memory = copy_runs(direction, first + i * stride, run, axes.first(axes.size() - 1), memory);
+  return memory;
+}
+
+void JavaArray::copy_short_runs(Direction direction, int64_t first, int64_t run, detail::Axis axis,
+                                char* memory) {
+  if (packed_ == nullptr) {
+    region_class_ = find_own_class(env_, "Region");
+    copy_method_ = require_made(
+        env_->GetStaticMethodID(region_class_, "copy", "(Ljava/lang/Object;IILjava/lang/Object;III)V"));
+    packed_ = with_functions_of(carrier_, [&](auto make, auto /*get*/, auto /*set*/) -> jobject {
+      return require_made((env_->*make)(kPackedLength));
+    });
+  }
+  const JavaArray packed(env_, packed_, carrier_);
+  if (direction == Direction::Store) packed.copy(direction, 0, run * axis.extent, memory);
+  const auto copy_in_java = [&](jobject from, int64_t i, int64_t i_step, jobject to, int64_t j,
+                                int64_t j_step) {
+    env_->CallStaticVoidMethod(region_class_, copy_method_, from, static_cast<jint>(i),
+                               static_cast<jint>(i_step), to, static_cast<jint>(j), static_cast<jint>(j_step),
+                               static_cast<jint>(axis.extent));
+    if (env_->ExceptionCheck()) throw JavaExceptionIsPending{};
+  };
+  for (int64_t i = 0; i < run; ++i) {
+    if (direction == Direction::Load) copy_in_java(array_, first + i, axis.stride, packed_, i, run);
+    if (direction == Direction::Store) copy_in_java(packed_, i, run, array_, first + i, axis.stride);
+  }
+  if (direction == Direction::Load) packed.copy(direction, 0, run * axis.extent, memory);
 }
 
 }  // namespace dyad::jvm

@@ -24,6 +24,16 @@ inline Device to_device(jlong stream) {
   return stream == 0 ? Device::cpu() : from_handle<Boxed<Stream>>(stream)->value.device();
 }
 
+inline void exec(const OpInfo& op, std::span<const double> extras, const dyad_operands& arrays,
+                 Device device) {
+  const auto call = [&](auto function, auto... stream) {
+    return function(static_cast<int>(op.family), op.op_num, arrays.x, arrays.x_shape_info, arrays.y,
+                    arrays.y_shape_info, arrays.z, arrays.z_shape_info, extras.data(),
+                    static_cast<int>(extras.size()), stream...);
+  };
+  throw_unless_ok(device.is_gpu() ? call(dyad_cuda_exec, device.stream()) : call(dyad_exec));
+}
+
 // Null strides mean C order.
 inline std::vector<int64_t> make_shape_info(DType type, Extents shape, const int64_t* strides) {
   std::vector<int64_t> info(2 * shape.size() + 4);

@@ -1,9 +1,6 @@
 // Calls on the caller's own memory.
 #include <loops/legacy_ops.h>
 
-#include <algorithm>
-
-#include "heap_call.h"
 #include "methods.h"
 #include "region.h"
 
@@ -15,44 +12,35 @@ jlongArray shape_info(JNIEnv* env, jint type, jlongArray shape, jlongArray strid
                                       strides == nullptr ? nullptr : to_vector(env, strides).data()));
 }
 
-jint family_of(JNIEnv* /*env*/, jint op) { return static_cast<jint>(all_ops()[op].family); }
-
-// Gives the pairwise opNum of an op of the scalar or the broadcast table. Those take typed extras with no
-// count, so this lets every form keep the exact extras, and the checks, of dyad_exec.
-jint pairwise_op_num(JNIEnv* /*env*/, jint table, jint op_num) {
-#define DYAD_ROW(number, name) \
-  if (op_num == (number)) return all_ops()[static_cast<size_t>(OpId::name)].op_num;
-  if (table == DYAD_SCALAR_TABLE) {
-    DYAD_SCALAR_OPS(DYAD_ROW)
-  } else {
-    DYAD_BROADCAST_OPS(DYAD_ROW)
-  }
+// Gives each opNum of one of libnd4j's tables, followed by its op's id. The tables are in dyad.Table's order.
+jlongArray op_table(JNIEnv* env, jint table) {
+#define DYAD_ROW(number, name) number, static_cast<int64_t>(OpId::name),
+  const std::vector<int64_t> tables[] = {{DYAD_TRANSFORM_OPS(DYAD_ROW) DYAD_FORMULA_OPS(DYAD_ROW)},
+                                         {DYAD_INT_OPS(DYAD_ROW)},
+                                         {DYAD_BOOL_OPS(DYAD_ROW)},
+                                         {DYAD_SCALAR_OPS(DYAD_ROW)},
+                                         {DYAD_BROADCAST_OPS(DYAD_ROW)}};
 #undef DYAD_ROW
-  refuse(fmt::format("unknown opNum {} in the {} table", op_num,
-                     table == DYAD_SCALAR_TABLE ? "scalar" : "broadcast"));
+  return to_java(env, tables[table]);
 }
 
-// Gives extras the type that libnd4j has for them. The engine reads as many as the op takes, so those must be
-// there.
-AnyArray typed_extras(const NumberedOp& op, const dyad_operands& arrays) {
-  const auto is_op = [&](const OpInfo& row) {
-    return static_cast<int>(row.family) == op.family && row.op_num == op.op_num;
-  };
-  const auto row = std::ranges::find_if(all_ops(), is_op);
-  if (row != all_ops().end() && std::ssize(op.extras) < row->extra_count)
-    refuse(fmt::format("{}: needs {} extra parameters, but got {}", row->name, row->extra_count,
-                       op.extras.size()));
-  const Layout typed = op.family == DYAD_TRANSFORM ? read_layout(arrays.z_shape_info, "z")
-                                                   : read_layout(arrays.x_shape_info, "x");
-  return AnyArray::view(op.extras.data(), DType::Float64, std::array{std::ssize(op.extras)})
+// Gives extras the type that libnd4j has for them. The engine reads as many as the op takes, so they must all
+// be there.
+AnyArray typed_extras(const OpInfo& op, std::span<const double> extras, const dyad_operands& arrays) {
+  if (std::ssize(extras) < op.extra_count)
+    refuse(fmt::format("{}: needs {} extra parameters, but got {}", op.name, op.extra_count, extras.size()));
+  const Layout typed = op.family == Family::Transform ? read_layout(arrays.z_shape_info, "z")
+                                                      : read_layout(arrays.x_shape_info, "x");
+  return AnyArray::view(extras.data(), DType::Float64, std::array{std::ssize(extras)})
       .copy(typed.type, Device::cpu());
 }
 
 // Pairs y with each sub-array of x that spans these axes.
-void exec_along(const NumberedOp& op, const dyad_operands& arrays, std::span<const int> axes, Device device) {
-  const std::optional<AnyArray> extras =
-      op.extras.empty() ? std::nullopt : std::optional(typed_extras(op, arrays));
-  static constexpr int kUnread = 0;  // A null list would not mean an empty one.
+void exec_along(const OpInfo& op, std::span<const double> extras, const dyad_operands& arrays,
+                std::span<const int> axes, Device device) {
+  const std::optional<AnyArray> typed =
+      extras.empty() ? std::nullopt : std::optional(typed_extras(op, extras, arrays));
+  static constexpr int kUnread = 0;  // A null list would not mean an empty list.
   const dyad_tads tads{axes.empty() ? &kUnread : axes.data(),
                        static_cast<int>(axes.size()),
                        0,
@@ -61,7 +49,7 @@ void exec_along(const NumberedOp& op, const dyad_operands& arrays, std::span<con
                        nullptr,
                        nullptr};
   const dyad_legacy_call call{DYAD_PAIRWISE_TABLE,
-                              op.family,
+                              static_cast<int>(op.family),
                               op.op_num,
                               arrays.x,
                               arrays.x_shape_info,
@@ -69,49 +57,46 @@ void exec_along(const NumberedOp& op, const dyad_operands& arrays, std::span<con
                               arrays.y_shape_info,
                               arrays.z,
                               arrays.z_shape_info,
-                              extras ? extras->data() : nullptr,
+                              typed ? typed->data() : nullptr,
                               &tads};
   throw_unless_ok(device.is_gpu() ? dyad_legacy_cuda_exec(&call, device.stream()) : dyad_legacy_exec(&call));
 }
 
 // `dimension` is null unless the call is a broadcast along axes.
-void exec_in_place(JNIEnv* env, const NumberedOp& op, const dyad_operands& arrays, jintArray dimension,
-                   Device device) {
-  if (dimension != nullptr) return exec_along(op, arrays, to_vector(env, dimension), device);
-  const auto call = [&](auto function, auto... stream) {
-    return function(op.family, op.op_num, arrays.x, arrays.x_shape_info, arrays.y, arrays.y_shape_info,
-                    arrays.z, arrays.z_shape_info, op.extras.data(), static_cast<int>(op.extras.size()),
-                    stream...);
-  };
-  throw_unless_ok(device.is_gpu() ? call(dyad_cuda_exec, device.stream()) : call(dyad_exec));
+void exec_in_place(JNIEnv* env, jint op, const dyad_operands& arrays, jintArray dimension,
+                   jdoubleArray extras, Device device) {
+  if (dimension == nullptr) return exec(all_ops()[op], to_vector(env, extras), arrays, device);
+  exec_along(all_ops()[op], to_vector(env, extras), arrays, to_vector(env, dimension), device);
 }
 
-void exec_buffers(JNIEnv* env, jint family, jint op_num, jobject x, jobject y, jobject z, jlongArray words,
+void exec_buffers(JNIEnv* env, jint op, jobject x, jobject y, jobject z, jlongArray words,
                   jintArray dimension, jdoubleArray extras) {
   const Regions in(env, words);
   in.check();
-  exec_in_place(env, {family, op_num, to_vector(env, extras)},
+  exec_in_place(env, op,
                 {in.x.first_in(env, x), in.x.shape_info(), in.y.first_in(env, y), in.y.shape_info(),
                  in.z.first_in(env, z), in.z.shape_info()},
-                dimension, Device::cpu());
+                dimension, extras, Device::cpu());
 }
 
-void exec_arrays(JNIEnv* env, jint family, jint op_num, jobject x, jobject y, jobject z, jlongArray words,
-                 jdoubleArray extra_values) {
+void exec_arrays(JNIEnv* env, jint op, jobject x, jobject y, jobject z, jlongArray words,
+                 jdoubleArray extras) {
   const Regions in(env, words);
-  const std::vector<double> extras = to_vector(env, extra_values);
-  run_on_heap({family, op_num, extras},
-              {in.x.check_in(env, x), in.y.check_in(env, y), in.z.check_in(env, z)});
+  const HeapOperand first = in.x.check_in(env, x);
+  const HeapOperand second = in.y.check_in(env, y);
+  const bool ignores_y = all_ops()[op].arity == 1;
+  exec_staged(all_ops()[op], to_vector(env, extras),
+              {first, ignores_y ? first : second, in.z.check_in(env, z)});
 }
 
 // Each region's origin is its address.
-void exec_addresses(JNIEnv* env, jint family, jint op_num, jlongArray words, jintArray dimension,
-                    jdoubleArray extras, jboolean on_gpu, jlong cuda_stream) {
+void exec_addresses(JNIEnv* env, jint op, jlongArray words, jintArray dimension, jdoubleArray extras,
+                    jboolean on_gpu, jlong cuda_stream) {
   const Regions in(env, words);
   const auto data = [](const Region& region) { return pointer_at<void>(region.origin()); };
-  exec_in_place(env, {family, op_num, to_vector(env, extras)},
+  exec_in_place(env, op,
                 {data(in.x), in.x.shape_info(), data(in.y), in.y.shape_info(), data(in.z), in.z.shape_info()},
-                dimension,
+                dimension, extras,
                 on_gpu == JNI_TRUE ? Device::gpu(pointer_at<CUstream_st>(cuda_stream)) : Device::cpu());
 }
 
@@ -119,8 +104,7 @@ void exec_addresses(JNIEnv* env, jint family, jint op_num, jlongArray words, jin
 
 void bind_native_ops_methods(JNIEnv* env, jclass jni) {
   bind<shape_info>(env, jni, "shapeInfo");
-  bind<family_of>(env, jni, "family");
-  bind<pairwise_op_num>(env, jni, "pairwiseOpNum");
+  bind<op_table>(env, jni, "opTable");
   bind<exec_buffers>(env, jni, "execBuffers");
   bind<exec_arrays>(env, jni, "execArrays");
   bind<exec_addresses>(env, jni, "execAddresses");

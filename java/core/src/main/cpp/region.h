@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 #include <loops/plan/shape_info.h>
 
-#include "heap_call.h"
 #include "jni_support.h"
+#include "staging.h"
 
 namespace dyad::jvm {
 
@@ -32,7 +32,7 @@ class Region {
     return base == nullptr ? nullptr : base + origin_bytes();
   }
 
-  Layout check() const {
+  void check() const {
     const Layout array = read_layout(shape_info(), name_);
     if (!can_hold(array.type)) {
       refuse(fmt::format("{}'s shape info says {}, but its data holds {}", name_, name_of(array.type),
@@ -47,20 +47,11 @@ class Region {
       refuse(fmt::format("{}'s shape and strides reach bytes {} to {}, but its data has {}", name_, low,
                          high - 1, limit * unit()));
     }
-    return array;
   }
 
   [[nodiscard]] HeapOperand check_in(JNIEnv* env, jobject values) const {
-    const Layout array = check();
-    return {.array = {env, values, carrier()},
-            .origin = origin(),
-            .type = array.type,
-            .length = array.size,
-            .shape = array.shape,
-            .strides = array.strides,
-            .lowest = origin() + array.low / unit(),
-            .end = origin() + array.high / unit(),
-            .shape_info = shape_info()};
+    check();
+    return {{env, values, carrier()}, origin(), shape_info()};
   }
 
  private:

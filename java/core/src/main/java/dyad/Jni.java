@@ -16,9 +16,6 @@ final class Jni {
     if (System.getenv("DYAD_THREADS") == null) setThreads(Runtime.getRuntime().availableProcessors());
   }
 
-  // A tool that drops unused classes must see these named.
-  static final Class<?>[] CALLED_BY_NATIVE_CODE = {Strided.class};
-
   private Jni() {}
 
   static native String version();
@@ -81,12 +78,10 @@ final class Jni {
   static native void applyFusedBatch(long fused, long[] operands, int outputs, int calls);
 
   static native long[] shapeInfo(int type, long[] shape, long[] stridesOrNull);
-  static native int family(int op);
-  static native int pairwiseOpNum(int table, int opNum);
-  static native void execBuffers(int family, int opNum, Object x, Object y, Object z, long[] regions,
-      int[] dimensionOrNull, double[] extras);
-  static native void execArrays(
-      int family, int opNum, Object x, Object y, Object z, long[] regions, double[] extras);
-  static native void execAddresses(int family, int opNum, long[] regions, int[] dimensionOrNull,
-      double[] extras, boolean onGpu, long cudaStream);
+  static native long[] opTable(int table);
+  static native void execBuffers(
+      int op, Object x, Object y, Object z, long[] regions, int[] dimensionOrNull, double[] extras);
+  static native void execArrays(int op, Object x, Object y, Object z, long[] regions, double[] extras);
+  static native void execAddresses(
+      int op, long[] regions, int[] dimensionOrNull, double[] extras, boolean onGpu, long cudaStream);
 }

@@ -30,12 +30,6 @@ import java.nio.LongBuffer;
  * bool op. If {@code dimension} is null, it follows NumPy's rule instead.
  */
 public final class NativeOps {
-  private static final int TRANSFORM = 0;
-  private static final int INT = 1;
-  private static final int BOOL = 2;
-  private static final int SCALAR_TABLE = 1;
-  private static final int BROADCAST_TABLE = 2;
-
   private NativeOps() {}
 
   /** Returns the shape info of a contiguous array in C order. */
@@ -54,296 +48,273 @@ public final class NativeOps {
   /** Runs a transform op on direct buffers. */
   public static void execPairwiseTransform(int opNum, Buffer x, LongBuffer xShapeInfo, Buffer y,
       LongBuffer yShapeInfo, Buffer z, LongBuffer zShapeInfo, double[] extras) {
-    onBuffers(new Call(TRANSFORM, opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
+    execPairwiseTransform(Table.TRANSFORM.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
   }
 
   /** Runs an int op on direct buffers. */
   public static void execPairwiseTransformInt(int opNum, Buffer x, LongBuffer xShapeInfo, Buffer y,
       LongBuffer yShapeInfo, Buffer z, LongBuffer zShapeInfo, double[] extras) {
-    onBuffers(new Call(INT, opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
+    execPairwiseTransform(Table.INT.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
   }
 
   /** Runs a bool op on direct buffers. */
   public static void execPairwiseTransformBool(int opNum, Buffer x, LongBuffer xShapeInfo, Buffer y,
       LongBuffer yShapeInfo, Buffer z, LongBuffer zShapeInfo, double[] extras) {
-    onBuffers(new Call(BOOL, opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
+    execPairwiseTransform(Table.BOOL.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
   }
 
   /** Runs a transform op on primitive arrays. */
   public static void execPairwiseTransform(int opNum, Object x, int xOffset, long[] xShapeInfo, Object y,
       int yOffset, long[] yShapeInfo, Object z, int zOffset, long[] zShapeInfo, double[] extras) {
-    onArrays(new Call(TRANSFORM, opNum), x, xOffset, xShapeInfo, y, yOffset, yShapeInfo, z, zOffset,
-        zShapeInfo, extras);
+    execPairwiseTransform(Table.TRANSFORM.op(opNum), x, xOffset, xShapeInfo, y, yOffset, yShapeInfo, z,
+        zOffset, zShapeInfo, extras);
   }
 
   /** Runs an int op on primitive arrays. */
   public static void execPairwiseTransformInt(int opNum, Object x, int xOffset, long[] xShapeInfo, Object y,
       int yOffset, long[] yShapeInfo, Object z, int zOffset, long[] zShapeInfo, double[] extras) {
-    onArrays(
-        new Call(INT, opNum), x, xOffset, xShapeInfo, y, yOffset, yShapeInfo, z, zOffset, zShapeInfo, extras);
+    execPairwiseTransform(
+        Table.INT.op(opNum), x, xOffset, xShapeInfo, y, yOffset, yShapeInfo, z, zOffset, zShapeInfo, extras);
   }
 
   /** Runs a bool op on primitive arrays. */
   public static void execPairwiseTransformBool(int opNum, Object x, int xOffset, long[] xShapeInfo, Object y,
       int yOffset, long[] yShapeInfo, Object z, int zOffset, long[] zShapeInfo, double[] extras) {
-    onArrays(new Call(BOOL, opNum), x, xOffset, xShapeInfo, y, yOffset, yShapeInfo, z, zOffset, zShapeInfo,
-        extras);
+    execPairwiseTransform(
+        Table.BOOL.op(opNum), x, xOffset, xShapeInfo, y, yOffset, yShapeInfo, z, zOffset, zShapeInfo, extras);
   }
 
   /** Runs a transform op on host addresses. */
   public static void execPairwiseTransformUnchecked(int opNum, long x, long[] xShapeInfo, long y,
       long[] yShapeInfo, long z, long[] zShapeInfo, double[] extras) {
-    onAddresses(new Call(TRANSFORM, opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, false, 0);
+    execPairwiseTransformUnchecked(
+        Table.TRANSFORM.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
   }
 
   /** Runs an int op on host addresses. */
   public static void execPairwiseTransformIntUnchecked(int opNum, long x, long[] xShapeInfo, long y,
       long[] yShapeInfo, long z, long[] zShapeInfo, double[] extras) {
-    onAddresses(new Call(INT, opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, false, 0);
+    execPairwiseTransformUnchecked(Table.INT.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
   }
 
   /** Runs a bool op on host addresses. */
   public static void execPairwiseTransformBoolUnchecked(int opNum, long x, long[] xShapeInfo, long y,
       long[] yShapeInfo, long z, long[] zShapeInfo, double[] extras) {
-    onAddresses(new Call(BOOL, opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, false, 0);
+    execPairwiseTransformUnchecked(Table.BOOL.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
   }
 
   /** Queues a transform op on GPU addresses. */
   public static void execPairwiseTransformUnchecked(int opNum, long x, long[] xShapeInfo, long y,
       long[] yShapeInfo, long z, long[] zShapeInfo, double[] extras, long cudaStream) {
-    onAddresses(
-        new Call(TRANSFORM, opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, true, cudaStream);
+    execPairwiseTransformUnchecked(
+        Table.TRANSFORM.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, cudaStream);
   }
 
   /** Queues an int op on GPU addresses. */
   public static void execPairwiseTransformIntUnchecked(int opNum, long x, long[] xShapeInfo, long y,
       long[] yShapeInfo, long z, long[] zShapeInfo, double[] extras, long cudaStream) {
-    onAddresses(new Call(INT, opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, true, cudaStream);
+    execPairwiseTransformUnchecked(
+        Table.INT.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, cudaStream);
   }
 
   /** Queues a bool op on GPU addresses. */
   public static void execPairwiseTransformBoolUnchecked(int opNum, long x, long[] xShapeInfo, long y,
       long[] yShapeInfo, long z, long[] zShapeInfo, double[] extras, long cudaStream) {
-    onAddresses(new Call(BOOL, opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, true, cudaStream);
+    execPairwiseTransformUnchecked(
+        Table.BOOL.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, cudaStream);
   }
 
   /** Runs an op on direct buffers. */
   public static void execPairwiseTransform(Op op, Buffer x, LongBuffer xShapeInfo, Buffer y,
       LongBuffer yShapeInfo, Buffer z, LongBuffer zShapeInfo, double[] extras) {
-    onBuffers(Call.of(op), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
+    execBroadcast(op, x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, null, extras);
   }
 
   /** Runs an op on primitive arrays. */
   public static void execPairwiseTransform(Op op, Object x, int xOffset, long[] xShapeInfo, Object y,
       int yOffset, long[] yShapeInfo, Object z, int zOffset, long[] zShapeInfo, double[] extras) {
-    onArrays(Call.of(op), x, xOffset, xShapeInfo, y, yOffset, yShapeInfo, z, zOffset, zShapeInfo, extras);
+    long[] regions = Region.join(Region.ofArray("x", x, xOffset, xShapeInfo),
+        Region.ofArray("y", y, yOffset, yShapeInfo), Region.ofArray("z", z, zOffset, zShapeInfo));
+    Jni.execArrays(idOf(op), x, y, z, regions, extras);
   }
 
   /** Runs an op on host addresses. */
   public static void execPairwiseTransformUnchecked(Op op, long x, long[] xShapeInfo, long y,
       long[] yShapeInfo, long z, long[] zShapeInfo, double[] extras) {
-    onAddresses(Call.of(op), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, false, 0);
+    execBroadcastUnchecked(op, x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, null, extras);
   }
 
   /** Queues an op on GPU addresses. */
   public static void execPairwiseTransformUnchecked(Op op, long x, long[] xShapeInfo, long y,
       long[] yShapeInfo, long z, long[] zShapeInfo, double[] extras, long cudaStream) {
-    onAddresses(Call.of(op), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, true, cudaStream);
+    execBroadcastUnchecked(op, x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, null, extras, cudaStream);
   }
 
   /** Runs a transform op of the scalar table on direct buffers. */
   public static void execScalar(int opNum, Buffer x, LongBuffer xShapeInfo, Buffer y, LongBuffer yShapeInfo,
       Buffer z, LongBuffer zShapeInfo, double[] extras) {
-    onBuffers(new Call(TRANSFORM, Jni.pairwiseOpNum(SCALAR_TABLE, opNum)).withScalar(), x, xShapeInfo, y,
-        yShapeInfo, z, zShapeInfo, extras);
+    execScalar(Table.SCALAR.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
   }
 
   /** Runs a bool op with a scalar on direct buffers. */
   public static void execScalarBool(int opNum, Buffer x, LongBuffer xShapeInfo, Buffer y,
       LongBuffer yShapeInfo, Buffer z, LongBuffer zShapeInfo, double[] extras) {
-    onBuffers(new Call(BOOL, opNum).withScalar(), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
+    execScalar(Table.BOOL.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
   }
 
   /** Runs an op with a scalar on direct buffers. */
   public static void execScalar(Op op, Buffer x, LongBuffer xShapeInfo, Buffer y, LongBuffer yShapeInfo,
       Buffer z, LongBuffer zShapeInfo, double[] extras) {
-    onBuffers(Call.of(op).withScalar(), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
+    execPairwiseTransform(op, x, xShapeInfo, y, ofScalar(yShapeInfo), z, zShapeInfo, extras);
   }
 
   /** Runs a transform op of the scalar table on primitive arrays. */
   public static void execScalar(int opNum, Object x, int xOffset, long[] xShapeInfo, Object y, int yOffset,
       long[] yShapeInfo, Object z, int zOffset, long[] zShapeInfo, double[] extras) {
-    onArrays(new Call(TRANSFORM, Jni.pairwiseOpNum(SCALAR_TABLE, opNum)).withScalar(), x, xOffset, xShapeInfo,
-        y, yOffset, yShapeInfo, z, zOffset, zShapeInfo, extras);
+    execScalar(Table.SCALAR.op(opNum), x, xOffset, xShapeInfo, y, yOffset, yShapeInfo, z, zOffset, zShapeInfo,
+        extras);
   }
 
   /** Runs a bool op with a scalar on primitive arrays. */
   public static void execScalarBool(int opNum, Object x, int xOffset, long[] xShapeInfo, Object y,
       int yOffset, long[] yShapeInfo, Object z, int zOffset, long[] zShapeInfo, double[] extras) {
-    onArrays(new Call(BOOL, opNum).withScalar(), x, xOffset, xShapeInfo, y, yOffset, yShapeInfo, z, zOffset,
-        zShapeInfo, extras);
+    execScalar(
+        Table.BOOL.op(opNum), x, xOffset, xShapeInfo, y, yOffset, yShapeInfo, z, zOffset, zShapeInfo, extras);
   }
 
   /** Runs an op with a scalar on primitive arrays. */
   public static void execScalar(Op op, Object x, int xOffset, long[] xShapeInfo, Object y, int yOffset,
       long[] yShapeInfo, Object z, int zOffset, long[] zShapeInfo, double[] extras) {
-    onArrays(Call.of(op).withScalar(), x, xOffset, xShapeInfo, y, yOffset, yShapeInfo, z, zOffset, zShapeInfo,
-        extras);
+    execPairwiseTransform(
+        op, x, xOffset, xShapeInfo, y, yOffset, ofScalar(yShapeInfo), z, zOffset, zShapeInfo, extras);
   }
 
   /** Runs a transform op of the scalar table on host addresses. */
   public static void execScalarUnchecked(int opNum, long x, long[] xShapeInfo, long y, long[] yShapeInfo,
       long z, long[] zShapeInfo, double[] extras) {
-    onAddresses(new Call(TRANSFORM, Jni.pairwiseOpNum(SCALAR_TABLE, opNum)).withScalar(), x, xShapeInfo, y,
-        yShapeInfo, z, zShapeInfo, extras, false, 0);
+    execScalarUnchecked(Table.SCALAR.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
   }
 
   /** Runs a bool op with a scalar on host addresses. */
   public static void execScalarBoolUnchecked(int opNum, long x, long[] xShapeInfo, long y, long[] yShapeInfo,
       long z, long[] zShapeInfo, double[] extras) {
-    onAddresses(
-        new Call(BOOL, opNum).withScalar(), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, false, 0);
+    execScalarUnchecked(Table.BOOL.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
   }
 
   /** Runs an op with a scalar on host addresses. */
   public static void execScalarUnchecked(Op op, long x, long[] xShapeInfo, long y, long[] yShapeInfo, long z,
       long[] zShapeInfo, double[] extras) {
-    onAddresses(Call.of(op).withScalar(), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, false, 0);
+    execPairwiseTransformUnchecked(op, x, xShapeInfo, y, ofScalar(yShapeInfo), z, zShapeInfo, extras);
   }
 
   /** Queues a transform op of the scalar table on GPU addresses. */
   public static void execScalarUnchecked(int opNum, long x, long[] xShapeInfo, long y, long[] yShapeInfo,
       long z, long[] zShapeInfo, double[] extras, long cudaStream) {
-    onAddresses(new Call(TRANSFORM, Jni.pairwiseOpNum(SCALAR_TABLE, opNum)).withScalar(), x, xShapeInfo, y,
-        yShapeInfo, z, zShapeInfo, extras, true, cudaStream);
+    execScalarUnchecked(
+        Table.SCALAR.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, cudaStream);
   }
 
   /** Queues a bool op with a scalar on GPU addresses. */
   public static void execScalarBoolUnchecked(int opNum, long x, long[] xShapeInfo, long y, long[] yShapeInfo,
       long z, long[] zShapeInfo, double[] extras, long cudaStream) {
-    onAddresses(new Call(BOOL, opNum).withScalar(), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, true,
-        cudaStream);
+    execScalarUnchecked(
+        Table.BOOL.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, cudaStream);
   }
 
   /** Queues an op with a scalar on GPU addresses. */
   public static void execScalarUnchecked(Op op, long x, long[] xShapeInfo, long y, long[] yShapeInfo, long z,
       long[] zShapeInfo, double[] extras, long cudaStream) {
-    onAddresses(
-        Call.of(op).withScalar(), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, true, cudaStream);
+    execPairwiseTransformUnchecked(
+        op, x, xShapeInfo, y, ofScalar(yShapeInfo), z, zShapeInfo, extras, cudaStream);
   }
 
   /** Runs a transform op of the broadcast table on direct buffers. */
   public static void execBroadcast(int opNum, Buffer x, LongBuffer xShapeInfo, Buffer y,
       LongBuffer yShapeInfo, Buffer z, LongBuffer zShapeInfo, int[] dimension, double[] extras) {
-    onBuffers(new Call(TRANSFORM, Jni.pairwiseOpNum(BROADCAST_TABLE, opNum)).along(dimension), x, xShapeInfo,
-        y, yShapeInfo, z, zShapeInfo, extras);
+    execBroadcast(Table.BROADCAST.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, dimension, extras);
   }
 
   /** Runs a bool op as a broadcast on direct buffers. */
   public static void execBroadcastBool(int opNum, Buffer x, LongBuffer xShapeInfo, Buffer y,
       LongBuffer yShapeInfo, Buffer z, LongBuffer zShapeInfo, int[] dimension, double[] extras) {
-    onBuffers(new Call(BOOL, opNum).along(dimension), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
+    execBroadcast(Table.BOOL.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, dimension, extras);
   }
 
   /** Runs an op as a broadcast on direct buffers. */
   public static void execBroadcast(Op op, Buffer x, LongBuffer xShapeInfo, Buffer y, LongBuffer yShapeInfo,
       Buffer z, LongBuffer zShapeInfo, int[] dimension, double[] extras) {
-    onBuffers(Call.of(op).along(dimension), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras);
+    if (z != null && z.isReadOnly()) throw new IllegalArgumentException("z is read-only");
+    long[] regions = Region.join(Region.ofBuffer("x", x, xShapeInfo), Region.ofBuffer("y", y, yShapeInfo),
+        Region.ofBuffer("z", z, zShapeInfo));
+    Jni.execBuffers(idOf(op), x, y, z, regions, dimension, extras);
   }
 
   /** Runs a transform op of the broadcast table on host addresses. */
   public static void execBroadcastUnchecked(int opNum, long x, long[] xShapeInfo, long y, long[] yShapeInfo,
       long z, long[] zShapeInfo, int[] dimension, double[] extras) {
-    onAddresses(new Call(TRANSFORM, Jni.pairwiseOpNum(BROADCAST_TABLE, opNum)).along(dimension), x,
-        xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, false, 0);
+    execBroadcastUnchecked(
+        Table.BROADCAST.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, dimension, extras);
   }
 
   /** Runs a bool op as a broadcast on host addresses. */
   public static void execBroadcastBoolUnchecked(int opNum, long x, long[] xShapeInfo, long y,
       long[] yShapeInfo, long z, long[] zShapeInfo, int[] dimension, double[] extras) {
-    onAddresses(new Call(BOOL, opNum).along(dimension), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras,
-        false, 0);
+    execBroadcastUnchecked(
+        Table.BOOL.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, dimension, extras);
   }
 
   /** Runs an op as a broadcast on host addresses. */
   public static void execBroadcastUnchecked(Op op, long x, long[] xShapeInfo, long y, long[] yShapeInfo,
       long z, long[] zShapeInfo, int[] dimension, double[] extras) {
-    onAddresses(Call.of(op).along(dimension), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, false, 0);
+    long[] regions = atAddresses(x, xShapeInfo, y, yShapeInfo, z, zShapeInfo);
+    Jni.execAddresses(idOf(op), regions, dimension, extras, false, 0);
   }
 
   /** Queues a transform op of the broadcast table on GPU addresses. */
   public static void execBroadcastUnchecked(int opNum, long x, long[] xShapeInfo, long y, long[] yShapeInfo,
       long z, long[] zShapeInfo, int[] dimension, double[] extras, long cudaStream) {
-    onAddresses(new Call(TRANSFORM, Jni.pairwiseOpNum(BROADCAST_TABLE, opNum)).along(dimension), x,
-        xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, true, cudaStream);
+    execBroadcastUnchecked(Table.BROADCAST.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, dimension,
+        extras, cudaStream);
   }
 
   /** Queues a bool op as a broadcast on GPU addresses. */
   public static void execBroadcastBoolUnchecked(int opNum, long x, long[] xShapeInfo, long y,
       long[] yShapeInfo, long z, long[] zShapeInfo, int[] dimension, double[] extras, long cudaStream) {
-    onAddresses(new Call(BOOL, opNum).along(dimension), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras,
-        true, cudaStream);
+    execBroadcastUnchecked(
+        Table.BOOL.op(opNum), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, dimension, extras, cudaStream);
   }
 
   /** Queues an op as a broadcast on GPU addresses. */
   public static void execBroadcastUnchecked(Op op, long x, long[] xShapeInfo, long y, long[] yShapeInfo,
       long z, long[] zShapeInfo, int[] dimension, double[] extras, long cudaStream) {
-    onAddresses(
-        Call.of(op).along(dimension), x, xShapeInfo, y, yShapeInfo, z, zShapeInfo, extras, true, cudaStream);
+    long[] regions = atAddresses(x, xShapeInfo, y, yShapeInfo, z, zShapeInfo);
+    Jni.execAddresses(idOf(op), regions, dimension, extras, true, cudaStream);
   }
 
   /** Waits for the work on a {@code cudaStream_t} of the current GPU. */
   public static void synchronizeUnchecked(long cudaStream) { Jni.synchronize(-1, cudaStream); }
 
-  /** An op by its pairwise number, and the way that y pairs with x. */
-  private static final class Call {
-    final int family;
-    final int opNum;
-    boolean hasScalar;
-    int[] dimension;
+  private static int idOf(Op op) { return Require.present(op, "the op").id(); }
 
-    Call(int family, int opNum) {
-      this.family = family;
-      this.opNum = opNum;
-    }
-
-    static Call of(Op op) { return new Call(Jni.family(Require.present(op, "the op").id()), op.opNum()); }
-
-    Call withScalar() {
-      hasScalar = true;
-      return this;
-    }
-
-    Call along(int[] axes) {
-      dimension = axes;
-      return this;
-    }
-
-    long[] join(Region x, Region y, Region z) {
-      if (hasScalar) y.requireOneElement("y, the scalar,");
-      return Region.join(x, y, z);
-    }
-  }
-
-  private static void onBuffers(Call call, Buffer x, LongBuffer xShapeInfo, Buffer y, LongBuffer yShapeInfo,
-      Buffer z, LongBuffer zShapeInfo, double[] extras) {
-    if (z != null && z.isReadOnly()) throw new IllegalArgumentException("z is read-only");
-    long[] regions = call.join(Region.ofBuffer("x", x, xShapeInfo), Region.ofBuffer("y", y, yShapeInfo),
-        Region.ofBuffer("z", z, zShapeInfo));
-    Jni.execBuffers(call.family, call.opNum, x, y, z, regions, call.dimension, extras);
-  }
-
-  private static void onArrays(Call call, Object x, int xOffset, long[] xShapeInfo, Object y, int yOffset,
-      long[] yShapeInfo, Object z, int zOffset, long[] zShapeInfo, double[] extras) {
-    long[] regions = call.join(Region.ofArray("x", x, xOffset, xShapeInfo),
-        Region.ofArray("y", y, yOffset, yShapeInfo), Region.ofArray("z", z, zOffset, zShapeInfo));
-    Jni.execArrays(call.family, call.opNum, x, y, z, regions, extras);
-  }
-
-  private static void onAddresses(Call call, long x, long[] xShapeInfo, long y, long[] yShapeInfo, long z,
-      long[] zShapeInfo, double[] extras, boolean onGpu, long cudaStream) {
-    long[] regions = call.join(Region.ofAddress("x", x, xShapeInfo), Region.ofAddress("y", y, yShapeInfo),
+  private static long[] atAddresses(
+      long x, long[] xShapeInfo, long y, long[] yShapeInfo, long z, long[] zShapeInfo) {
+    return Region.join(Region.ofAddress("x", x, xShapeInfo), Region.ofAddress("y", y, yShapeInfo),
         Region.ofAddress("z", z, zShapeInfo));
-    Jni.execAddresses(call.family, call.opNum, regions, call.dimension, extras, onGpu, cudaStream);
+  }
+
+  // Any other fault in the shape info is left to the engine's checks.
+  private static LongBuffer ofScalar(LongBuffer shapeInfo) {
+    for (int axis = 1; shapeInfo != null && axis < shapeInfo.remaining(); axis++) {
+      if (axis > shapeInfo.get(shapeInfo.position())) break;
+      long extent = shapeInfo.get(shapeInfo.position() + axis);
+      if (extent != 1)
+        throw new IllegalArgumentException(
+            "y, the scalar, must have one element, but has an extent of " + extent);
+    }
+    return shapeInfo;
+  }
+
+  private static long[] ofScalar(long[] shapeInfo) {
+    return shapeInfo == null ? null : ofScalar(LongBuffer.wrap(shapeInfo)).array();
   }
 }

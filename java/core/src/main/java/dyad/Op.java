@@ -1,6 +1,8 @@
 package dyad;
 
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Every op. Each computes {@code z = op(x, y)}, unless it says that it has one operand or three.
@@ -208,6 +210,9 @@ public enum Op {
   /** Transform op 114: {@code x / y}, in float64 for integers. */
   TRUE_DIVIDE(97, 114);
 
+  private static final Op[] BY_ID =
+      Stream.of(values()).sorted(Comparator.comparingInt(Op::id)).toArray(Op[] ::new);
+
   private final int id;
   private final int opNum;
 
@@ -217,16 +222,17 @@ public enum Op {
   }
 
   static Op withId(int id) {
-    for (Op op : values()) {
-      if (op.id == id) return op;
-    }
-    throw new IllegalArgumentException("this release has no op of id " + id);
+    if (id >= BY_ID.length) throw new IllegalArgumentException("this release has no op of id " + id);
+    return BY_ID[id];
   }
 
   /** Returns the op's number in Dyad's catalogue. No other op has it, and no release changes it. */
   public int id() { return id; }
 
-  /** Returns the op's number within its family, as {@link NativeOps} takes it. */
+  /**
+   * Returns the op's number in libnd4j's pairwise table of its family. The scalar and broadcast tables have
+   * other numbers, so pass {@link NativeOps} the op itself.
+   */
   public int opNum() { return opNum; }
 
   /** Returns the result as a new array. */

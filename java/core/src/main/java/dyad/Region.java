@@ -51,15 +51,6 @@ final class Region {
     return new Region(carrier, buffer.position(), buffer.limit(), copy);
   }
 
-  /** Refuses a shape of more or fewer elements than one. Any other fault is left to the native checks. */
-  void requireOneElement(String name) {
-    for (int axis = 1; axis < shapeInfo.length && axis <= shapeInfo[0]; axis++) {
-      if (shapeInfo[axis] != 1)
-        throw new IllegalArgumentException(
-            name + " must have one element, but has an extent of " + shapeInfo[axis]);
-    }
-  }
-
   /** Returns one region as native code reads it. */
   long[] words() {
     var words = new long[size()];
@@ -78,6 +69,30 @@ final class Region {
       at += region.size();
     }
     return words;
+  }
+
+  /**
+   * Copies evenly spaced elements between two primitive arrays of one type. Native code calls this, because
+   * JNI alone would need a call for each element, or would write to the gaps between them.
+   */
+  static void copy(Object from, int i, int iStep, Object to, int j, int jStep, int count) {
+    if (from instanceof float[]) {
+      for (; count-- > 0; i += iStep, j += jStep) ((float[]) to)[j] = ((float[]) from)[i];
+    } else if (from instanceof double[]) {
+      for (; count-- > 0; i += iStep, j += jStep) ((double[]) to)[j] = ((double[]) from)[i];
+    } else if (from instanceof byte[]) {
+      for (; count-- > 0; i += iStep, j += jStep) ((byte[]) to)[j] = ((byte[]) from)[i];
+    } else if (from instanceof short[]) {
+      for (; count-- > 0; i += iStep, j += jStep) ((short[]) to)[j] = ((short[]) from)[i];
+    } else if (from instanceof char[]) {
+      for (; count-- > 0; i += iStep, j += jStep) ((char[]) to)[j] = ((char[]) from)[i];
+    } else if (from instanceof int[]) {
+      for (; count-- > 0; i += iStep, j += jStep) ((int[]) to)[j] = ((int[]) from)[i];
+    } else if (from instanceof long[]) {
+      for (; count-- > 0; i += iStep, j += jStep) ((long[]) to)[j] = ((long[]) from)[i];
+    } else {
+      for (; count-- > 0; i += iStep, j += jStep) ((boolean[]) to)[j] = ((boolean[]) from)[i];
+    }
   }
 
   private int size() { return HEADER + Math.min(shapeInfo.length, LONGEST_SHAPE_INFO); }

@@ -145,7 +145,7 @@ class LifetimeTest {
         NativeOps.execPairwiseTransform(Op.IGAMMA.opNum(), x, 0, one, x, 0, one, z, 0, huge, null);
       });
       caller.start();
-      while (z[side / 4] == 0 && caller.isAlive()) Thread.sleep(1);
+      while (z[0] == 0 && caller.isAlive()) Thread.sleep(1);
       var canary = new WeakReference<>(new Object());
       while (canary.get() != null) System.gc();
       System.out.println("in the call: " + caller.isAlive());

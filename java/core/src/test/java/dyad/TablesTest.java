@@ -117,7 +117,7 @@ class TablesTest {
     long[] one = shapeInfo(FLOAT32);
     execScalar(SCALAR_POW, x, 0, three, two, 0, one, x, 0, three, null);
     execScalar(Op.REVERSE_SUBTRACT, x, 0, three, two, 0, one, x, 0, three, null);
-    execPairwiseTransform(Op.ABS, x, 0, three, x, 0, three, x, 0, three, null);
+    execPairwiseTransform(Op.ABS, x, 0, three, x, 0, shapeInfo(FLOAT32, 2), x, 0, three, null);
     assertArrayEquals(new float[] {1, 2, 7}, x);
     execScalarBool(Op.EQUAL_TO.opNum(), x, 0, three, two, 0, one, flags, 0, shapeInfo(BOOL, 3), null);
     assertArrayEquals(new boolean[] {false, true, false}, flags);
