@@ -3,6 +3,7 @@
 
 #include "methods.h"
 #include "region.h"
+#include "staged_arrays.h"
 
 namespace dyad::jvm {
 namespace {
@@ -23,8 +24,9 @@ ArrayOrNumber to_operand(jint number_type, jlong bits) {
 // The operands of a list of calls, as dyad.Operands writes them: each call's outputs, and then its arguments.
 class CallList {
  public:
-  CallList(JNIEnv* env, jlongArray operands, size_t output_count, size_t call_count) {
-    const std::vector<int64_t> words = to_vector(env, operands);
+  CallList(JNIEnv* env, jlongArray codes, jobjectArray operands, size_t output_count, size_t call_count)
+      : staged_(env, operands), may_cut_(output_count > 0) {
+    const std::vector<int64_t> words = to_vector(env, codes);
     const size_t operands_each = call_count == 0 ? 0 : words.size() / 2 / call_count;
     // The calls point into these two, so they must not grow again.
     outputs_.reserve(output_count * call_count);
@@ -33,10 +35,12 @@ class CallList {
     const int64_t* word = words.data();
     for (size_t call = 0; call < call_count; ++call) {
       for (size_t i = 0; i < operands_each; ++i, word += 2) {
-        if (i < output_count) {
-          outputs_.push_back(&to_array(word[1]));
+        const bool is_output = i < output_count;
+        const ArrayOrNumber operand = read_operand(static_cast<jint>(word[0]), word[1], is_output);
+        if (is_output) {
+          outputs_.push_back(operand.array);
         } else {
-          arguments_.push_back(to_operand(static_cast<jint>(word[0]), word[1]));
+          arguments_.push_back(operand);
         }
       }
       calls_.push_back(
@@ -46,10 +50,24 @@ class CallList {
   CallList(const CallList&) = delete;
   CallList& operator=(const CallList&) = delete;
 
-  [[nodiscard]] std::span<const AnyFused::Call> all() const { return calls_; }
-  [[nodiscard]] const AnyFused::Call& first() const { return calls_.front(); }
+  // Passes the calls to `use`, once for each section of their primitive arrays.
+  template <class Use>
+  void run(const Use& use) {
+    staged_.run(may_cut_, [&] { use(std::span<const AnyFused::Call>(calls_)); });
+  }
 
  private:
+  ArrayOrNumber read_operand(jint code, jlong bits, bool is_output) {
+    constexpr jint kFirstPrimitive = static_cast<jint>(DType::None) + 1;
+    if (code >= kFirstPrimitive)
+      return staged_.add(static_cast<jsize>(bits), to_type(code - kFirstPrimitive), is_output);
+    const ArrayOrNumber operand = to_operand(code, bits);
+    if (operand.array != nullptr && (is_output || operand.array->size() != 1)) may_cut_ = false;
+    return operand;
+  }
+
+  StagedArrays staged_;
+  bool may_cut_;  // It is set if a section needs no view of an NDArray, and makes no new array.
   std::vector<const AnyArray*> outputs_;
   std::vector<ArrayOrNumber> arguments_;
   std::vector<AnyFused::Call> calls_;
@@ -74,19 +92,26 @@ jboolean try_small_op_with_number(JNIEnv* /*env*/, jint op, jlong x, jint y_type
 }
 
 // These two take an op of any number of operands.
-jlong evaluate_op(JNIEnv* env, jint op, jlongArray operands) {
-  return adopt(evaluate(to_op(op), CallList(env, operands, 0, 1).first().arguments));
+jlong evaluate_op(JNIEnv* env, jint op, jlongArray codes, jobjectArray operands) {
+  jlong result = 0;
+  CallList(env, codes, operands, 0, 1).run([&](auto calls) {
+    result = adopt(evaluate(to_op(op), calls[0].arguments));
+  });
+  return result;
 }
-void evaluate_op_into(JNIEnv* env, jint op, jlongArray operands) {
-  const CallList calls(env, operands, 1, 1);
-  evaluate(to_op(op), calls.first().arguments, *calls.first().outputs[0], {});
+void evaluate_op_into(JNIEnv* env, jint op, jlongArray codes, jobjectArray operands) {
+  CallList(env, codes, operands, 1, 1).run([&](auto calls) {
+    evaluate(to_op(op), calls[0].arguments, *calls[0].outputs[0], {});
+  });
 }
 
-void apply_op_batch(JNIEnv* env, jint op, jlongArray operands, jint count, jdoubleArray extras) {
-  const CallList calls(env, operands, 1, count);
-  AnyBatch batch(to_op(op), to_vector(env, extras));
-  for (const auto& [arguments, outputs] : calls.all()) batch.add(arguments[0], arguments[1], *outputs[0]);
-  batch.run();
+void apply_op_batch(JNIEnv* env, jint op, jlongArray codes, jobjectArray operands, jint count,
+                    jdoubleArray extras) {
+  CallList(env, codes, operands, 1, count).run([&](auto calls) {
+    AnyBatch batch(to_op(op), to_vector(env, extras));
+    for (const auto& [arguments, outputs] : calls) batch.add(arguments[0], arguments[1], *outputs[0]);
+    batch.run();
+  });
 }
 
 Formula& to_formula(jlong handle) { return from_handle<Boxed<Formula>>(handle)->value; }
@@ -111,10 +136,12 @@ jlong new_fused(JNIEnv* env, jlong formula, jintArray results) {
 }
 
 // Java gets all of the new arrays or none.
-jlongArray apply_fused(JNIEnv* env, jlong fused, jlongArray operands) {
+jlongArray apply_fused(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray operands) {
   std::vector<std::unique_ptr<Resource>> results;
-  for (const AnyArray& result : to_fused(fused).run(CallList(env, operands, 0, 1).first().arguments))
-    results.push_back(std::make_unique<NativeArray>(result));
+  CallList(env, codes, operands, 0, 1).run([&](auto calls) {
+    for (const AnyArray& result : to_fused(fused).run(calls[0].arguments))
+      results.push_back(std::make_unique<NativeArray>(result));
+  });
   std::vector<int64_t> handles(results.size());
   jlongArray made = to_java(env, handles);
   for (size_t i = 0; i < results.size(); ++i) handles[i] = to_handle(std::move(results[i]));
@@ -122,9 +149,10 @@ jlongArray apply_fused(JNIEnv* env, jlong fused, jlongArray operands) {
   return made;
 }
 
-void apply_fused_into(JNIEnv* env, jlong fused, jlongArray operands, jint output_count) {
-  const CallList calls(env, operands, output_count, 1);
-  to_fused(fused).run(calls.first().arguments, calls.first().outputs, {});
+void apply_fused_into(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray operands, jint output_count) {
+  CallList(env, codes, operands, output_count, 1).run([&](auto calls) {
+    to_fused(fused).run(calls[0].arguments, calls[0].outputs, {});
+  });
 }
 
 // The regions are the arguments that are arrays, and then the outputs. Each one's origin is its address.
@@ -145,8 +173,11 @@ void apply_fused_at(JNIEnv* env, jlong fused, jlongArray regions, jint output_co
   to_fused(fused).run(arguments, outputs, {});
 }
 
-void apply_fused_batch(JNIEnv* env, jlong fused, jlongArray operands, jint output_count, jint count) {
-  to_fused(fused).run_batch(CallList(env, operands, output_count, count).all());
+void apply_fused_batch(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray operands, jint output_count,
+                       jint count) {
+  CallList(env, codes, operands, output_count, count).run([&](auto calls) {
+    to_fused(fused).run_batch(calls);
+  });
 }
 
 }  // namespace

@@ -9,6 +9,9 @@
 
 namespace dyad::jvm {
 
+// A long call is copied in sections of at most this many bytes, which stay in L2.
+inline constexpr int64_t kSectionBytes = 384 << 10;
+
 enum class Direction { Load, Store };  // A load reads the Java array, and a store writes it.
 
 // It is valid for the length of one native call.
@@ -17,7 +20,6 @@ class JavaArray {
   // `carrier` is the type of the Java elements. It is UInt16 for a char[].
   JavaArray(JNIEnv* env, jobject array, DType carrier) : env_(env), array_(array), carrier_(carrier) {}
 
-  [[nodiscard]] DType carrier() const { return carrier_; }
   [[nodiscard]] int64_t length() const { return env_->GetArrayLength(static_cast<jarray>(array_)); }
   [[nodiscard]] bool is_same(const JavaArray& other) const {
     return env_->IsSameObject(array_, other.array_);

@@ -90,6 +90,7 @@ constexpr const char* descriptor_of() {
   if constexpr (std::is_same_v<T, jintArray>) return "[I";
   if constexpr (std::is_same_v<T, jlongArray>) return "[J";
   if constexpr (std::is_same_v<T, jdoubleArray>) return "[D";
+  if constexpr (std::is_same_v<T, jobjectArray>) return "[Ljava/lang/Object;";
   if constexpr (std::is_same_v<T, jstring>) return "Ljava/lang/String;";
   return "Ljava/lang/Object;";
 }

@@ -6,7 +6,7 @@
 #include <loops/plan/shape_info.h>
 
 #include "jni_support.h"
-#include "staging.h"
+#include "staged_op.h"
 
 namespace dyad::jvm {
 

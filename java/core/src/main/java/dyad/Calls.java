@@ -88,13 +88,13 @@ final class Calls {
   /** This and the next take an op of any number of operands. */
   static NDArray evaluate(Op op, Object... operands) {
     return Operands.ofCall(new Object[0], operands, i -> "operand " + i)
-        .use(words -> new NDArray(() -> Jni.evaluate(op.id(), words)));
+        .use((codes, all) -> new NDArray(() -> Jni.evaluate(op.id(), codes, all)));
   }
 
   static NDArray evaluateInto(Op op, NDArray z, Object... operands) {
     return Operands.ofCall(new Object[] {z}, operands, i -> i == 0 ? "z" : "operand " + (i - 1))
-        .use(words -> {
-          Jni.evaluateInto(op.id(), words);
+        .use((codes, all) -> {
+          Jni.evaluateInto(op.id(), codes, all);
           return z;
         });
   }
@@ -103,8 +103,8 @@ final class Calls {
   static void applyBatch(Op op, List<NDArray> x, Object y, List<NDArray> z, double[] extras) {
     Operands operands =
         Operands.ofBatch(new Object[] {z}, new Object[] {x, y}, i -> "zxy".substring(i, i + 1));
-    operands.use(words -> {
-      Jni.applyBatch(op.id(), words, operands.calls, extras);
+    operands.use((codes, all) -> {
+      Jni.applyBatch(op.id(), codes, all, operands.calls, extras);
       return null;
     });
   }

@@ -33,4 +33,17 @@ public enum DataType {
 
   /** The engine's ordinal for no type. */
   static final int NONE = values().length;
+
+  /** Returns the type of the elements of a primitive array, or null for any other object. */
+  static DataType ofElements(Object array) {
+    if (array instanceof float[]) return FLOAT32;
+    if (array instanceof double[]) return FLOAT64;
+    if (array instanceof byte[]) return INT8;
+    if (array instanceof short[]) return INT16;
+    if (array instanceof char[]) return UINT16;
+    if (array instanceof int[]) return INT32;
+    if (array instanceof long[]) return INT64;
+    if (array instanceof boolean[]) return BOOL;
+    return null;
+  }
 }

@@ -19,7 +19,9 @@ import java.util.function.IntFunction;
  * steps, up to eight results, and up to 32 inputs and distinct numbers together. It needs no closing, and can
  * be serialised.
  *
- * <p>An {@code Object} input is an {@link NDArray}, or a {@link Number} that may change at each call.
+ * <p>An input is an {@link NDArray}, a primitive array, or a {@link Number} that may change at each call. An
+ * output is an NDArray or a primitive array. A primitive array has one axis, and a {@code char[]} holds
+ * uint16.
  */
 public final class Expression implements Serializable {
   private static final long serialVersionUID = 1;
@@ -60,8 +62,8 @@ public final class Expression implements Serializable {
   /** Returns each result as a new array, of the shape that the inputs broadcast to. */
   public List<NDArray> applyAll(Object... inputs) {
     var made = new ArrayList<NDArray>();
-    run(Operands.ofCall(NO_OUTPUTS, inputs, namesFor(0)), (address, words) -> Reclaimer.allocate(() -> {
-      for (long array : Jni.applyFused(address, words)) made.add(new NDArray(() -> array));
+    run(Operands.ofCall(NO_OUTPUTS, inputs, namesFor(0)), (address, codes, all) -> Reclaimer.allocate(() -> {
+      for (long array : Jni.applyFused(address, codes, all)) made.add(new NDArray(() -> array));
       return 0;
     }));
     return made;
@@ -75,10 +77,13 @@ public final class Expression implements Serializable {
     return z;
   }
 
+  /** Writes the only result to a primitive array z, which may be one of the inputs. */
+  public void applyInto(Object z, Object... inputs) { writeTo(new Object[] {z}, inputs); }
+
   /**
    * Writes each result to its output. An output may be an input, and every step still reads the old value.
    */
-  public void applyInto(List<NDArray> outputs, Object... inputs) {
+  public void applyInto(List<?> outputs, Object... inputs) {
     writeTo(Require.present(outputs, "outputs").toArray(), inputs);
   }
 
@@ -87,10 +92,11 @@ public final class Expression implements Serializable {
    * an array for each call. An input is such a list too, or else an array or a number that all the calls
    * share.
    */
-  public void applyBatch(List<List<NDArray>> outputs, Object... inputs) {
+  public void applyBatch(List<? extends List<?>> outputs, Object... inputs) {
     Object[] lists = Require.present(outputs, "outputs").toArray();
     Operands operands = Operands.ofBatch(lists, inputs, namesFor(lists.length));
-    run(operands, (address, words) -> Jni.applyFusedBatch(address, words, lists.length, operands.calls));
+    run(operands,
+        (address, codes, all) -> Jni.applyFusedBatch(address, codes, all, lists.length, operands.calls));
   }
 
   /**
@@ -144,16 +150,16 @@ public final class Expression implements Serializable {
 
   private void writeTo(Object[] outputs, Object[] inputs) {
     run(Operands.ofCall(outputs, inputs, namesFor(outputs.length)),
-        (address, words) -> Jni.applyFusedInto(address, words, outputs.length));
+        (address, codes, all) -> Jni.applyFusedInto(address, codes, all, outputs.length));
   }
 
   private interface NativeCall {
-    void run(long fused, long[] operands);
+    void run(long fused, long[] codes, Object[] operands);
   }
 
   private void run(Operands operands, NativeCall call) {
-    operands.use(words -> fused.use("the expression", address -> {
-      call.run(address, words);
+    operands.use((codes, all) -> fused.use("the expression", address -> {
+      call.run(address, codes, all);
       return null;
     }));
   }

@@ -3,7 +3,7 @@ package dyad;
 /**
  * The native methods. They trust their handles: the caller must hold a use of each. A type is an ordinal,
  * an op is an id, and stream 0 is the host. An operand is a number's type and bits, or {@link DataType#NONE}
- * and an array. A list of them comes from {@link Operands}.
+ * and an array. In the lists of {@link Operands}, a primitive array is NONE + 1 + its type, and its index.
  */
 final class Jni {
   static {
@@ -64,18 +64,18 @@ final class Jni {
   static native long apply(int op, int xType, long x, int yType, long y, long zOrZero, double[] extras);
   static native boolean trySmall(int op, long x, long y, long z);
   static native boolean trySmallWithNumber(int op, long x, int yType, long y, long z);
-  static native long evaluate(int op, long[] operands);
-  static native void evaluateInto(int op, long[] operands);
-  static native void applyBatch(int op, long[] operands, int calls, double[] extras);
+  static native long evaluate(int op, long[] codes, Object[] operands);
+  static native void evaluateInto(int op, long[] codes, Object[] operands);
+  static native void applyBatch(int op, long[] codes, Object[] operands, int calls, double[] extras);
   static native long newFormula(int inputs);
   static native int addNumber(long formula, int type, long bits);
   static native int addStep(long formula, int op, int[] operands, double[] extras);
   static native int addCast(long formula, int value, int type);
   static native long newFused(long formula, int[] results);
-  static native long[] applyFused(long fused, long[] operands);
-  static native void applyFusedInto(long fused, long[] operands, int outputs);
+  static native long[] applyFused(long fused, long[] codes, Object[] operands);
+  static native void applyFusedInto(long fused, long[] codes, Object[] operands, int outputs);
   static native void applyFusedAt(long fused, long[] regions, int outputs, double[] numbers);
-  static native void applyFusedBatch(long fused, long[] operands, int outputs, int calls);
+  static native void applyFusedBatch(long fused, long[] codes, Object[] operands, int outputs, int calls);
 
   static native long[] shapeInfo(int type, long[] shape, long[] stridesOrNull);
   static native long[] opTable(int table);

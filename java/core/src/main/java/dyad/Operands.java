@@ -1,7 +1,9 @@
 package dyad;
 
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 
 /** The operands of one call or of a batch: for each call, its outputs and then its arguments. */
@@ -12,6 +14,7 @@ final class Operands {
   private final int outputs;
   private final int width;
   private final IntFunction<String> name;
+  private Map<Object, Integer> firstPlaces; // A primitive array gets one copy, however often it appears.
 
   private Operands(Object[] operands, int outputs, int width, int calls, IntFunction<String> name) {
     this.operands = operands;
@@ -51,15 +54,15 @@ final class Operands {
   }
 
   /**
-   * Holds the arrays open while an action runs. It gets each operand's type and bits, as {@link Jni} takes
-   * them.
+   * Holds the NDArrays open while an action runs. The action gets two words for each operand, as {@link Jni}
+   * takes them, and the operands themselves.
    */
-  <T> T use(Function<long[], T> action) {
-    var words = new long[2 * operands.length];
+  <T> T use(BiFunction<long[], Object[], T> action) {
+    var codes = new long[2 * operands.length];
     int held = 0;
     try {
-      for (; held < operands.length; held++) acquire(held, words);
-      return action.apply(words);
+      for (; held < operands.length; held++) acquire(held, codes);
+      return action.apply(codes, operands);
     } finally {
       while (held-- > 0) {
         if (operands[held] instanceof NDArray) ((NDArray) operands[held]).handle.release();
@@ -68,22 +71,26 @@ final class Operands {
   }
 
   // A name is built only for an error.
-  private void acquire(int at, long[] words) {
+  private void acquire(int at, long[] codes) {
     Object operand = operands[at];
     boolean isOutput = at % width < outputs;
     if (operand instanceof NDArray) {
       var array = (NDArray) operand;
       if (isOutput && array.isReadOnly) Calls.writable(array, name.apply(at));
-      words[2 * at] = DataType.NONE;
-      words[2 * at + 1] = array.handle.tryAcquire();
-      if (words[2 * at + 1] == 0) throw Handle.closed(name.apply(at));
+      codes[2 * at] = DataType.NONE;
+      codes[2 * at + 1] = array.handle.tryAcquire();
+      if (codes[2 * at + 1] == 0) throw Handle.closed(name.apply(at));
     } else if (operand instanceof Number && !isOutput) {
-      words[2 * at] = Numbers.type((Number) operand);
-      words[2 * at + 1] = Numbers.bits((Number) operand);
+      codes[2 * at] = Numbers.type((Number) operand);
+      codes[2 * at + 1] = Numbers.bits((Number) operand);
+    } else if (DataType.ofElements(operand) != null) {
+      if (firstPlaces == null) firstPlaces = new IdentityHashMap<>();
+      codes[2 * at] = DataType.NONE + 1 + DataType.ofElements(operand).ordinal();
+      codes[2 * at + 1] = firstPlaces.computeIfAbsent(operand, array -> at);
     } else {
       String type = Require.present(operand, name.apply(at)).getClass().getSimpleName();
-      throw new IllegalArgumentException(
-          name.apply(at) + " is a " + type + ", not an NDArray" + (isOutput ? "" : " or a Number"));
+      throw new IllegalArgumentException(name.apply(at) + " is a " + type + ", not an NDArray"
+          + (isOutput ? "" : ", a Number") + " or an array of primitives");
     }
   }
 

@@ -36,8 +36,11 @@ final class Region {
   }
 
   static Region ofArray(String name, Object array, int offset, long[] shapeInfo) {
-    return new Region(
-        carrier(name, array).ordinal(), offset, Array.getLength(array), present(name, shapeInfo));
+    DataType carrier = DataType.ofElements(Require.present(array, name));
+    if (carrier == null)
+      throw new IllegalArgumentException(
+          name + " is a " + array.getClass().getSimpleName() + ", not an array of primitives");
+    return new Region(carrier.ordinal(), offset, Array.getLength(array), present(name, shapeInfo));
   }
 
   static Region ofBuffer(String name, Buffer buffer, LongBuffer shapeInfo) {
@@ -108,19 +111,6 @@ final class Region {
   private static <T> T present(String name, T shapeInfo) {
     if (shapeInfo == null) throw new IllegalArgumentException(name + "'s shape info is null");
     return shapeInfo;
-  }
-
-  private static DataType carrier(String name, Object array) {
-    if (array instanceof float[]) return DataType.FLOAT32;
-    if (array instanceof double[]) return DataType.FLOAT64;
-    if (array instanceof byte[]) return DataType.INT8;
-    if (array instanceof short[]) return DataType.INT16;
-    if (array instanceof char[]) return DataType.UINT16;
-    if (array instanceof int[]) return DataType.INT32;
-    if (array instanceof long[]) return DataType.INT64;
-    if (array instanceof boolean[]) return DataType.BOOL;
-    String type = Require.present(array, name).getClass().getSimpleName();
-    throw new IllegalArgumentException(name + " is a " + type + ", not an array of primitives");
   }
 
   private static int carrier(String name, Buffer buffer) {

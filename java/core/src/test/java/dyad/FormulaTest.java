@@ -169,7 +169,7 @@ class FormulaTest {
     assertRefused("has 2 outputs, but got 0", () -> both.applyInto(List.of(), a, b));
     assertRefused("overlap", () -> both.applyInto(List.of(a, a), a, b));
     assertRefused("output 1 is null", () -> both.applyInto(Arrays.asList(a, null), a, b));
-    assertRefused("input 1 is a String, not an NDArray or a Number", () -> both.applyAll(a, "2"));
+    assertRefused("input 1 is a String, not an NDArray, a Number or an array", () -> both.applyAll(a, "2"));
     assertRefused("1 to 8 outputs, not 0", Expression::of);
     assertRefused("1 to 8 outputs, not 9", () -> Expression.of(X, X, X, X, X, X, X, X, X));
     assertRefused("Exp: takes 1 operand, but got 2", () -> Op.EXP.apply(a, b));

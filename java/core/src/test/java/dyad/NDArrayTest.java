@@ -232,7 +232,7 @@ class NDArrayTest {
 
   private static boolean trySmall(Op op, NDArray x, NDArray y) {
     return Operands.ofCall(new Object[] {x}, new Object[] {y}, String::valueOf)
-        .use(at -> Jni.trySmall(op.id(), at[1], at[3], at[1]));
+        .use((at, all) -> Jni.trySmall(op.id(), at[1], at[3], at[1]));
   }
 
   @Test

@@ -1,5 +1,5 @@
-// Runs calls on Java's primitive arrays, by way of copies off the heap. The engine checks and plans each
-// call. A long call goes in sections, so that the copies stay in a core's cache.
+// Runs an op of NativeOps on Java's primitive arrays, by way of copies off the heap. The engine checks and
+// plans each call. A long call goes in sections, so that the copies stay in a core's cache.
 #pragma once
 
 #include <dyad/any_calls.h>

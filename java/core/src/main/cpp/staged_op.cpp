@@ -1,4 +1,4 @@
-#include "staging.h"
+#include "staged_op.h"
 
 #include <loops/plan/check.h>
 #include <loops/plan/overlap.h>
@@ -14,9 +14,6 @@ namespace dyad::jvm {
 namespace {
 
 using detail::kMaxRank, detail::kOperandCount, detail::kX, detail::kY, detail::kZ;
-
-// The copies of one section have at most this many bytes together, so that they stay in L2.
-constexpr int64_t kSectionBytes = 384 << 10;
 
 // Names elements by the index of the element (0, ..., 0), and by strides that count elements.
 struct Box {
