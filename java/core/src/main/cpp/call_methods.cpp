@@ -83,11 +83,9 @@ jlong apply_op(JNIEnv* env, jint op, jint x_type, jlong x, jint y_type, jlong y,
   return 0;
 }
 
-jboolean try_small_op(JNIEnv* /*env*/, jint op, jlong x, jlong y, jlong z) {
-  return static_cast<jboolean>(try_small(to_op(op), to_array(x), to_array(y), to_array(z)));
-}
-
-jboolean try_small_op_with_number(JNIEnv* /*env*/, jint op, jlong x, jint y_type, jlong y, jlong z) {
+jboolean try_small_op(JNIEnv* /*env*/, jint op, jlong x, jint y_type, jlong y, jlong z) {
+  if (to_type(y_type) == DType::None)
+    return static_cast<jboolean>(try_small(to_op(op), to_array(x), to_array(y), to_array(z)));
   return static_cast<jboolean>(try_small(to_op(op), to_array(x), to_number(y_type, y), to_array(z)));
 }
 
@@ -185,7 +183,6 @@ void apply_fused_batch(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray 
 void bind_call_methods(JNIEnv* env, jclass jni) {
   bind<apply_op>(env, jni, "apply");
   bind<try_small_op>(env, jni, "trySmall");
-  bind<try_small_op_with_number>(env, jni, "trySmallWithNumber");
   bind<evaluate_op>(env, jni, "evaluate");
   bind<evaluate_op_into>(env, jni, "evaluateInto");
   bind<apply_op_batch>(env, jni, "applyBatch");

@@ -10,20 +10,10 @@ final class Calls {
     return new NDArray(() -> call(op, x, y, null, extras));
   }
 
-  static NDArray applyInto(Op op, NDArray x, NDArray y, NDArray z, double[] extras) {
-    boolean maybeSmall = x != null && y != null && z != null && !z.isReadOnly && nullIfNone(extras) == null;
-    if (maybeSmall && trySmall(op, x.handle, y.handle, z.handle)) return z;
-    return applyInto(op, (Object) x, y, z, extras);
-  }
-
-  static NDArray applyInto(Op op, NDArray x, Number y, NDArray z, double[] extras) {
-    boolean maybeSmall = x != null && y != null && z != null && !z.isReadOnly && nullIfNone(extras) == null;
-    if (maybeSmall && trySmall(op, x.handle, Numbers.type(y), Numbers.bits(y), z.handle)) return z;
-    return applyInto(op, (Object) x, y, z, extras);
-  }
-
   static NDArray applyInto(Op op, Object x, Object y, NDArray z, double[] extras) {
-    call(op, x, y, writable(z, "z"), extras);
+    writable(z, "z");
+    boolean maybeSmall = x instanceof NDArray && y != null && nullIfNone(extras) == null;
+    if (!maybeSmall || !trySmall(op, ((NDArray) x).handle, y, z.handle)) call(op, x, y, z, extras);
     return z;
   }
 
@@ -33,35 +23,23 @@ final class Calls {
   }
 
   // This is false if an array is closed or borrowed already, or if the engine does not find the call small. A
-  // close waits for a borrower, so only a call that is short and runs no Java code may go this way.
-  private static boolean trySmall(Op op, Handle x, Handle y, Handle z) {
-    long xAddress = 0;
-    long yAddress = 0;
-    long zAddress = 0;
-    try {
-      xAddress = x.tryBorrow();
-      yAddress = y == x ? xAddress : y.tryBorrow();
-      zAddress = z == x ? xAddress : z == y ? yAddress : z.tryBorrow();
-      return xAddress != 0 && yAddress != 0 && zAddress != 0
-          && Jni.trySmall(op.id(), xAddress, yAddress, zAddress);
-    } finally {
-      if (xAddress != 0) x.giveBack();
-      if (yAddress != 0 && y != x) y.giveBack();
-      if (zAddress != 0 && z != x && z != y) z.giveBack();
-    }
-  }
-
-  private static boolean trySmall(Op op, Handle x, int yType, long yBits, Handle z) {
+  // close waits for a borrower, so only a call that is short and runs none of the program's code may borrow.
+  private static boolean trySmall(Op op, Handle x, Object operand, Handle z) {
+    Handle y = operand instanceof NDArray ? ((NDArray) operand).handle : null;
+    int yType = type(operand);
+    long yBits = y == null ? Numbers.bits((Number) operand) : 0;
     long xAddress = 0;
     long zAddress = 0;
     try {
       xAddress = x.tryBorrow();
       zAddress = z == x ? xAddress : z.tryBorrow();
-      return xAddress != 0 && zAddress != 0
-          && Jni.trySmallWithNumber(op.id(), xAddress, yType, yBits, zAddress);
+      if (y != null) yBits = y == x ? xAddress : y == z ? zAddress : y.tryBorrow();
+      return xAddress != 0 && zAddress != 0 && (y == null || yBits != 0)
+          && Jni.trySmall(op.id(), xAddress, yType, yBits, zAddress);
     } finally {
       if (xAddress != 0) x.giveBack();
       if (zAddress != 0 && z != x) z.giveBack();
+      if (y != null && yBits != 0 && y != x && y != z) y.giveBack();
     }
   }
 

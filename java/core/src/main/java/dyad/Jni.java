@@ -62,8 +62,7 @@ final class Jni {
   static native String format(long array);
 
   static native long apply(int op, int xType, long x, int yType, long y, long zOrZero, double[] extras);
-  static native boolean trySmall(int op, long x, long y, long z);
-  static native boolean trySmallWithNumber(int op, long x, int yType, long y, long z);
+  static native boolean trySmall(int op, long x, int yType, long y, long z);
   static native long evaluate(int op, long[] codes, Object[] operands);
   static native void evaluateInto(int op, long[] codes, Object[] operands);
   static native void applyBatch(int op, long[] codes, Object[] operands, int calls, double[] extras);

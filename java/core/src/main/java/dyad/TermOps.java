@@ -2,133 +2,131 @@ package dyad;
 
 /** The ops that {@link Term} has as methods. */
 abstract class TermOps {
-  private static final double[] NO_EXTRAS = {};
+  /** Returns {@code this + other}. */
+  public Term add(Term other) { return Op.ADD.apply(self(), other); }
 
   /** Returns {@code this + other}. */
-  public Term add(Term other) { return Op.ADD.apply(self(), other, NO_EXTRAS); }
-
-  /** Returns {@code this + other}. */
-  public Term add(Number other) { return Op.ADD.apply(self(), other, NO_EXTRAS); }
+  public Term add(Number other) { return Op.ADD.apply(self(), other); }
 
   /** Returns {@code this - other}. */
-  public Term sub(Term other) { return Op.SUBTRACT.apply(self(), other, NO_EXTRAS); }
+  public Term sub(Term other) { return Op.SUBTRACT.apply(self(), other); }
 
   /** Returns {@code this - other}. */
-  public Term sub(Number other) { return Op.SUBTRACT.apply(self(), other, NO_EXTRAS); }
+  public Term sub(Number other) { return Op.SUBTRACT.apply(self(), other); }
 
   /** Returns {@code this * other}. */
-  public Term mul(Term other) { return Op.MULTIPLY.apply(self(), other, NO_EXTRAS); }
+  public Term mul(Term other) { return Op.MULTIPLY.apply(self(), other); }
 
   /** Returns {@code this * other}. */
-  public Term mul(Number other) { return Op.MULTIPLY.apply(self(), other, NO_EXTRAS); }
+  public Term mul(Number other) { return Op.MULTIPLY.apply(self(), other); }
 
   /** Returns {@code this / other}. */
-  public Term div(Term other) { return Op.DIVIDE.apply(self(), other, NO_EXTRAS); }
+  public Term div(Term other) { return Op.DIVIDE.apply(self(), other); }
 
   /** Returns {@code this / other}. */
-  public Term div(Number other) { return Op.DIVIDE.apply(self(), other, NO_EXTRAS); }
+  public Term div(Number other) { return Op.DIVIDE.apply(self(), other); }
 
   /** Returns {@code other - this}. */
-  public Term rsub(Term other) { return Op.REVERSE_SUBTRACT.apply(self(), other, NO_EXTRAS); }
+  public Term rsub(Term other) { return Op.REVERSE_SUBTRACT.apply(self(), other); }
 
   /** Returns {@code other - this}. */
-  public Term rsub(Number other) { return Op.REVERSE_SUBTRACT.apply(self(), other, NO_EXTRAS); }
+  public Term rsub(Number other) { return Op.REVERSE_SUBTRACT.apply(self(), other); }
 
   /** Returns {@code other / this}. */
-  public Term rdiv(Term other) { return Op.REVERSE_DIVIDE.apply(self(), other, NO_EXTRAS); }
+  public Term rdiv(Term other) { return Op.REVERSE_DIVIDE.apply(self(), other); }
 
   /** Returns {@code other / this}. */
-  public Term rdiv(Number other) { return Op.REVERSE_DIVIDE.apply(self(), other, NO_EXTRAS); }
+  public Term rdiv(Number other) { return Op.REVERSE_DIVIDE.apply(self(), other); }
 
   /** Returns {@code pow(this, other)}. */
-  public Term pow(Term other) { return Op.POW.apply(self(), other, NO_EXTRAS); }
+  public Term pow(Term other) { return Op.POW.apply(self(), other); }
 
   /** Returns {@code pow(this, other)}. */
-  public Term pow(Number other) { return Op.POW.apply(self(), other, NO_EXTRAS); }
+  public Term pow(Number other) { return Op.POW.apply(self(), other); }
 
   /** Returns {@code pow(other, this)}. */
-  public Term rpow(Term other) { return Op.REVERSE_POW.apply(self(), other, NO_EXTRAS); }
+  public Term rpow(Term other) { return Op.REVERSE_POW.apply(self(), other); }
 
   /** Returns {@code pow(other, this)}. */
-  public Term rpow(Number other) { return Op.REVERSE_POW.apply(self(), other, NO_EXTRAS); }
+  public Term rpow(Number other) { return Op.REVERSE_POW.apply(self(), other); }
 
   /** Returns {@code this * pow(2, trunc(other))}. */
-  public Term ldexp(Term other) { return Op.LDEXP.apply(self(), other, NO_EXTRAS); }
+  public Term ldexp(Term other) { return Op.LDEXP.apply(self(), other); }
 
   /** Returns {@code this * pow(2, trunc(other))}. */
-  public Term ldexp(Number other) { return Op.LDEXP.apply(self(), other, NO_EXTRAS); }
+  public Term ldexp(Number other) { return Op.LDEXP.apply(self(), other); }
 
   /** Returns {@code this % other}. */
-  public Term fmod(Term other) { return Op.FMOD.apply(self(), other, NO_EXTRAS); }
+  public Term fmod(Term other) { return Op.FMOD.apply(self(), other); }
 
   /** Returns {@code this % other}. */
-  public Term fmod(Number other) { return Op.FMOD.apply(self(), other, NO_EXTRAS); }
+  public Term fmod(Number other) { return Op.FMOD.apply(self(), other); }
 
   /** Returns {@code Math.atan2(this, other)}. */
-  public Term atan2(Term other) { return Op.ATAN2.apply(other, self(), NO_EXTRAS); }
+  public Term atan2(Term other) { return Op.ATAN2.apply(other, self()); }
 
   /** Returns {@code Math.atan2(this, other)}. */
-  public Term atan2(Number other) { return Op.ATAN2.apply(other, self(), NO_EXTRAS); }
+  public Term atan2(Number other) { return Op.ATAN2.apply(other, self()); }
 
   /** Returns {@code max(this, other)}. */
-  public Term max(Term other) { return Op.MAX_PAIRWISE.apply(self(), other, NO_EXTRAS); }
+  public Term max(Term other) { return Op.MAX_PAIRWISE.apply(self(), other); }
 
   /** Returns {@code max(this, other)}. */
-  public Term max(Number other) { return Op.MAX_PAIRWISE.apply(self(), other, NO_EXTRAS); }
+  public Term max(Number other) { return Op.MAX_PAIRWISE.apply(self(), other); }
 
   /** Returns {@code min(this, other)}. */
-  public Term min(Term other) { return Op.MIN_PAIRWISE.apply(self(), other, NO_EXTRAS); }
+  public Term min(Term other) { return Op.MIN_PAIRWISE.apply(self(), other); }
 
   /** Returns {@code min(this, other)}. */
-  public Term min(Number other) { return Op.MIN_PAIRWISE.apply(self(), other, NO_EXTRAS); }
+  public Term min(Number other) { return Op.MIN_PAIRWISE.apply(self(), other); }
 
   /** Returns {@code this << other}. */
-  public Term shiftLeft(Term other) { return Op.SHIFT_LEFT.apply(self(), other, NO_EXTRAS); }
+  public Term shiftLeft(Term other) { return Op.SHIFT_LEFT.apply(self(), other); }
 
   /** Returns {@code this << other}. */
-  public Term shiftLeft(Number other) { return Op.SHIFT_LEFT.apply(self(), other, NO_EXTRAS); }
+  public Term shiftLeft(Number other) { return Op.SHIFT_LEFT.apply(self(), other); }
 
   /** Returns {@code this >> other}. */
-  public Term shiftRight(Term other) { return Op.SHIFT_RIGHT.apply(self(), other, NO_EXTRAS); }
+  public Term shiftRight(Term other) { return Op.SHIFT_RIGHT.apply(self(), other); }
 
   /** Returns {@code this >> other}. */
-  public Term shiftRight(Number other) { return Op.SHIFT_RIGHT.apply(self(), other, NO_EXTRAS); }
+  public Term shiftRight(Number other) { return Op.SHIFT_RIGHT.apply(self(), other); }
 
   /** Returns {@code this == other}. */
-  public Term eq(Term other) { return Op.EQUAL_TO.apply(self(), other, NO_EXTRAS); }
+  public Term eq(Term other) { return Op.EQUAL_TO.apply(self(), other); }
 
   /** Returns {@code this == other}. */
-  public Term eq(Number other) { return Op.EQUAL_TO.apply(self(), other, NO_EXTRAS); }
+  public Term eq(Number other) { return Op.EQUAL_TO.apply(self(), other); }
 
   /** Returns {@code this != other}. */
-  public Term neq(Term other) { return Op.NOT_EQUAL_TO.apply(self(), other, NO_EXTRAS); }
+  public Term neq(Term other) { return Op.NOT_EQUAL_TO.apply(self(), other); }
 
   /** Returns {@code this != other}. */
-  public Term neq(Number other) { return Op.NOT_EQUAL_TO.apply(self(), other, NO_EXTRAS); }
+  public Term neq(Number other) { return Op.NOT_EQUAL_TO.apply(self(), other); }
 
   /** Returns {@code this > other}. */
-  public Term gt(Term other) { return Op.GREATER_THAN.apply(self(), other, NO_EXTRAS); }
+  public Term gt(Term other) { return Op.GREATER_THAN.apply(self(), other); }
 
   /** Returns {@code this > other}. */
-  public Term gt(Number other) { return Op.GREATER_THAN.apply(self(), other, NO_EXTRAS); }
+  public Term gt(Number other) { return Op.GREATER_THAN.apply(self(), other); }
 
   /** Returns {@code this >= other}. */
-  public Term gte(Term other) { return Op.GREATER_THAN_OR_EQUAL.apply(self(), other, NO_EXTRAS); }
+  public Term gte(Term other) { return Op.GREATER_THAN_OR_EQUAL.apply(self(), other); }
 
   /** Returns {@code this >= other}. */
-  public Term gte(Number other) { return Op.GREATER_THAN_OR_EQUAL.apply(self(), other, NO_EXTRAS); }
+  public Term gte(Number other) { return Op.GREATER_THAN_OR_EQUAL.apply(self(), other); }
 
   /** Returns {@code this < other}. */
-  public Term lt(Term other) { return Op.LESS_THAN.apply(self(), other, NO_EXTRAS); }
+  public Term lt(Term other) { return Op.LESS_THAN.apply(self(), other); }
 
   /** Returns {@code this < other}. */
-  public Term lt(Number other) { return Op.LESS_THAN.apply(self(), other, NO_EXTRAS); }
+  public Term lt(Number other) { return Op.LESS_THAN.apply(self(), other); }
 
   /** Returns {@code this <= other}. */
-  public Term lte(Term other) { return Op.LESS_THAN_OR_EQUAL.apply(self(), other, NO_EXTRAS); }
+  public Term lte(Term other) { return Op.LESS_THAN_OR_EQUAL.apply(self(), other); }
 
   /** Returns {@code this <= other}. */
-  public Term lte(Number other) { return Op.LESS_THAN_OR_EQUAL.apply(self(), other, NO_EXTRAS); }
+  public Term lte(Number other) { return Op.LESS_THAN_OR_EQUAL.apply(self(), other); }
 
   /** Returns {@code -this}. */
   public Term neg() { return Op.NEGATIVE.apply(self()); }

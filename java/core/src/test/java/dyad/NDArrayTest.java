@@ -217,8 +217,8 @@ class NDArrayTest {
     assertFalse(trySmall(Op.ADD, large, large));
     assertTrue(trySmall(Op.ADD, costly, costly));
     assertFalse(trySmall(Op.IGAMMA, costly, costly));
-    assertFalse(trySmall(Op.ADD, small, counting(3, 2))); // It would warn.
-    assertFalse(trySmall(Op.ADD, small, counting(4))); // These two would throw.
+    assertFalse(trySmall(Op.ADD, small, counting(3, 2)));
+    assertFalse(trySmall(Op.ADD, small, counting(4)));
     assertFalse(trySmall(Op.AXPY, small, small));
     assertTrue(trySmall(Op.ADD, small, 1));
     assertFalse(trySmall(Op.ADD, large, 1));
@@ -226,13 +226,9 @@ class NDArrayTest {
     assertHolds(small, 1, 3, 5, 7, 9, 11);
   }
 
-  private static boolean trySmall(Op op, NDArray x, long y) {
-    return x.handle.use("x", at -> Jni.trySmallWithNumber(op.id(), at, Numbers.type(y), y, at));
-  }
-
-  private static boolean trySmall(Op op, NDArray x, NDArray y) {
+  private static boolean trySmall(Op op, NDArray x, Object y) {
     return Operands.ofCall(new Object[] {x}, new Object[] {y}, String::valueOf)
-        .use((at, all) -> Jni.trySmall(op.id(), at[1], at[3], at[1]));
+        .use((at, all) -> Jni.trySmall(op.id(), at[1], (int) at[2], at[3], at[1]));
   }
 
   @Test
