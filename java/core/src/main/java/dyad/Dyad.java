@@ -21,10 +21,10 @@ public final class Dyad {
   /** Returns the most threads that one call uses. */
   public static int threads() { return Jni.threads(); }
 
-  /** Limits the threads of each call, its caller included. 0 means the processors that the JVM may use. */
+  /** Limits the threads of each call, its caller included. 0 means the cores that this process may use. */
   public static void setThreads(int count) {
     Require.that(count >= 0, "a thread count is 0 or more, not %d", count);
-    Jni.setThreads(count > 0 ? count : Runtime.getRuntime().availableProcessors());
+    Jni.setThreads(count);
   }
 
   /** Describes each GPU. The list is empty if CUDA cannot be used, and {@link GpuStream#on} then says why. */

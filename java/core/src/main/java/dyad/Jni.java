@@ -12,8 +12,6 @@ final class Jni {
       throw new UnsatisfiedLinkError(
           "Dyad's classes are of release " + Release.VERSION + ", but its native library is of " + version());
     }
-    // Unlike the engine's own default, the JVM's count follows a container's CPU quota.
-    if (System.getenv("DYAD_THREADS") == null) setThreads(Runtime.getRuntime().availableProcessors());
   }
 
   private Jni() {}
