@@ -42,7 +42,7 @@ final class Pacer {
     mostGrowthAtRest = (machineBytes.getAsLong() - bytesInUse) / 4;
   }
 
-  /** An object that the cleaner frees late was counted as a survivor, and must not be. */
+  /** An object that is freed after its collection was counted as a survivor, and must not be. */
   void noteReclaimed(long bytesInUse) { survivingBytes.accumulateAndGet(bytesInUse, Math::min); }
 
   /** Returns the memory of the machine or container, or 0 on a runtime that is linked without the means. */

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.*;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of arrays that are never closed. Each program runs in a JVM of its own. */
@@ -61,6 +62,30 @@ class ReclaimerTest {
   @Test
   void aRuntimeOfOnlyTheBaseModuleCollectsToo() throws Exception {
     String peak = ChildJvm.run(OldArrays.class, "--limit-modules=java.base");
+    assertTrue(Long.parseLong(peak) < 1024, peak + " MiB");
+  }
+
+  /** Drops 6 GiB of small arrays on many threads, and prints the most MiB that were in use. */
+  static final class ManyThreads {
+    public static void main(String[] args) throws Exception {
+      var peak = new AtomicLong();
+      var data = new byte[7 << 10];
+      inThreads(16, () -> {
+        for (int i = 0; i < 50_000; i++) {
+          NDArray.of(data);
+          peak.accumulateAndGet(Jni.bytesInUse(), Math::max);
+        }
+        return null;
+      });
+      System.out.println(peak.get() / MEBIBYTE);
+    }
+  }
+
+  // Without the module that tells the machine's size, the pace does not depend on how long a collection
+  // takes.
+  @Test
+  void manyThreadsDoNotOutrunTheFreeing() throws Exception {
+    String peak = ChildJvm.run(ManyThreads.class, "--limit-modules=java.base");
     assertTrue(Long.parseLong(peak) < 1024, peak + " MiB");
   }
 
