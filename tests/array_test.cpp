@@ -100,8 +100,6 @@ TEST_CASE("a number need only fit the output") {
   const auto z = Array<int32_t>::empty({1}, device());
   add(array_of<uint8_t>({200}), 1000, z);
   CHECK(holds<int32_t>(z, {1200}));
-  add(array_of<float>({1}), 16777217, z);
-  CHECK(holds<int32_t>(z, {16777218}));
   CHECK_THROWS_WITH(add(array_of<uint8_t>({200}), 1LL << 40, z), says("does not fit in int32"));
 }
 

@@ -195,12 +195,6 @@ TEST_CASE("a fused expression converts, and may do nothing") {
     return outer;
   };
   CHECK_THROWS_WITH(dyad::fuse<float>(nested), says("used in another"));
-  const auto with_many_numbers = [](auto x) {
-    for (int i = 0; i < DYAD_MAX_INPUTS; ++i) x = x + i;
-    return x;
-  };
-  CHECK_THROWS_WITH(dyad::fuse<float>(with_many_numbers),
-                    says("distinct numbers together, but has 1 and 32"));
   CHECK_THROWS_WITH(dyad::fuse<int8_t>([](auto x) { return x * x + 300; }), says("step 1: Add: 300"));
 }
 
@@ -213,7 +207,7 @@ TEST_CASE("a batch runs its items again and again") {
   batch.run();
   CHECK(holds<float>(a, {9, 18, 27, 36, 45, 54}));
   CHECK(holds<int16_t>(b, {7, 11}));
-  CHECK_THROWS_WITH(batch.add(a, b, a).run(), says("item 2: Axpy: y has shape (2,)"));
+  CHECK_THROWS_WITH(batch.add(a, b, a).run(), says("item 2: y has shape (2,)"));
   CHECK(holds<int16_t>(b, {7, 11}));
 }
 

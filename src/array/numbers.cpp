@@ -83,13 +83,8 @@ Constant compared_with_floats(const Number& number, DType array) {
   return is_extreme(near) == is_extreme(exact) ? near : exact;
 }
 
-Constant float32_constant(const Number& number, DType nominal, DType z) {
+Constant float32_constant(const Number& number, DType nominal) {
   const Constant single = rounded(number, DType::Float32);
-  // An integer on its way to an integer z must keep its digits.
-  if (!is_float(z) && number.type != DType::Float64) {
-    if (const Constant wide = rounded(number, DType::Float64); value_of(wide) != value_of(single))
-      return wide;
-  }
   if (!is_short_float(nominal)) return single;
   // A short float that holds the value gives the same bits, from a faster kernel.
   const Constant narrow = rounded(number, nominal);
@@ -112,7 +107,7 @@ Constant choose_constant(const Number& number, const NumberRole& role) {
   if (keeps_digits(op, types) && fits(number, number.type))
     return integer_constant(number, fits(number, nominal) ? nominal : number.type);
   if (op.family == Family::Bool && is_float(nominal)) return compared_with_floats(number, nominal);
-  if (compute == DType::Float32) return float32_constant(number, nominal, z);
+  if (compute == DType::Float32) return float32_constant(number, nominal);
   if (is_float(compute) || is_float(nominal)) return rounded(number, DType::Float64);
   if (fits(number, nominal)) return integer_constant(number, nominal);
   if (op.family != Family::Bool) {
@@ -161,7 +156,7 @@ const int64_t* scalar_shape_info(DType type) {
 Constant constant_beside(const Number& number, DType type) {
   if (type == DType::Float32) return settled(rounded_to<DType::Float32>(number));
   if (type == DType::Float64) return settled(rounded_to<DType::Float64>(number));
-  if (is_float(type)) return settled(float32_constant(number, type, type));
+  if (is_float(type)) return settled(float32_constant(number, type));
   return is_integer(type) && fits(number, type) ? integer_constant(number, type) : Constant{0, DType::None};
 }
 

@@ -130,6 +130,7 @@ inline Threads threads_for(const Range* range) { return range != nullptr ? Threa
   const int64_t* const* info = request.shape_info;
   if (info[kX] == nullptr || info[kY] == nullptr || info[kZ] == nullptr) return false;
   const Contiguous z = as_contiguous(info[kZ], request.stated[kZ]);
+  if (z.length == 0) return false;
   const auto input = [&](int i) __attribute__((always_inline)) {
     return request.stated[i] == request.stated[kZ] && is_like(info[i], info[kZ])
                ? z
