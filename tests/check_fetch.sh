@@ -11,4 +11,4 @@ cmake -S "$work/examples/fetched" -B "$work/built" -G Ninja -DCMAKE_BUILD_TYPE=R
   -DCMAKE_CXX_FLAGS=-ffast-math -DDYAD_URL="file://$root" -DDYAD_TAG="$(git -C "$root" rev-parse HEAD)" "$@"
 cmake --build "$work/built" --target app dyad_cli
 "$root/tests/check_example.sh" "$work/examples/quickstart.cpp" "$work/built/app"
-test "$("$(find "$work/built" -type f -name dyad)" run eq nan nan)" = false
+test "$("$(find "$work/built" -type f -name dyad)" run equal nan nan)" = false

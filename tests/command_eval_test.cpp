@@ -1,4 +1,5 @@
 // `dyad eval`, and `dyad run` on ops of one and three operands.
+#include <dyad/dyad.h>
 #include <fmt/format.h>
 
 #include "support/catch.h"
@@ -36,10 +37,29 @@ TEST_CASE("a formula's operators are Python's") {
                                        {"- + -3", "3"},
                                        {"maximum(1, 2,)", "2"},
                                        {"transform:2(7, 2)", "3"},
-                                       {"atan2(0, 1) + MAX(1, 2)", "2"},
+                                       {"atan2(0, 1) + MAXIMUM(1, 2)", "2"},
                                        {"\t1 +\u00a01\r\n", "2"}}) {
     CHECK(folder.dyad(std::string("eval '") + formula + "'") == value);
   }
+}
+
+TEST_CASE_METHOD(Folder, "arithmetic among plain numbers is Python's") {
+  CHECK(dyad("eval '10**-3'") == "0.001");
+  CHECK(dyad("run pow 10 -3") == "0.001");
+  CHECK(dyad("eval 'x * 2**n' x=u8.npy n=-1") == "[0, 3.5, 127.5]");
+  CHECK(dyad("eval '6.022 * 10**23'") == "6.0219999999999996e+23");
+  CHECK(dyad("eval '(100000000000000000000000001 - 10**26) * 2'") == "2");
+  CHECK(dyad("eval '0x100000000000000003 % 16'") == "3");
+  CHECK(dyad("eval '1.0 * 1" + std::string(50, '0') + "'") == "1e+50");
+  CHECK(dyad("eval '(1 > 2) - (1 < 2)'") == "-1");
+  CHECK_THAT(refusal("run multiply 9223372036854775807 4"), says("does not fit"));
+}
+
+TEST_CASE_METHOD(Folder, "~ inverts bools and bits") {
+  CHECK(dyad("eval 'where(~(x > 1), 0, x)' x=m.npy") == "[[0, 2, 3],\n [4, 5, 6]]");
+  CHECK(dyad("eval '~x' x=u8.npy") == "[255, 248, 0]");
+  CHECK(dyad("run '~' u8.npy") == "[255, 248, 0]");
+  CHECK(dyad("eval '-~2**2 * 3'") == "15");
 }
 
 TEST_CASE("a syntax error points at its column") {
@@ -49,7 +69,7 @@ TEST_CASE("a syntax error points at its column") {
   for (const auto& [formula, message] :
        {std::pair{"(x + 1", "column 7 of the formula: expected an operator or ), but the formula ends"},
         {"-x + y", "column 6 of the formula: y has no value; add y=FILE"},
-        {"1 + sqtr(x)", "column 5 of the formula: unknown op 'sqtr' (did you mean Sqrt?)"},
+        {"1 + sqtr(x)", "column 5 of the formula: unknown function 'sqtr' (did you mean sqrt?)"},
         {"x \u2212 1",
          "column 3 of the formula: expected an operator, but found '\u2212'; that character is neither"},
         {"x\u00b2", "column 2 of the formula: expected an operator, but found '\u00b2'"},
@@ -85,7 +105,7 @@ TEST_CASE_METHOD(Folder, "a name is any identifier of Python") {
     CHECK(dyad(fmt::format("eval '{0} + {1}' {0}=2", one, other)) == "4");
     CHECK_THAT(refusal(fmt::format("eval 1 {}=1 {}=2", one, other)), says("is given a value twice"));
   }
-  CHECK(dyad("eval 'X - x' x=1 X=3") == "2");
+  CHECK(dyad("eval 'X - x' x=1 '' ' ' X=3") == "2");
   CHECK_THAT(refusal("eval 1 x₁=1"), says("'x₁' cannot be a name because of '₁'"));
   CHECK_THAT(refusal("eval 1 2x=1"), says("because of '2'"));
   CHECK_THAT(refusal("eval '温度 × 2' 温度=1"), says("column 4") && says("\n  温度 × 2\n       ^"));
@@ -105,9 +125,14 @@ TEST_CASE_METHOD(Folder, "the longest formulas need little stack and little time
   };
   const std::string limits = "ulimit -s 1024 -t 20;";
   CHECK(dyad(line_for(repeated("(", 60'000) + "x" + repeated(")", 60'000)), limits) == "[0, 7, 255]");
-  CHECK(dyad(line_for(repeated("- ", 60'001) + "1"), limits) == "-1");
-  CHECK(dyad(line_for("1" + repeated("**1", 40'000)), limits) == "1");
-  CHECK(dyad(line_for("1" + repeated("+1", 30'000) + repeated(" ", 60'000)), limits) == "30001");
+  CHECK(dyad(line_for(repeated("- ", DYAD_MAX_STEPS - 1) + "x"), limits) == "[0, 249, 1]");
+  CHECK(dyad(line_for("x" + repeated("**1", DYAD_MAX_STEPS)), limits) == "[0, 7, 255]");
+  CHECK(dyad(line_for("0" + repeated("+1", DYAD_MAX_STEPS) + repeated(" ", 100'000)), limits) == "10000");
+  CHECK_THAT(refusal(line_for("x" + repeated("+1", 60'000)), limits), says("up to 10000 steps"));
+  CHECK_THAT(refusal(line_for(repeated("~", 120'000) + "x"), limits), says("up to 10000 steps"));
+  CHECK(dyad(R"--(eval "0$(printf +a%d {1..1000})" a{1..1000}=m.npy)--", limits) ==
+        "[[1000, 2000, 3000],\n [4000, 5000, 6000]]");
+  CHECK_THAT(refusal("eval a1 a{1..50000}=1", "ulimit -t 20;"), says("up to 1000 inputs"));
   const std::string message = refusal(line_for(repeated("(", 120'000)), limits);
   CHECK_THAT(message, says("column 120001 of the formula"));
   CHECK(message.size() < 300);

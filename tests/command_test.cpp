@@ -1,5 +1,8 @@
 // The dyad command, run as a user runs it.
+#include <dyad/any_calls.h>
+#include <dyad/npy.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ops/promotion.h>
 #include "support/catch.h"
@@ -179,66 +182,88 @@ TEST_CASE_METHOD(Folder, "words and numbers may come from a Windows file or a we
   CHECK_THAT(refusal("run Add 01.npy 1"), says("No such file"));
 }
 
-TEST_CASE_METHOD(Folder, "the command takes the op names of C++ and Java") {
-  write("x.npy", npy_file(npy_dictionary("<i4", "(4,)"), bytes_of<int32_t>({-7, 1, 3, 6})));
-  for (const auto& [names, result] : std::initializer_list<std::pair<std::vector<const char*>, const char*>>{
-           {{"+", "add"}, "[-4, 4, 6, 9]"},
-           {{"-", "sub", "subtract"}, "[-10, -2, 0, 3]"},
-           {{"*", "mul", "multiply"}, "[-21, 3, 9, 18]"},
-           {{"/", "div", "divide"}, "[-2, 0, 1, 2]"},
-           {{"//", "floor_divide"}, "[-3, 0, 1, 2]"},
-           {{"%", "fmod"}, "[-1, 1, 0, 0]"},
-           {{"floor_mod"}, "[2, 1, 0, 0]"},
-           {{"rsub"}, "[10, 2, 0, -3]"},
-           {{"rdiv"}, "[0, 3, 1, 0]"},
-           {{"**", "pow"}, "[-343, 1, 27, 216]"},
-           {{"rpow"}, "[0, 3, 27, 729]"},
-           {{"maximum", "max", "MAX_PAIRWISE"}, "[3, 3, 3, 6]"},
-           {{"minimum", "min"}, "[-7, 1, 3, 3]"},
-           {{"&", "bitwise_and"}, "[1, 1, 3, 2]"},
-           {{"|", "bitwise_or"}, "[-5, 3, 3, 7]"},
-           {{"^", "bitwise_xor"}, "[-6, 2, 0, 5]"},
-           {{"<<", "shift_left", "shiftLeft"}, "[-56, 8, 24, 48]"},
-           {{">>", "shift_right", "shiftRight"}, "[-1, 0, 0, 0]"},
-           {{"==", "equal", "eq"}, "[false, false, true, false]"},
-           {{"!=", "not_equal", "neq"}, "[true, true, false, true]"},
-           {{"<", "less", "lt"}, "[true, true, false, false]"},
-           {{"<=", "less_equal", "lte"}, "[true, true, true, false]"},
-           {{">", "greater", "gt"}, "[false, false, false, true]"},
-           {{">=", "greater_equal", "gte"}, "[false, false, true, true]"},
+TEST_CASE_METHOD(Folder, "a name or an operator means what it means in NumPy, in run and in eval") {
+  write("x.npy", npy_file(npy_dictionary("<i4", "(5,)"), bytes_of<int32_t>({-7, 0, 1, 4, 6})));
+  struct Row {
+    std::string_view symbol;
+    std::vector<const char*> names;
+    const char* result;
+  };
+  for (const Row& row : std::initializer_list<Row>{
+           {"+", {"add"}, "[-3, 4, 5, 8, 10]"},
+           {"-", {"subtract"}, "[-11, -4, -3, 0, 2]"},
+           {"*", {"multiply"}, "[-28, 0, 4, 16, 24]"},
+           {"/", {"divide", "Divide", "DIVIDE", "true_divide"}, "[-1.75, 0, 0.25, 1, 1.5]"},
+           {"//", {"floor_divide", "FloorDiv"}, "[-2, 0, 0, 1, 1]"},
+           {"%", {"remainder", "Remainder", "mod", "Mod"}, "[1, 0, 1, 0, 2]"},
+           {"**", {"pow", "power"}, "[2401, 0, 1, 256, 1296]"},
+           {"&", {"bitwise_and", "transform:30"}, "[0, 0, 0, 4, 4]"},
+           {"|", {"bitwise_or"}, "[-3, 4, 5, 4, 6]"},
+           {"^", {"bitwise_xor"}, "[-3, 4, 5, 0, 2]"},
+           {"<<", {"left_shift", "shiftLeft"}, "[-112, 0, 16, 64, 96]"},
+           {">>", {"right_shift", "shift_right"}, "[-1, 0, 0, 0, 0]"},
+           {"==", {"equal"}, "[false, false, false, true, false]"},
+           {"!=", {"not_equal"}, "[true, true, true, false, true]"},
+           {"<", {"less"}, "[true, true, true, false, false]"},
+           {"<=", {"less_equal"}, "[true, true, true, true, false]"},
+           {">", {"greater"}, "[false, false, false, false, true]"},
+           {">=", {"greater_equal"}, "[false, false, false, true, true]"},
+           {"", {"logical_and", "LogicalAnd"}, "[true, false, true, true, true]"},
+           {"", {"fmod", "transform:23"}, "[-3, 0, 1, 0, 2]"},
+           {"", {"transform:2"}, "[-1, 0, 0, 1, 1]"},
+           {"", {"transform:14"}, "[1, 0, 1, 0, -2]"},
+           {"", {"maximum", "MAX_PAIRWISE"}, "[4, 4, 4, 4, 6]"},
        }) {
-    for (const char* name : names) CHECK(dyad(fmt::format("run '{}' x.npy 3 2>/dev/null", name)) == result);
+    for (const char* name : row.names) {
+      CAPTURE(name);
+      CHECK(dyad(fmt::format("run {} x.npy 4", name)) == row.result);
+      CHECK(dyad(fmt::format("eval '{}(x, 4)' x=x.npy", name)) == row.result);
+    }
+    if (row.symbol.empty()) continue;
+    CHECK(dyad(fmt::format("run '{}' x.npy 4", row.symbol)) == row.result);
+    CHECK(dyad(fmt::format("eval 'x {} 4' x=x.npy", row.symbol)) == row.result);
   }
 }
 
-TEST_CASE_METHOD(Folder, "--extra does not round a large integer in silence") {
-  const std::string set = "run CompareAndSet 5 ";
-  CHECK_THAT(refusal(set + "9007199254740992 --extra 9007199254740993,0,0,10"),
-             says("9007199254740993 becomes 9007199254740992"));
-  CHECK_THAT(refusal("run Axpy 1 0 --extra -9007199254740993"), says("becomes -9007199254740992"));
-  CHECK(dyad(set + "9007199254740994 --extra 9007199254740994,0,0,10") == "9007199254740994");
-  CHECK(dyad("run Axpy 1 0 --extra 9007199254740993.0") == "9007199254740992");
-  // The largest integers are common as markers, and do arrive whole.
-  CHECK(dyad("run Axpy 1 0 --extra 9223372036854775807") == "9223372036854775807");
-  CHECK(dyad(set + "18446744073709551615 --extra 18446744073709551615,0,0,10") == "18446744073709551615");
-  CHECK_THAT(refusal("run Axpy 1 0 --extra 18446744073709551615"), says("becomes"));
-  CHECK(dyad("run Axpy 1.0 0 --extra 9007199254740993") ==
-        "9007199254740992\ndyad: hint: --extra holds float64 values, in which 9007199254740993 becomes "
-        "9007199254740992");
+TEST_CASE_METHOD(Folder, "every function of NumPy's table works in run and in eval") {
+  for (const NumPyFunction& function : numpy_functions()) {
+    CAPTURE(function.name);
+    const AnyArray x = load_npy(path("u8.npy"));
+    const std::vector<ArrayOrNumber> operands(function.arity, x);
+    const std::string wanted = evaluate(function.function, operands).to_string();
+    CHECK(dyad(fmt::format("run {} {}", function.name,
+                           fmt::join(std::vector<std::string>(function.arity, "u8.npy"), " "))) == wanted);
+    CHECK(dyad(fmt::format("eval '{}({})' x=u8.npy", function.name,
+                           fmt::join(std::vector<std::string>(function.arity, "x"), ", "))) == wanted);
+    CHECK_THAT(dyad("ops"), says(fmt::format(" {}(a", function.name)));
+  }
 }
 
-TEST_CASE_METHOD(Folder, "an integer result that may have lost a fraction gets a hint") {
-  CHECK(dyad("run divide 1 2 2>hint") == "0");
-  CHECK_THAT(read("hint"), says("dyad: hint: ") && says("--dtype float64"));
-  for (const char* call : {"rdiv 2 1", "/ u8.npy 2", "SafeDivide 1 2", "pow 2 -1", "rpow -1 2"})
-    CHECK_THAT(dyad(fmt::format("run {}", call)), says("--dtype float64"));
-  CHECK(dyad("run divide 1 2 --dtype float64") == "0.5");
-  CHECK(dyad("run Axpy 4 1 --extra 0.5") ==
-        "1\ndyad: hint: X and Y are integers, so --extra 0.5 is cut to an integer too");
-  CHECK(dyad("run Axpy 4 1 --extra 0.5 --dtype float32") == "3");
-  for (const char* call :
-       {"divide 4 2", "rdiv 2 4", "divide 4. 2", "divide 5 2 --dtype int32", "// 5 2", "pow 2 1"})
-    CHECK(dyad(fmt::format("run {}", call)) == "2");
+TEST_CASE_METHOD(Folder, "an extra that would lose digits is refused") {
+  for (const char* call : {"run Axpy 1 0 --extra -9007199254740993",
+                           "run Axpy 1.0 0 --extra 9007199254740993", "eval 'axpy(1, 0, -9007199254740993)'"})
+    CHECK_THAT(refusal(call), says("9007199254740993 would be rounded"));
+  CHECK(dyad("run CompareAndSet 5 9007199254740994 --extra 9007199254740994,0,0,10") == "9007199254740994");
+  CHECK(dyad("run Axpy 1 0 --extra 9007199254740993.0") == "9007199254740992");
+  for (const char* call : {"run Axpy u8.npy 1 --extra 0.5", "eval 'axpy(x, 1, 0.5)' x=u8.npy"})
+    CHECK_THAT(refusal(call), says("0.5"));
+  CHECK(dyad("run Axpy u8.npy 1 --extra 0.5 --dtype float32") == "[1, 4.5, 128.5]");
+}
+
+TEST_CASE_METHOD(Folder, "a likely mistake is refused, and nothing is written") {
+  for (const auto& [call, cause] :
+       {std::pair{"run divide u8.npy 2 --dtype int32", "int32"},
+        {"eval 'x * 0.5' x=u8.npy --dtype uint8", "uint8"},
+        {"run pow u8.npy -1", "negative"},
+        {"eval '(x > 2) - (x < 2)' x=m.npy", "bool"},
+        {"eval 'r ^ 2' r=m.npy", "**"},
+        {"run '&' m.npy 1", "m.npy is float32"},
+        {"eval '~r' r=m.npy", "float32"},
+        {"eval 'a + μ' a=m.npy μ=h.npy", "a has shape (2, 3) and μ has shape (2,)"},
+        {"run add 1 2 --strict", "--strict"}}) {
+    CHECK_THAT(refusal(fmt::format("{} -o out.npy", call)), says(cause));
+  }
+  CHECK_FALSE(exists(path("out.npy")));
 }
 
 TEST_CASE_METHOD(Folder, "an output that is named like another format is refused before any input is read") {
@@ -274,18 +299,19 @@ TEST_CASE_METHOD(Folder, "an output replaces only a .npy file or an empty file")
 }
 
 TEST_CASE_METHOD(Folder, "bad arguments are explained") {
-  CHECK_THAT(refusal("run Substract 1 2"), says("unknown op 'Substract' (did you mean Subtract?)"));
-  CHECK_THAT(refusal("run transform:77 1 2"), says("unknown op"));
-  CHECK_THAT(refusal("run Add m.npy h.npy"), says("x has shape (2, 3) and y has shape (2,)"));
+  CHECK_THAT(refusal("run Substract 1 2"), says("unknown function 'Substract' (did you mean subtract?)"));
+  CHECK_THAT(refusal("run transform:77 1 2"), says("unknown function"));
+  CHECK_THAT(refusal("run Add m.npy h.npy"), says("m.npy has shape (2, 3) and h.npy has shape (2,)"));
   CHECK_THAT(refusal("run Add 1 2 --dtype real"), says("the types are int8"));
   CHECK_THAT(refusal("run Add 1"), says("an op and two operands"));
   CHECK_THAT(refusal("run Axpy 1 2"), says("needs 1 extra parameter"));
-  CHECK_THAT(refusal("run Add 1 2 --extra 3"), says("Add: takes 0 extra parameters, but got 1"));
+  CHECK_THAT(refusal("run Add 1 2 --extra 3"), says("add: takes 0 extra parameters, but got 1"));
   CHECK_THAT(refusal("run maximun 1 2"), says("did you mean maximum?"));
-  for (const char* op : {"=", "ne", "sum", "log2"})
-    CHECK_THAT(refusal(fmt::format("run {} 1 2", op)), says("unknown op") && !says("did you mean"));
-  CHECK_THAT(refusal("run 4 1 2"), says("unknown op '4'; ") && says("transform:4"));
-  CHECK_THAT(refusal("run ShiftLeft m.npy 2"), says("x is float32"));
+  CHECK_THAT(refusal("run mul 1 2"), says("did you mean multiply?"));
+  for (const char* op : {"=", "ne", "log3", "transform:-2", "''"})
+    CHECK_THAT(refusal(fmt::format("run {} 1 2", op)), says("unknown function") && !says("did you mean"));
+  CHECK_THAT(refusal("run 4 1 2"), says("unknown function '4'; ") && says("transform:4"));
+  CHECK_THAT(refusal("run ShiftLeft m.npy 2"), says("m.npy is float32"));
   CHECK_THAT(refusal("run Add 1 2 --device tpu"), says("tpu"));
 }
 

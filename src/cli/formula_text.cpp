@@ -13,45 +13,17 @@
 namespace dyad::cli {
 namespace {
 
-enum Precedence { kParenthesis, kComparison, kOr, kXor, kAnd, kShift, kSum, kProduct, kSign, kPower };
-
-struct Operator {
-  std::string_view symbol;
-  Precedence precedence;
-  const char* name;
-};
-
-// A symbol comes before any shorter symbol that it starts with.
-constexpr Operator kOperators[] = {{"**", kPower, "**"},
-                                   {"//", kProduct, "//"},
-                                   {"*", kProduct, "*"},
-                                   {"/", kProduct, "TrueDivide"},
-                                   {"%", kProduct, "FloorMod"},
-                                   {"+", kSum, "+"},
-                                   {"-", kSum, "-"},
-                                   {"<<", kShift, "<<"},
-                                   {">>", kShift, ">>"},
-                                   {"&", kAnd, "&"},
-                                   {"^", kXor, "^"},
-                                   {"|", kOr, "|"},
-                                   {"<=", kComparison, "<="},
-                                   {">=", kComparison, ">="},
-                                   {"==", kComparison, "=="},
-                                   {"!=", kComparison, "!="},
-                                   {"<", kComparison, "<"},
-                                   {">", kComparison, ">"}};
-
 // An operator, a call or a bare parenthesis whose operands have not all been read.
 struct Pending {
   std::string_view text;
   Precedence precedence = kParenthesis;
-  std::optional<ChosenOp> op{};
+  const Callee* callee = nullptr;
   std::optional<DType> type{};  // A call of a type's name converts.
   size_t first_operand = 0;     // A call's operands start here on the stack of values.
   std::vector<double> extras{};
 
-  [[nodiscard]] bool is_call() const { return precedence == kParenthesis && (op || type); }
-  [[nodiscard]] size_t arity() const { return op ? op->info.arity : 1; }
+  [[nodiscard]] bool is_call() const { return precedence == kParenthesis && (callee != nullptr || type); }
+  [[nodiscard]] size_t arity() const { return callee != nullptr ? callee->arity : 1; }
 };
 
 // This is the shunting-yard algorithm. Its stacks are on the heap, so a formula may be nested to any depth.
@@ -78,7 +50,9 @@ class FormulaParser {
       const std::string_view symbol = scanner_.rest().substr(0, 1);
       if (scanner_.take("+")) continue;
       if (scanner_.take("-")) {
-        pending_.push_back({symbol, kSign, parse_op("negative")});
+        pending_.push_back({symbol, kSign, &parse_callee("negative")});
+      } else if (scanner_.take("~")) {
+        pending_.push_back({symbol, kSign, &parse_callee(symbol)});
       } else if (scanner_.take("(")) {
         pending_.push_back({symbol});
       } else {
@@ -99,7 +73,8 @@ class FormulaParser {
         return false;
       }
       Pending& open = pending_.back();
-      // An op's extra parameters follow its operands. As in Python, a comma may follow the last argument.
+      // A function's extra parameters follow its operands. As in Python, a comma may follow the last
+      // argument.
       while (open.is_call() && scanner_.take(",") && !scanner_.rest().starts_with(')')) {
         if (values_.size() - open.first_operand < open.arity()) return true;
         read_extra(open);
@@ -125,7 +100,8 @@ class FormulaParser {
         scanner_.fail(rest, "comparisons do not chain; write (a < b) & (b < c)");
       finish_last_pending();
     }
-    pending_.push_back({rest.substr(0, found->symbol.size()), found->precedence, parse_op(found->name)});
+    pending_.push_back(
+        {rest.substr(0, found->symbol.size()), found->precedence, &parse_callee(found->symbol)});
     return true;
   }
 
@@ -145,20 +121,19 @@ class FormulaParser {
 
   void open_call(std::string_view name) try {
     const std::optional<DType> type = find_dtype(name);
-    pending_.push_back(
-        {name, kParenthesis, type ? std::nullopt : std::optional(parse_op(name)), type, values_.size()});
+    pending_.push_back({name, kParenthesis, type ? nullptr : &parse_callee(name), type, values_.size()});
   } catch (const std::runtime_error& error) {
     scanner_.fail(name, error.what());
   }
 
   void read_extra(Pending& call) {
-    if (!call.op || std::ssize(call.extras) == call.op->info.extra_count)
+    if (call.callee == nullptr || std::ssize(call.extras) == call.callee->extra_count)
       scanner_.fail(call.text, fmt::format("{} is given too many arguments", call.text));
     const std::string sign = scanner_.take("-") ? "-" : "";
     const std::string_view word = scanner_.take_word();
     const std::optional<Number> number = parse_number(sign + std::string(word));
     if (!number) scanner_.fail(word, "an extra parameter must be a number");
-    call.extras.push_back(number->real);
+    call.extras.push_back(number->as_extra());
   }
 
   void finish_operators_above(Precedence precedence) {
@@ -171,10 +146,9 @@ class FormulaParser {
     assert(values_.size() >= last.arity());
     if (last.type) {
       values_.back() = parsed_.formula.add_cast(values_.back(), *last.type);
-    } else if (last.op) {
-      if (last.op->swaps_operands) std::swap(values_.back(), values_[values_.size() - 2]);
+    } else if (last.callee != nullptr) {
       const int result =
-          parsed_.formula.add_step(last.op->info.id, std::span(values_).last(last.arity()), last.extras);
+          parsed_.formula.add_step(last.callee->function, std::span(values_).last(last.arity()), last.extras);
       values_.resize(values_.size() - last.arity());
       values_.push_back(result);
     }

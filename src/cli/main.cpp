@@ -1,10 +1,10 @@
 #include <dyad/dyad.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
 
-#include "hints.h"
 #include "names.h"
 #include "number.h"
 #include "run.h"
@@ -15,6 +15,11 @@ namespace {
 using namespace dyad;
 
 void list_ops() {
+  fmt::print("NumPy's functions:\n");
+  for (const NumPyFunction& function : numpy_functions())
+    fmt::print("  {}({})\n", function.name,
+               fmt::join(std::string_view("abc").substr(0, function.arity), ", "));
+  fmt::print("\nThe ops. If NumPy's function hides an op's name, write family:opNum, such as transform:2.\n");
   fmt::print("{:<10}{:>6}  {:<36}{}\n", "family", "opNum", "name", "extras");
   for (const OpInfo& op : all_ops()) {
     fmt::print("{:<10}{:>6}  {:<36}{}{}\n", name_of(op.family), op.op_num, op.name, op.extra_count,
@@ -94,7 +99,7 @@ void add_run_command(CLI::App& app) {
     return run->add_option_function<std::string>(
         name, [given](const std::string& word) { given->words.push_back(word); }, description);
   };
-  add_word("OP", "A name such as Pow or maximum, an operator such as +, or a number such as transform:4");
+  add_word("OP", "A name such as maximum or Axpy, an operator such as +, or a number such as transform:4");
   add_word("X", "A number, a .npy or .npz file, FILE.npz:NAME, or - for standard input");
   add_word("Y", "The same forms as X, unless the op has one operand");
   add_word("LAST", "")->group("");  // `transform 4 X Y` and `where C A B` have a fourth word.
@@ -105,13 +110,13 @@ void add_run_command(CLI::App& app) {
     auto& [options, words] = *given;
     if (words.size() == 4 && is_family_and_number(words[0], words[1]))
       words = {words[0] + ":" + words[1], words[2], words[3]};
-    const int arity = words.size() < 2 ? 2 : cli::parse_op(words[0]).info.arity;
+    const int arity = words.empty() ? 2 : cli::parse_callee(words[0]).arity;
     if (std::ssize(words) != 1 + arity) {
       throw CLI::ValidationError(
-          arity == 2 ? "run takes an op and two operands, before any --extra, as in: dyad run Pow x.npy 2"
+          arity == 2 ? "run takes an op and two operands, before any --extra, as in: dyad run pow x.npy 2"
                      : fmt::format("{} takes {}", words[0], arity == 1 ? "one operand" : "three operands"));
     }
-    cli::run(words, options);
+    cli::run(cli::parse_callee(words[0]).function, {words.begin() + 1, words.end()}, options);
   });
 }
 
@@ -121,7 +126,7 @@ void add_eval_command(CLI::App& app) {
       "eval", "Compute a formula, as in: dyad eval 'where(x > 0, x ** 2, 2 / y)' x=a.npy y=b.npy");
   const auto add_word = [given](const std::string& word) { given->words.push_back(word); };
   eval->add_option_function<std::string>("FORMULA", add_word,
-                                         "Python's operators, and ops and types as functions")
+                                         "Python's operators, and calls of NumPy's functions, ops and types")
       ->required();
   eval->add_option_function<std::vector<std::string>>(
       "BINDINGS",
@@ -142,7 +147,7 @@ int run_command(int argc, char** argv) {
   app.require_subcommand(0, 1);
   add_run_command(app);
   add_eval_command(app);
-  app.add_subcommand("ops", "List the op tables")->callback(list_ops);
+  app.add_subcommand("ops", "List the functions and ops")->callback(list_ops);
   app.add_subcommand("info", "Show the instruction set, threads and GPUs")->callback(show_info);
   try {
     std::vector<std::string> arguments = arguments_for_parser(argc, argv);
@@ -152,7 +157,6 @@ int run_command(int argc, char** argv) {
   }
   if (app.get_subcommands().empty()) fmt::print("{}", app.help());
   if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
-  cli::print_hints();
   return 0;
 }
 

@@ -3,58 +3,38 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
+#include <map>
 #include <stdexcept>
-#include <utility>
-#include <vector>
 
 #include "text.h"
 
 namespace dyad::cli {
 namespace {
 
-// These are the functions and operators of C++, the methods of Java, and Python's ** and //.
-const std::pair<OpId, std::vector<std::string_view>> kOtherNames[] = {
-    {OpId::Add, {"+"}},
-    {OpId::Subtract, {"-", "sub"}},
-    {OpId::Multiply, {"*", "mul"}},
-    {OpId::Divide, {"/", "div"}},
-    {OpId::ReverseSubtract, {"rsub"}},
-    {OpId::ReverseDivide, {"rdiv"}},
-    {OpId::Pow, {"**"}},
-    {OpId::ReversePow, {"rpow"}},
-    {OpId::Negative, {"neg"}},
-    {OpId::FMod, {"%"}},
-    {OpId::FloorDiv, {"//", "floor_divide"}},
-    {OpId::MaxPairwise, {"maximum", "max"}},
-    {OpId::MinPairwise, {"minimum", "min"}},
-    {OpId::LogicalAnd, {"&", "bitwise_and"}},
-    {OpId::LogicalOr, {"|", "bitwise_or"}},
-    {OpId::LogicalXor, {"^", "bitwise_xor"}},
-    {OpId::ShiftLeft, {"<<"}},
-    {OpId::ShiftRight, {">>"}},
-    {OpId::EqualTo, {"==", "equal", "eq"}},
-    {OpId::NotEqualTo, {"!=", "not_equal", "neq"}},
-    {OpId::LessThan, {"<", "less", "lt"}},
-    {OpId::LessThanOrEqual, {"<=", "less_equal", "lte"}},
-    {OpId::GreaterThan, {">", "greater", "gt"}},
-    {OpId::GreaterThanOrEqual, {">=", "greater_equal", "gte"}},
-};
-
-// Returns each way to name an op. The tables' own names come first.
-std::vector<std::pair<std::string_view, OpId>> all_names() {
-  std::vector<std::pair<std::string_view, OpId>> names;
-  names.reserve(all_ops().size());
-  for (const OpInfo& op : all_ops()) names.emplace_back(op.name, op.id);
-  for (const auto& [id, others] : kOtherNames)
-    for (const std::string_view name : others) names.emplace_back(name, id);
-  return names;
-}
-
-// Drops what differs between floor_div, Floor-Div and FloorDiv. A lone - is an operator.
+// Drops what differs between floor_div, Floor-Div and FloorDiv.
 std::string plain(std::string_view name) {
   std::string text = lower_case(trimmed(name));
-  if (text != "-") std::erase_if(text, [](char c) { return c == '_' || c == '-'; });
+  const bool is_word =
+      std::isalpha(static_cast<unsigned char>(text[0])) != 0 && text.find(':') == std::string::npos;
+  if (is_word) std::erase_if(text, [](char c) { return c == '_' || c == '-'; });
   return text;
+}
+
+// The keys are plain. Of two callees with one key, the first to be added stays.
+std::map<std::string, Callee> list_callees() {
+  std::map<std::string, Callee> callees;
+  for (const NumPyFunction& each : numpy_functions())
+    callees.emplace(plain(each.name), Callee{each.function, each.name, each.arity, each.extra_count});
+  for (const Operator& each : kOperators) callees.emplace(each.symbol, callees.at(plain(each.numpy_name)));
+  callees.emplace("~", callees.at("invert"));
+  for (const OpInfo& op : all_ops()) {
+    const Callee callee{op.id, op.name, op.arity, op.extra_count};
+    callees.emplace(plain(op.name), callee);
+    callees.emplace(fmt::format("{}:{}", name_of(op.family), op.op_num), callee);
+    callees.emplace(fmt::format("{}:{}", static_cast<int>(op.family), op.op_num), callee);
+  }
+  return callees;
 }
 
 // Whether one letter is wrong, missing or surplus.
@@ -73,33 +53,24 @@ std::string digits_in(std::string text) {
 // A wrong suggestion is worse than none. One letter tells functions apart if it is the first, or a digit, or
 // in a short name: gamma is not igamma, log10 is not log1p, and tan is not tanh.
 bool is_slip_for(const std::string& typed, const std::string& known) {
+  if (known.find(':') != std::string::npos) return false;
   if (typed.size() < 3 || typed[0] != known[0] || digits_in(typed) != digits_in(known)) return false;
   const bool is_abbreviation = typed.size() == 3 && known.size() >= 6 && known.starts_with(typed);
   return is_abbreviation || std::ranges::is_permutation(typed, known) ||
          (known.size() >= 5 && differs_in_one_letter(typed, known));
 }
 
-std::string suggestion_for(const std::string& typed) {
-  for (const auto& [name, id] : all_names())
-    if (is_slip_for(typed, plain(name))) return fmt::format(" (did you mean {}?)", name);
-  return "";
-}
-
 }  // namespace
 
-ChosenOp parse_op(std::string_view text) {
-  for (const auto& [name, id] : all_names())
-    if (plain(text) == plain(name)) return {all_ops()[static_cast<size_t>(id)], id == OpId::Atan2};
-  const std::string lower = lower_case(trimmed(text));
-  for (const OpInfo& op : all_ops()) {
-    if (lower == fmt::format("{}:{}", name_of(op.family), op.op_num) ||
-        lower == fmt::format("{}:{}", static_cast<int>(op.family), op.op_num)) {
-      return {op, false};
-    }
-  }
-  throw std::runtime_error(
-      fmt::format("unknown op '{}'{}; `dyad ops` lists the names, and numbers such as transform:4",
-                  printable(text), suggestion_for(plain(text))));
+const Callee& parse_callee(std::string_view text) {
+  static const std::map<std::string, Callee> callees = list_callees();
+  const std::string typed = plain(text);
+  if (const auto found = callees.find(typed); found != callees.end()) return found->second;
+  const auto meant =
+      std::ranges::find_if(callees, [&](const auto& each) { return is_slip_for(typed, each.first); });
+  throw std::runtime_error(fmt::format(
+      "unknown function '{}'{}; `dyad ops` lists the names, and numbers such as transform:4", printable(text),
+      meant == callees.end() ? "" : fmt::format(" (did you mean {}?)", meant->second.name)));
 }
 
 std::optional<DType> find_dtype(std::string_view text) {

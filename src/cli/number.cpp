@@ -1,6 +1,6 @@
 #include "number.h"
 
-#include <charconv>
+#include <cmath>
 #include <cstdlib>
 
 #include "text.h"
@@ -9,8 +9,7 @@ namespace dyad::cli {
 
 std::optional<Number> parse_number(std::string_view text) {
   std::string lower = lower_case(trimmed(text));
-  if (lower == "true") return Number{DType::Bool, 1, 1};
-  if (lower == "false") return Number{DType::Bool, 0, 0};
+  if (lower == "true" || lower == "false") return Number::of(lower == "true");
   // Documents and web pages have a minus sign of their own.
   constexpr std::string_view kMinusSign = "\u2212";
   for (size_t at = lower.find(kMinusSign); at != std::string::npos; at = lower.find(kMinusSign))
@@ -23,12 +22,12 @@ std::optional<Number> parse_number(std::string_view text) {
   digits.remove_prefix(digits.find_first_not_of("+-"));
   const bool is_hexadecimal = digits.starts_with("0x");
   digits.remove_prefix(is_hexadecimal ? 2 : 0);
-  uint64_t size = 0;
-  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), size, is_hexadecimal ? 16 : 10);
-  if (stop != digits.end()) return Number::of(real);
-  constexpr Number::Int128 kFarPast64Bits = Number::Int128{1} << 100;
-  const Number::Int128 integer = (error == std::errc() ? size : kFarPast64Bits) * (real < 0 ? -1 : 1);
-  return Number{integer > INT64_MAX ? DType::UInt64 : DType::Int64, integer, integer == 0 ? 0 : real};
+  const std::string_view known_digits = is_hexadecimal ? "0123456789abcdef" : "0123456789";
+  if (digits.find_first_not_of(known_digits) != std::string_view::npos) return Number::of(real);
+  if (std::abs(real) >= static_cast<double>(Number::kHuge)) return Number::huge(real);
+  Number::Int128 size = 0;
+  for (const char digit : digits) size = size * known_digits.size() + known_digits.find(digit);
+  return Number::of_integer(real < 0 ? -size : size);
 }
 
 }  // namespace dyad::cli

@@ -9,7 +9,6 @@
 namespace dyad::cli {
 
 // Takes true, false, decimal and hexadecimal integers and floats, inf and nan, with any blanks around them.
-// The result's `real` is set for every kind of number.
 std::optional<Number> parse_number(std::string_view text);
 
 }  // namespace dyad::cli

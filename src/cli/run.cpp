@@ -3,10 +3,10 @@
 #include <dyad/any_calls.h>
 #include <fmt/format.h>
 
-#include "extras.h"
 #include "formula_text.h"
-#include "hints.h"
+#include "input_file.h"
 #include "names.h"
+#include "operand.h"
 #include "output.h"
 #include "progress.h"
 #include "text.h"
@@ -15,53 +15,55 @@
 namespace dyad::cli {
 namespace {
 
-ArrayOrNumber argument_of(const Operand& operand) {
-  return std::visit([](const auto& held) { return ArrayOrNumber(held); }, operand);
+// The operands of a run, which are still unread.
+struct Inputs {
+  std::vector<std::string> texts;
+  std::vector<std::string> names;  // Errors call the operands by these.
+  std::vector<bool> is_used;
+};
+
+// A copy is in C order, so copying the transpose keeps a Fortran order.
+AnyArray copy_to(Device device, const AnyArray& array) {
+  return array.is_contiguous() ? array.copy(array.type(), device)
+                               : array.transposed().copy(array.type(), device).transposed();
 }
 
-DType type_of(const Operand& operand) {
-  return operand.index() == 0 ? std::get<Number>(operand).type : std::get<AnyArray>(operand).type();
-}
-
-Operand moved_to(Device device, const Operand& operand) {
-  const auto* array = std::get_if<AnyArray>(&operand);
-  if (array == nullptr || !device.is_gpu()) return operand;
-  // A copy is in C order, so copying the transpose keeps a Fortran order.
-  return array->is_contiguous() ? array->copy(array->type(), device)
-                                : array->transposed().copy(array->type(), device).transposed();
-}
-
-// Calls compute(the operands as arguments on this device).
+// Reads the inputs, calls compute(arguments, call options), and prints or writes its result.
 template <class Compute>
-AnyArray compute_on(const std::vector<Operand>& operands, Device device, const std::string& name,
-                    Compute compute) {
-  const Progress progress("computing " + name);
-  std::vector<Operand> moved;
-  moved.reserve(operands.size());
+void read_compute_and_write(Inputs inputs, const RunOptions& options, Compute compute) {
+  const DType type = options.dtype ? parse_dtype(*options.dtype) : DType::None;
+  if (options.output) check_output(*options.output);
+  std::vector<Operand> operands = read_operands(inputs.texts, inputs.is_used);
+  inputs.names.emplace_back("the result");
+
+  std::optional<Progress> progress("computing");
   std::vector<ArrayOrNumber> arguments;
-  arguments.reserve(operands.size());
-  for (const Operand& operand : operands)
-    arguments.push_back(argument_of(moved.emplace_back(moved_to(device, operand))));
-  return compute(arguments);
+  for (Operand& operand : operands) {
+    auto* const array = std::get_if<AnyArray>(&operand);
+    if (array != nullptr && options.device.is_gpu()) *array = copy_to(options.device, *array);
+    arguments.push_back(std::visit([](const auto& held) { return ArrayOrNumber(held); }, operand));
+  }
+  const AnyArray z = compute(arguments, {.type = type, .device = options.device, .names = inputs.names});
+  progress.reset();
+
+  if (options.output) {
+    write_output(*options.output, z);
+  } else {
+    fmt::print("{}\n", z.to_string());
+  }
 }
 
-void deliver(const AnyArray& z, const RunOptions& options) {
-  if (!options.output) return fmt::print("{}\n", z.to_string());
-  write_output(*options.output, z);
-}
-
-// Returns the integer type that the extras are converted to, or None if the op computes in floats.
-DType exact_type(Family family, const Operand& first, const Operand& second, DType z) {
-  const DType x = type_of(first);
-  const DType y = type_of(second);
-  if (is_float(x) || is_float(y) || (z != DType::None && is_float(z))) return DType::None;
-  // A number beside a uint64 counts as one.
-  const auto is_signed = [](const Operand& operand) {
-    return operand.index() != 0 && is_signed_integer(type_of(operand));
-  };
-  const bool has_no_sign =
-      (x == DType::UInt64 || y == DType::UInt64) && !is_signed(first) && !is_signed(second);
-  return family != Family::Bool && has_no_sign ? DType::UInt64 : DType::Int64;
+std::vector<double> parse_extras(const std::vector<std::string>& texts) {
+  std::vector<double> extras;
+  for (const std::string& text : texts) {
+    const auto number = parse_number(text);
+    if (!number) {
+      throw std::runtime_error(
+          fmt::format("--extra takes numbers, and '{}' is not a number", printable(trimmed(text))));
+    }
+    extras.push_back(number->as_extra());
+  }
+  return extras;
 }
 
 // Gives the name before the = of a binding.
@@ -83,45 +85,34 @@ std::string_view name_in(std::string_view binding) {
 
 }  // namespace
 
-void run(const std::vector<std::string>& words, const RunOptions& options) {
-  const ChosenOp chosen = parse_op(words.front());
-  const OpInfo& op = chosen.info;
-  const DType type = options.dtype ? parse_dtype(*options.dtype) : DType::None;
-  const std::vector<Number> extras = parse_extras(options.extras);
-  if (options.output) check_output(*options.output);
-  const std::vector<Operand> operands =
-      read_operands({words.begin() + 1, words.end()}, std::vector(words.size() - 1, true));
-  const auto doubles =
-      extras_as_doubles(extras, exact_type(op.family, operands.front(), operands.back(), type));
-  const AnyArray z = compute_on(operands, options.device, op.name, [&](std::vector<ArrayOrNumber> arguments) {
-    if (chosen.swaps_operands) std::swap(arguments[0], arguments[1]);
-    return evaluate(op.id, arguments, {.extras = doubles, .type = type, .device = options.device});
+void run(Function function, const std::vector<std::string>& operands, const RunOptions& options) {
+  const std::vector<double> extras = parse_extras(options.extras);
+  Inputs inputs{operands, {}, std::vector(operands.size(), true)};
+  for (const std::string& text : operands)
+    inputs.names.push_back(text == "-" ? kStandardInputName : printable(trimmed(text)));
+  read_compute_and_write(inputs, options, [&](AnyFused::Arguments arguments, CallOptions call) {
+    call.extras = extras;
+    return evaluate(function, arguments, call);
   });
-  if (!options.dtype && !is_float(z.type()))
-    hint_at_integer_quotient(op.id, operands.front(), operands.back());
-  deliver(z, options);
 }
 
 void evaluate_formula(const std::string& formula, const std::vector<std::string>& bindings,
                       const RunOptions& options) {
-  InputNumbers inputs;
-  std::vector<std::string> texts;
+  Inputs inputs;
+  InputNumbers numbers;
   for (const std::string& binding : bindings) {
-    const std::string_view name = name_in(binding);
-    if (!inputs.emplace(normal_form(name), static_cast<int>(texts.size())).second)
+    if (trimmed(binding).empty()) continue;  // xargs passes the blank lines of a file.
+    const std::string& name = inputs.names.emplace_back(name_in(binding));
+    if (!numbers.emplace(normal_form(name), static_cast<int>(inputs.texts.size())).second)
       throw std::runtime_error(fmt::format("{} is given a value twice", name));
-    texts.push_back(binding.substr(binding.find('=') + 1));
+    inputs.texts.push_back(binding.substr(binding.find('=') + 1));
   }
-  const ParsedFormula parsed = parse_formula(formula, inputs);
-  if (options.output) check_output(*options.output);
-  const DType type = options.dtype ? parse_dtype(*options.dtype) : DType::None;
-  deliver(compute_on(read_operands(texts, parsed.is_used), options.device, "the formula",
-                     [&](const std::vector<ArrayOrNumber>& arguments) {
-                       return AnyFused(parsed.formula, std::array{parsed.result})
-                           .run(arguments, {.type = type, .device = options.device})
-                           .front();
-                     }),
-          options);
+  const ParsedFormula parsed = parse_formula(formula, numbers);
+  const AnyFused fused(parsed.formula, std::array{parsed.result});
+  inputs.is_used = parsed.is_used;
+  read_compute_and_write(inputs, options, [&](AnyFused::Arguments arguments, const CallOptions& call) {
+    return fused.run(arguments, call).front();
+  });
 }
 
 }  // namespace dyad::cli

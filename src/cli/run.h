@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <dyad/device.h>
+#include <dyad/function.h>
 
 namespace dyad::cli {
 
@@ -15,8 +16,7 @@ struct RunOptions {
   Device device = Device::cpu();
 };
 
-// The words are an op and its operands.
-void run(const std::vector<std::string>& words, const RunOptions& options);
+void run(Function function, const std::vector<std::string>& operands, const RunOptions& options);
 
 // Each binding is NAME=OPERAND.
 void evaluate_formula(const std::string& formula, const std::vector<std::string>& bindings,
