@@ -24,7 +24,7 @@ target_compile_definitions(dyad_python PRIVATE DYAD_VERSION="${SKBUILD_PROJECT_V
 # GCC 12 sees an overlap in std::string concatenation that is not there.
 target_compile_options(dyad_python PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 target_link_libraries(dyad_python PRIVATE dyad_engine dyad_options)
-# The module has an engine of its own, so its strict setting reaches no other user of Dyad in the process.
+# The module has an engine of its own, so its thread count reaches no other user of Dyad in the process.
 target_link_options(dyad_python PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map)
 # The interpreter supplies Python's symbols, even where a toolchain forbids undefined ones.
 target_link_options(dyad_python PRIVATE LINKER:-z,undefs)

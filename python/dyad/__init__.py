@@ -17,7 +17,7 @@ from ._settings import cpu_target, gpus, set_threads, threads
 
 __version__ = _core.VERSION
 __all__ = ["Array", "Fused", "Term", "asarray", "cpu_target", "fuse", "gpus", "ops", "set_threads", "threads"]
-__all__ += _functions.__all__
+__all__ += [*_core.NUMPY_FUNCTIONS, "astype"]  # noqa: F405
 
 # A native function is pickled and copied by its name, as Python's own are. Its class is this package's alone.
 copyreg.pickle(type(_functions.add), operator.attrgetter("__name__"))

@@ -1,13 +1,11 @@
-"""Makes the function of an op."""
+"""Makes Python's functions from the engine's tables."""
 
 import sys
 from typing import Any
 
 from . import _core
-from ._errors import Names
 
-OP_IDS = {name: op_id for op_id, (name, _, _) in enumerate(_core.OPS)}
-_PARAMETERS = {1: ("x",), 2: ("x", "y"), 3: ("condition", "x", "y")}
+_PARAMETERS = {"atan2": ("y", "x"), "where": ("condition", "x", "y"), "Where": ("condition", "x", "y")}
 _KEYWORDS = """
 Each operand is an array or a number, and they broadcast together. A new result is of the arrays' own kind.
 
@@ -16,27 +14,24 @@ dtype   is the type of a new result, in place of the one that the operands promo
 stream  is the CUDA stream to run on, in place of the arrays' current one."""
 
 
-def define(
-    module: str,
-    name: str,
-    op: str,
-    summary: str,
-    *,
-    takes_extras: bool = False,
-    is_reversed: bool = False,
-    refuses_floats: bool = False,
-) -> Any:
-    """Adds the function to the module, and returns it. A reversed one takes the op's y before its x."""
-    inputs = _PARAMETERS[_core.OPS[OP_IDS[op]][1]]
-    parameters = [*(reversed(inputs) if is_reversed else inputs), "/", *["extras=None"] * takes_extras]
+def _define(module: str, name: str, row: tuple[int, int, int], summary: str) -> Any:
+    function_id, arity, extra_count = row
+    inputs = _PARAMETERS.get(name, ("x", "y", "z")[:arity])
+    parameters = [*inputs, "/"]
+    if extra_count > 0:
+        parameters.append("extras=None")
+        summary += f" Its extra parameters are the sequence `extras`, of length {extra_count}."
+    signature = f"def {name}({', '.join(parameters)}, *, out=None, dtype=None, stream=None)"
+    doc = f"{summary}\n{_KEYWORDS}"
     return _core.make_function(
-        sys.modules[module],
-        name,
-        signature=f"def {name}({', '.join(parameters)}, *, out=None, dtype=None, stream=None)",
-        doc=f"{summary}\n{_KEYWORDS}",
-        op=OP_IDS[op],
-        names=Names(inputs),
-        takes_extras=takes_extras,
-        is_reversed=is_reversed,
-        refuses_floats=refuses_floats,
+        sys.modules[module], name, signature, doc, function_id, inputs, extra_count > 0
     )
+
+
+def define_all(module: str, table: dict[str, tuple[int, int, int]], summary: str) -> dict[str, Any]:
+    """Gives the module's function for each name in the table. The summary has {} for the name."""
+    by_row: dict[tuple[int, int, int], Any] = {}
+    for name, row in table.items():
+        if row not in by_row:
+            by_row[row] = _define(module, name, row, summary.format(name))
+    return {name: by_row[row] for name, row in table.items()}

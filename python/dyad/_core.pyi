@@ -4,15 +4,14 @@ from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
-from ._errors import Names
-
 VERSION: str
 DLPACK_CPU: int
 DLPACK_CUDA: int
 DLPACK_CUDA_MANAGED: int
 TYPE_NAMES: tuple[str, ...]
-# This has each op's name, arity and count of extra parameters. An op's id is its index.
-OPS: tuple[tuple[str, int, int], ...]
+# These give each name's function id, arity and count of extra parameters. An alias repeats an earlier id.
+OPS: dict[str, tuple[int, int, int]]
+NUMPY_FUNCTIONS: dict[str, tuple[int, int, int]]
 
 def connect(
     *,
@@ -28,15 +27,7 @@ def threads() -> int: ...
 def cpu_target() -> str: ...
 def describe_gpus() -> list[str]: ...
 def make_function(
-    scope: ModuleType,
-    name: str,
-    signature: str,
-    doc: str,
-    op: int,
-    names: Names,
-    takes_extras: bool,
-    is_reversed: bool,
-    refuses_floats: bool,
+    scope: ModuleType, name: str, signature: str, doc: str, id: int, inputs: Sequence[str], extras: bool, /
 ) -> Any: ...
 
 # Gives the fields of an Array. Given an Array, it checks that the memory is still there.
@@ -69,11 +60,13 @@ class Formula:
     def __init__(self, input_count: int, /) -> None: ...
     def add_number(self, number: float, /) -> int: ...
     def add_step(
-        self, op: int, operands: Sequence[int], extras: Sequence[float], dtype: object, /
+        self, function: int, operands: Sequence[int], extras: Sequence[float], dtype: object, /
     ) -> int: ...
 
 class Program:
-    def __init__(self, formula: Formula, results: Sequence[int], names: Names, /) -> None: ...
+    def __init__(
+        self, formula: Formula, results: Sequence[int], inputs: Sequence[str], outputs: Sequence[str], /
+    ) -> None: ...
     def run(
         self, arguments: tuple[object, ...], out: tuple[object, ...] | None, dtype: object, stream: object, /
     ) -> tuple[Any, ...] | None: ...

@@ -10,8 +10,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from . import _core
-from ._catalogue import OP_IDS
-from ._errors import Names
 from ._operators import Operators, is_operand
 
 _KEYWORDS = ("out", "dtype", "stream")
@@ -45,7 +43,7 @@ def _value_in(formula: _core.Formula, operand: Any) -> int:
     # A NumPy scalar keeps its type, as it does outside a formula.
     if isinstance(operand, getattr(sys.modules.get("numpy"), "generic", ())):
         number = formula.add_number(operand.item())
-        return formula.add_step(OP_IDS["CopyPws"], [number, number], (), operand.dtype)
+        return formula.add_step(_core.OPS["CopyPws"][0], [number, number], (), operand.dtype)
     if isinstance(operand, int | float):
         return formula.add_number(operand)
     advice = "; pass an array as an argument" if is_operand(operand) else ""
@@ -68,7 +66,8 @@ def record(
 
 class _Recording(NamedTuple):
     program: _core.Program
-    names: Names
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
     gives_tuple: bool
 
 
@@ -105,7 +104,7 @@ class Fused:
         """Runs the formula. `out` is an array, or a tuple with one for each result."""
         if named or len(arguments) not in self._recordings:
             arguments = self._bind(arguments, named)
-        program, _, gives_tuple = self._recordings[len(arguments)]
+        program, _, _, gives_tuple = self._recordings[len(arguments)]
         results = program.run(arguments, out if out is None or type(out) is tuple else (out,), dtype, stream)
         if results is None:
             return self._inline(arguments, out, dtype, stream)
@@ -120,16 +119,16 @@ class Fused:
         """
         if named or len(arguments) not in self._recordings:
             arguments = self._bind(arguments, named)
-        program, names, gives_tuple = self._recordings[len(arguments)]
+        program, inputs, outputs, gives_tuple = self._recordings[len(arguments)]
         outs = out if gives_tuple else (out,)
         if not isinstance(outs, tuple | list) or not all(isinstance(each, tuple | list) for each in outs):
             raise TypeError(f"out must be {'a tuple of lists' if gives_tuple else 'a list'} of arrays")
-        if len(outs) != len(names.outputs):
-            raise TypeError(f"the formula has {len(names.outputs)} results, but out has {len(outs)}")
+        if len(outs) != len(outputs):
+            raise TypeError(f"the formula has {len(outputs)} results, but out has {len(outs)}")
         count = len(outs[0])
-        for name, column in zip(names.inputs + names.outputs, (*arguments, *outs), strict=True):
+        for name, column in zip(inputs + outputs, (*arguments, *outs), strict=True):
             if isinstance(column, tuple | list) and len(column) != count:
-                raise ValueError(f"{name} has {len(column)} items, but {names.outputs[0]} has {count}")
+                raise ValueError(f"{name} has {len(column)} items, but {outputs[0]} has {count}")
         columns = [
             each if isinstance(each, tuple | list) else itertools.repeat(each, count) for each in arguments
         ]
@@ -154,8 +153,8 @@ class Fused:
         returned = self._function(*(Term(formula, i) for i in range(len(inputs))))
         gives_tuple = isinstance(returned, tuple)
         results = [_value_in(formula, result) for result in (returned if gives_tuple else [returned])]
-        names = Names(inputs, tuple(f"out[{i}]" for i in range(len(results))) if gives_tuple else ("out",))
-        return _Recording(_core.Program(formula, results, names), names, gives_tuple)
+        outputs = tuple(f"out[{i}]" for i in range(len(results))) if gives_tuple else ("out",)
+        return _Recording(_core.Program(formula, results, inputs, outputs), inputs, outputs, gives_tuple)
 
     def _inline(self, arguments: tuple[object, ...], out: object, dtype: object, stream: object) -> Any:
         """Another formula is calling this one, whose steps become its own."""
@@ -169,7 +168,7 @@ def fuse(function: Callable[..., Any], /) -> Fused:
     """Makes a function of Dyad's ops and operators run in one pass over memory, or one launch on a GPU.
 
     At the first call, the function runs once with a Term for each argument, and returns a term or a tuple
-    of up to eight. The formula takes arrays of any types and layouts, numbers that may change at each call,
+    of up to 64. The formula takes arrays of any types and layouts, numbers that may change at each call,
     and out, dtype and stream. Its results have the bits that its steps would give one by one.
 
         @dyad.fuse

@@ -70,8 +70,7 @@ class Operators:
         return functions.abs(self)
 
     def __invert__(self: Self) -> Self:
-        inverted: Self = functions.invert(self)
-        return inverted
+        return functions.invert(self)
 
     def astype(self: Self, dtype: object) -> Self:
         """Gives a copy of this type. A float that becomes an integer is truncated and saturated."""
@@ -82,7 +81,7 @@ class Operators:
         """NumPy asks this for `ndarray + self` and `numpy.sqrt(self)`. What Dyad lacks, NumPy computes."""
         numpy = sys.modules["numpy"]
         name = ufunc.__name__
-        is_shared = name in functions.__all__ and getattr(numpy, name, None) is ufunc
+        is_shared = name in _core.NUMPY_FUNCTIONS and getattr(numpy, name, None) is ufunc
         is_plain = method == "__call__" and options.keys() <= {"out", "dtype"}
         if is_shared and is_plain and all(map(is_operand, inputs)):
             [out] = options.pop("out", [None])

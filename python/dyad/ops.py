@@ -7,13 +7,8 @@ from typing import TYPE_CHECKING
 
 from . import _catalogue, _core
 
-__all__ = [name for name, _, _ in _core.OPS]
-
-for _name, _, _extra_count in _core.OPS:
-    _extras = f" Its extra parameters are the sequence `extras`, of length {_extra_count}." * (
-        _extra_count > 0
-    )
-    _catalogue.define(__name__, _name, _name, f"Runs the op {_name}.{_extras}", takes_extras=_extra_count > 0)
+__all__ = list(_core.OPS)
+globals().update(_catalogue.define_all(__name__, _core.OPS, "Runs the op {}."))
 
 if TYPE_CHECKING:
     from ._signatures import CatalogueOp

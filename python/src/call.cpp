@@ -46,9 +46,11 @@ bool broadcast_to_exactly(std::span<const Operand> inputs, Extents shape) {
 
 }  // namespace
 
-Names::Names(nb::handle names) : explain(names.attr("explain")) {
-  for (const nb::handle name : names.attr("inputs")) inputs.push_back(nb::borrow(name));
-  for (const nb::handle name : names.attr("outputs")) outputs.push_back(nb::borrow(name));
+Names::Names(const std::vector<std::string>& input_names, const std::vector<std::string>& output_names)
+    : for_engine(input_names) {
+  for (const std::string& name : input_names) inputs.emplace_back(name.c_str());
+  for (const std::string& name : output_names) outputs.emplace_back(name.c_str());
+  for_engine.insert(for_engine.end(), output_names.begin(), output_names.end());
 }
 
 void Call::add(std::span<Operand> inputs, std::span<const Operand> outputs) {
@@ -114,23 +116,8 @@ void Call::start() {
 }
 
 void Call::finish() {
-  try {
-    streams_.join();
-  } catch (...) {
-    released_.reset();
-    throw;
-  }
+  streams_.join();
   released_.reset();
-}
-
-void Call::abandon() {
-  finish();
-  try {
-    throw;
-  } catch (const Error& error) {
-    if (error.status() == DYAD_BAD_ARGUMENT) invoke(names_.explain, error.what());
-    throw;
-  }
 }
 
 std::vector<nb::object> Call::finished_results() {

@@ -8,12 +8,12 @@
 
 namespace dyad::python {
 
-// It mirrors the class of this name in _errors.py.
+// What errors call a function's inputs and outputs.
 struct Names {
-  explicit Names(nb::handle names);
+  Names(const std::vector<std::string>& input_names, const std::vector<std::string>& output_names);
 
-  std::vector<nb::object> inputs, outputs;
-  nb::object explain;  // This raises the Python error for one of the engine's messages.
+  std::vector<nb::str> inputs, outputs;
+  std::vector<std::string> for_engine;
 };
 
 // Checks the operands, orders their streams, allocates new results from the caller's library, and releases
@@ -44,14 +44,15 @@ class Call final : private ResultAllocator {
   template <class Engine>
   void run(Engine engine, bool creates) {
     check_devices();
-    CallOptions options{.allocator = this};
+    CallOptions options{.allocator = this, .names = names_.for_engine};
     if (streams_.is_gpu()) options.stream = streams_.stream();
     try {
       // Otherwise allocate() starts, after the last result.
       if (!creates) start();
       engine(options);
     } catch (...) {
-      abandon();
+      finish();
+      throw;
     }
     finish();
   }
@@ -61,8 +62,6 @@ class Call final : private ResultAllocator {
   void check_devices() const;
   void start();
   void finish();
-  // Finishes, and throws the Python error for the exception that is being handled.
-  [[noreturn]] void abandon();
   std::vector<nb::object> finished_results();
 
   const Names& names_;
@@ -74,7 +73,7 @@ class Call final : private ResultAllocator {
   bool gives_arrays_ = false;              // New results are dyad.Arrays.
   int64_t elements_ = 0;
   std::vector<nb::object> results_;
-  std::optional<ReleasedGil> released_;
+  std::optional<ReleasedGil> released_;  // It is last, so that the others are destroyed with the GIL.
 };
 
 // Throws unless the output has the shape that the inputs broadcast to. The engine would also fill a larger

@@ -1,4 +1,5 @@
 // The part of dyad.fuse that is in C++: the record of a formula, and its calls.
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -66,8 +67,9 @@ class Items {
 
 class Program {
  public:
-  Program(const Formula& formula, const std::vector<int>& results, nb::handle names)
-      : fused_(formula, results), names_(names) {}
+  Program(const Formula& formula, const std::vector<int>& results, const std::vector<std::string>& inputs,
+          const std::vector<std::string>& outputs)
+      : fused_(formula, results), names_(inputs, outputs) {}
 
   // Gives the tuple of results, or None if an argument is a term.
   nb::object run(const nb::tuple& arguments, nb::handle out, nb::handle dtype,
@@ -130,13 +132,15 @@ void bind_formulas(nb::module_& module) {
            })
       .def(
           "add_step",
-          [](Formula& formula, int op, const std::vector<int>& operands, nb::handle extras,
+          [](Formula& formula, int function, const std::vector<int>& operands, nb::handle extras,
              nb::handle dtype) {
-            return formula.add_step(static_cast<OpId>(op), operands, read_extras(extras), read_type(dtype));
+            return formula.add_step(Function::from_id(function), operands, read_extras(extras),
+                                    read_type(dtype));
           },
           any, any, any, any);
   nb::class_<Program>(module, "Program")
-      .def(nb::init<const Formula&, const std::vector<int>&, nb::handle>())
+      .def(nb::init<const Formula&, const std::vector<int>&, const std::vector<std::string>&,
+                    const std::vector<std::string>&>())
       .def("run", &Program::run, any, any, any, any)
       .def("run_batch", &Program::run_batch, any, any, any);
 }

@@ -1,6 +1,9 @@
-// Makes the Python function of an op. It is native, since a Python frame would add a fifth to a small call.
+// Makes the Python function of an op or of a NumPy name. It is native, since a Python frame would add a fifth
+// to a small call.
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
+
+#include <cmath>
 
 #include "bindings.h"
 #include "call.h"
@@ -15,30 +18,23 @@ struct Keywords {
   nb::handle extras = nb::none();
 };
 
-struct Function {
-  OpId op;
-  Names names;  // The inputs are in the op's order.
-  bool refuses_floats;
+struct Callable {
+  Function function;
+  Names names;
 
   template <size_t kArity>
   nb::object operator()(const std::array<nb::handle, kArity>& objects, const Keywords& keywords) const;
 };
 
-void refuse_floats(const Operand& input) {
-  const ArrayOrNumber value = input.value();
-  const DType type = value.array != nullptr ? value.array->type() : value.number.type;
-  if (is_float(type))
-    fail(PyExc_TypeError, "{} is {}, but a bitwise op takes integers and bools", input.name(), name_of(type));
-}
-
 // The engine's shortcut makes its own checks, which are stricter than those of a Call.
-bool try_shortcut(OpId op, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z) {
+bool try_shortcut(Function function, const ArrayOrNumber& x, const ArrayOrNumber& y, const AnyArray& z) {
   if (x.array == nullptr) return false;
-  return y.array != nullptr ? try_small(op, *x.array, *y.array, z) : try_small(op, *x.array, y.number, z);
+  return y.array != nullptr ? try_small(function, *x.array, *y.array, z)
+                            : try_small(function, *x.array, y.number, z);
 }
 
 template <size_t kArity>
-nb::object Function::operator()(const std::array<nb::handle, kArity>& objects,
+nb::object Callable::operator()(const std::array<nb::handle, kArity>& objects,
                                 const Keywords& keywords) const {
   const std::optional<cudaStream_t> stream = read_stream(keywords.stream);
   const DType type = read_type(keywords.dtype);
@@ -48,10 +44,9 @@ nb::object Function::operator()(const std::array<nb::handle, kArity>& objects,
     inputs[i].read(objects[i], names.inputs[i], stream);
     if (inputs[i].role() == Library::Role::Term) {
       const auto operands = std::apply([](auto... each) { return nb::make_tuple(each...); }, objects);
-      return invoke(package().record, static_cast<int>(op), operands, extras, keywords.dtype, keywords.out,
+      return invoke(package().record, function.id(), operands, extras, keywords.dtype, keywords.out,
                     keywords.stream);
     }
-    if (refuses_floats) refuse_floats(inputs[i]);
   }
   const auto values = [&] {
     return std::apply([](const auto&... each) { return std::array{each.value()...}; }, inputs);
@@ -64,7 +59,7 @@ nb::object Function::operator()(const std::array<nb::handle, kArity>& objects,
         .create([&](CallOptions options) {
           options.extras = extras;
           options.type = type;
-          evaluate(op, values(), options);
+          evaluate(function, values(), options);
         })
         .front();
   }
@@ -73,50 +68,51 @@ nb::object Function::operator()(const std::array<nb::handle, kArity>& objects,
   check_type(type, output);
   const AnyArray& z = output.view()->array;
   if (kArity != 2 || stream || !extras.empty() ||
-      !try_shortcut(op, inputs.front().value(), inputs.back().value(), z)) {
+      !try_shortcut(function, inputs.front().value(), inputs.back().value(), z)) {
     check_shape(inputs, output);
     call.add(inputs, {&output, 1});
     call.write([&](CallOptions options) {
       options.extras = extras;
-      evaluate(op, values(), z, options);
+      evaluate(function, values(), z, options);
     });
   }
   note_write(output);
   return nb::borrow(keywords.out);
 }
 
+template <size_t kOperand>
+using Argument = nb::handle;
+
+// `make` takes a body, and nanobind's descriptions of the parameters that come before the keywords.
+template <class Make, size_t... kOperand>
+nb::object with_operands(Make make, const Callable& callable, bool takes_extras,
+                         std::index_sequence<kOperand...>) {
+  const auto operand = [](size_t /*index*/) { return nb::arg().none(); };
+  using Any = nb::handle;
+  if (takes_extras) {
+    return make([=](Argument<kOperand>... operands, Any extras, Any out, Any dtype,
+                    Any stream) { return callable(std::array{operands...}, {out, dtype, stream, extras}); },
+                operand(kOperand)..., "extras"_a = nb::none());
+  }
+  return make([=](Argument<kOperand>... operands, Any out, Any dtype,
+                  Any stream) { return callable(std::array{operands...}, {out, dtype, stream}); },
+              operand(kOperand)...);
+}
+
 nb::object make_function(nb::handle scope, const std::string& name, const std::string& signature,
-                         const std::string& doc, int op, nb::handle names, bool takes_extras,
-                         bool is_reversed, bool refuses_floats) {
-  const OpInfo& info = all_ops()[op];
-  const Function function{info.id, Names(names), refuses_floats};
+                         const std::string& doc, int id, const std::vector<std::string>& inputs,
+                         bool takes_extras) {
+  const Callable callable{Function::from_id(id), Names(inputs, {"out"})};
   const auto make = [&](auto body, auto... parameters) {
     return nb::cpp_function(std::move(body), nb::scope(scope), nb::name(name.c_str()),
                             nb::sig(signature.c_str()), doc.c_str(), parameters..., nb::kw_only(),
                             "out"_a = nb::none(), "dtype"_a = nb::none(), "stream"_a = nb::none());
   };
-  using Any = nb::handle;
-  const auto operand = nb::arg().none();
-  if (info.arity == 1) {
-    return make(
-        [=](Any x, Any out, Any dtype, Any stream) { return function(std::array{x}, {out, dtype, stream}); },
-        operand);
+  switch (inputs.size()) {
+    case 1: return with_operands(make, callable, takes_extras, std::make_index_sequence<1>());
+    case 2: return with_operands(make, callable, takes_extras, std::make_index_sequence<2>());
+    default: return with_operands(make, callable, takes_extras, std::make_index_sequence<3>());
   }
-  if (info.arity == 3) {
-    return make([=](Any condition, Any x, Any y, Any out, Any dtype,
-                    Any stream) { return function(std::array{condition, x, y}, {out, dtype, stream}); },
-                operand, operand, operand);
-  }
-  if (takes_extras) {
-    return make([=](Any x, Any y, Any extras, Any out, Any dtype,
-                    Any stream) { return function(std::array{x, y}, {out, dtype, stream, extras}); },
-                operand, operand, "extras"_a = nb::none());
-  }
-  return make(
-      [=](Any x, Any y, Any out, Any dtype, Any stream) {
-        return function(is_reversed ? std::array{y, x} : std::array{x, y}, {out, dtype, stream});
-      },
-      operand, operand);
 }
 
 }  // namespace
@@ -125,15 +121,26 @@ std::vector<double> read_extras(nb::handle extras) {
   std::vector<double> values;
   if (!extras.is_none() && !nb::try_cast(extras, values))
     fail(PyExc_TypeError, "extras is {!r}, but must be a sequence of numbers", extras);
+  for (size_t i = 0; i < values.size(); ++i) {
+    // A double holds any smaller integer.
+    if (std::abs(values[i]) < 0x1p53) continue;
+    if (const nb::object integer = nb::steal(PyNumber_Index(nb::object(extras[i]).ptr())))
+      values[i] = read_number(integer, nb::str("an extra")).as_extra();
+    PyErr_Clear();
+  }
   return values;
 }
 
 void bind_functions(nb::module_& module) {
-  module.def("make_function", make_function, "scope"_a, "name"_a, "signature"_a, "doc"_a, "op"_a, "names"_a,
-             "takes_extras"_a, "is_reversed"_a, "refuses_floats"_a);
-  nb::list ops;
-  for (const OpInfo& op : all_ops()) ops.append(nb::make_tuple(op.name, op.arity, op.extra_count));
-  module.attr("OPS") = nb::tuple(ops);
+  module.def("make_function", make_function);
+  nb::dict ops;
+  for (const OpInfo& op : all_ops())
+    ops[op.name] = nb::make_tuple(Function(op.id).id(), op.arity, op.extra_count);
+  module.attr("OPS") = ops;
+  nb::dict functions;
+  for (const NumPyFunction& row : numpy_functions())
+    functions[row.name] = nb::make_tuple(row.function.id(), row.arity, row.extra_count);
+  module.attr("NUMPY_FUNCTIONS") = functions;
 }
 
 }  // namespace dyad::python

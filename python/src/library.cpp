@@ -79,4 +79,10 @@ nb::tuple to_tuple(Extents values) {
   return tuple;
 }
 
+PyObject* exception_for(const Error& error) {
+  if (error.status() == DYAD_OUT_OF_MEMORY) return PyExc_MemoryError;
+  if (error.status() != DYAD_BAD_ARGUMENT) return PyExc_RuntimeError;
+  return error.cause() == Error::Cause::Type ? PyExc_TypeError : PyExc_ValueError;
+}
+
 }  // namespace dyad::python

@@ -40,4 +40,7 @@ cudaStream_t stream_at(uintptr_t address);
 
 nb::tuple to_tuple(Extents values);
 
+// Gives the class of the Python exception that stands for an error of the engine.
+PyObject* exception_for(const Error& error);
+
 }  // namespace dyad::python

@@ -13,10 +13,7 @@ void translate_error(const std::exception_ptr& exception, void* /*payload*/) {
   try {
     std::rethrow_exception(exception);
   } catch (const Error& error) {
-    PyErr_SetString(error.status() == DYAD_BAD_ARGUMENT    ? PyExc_ValueError
-                    : error.status() == DYAD_OUT_OF_MEMORY ? PyExc_MemoryError
-                                                           : PyExc_RuntimeError,
-                    error.what());
+    PyErr_SetString(exception_for(error), error.what());
   }
 }
 

@@ -1,6 +1,7 @@
 #include "operand.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "protocols.h"
@@ -13,14 +14,14 @@ Number read_number(nb::handle number, nb::handle name) {
   int overflow = 0;
   const int64_t value = PyLong_AsLongLongAndOverflow(number.ptr(), &overflow);
   if (overflow == 0) return Number::of(value);
-  if (uint64_t large = 0; nb::try_cast(nb::int_(number), large)) return Number::of(large);
   const double real = PyLong_AsDouble(number.ptr());
   if (PyErr_Occurred() != nullptr) {
     PyErr_Clear();
     fail(PyExc_ValueError, "{} is too large for any type", name);
   }
-  // Past 64 bits, only `real` has the value.
-  return {overflow > 0 ? DType::UInt64 : DType::Int64, overflow * (Number::Int128{1} << 100), real};
+  if (std::abs(real) >= static_cast<double>(Number::kHuge)) return Number::huge(real);
+  const Number::Int128 high = nb::cast<int64_t>(nb::int_(number) >> nb::int_(64));
+  return Number::of_integer(high << 64 | PyLong_AsUnsignedLongLongMask(number.ptr()));
 }
 
 Operand::~Operand() {
@@ -100,7 +101,7 @@ void Operand::read_foreign(const Library& library, std::optional<cudaStream_t> s
   read_view_->library = &library;
   view_ = &*read_view_;
 } catch (const Error& error) {
-  fail(PyExc_ValueError, "{} cannot be used: {}", name_, error.what());
+  fail(exception_for(error), "{} cannot be used: {}", name_, error.what());
 }
 
 nb::object Operand::origin() const {

@@ -113,13 +113,8 @@ void read_dlpack(nb::handle capsule, nb::handle name, std::optional<View>& view)
   } else {
     fail(PyExc_TypeError, "{} gave {!r}, which is not an unused DLPack capsule", name, capsule);
   }
-  try {
-    read_tensor(*tensor, name, view);
-    view->is_read_only = is_read_only;
-  } catch (const Error& error) {
-    if (std::string_view(error.what()).find("type") == std::string_view::npos) throw;
-    fail(PyExc_TypeError, "{} cannot be used: {}", name, error.what());
-  }
+  read_tensor(*tensor, name, view);
+  view->is_read_only = is_read_only;
 }
 
 void mark_copied(nb::handle capsule) {

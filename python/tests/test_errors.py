@@ -65,7 +65,7 @@ def test_out_is_no_larger_than_the_broadcast_shape():
 )
 def test_floats_do_not_go_into_integers(call):
     out = np.zeros((2, 3), np.int8)
-    with pytest.raises(TypeError, match="would lose its fraction in out's type int8"):
+    with pytest.raises(TypeError, match="would lose its fraction in int8"):
         call(out)
     assert not out.any()
 
@@ -84,7 +84,7 @@ def test_floats_do_not_go_into_integers(call):
         (
             lambda: dyad.add(FLOATS, 1, out=as_strided(FLOATS, strides=(0, 8))),
             ValueError,
-            "out has a zero stride",
+            r"out has shape \(2, 3\) and strides \(0, 1\)",
         ),
         (lambda: dyad.add(FLOATS, 1, dtype="float128"), TypeError, "dtype is 'float128'"),
         (lambda: dyad.add(FLOATS, 1, dtype=[]), TypeError, r"dtype is \[\]"),

@@ -3,7 +3,7 @@
 import dyad
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from support import FLOATS, TYPES, assert_same, operands
 
@@ -60,7 +60,12 @@ def functions_of(draw, count):
 @given(operands(FLOATS, TYPES, TYPES), functions_of(3))
 def test_random_formulas_equal_their_steps(arrays, function):
     shape = np.broadcast_shapes(*(array.shape for array in arrays))
-    for got, wanted in zip(dyad.fuse(function)(*arrays), function(*arrays), strict=True):
+    try:
+        results = function(*arrays)
+    except TypeError as error:
+        assert "the result would be a bool" in str(error)
+        reject()
+    for got, wanted in zip(dyad.fuse(function)(*arrays), results, strict=True):
         assert type(got) is np.ndarray
         assert_same(got, np.broadcast_to(wanted, shape))
 
@@ -149,8 +154,8 @@ def test_a_batch_checks_every_item_first(second, error, message):
         (lambda p, m, g: dyad.fuse(lambda x: np.arctan(x))(p), TypeError, "only Dyad's ops"),
         (lambda p, m, g: dyad.fuse(lambda x: dyad.exp(x, out=m))(p), TypeError, "no out or stream"),
         (lambda p, m, g: dyad.fuse(lambda x: None)(p), TypeError, "got NoneType"),
-        (lambda p, m, g: dyad.fuse(lambda x: (x,) * 9)(p), ValueError, "1 to 8 outputs"),
-        (lambda p, m, g: dyad.fuse(lambda x: sum([x] * 70))(p), ValueError, "64 steps"),
+        (lambda p, m, g: dyad.fuse(lambda x: (x,) * 65)(p), ValueError, "64 outputs"),
+        (lambda p, m, g: dyad.fuse(lambda x: sum([x] * 10_001))(p), ValueError, "10000 steps"),
         (lambda p, m, g: dyad.fuse(lambda x: x << 1)(p), TypeError, "ShiftLeft: x is float32"),
         (lambda p, m, g: dyad.fuse(lambda x, out: x), TypeError, "parameter named out"),
     ],

@@ -83,6 +83,13 @@ def test_it_is_described():
     assert dyad.atan2.__doc__.startswith("atan2(y, x, /, *, out=None, dtype=None, stream=None)")
 
 
+def test_every_function_has_a_type():
+    arities = {"Unary": 1, "Binary": 2, "Where": 3}
+    declared = {name: arities[kind] for name, kind in dyad._functions.__annotations__.items()}
+    assert declared == {name: arity for name, (_, arity, _) in dyad._core.NUMPY_FUNCTIONS.items()}
+    assert dyad.power is dyad.pow
+
+
 def test_the_example_prints_what_it_says():
     source = EXAMPLES / "tour.py"
     ran = subprocess.run([sys.executable, source], capture_output=True, text=True, check=True)
