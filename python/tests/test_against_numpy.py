@@ -164,6 +164,27 @@ def test_integers_past_63_bits():
     assert dyad.less(np.array([2**63 - 1]), 10**30).tolist() == [True]
 
 
+def test_arithmetic_on_plain_numbers_is_pythons():
+    assert dyad.pow(10, -3).item() == 0.001
+    assert dyad.subtract(2**70 + 1, 2**70).item() == dyad.subtract(1 - 2**100, -(2**100)).item() == 1
+    assert dyad.fuse(lambda x, dx: x * dx**-2)(np.ones(1), 2).tolist() == [0.25]
+
+
+@pytest.mark.parametrize("wide", ["int64", "float64"])
+@given(operands(["bool", "int8", "uint8", "uint16", "int32"]))
+def test_invert_into_a_wider_type_inverts_in_its_own(wide, arrays):
+    [x] = arrays
+    wanted = np.invert(x).astype(wide)
+    assert_same(dyad.invert(x, out=np.zeros(x.shape, wide)), wanted)
+    assert_same(dyad.fuse(lambda a: ~a)(x, out=np.zeros(x.shape, wide)), wanted)
+
+
+def test_large_extras_that_a_double_holds():
+    one = np.ones(1, np.int64)
+    assert dyad.ops.Axpy(one, one, extras=[2**60]).tolist() == [2**60 + 1]
+    assert dyad.ops.Axpy(one, 0.0, extras=[1e300]).tolist() == [1e300]
+
+
 def test_a_new_result_follows_fortran_order():
     x = np.ones((3, 4)).T
     assert dyad.add(x, 1).flags.f_contiguous
