@@ -4,6 +4,7 @@ import sys
 from typing import Any, NamedTuple
 
 import torch
+from torch._C import _is_tracing
 from torch.autograd import forward_ad
 from torch.utils._python_dispatch import is_in_torch_dispatch_mode
 from torch.utils.dlpack import to_dlpack
@@ -23,7 +24,7 @@ def describe(tensor: Any, name: str, _stream: int) -> object:
         raise TypeError(f"{name} requires grad, but Dyad has no autograd; pass {name}.detach()")
     if forward_ad._current_level >= 0 and forward_ad.unpack_dual(tensor).tangent is not None:
         raise TypeError(f"{name} has a tangent, but Dyad has no autograd; pass {name}.detach()")
-    if torch._C._is_tracing() or (is_in_torch_dispatch_mode() and _is_making_fx_graph()):
+    if _is_tracing() or (is_in_torch_dispatch_mode() and _is_making_fx_graph()):
         raise TypeError(f"PyTorch is tracing {name}, and its graph would lack this call; use PyTorch's ops")
     if tensor.is_neg():
         raise TypeError(f"{name} is negated lazily; pass {name}.resolve_neg()")

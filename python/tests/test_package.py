@@ -90,8 +90,9 @@ def test_every_function_has_a_type():
     assert dyad.power is dyad.pow
 
 
-def test_the_example_prints_what_it_says():
-    source = EXAMPLES / "tour.py"
+@pytest.mark.parametrize("name", ["tour.py", "plain_arrays.py"])
+def test_an_example_prints_what_it_says(name):
+    source = EXAMPLES / name
     ran = subprocess.run([sys.executable, source], capture_output=True, text=True, check=True)
     lines = source.read_text().splitlines()
     assert ran.stdout.splitlines() == [line.split("# prints: ")[1] for line in lines if "# prints: " in line]
