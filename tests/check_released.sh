@@ -28,6 +28,7 @@ migrate() {
     printf '%s\n' "${text//"$2"/"$3"}" >"$file"
   done
 }
+migrate set_strict 'dyad::set_strict(true);' ''
 migrate setStrict 'Dyad.setStrict(true);' ''
 
 check() { "$root/tests/check_example.sh" "unchanged/$1" "${@:2}"; }
