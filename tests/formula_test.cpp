@@ -21,6 +21,43 @@ TEST_CASE("one-operand functions take arrays and an optional output") {
   CHECK_THROWS_WITH(apply(OpId::Exp, x.any(), x.any(), x.any()), says("Exp: takes 1 operand, but got 2"));
 }
 
+// Compares as text, which tells the zeros apart and lets a NaN equal itself.
+#define CHECK_TEXT(array, text) CHECK((array).to_string() == (text))
+
+TEMPLATE_TEST_CASE("the short formulas have their special values", "", float, double, float16, bfloat16) {
+  const auto x = array_of<TestType>({-INFINITY, -2.5, -0.0, 0.25, 0.5, NAN});
+  CHECK_TEXT(sign(x), "[-1, -1, 0, 1, 1, nan]");
+  CHECK_TEXT(trunc(x), "[-inf, -2, -0, 0, 0, nan]");
+  CHECK_TEXT(round(x), "[-inf, -3, -0, 0, 1, nan]");
+  CHECK_TEXT(reciprocal(x), "[-0, -0.4, -inf, 4, 2, nan]");
+  CHECK_TEXT(signbit(x), "[true, true, true, false, false, false]");
+  CHECK_TEXT(copysign(3, -x), "[3, 3, 3, -3, -3, -3]");
+  CHECK_TEXT(isnan(x), "[false, false, false, false, false, true]");
+  CHECK_TEXT(isinf(x), "[true, false, false, false, false, false]");
+  CHECK_TEXT(isfinite(x), "[false, true, true, true, true, false]");
+  CHECK_TEXT(clip(x, -1, 0.25), "[-1, -1, -0, 0.25, 0.25, nan]");
+  CHECK_TEXT(fmax(x, -1), "[-1, -1, -0, 0.25, 0.5, -1]");
+  CHECK_TEXT(fmin(NAN, x), "[-inf, -2.5, -0, 0.25, 0.5, nan]");
+  CHECK_TEXT(isclose(x, x), "[true, true, true, true, true, false]");
+  CHECK_TEXT(isclose(x, 0.4, Extra{0.3, 0}), "[false, false, false, false, true, false]");
+  const auto finite = nan_to_num(x);
+  CHECK_TEXT(isinf(finite * 1.01), "[true, false, false, false, false, false]");
+  CHECK_TEXT(clip(finite, -3, 3) * isfinite(finite), "[-3, -2.5, -0, 0.25, 0.5, 0]");
+}
+
+TEST_CASE("the short formulas take integers, and are steps of formulas") {
+  const auto x = array_of<int8_t>({-128, 0, 90});
+  CHECK(holds<int8_t>(sign(x), {-1, 0, 1}));
+  CHECK(holds<uint8_t>(sign(array_of<uint8_t>({0, 200})), {0, 1}));
+  CHECK(holds<int8_t>(square(x), {0, 0, -92}));
+  CHECK(holds<double>(copysign(x, 1), {128, 0, 90}));
+  CHECK(holds<double>(degrees(radians(x)), {-128, 0, 90}));
+  CHECK(holds<double>(clip(x, -1, 0.5), {-1, 0, 0.5}));
+  const auto is_right_angle =
+      fuse<int8_t>([](auto angle) { return isclose(sin(radians(angle)), 1, Extra{1e-9}); });
+  CHECK(holds<bool>(is_right_angle(x), {false, false, true}));
+}
+
 TEST_CASE("where chooses, whatever the other value is") {
   const auto x = array_of<float>({-INFINITY, NAN, 2});
   CHECK(holds<float>(where(x > 0, x, 0), {0, 0, 2}));

@@ -78,7 +78,7 @@ DYAD_FUNCTION(true_divide, TrueDivide, x, y)
 #define DYAD_FUNCTION_OF_ONE(name, op)                                                                       \
   template <detail::ArrayOrTerm X, class... Options>                                                         \
   auto name(const X& x, const Options&... options) {                                                         \
-    return detail::call_on_operands<OpId::op, detail::kResultType<OpId::op, X, X>>(std::tie(x), options...); \
+    return detail::call_on_operands<detail::kResultType<OpId::op, X, X>>(OpId::op, std::tie(x), options...); \
   }
 
 DYAD_FUNCTION_OF_ONE(negative, Negative)
@@ -109,9 +109,55 @@ template <detail::ArrayOrTerm Condition, class A, class B, class... Options>
           (detail::ArrayOrTerm<B> || detail::NumberLike<B>)
 auto where(const Condition& condition, const A& a, const B& b, const Options&... options) {
   constexpr DType kType = detail::promote(detail::nominal_type_of<A, B>(), detail::nominal_type_of<B, A>());
-  return detail::call_on_operands<OpId::Where, kType>(std::tie(condition, a, b), options...);
+  return detail::call_on_operands<kType>(OpId::Where, std::tie(condition, a, b), options...);
 }
 
+// These functions are short formulas. Each has the result type of the op that it names last.
+#define DYAD_FORMULA_OF_ONE(name, formula, like)                                                  \
+  template <detail::ArrayOrTerm X, class... Options>                                              \
+  auto name(const X& x, const Options&... options) {                                              \
+    static const Function function = numpy_function(formula);                                     \
+    return detail::call_on_operands<detail::kResultType<OpId::like, X, X>>(function, std::tie(x), \
+                                                                           options...);           \
+  }
+
+#define DYAD_FORMULA_OF_TWO(name, like)                                                              \
+  template <class X, class Y, class... Options>                                                      \
+    requires detail::ArrayOperands<X, Y> || detail::TermOperands<X, Y>                               \
+  auto name(const X& x, const Y& y, const Options&... options) {                                     \
+    static const Function function = numpy_function(#name);                                          \
+    return detail::call_on_operands<detail::kResultType<OpId::like, X, Y>>(function, std::tie(x, y), \
+                                                                           options...);              \
+  }
+
+DYAD_FORMULA_OF_ONE(sign, "sign", Abs)
+DYAD_FORMULA_OF_ONE(trunc, "trunc", Abs)
+DYAD_FORMULA_OF_ONE(square, "square", Abs)
+DYAD_FORMULA_OF_ONE(reciprocal, "reciprocal", Abs)
+DYAD_FORMULA_OF_ONE(nan_to_num, "nan_to_num", Abs)
+DYAD_FORMULA_OF_ONE(radians, "radians", Sqrt)
+DYAD_FORMULA_OF_ONE(degrees, "degrees", Sqrt)
+DYAD_FORMULA_OF_ONE(signbit, "signbit", EqualTo)
+DYAD_FORMULA_OF_ONE(isnan, "isnan", EqualTo)
+DYAD_FORMULA_OF_ONE(isinf, "isinf", EqualTo)
+DYAD_FORMULA_OF_ONE(isfinite, "isfinite", EqualTo)
+DYAD_FORMULA_OF_ONE(round, "round_half_away", Abs)  // as in <cmath>
+DYAD_FORMULA_OF_TWO(copysign, Atan2)
+DYAD_FORMULA_OF_TWO(fmax, MaxPairwise)
+DYAD_FORMULA_OF_TWO(fmin, MinPairwise)
+DYAD_FORMULA_OF_TWO(isclose, EqualTo)  // It takes an Extra{relative tolerance, absolute tolerance}.
+
+// Gives minimum(maximum(x, low), high), in one pass. Either bound may be a number.
+template <detail::ArrayOrTerm X, class Low, class High, class... Options>
+auto clip(const X& x, const Low& low, const High& high, const Options&... options) {
+  using Raised = detail::ResultOfType<detail::kResultType<OpId::MaxPairwise, X, Low>>;
+  static const Function function = numpy_function("clip");
+  return detail::call_on_operands<detail::kResultType<OpId::MinPairwise, Raised, High>>(
+      function, std::tie(x, low, high), options...);
+}
+
+#undef DYAD_FORMULA_OF_TWO
+#undef DYAD_FORMULA_OF_ONE
 #undef DYAD_FUNCTION_OF_ONE
 #undef DYAD_ARITHMETIC
 #undef DYAD_OPERATOR

@@ -67,12 +67,29 @@ constexpr FunctionDefinition kNumPyRows[] = {
     op_row("where", OpId::Where),
     formula_row("logical_not", 1, short_formulas::logical_not),
     formula_row("invert", 1, short_formulas::invert),
+    formula_row("sign", 1, short_formulas::sign),
+    formula_row("signbit", 1, short_formulas::signbit),
+    formula_row("copysign", 2, short_formulas::copysign),
+    formula_row("trunc", 1, short_formulas::trunc),
+    formula_row("square", 1, short_formulas::square),
+    formula_row("reciprocal", 1, short_formulas::reciprocal),
+    formula_row("radians", 1, short_formulas::radians),
+    formula_row("degrees", 1, short_formulas::degrees),
+    formula_row("isnan", 1, short_formulas::isnan),
+    formula_row("isinf", 1, short_formulas::isinf),
+    formula_row("isfinite", 1, short_formulas::isfinite),
+    formula_row("clip", 3, short_formulas::clip),
+    formula_row("fmax", 2, short_formulas::fmax),
+    formula_row("fmin", 2, short_formulas::fmin),
+    formula_row("nan_to_num", 1, short_formulas::nan_to_num),
+    formula_row("isclose", 2, short_formulas::isclose, 2),
+    formula_row("round_half_away", 1, short_formulas::round_half_away),
 };
 
 // Each has another name of a function, and then the name in its row.
 constexpr std::pair<const char*, std::string_view> kAliases[] = {
-    {"absolute", "abs"}, {"arctan2", "atan2"},      {"mod", "remainder"},
-    {"power", "pow"},    {"true_divide", "divide"},
+    {"absolute", "abs"},       {"arctan2", "atan2"}, {"mod", "remainder"},   {"power", "pow"},
+    {"true_divide", "divide"}, {"round", "rint"},    {"deg2rad", "radians"}, {"rad2deg", "degrees"},
 };
 
 // A Function's id is its index here.

@@ -1,5 +1,6 @@
 #include "formula/typer.h"
 
+#include <fmt/format.h>
 #include <loops/plan/check.h>
 #include <ops/promotion.h>
 

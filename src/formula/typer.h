@@ -2,7 +2,6 @@
 // among numbers is done at once, and short formulas become their ops.
 #pragma once
 
-#include <fmt/format.h>
 #include <loops/plan/task.h>
 
 #include "formula/formula_numbers.h"

@@ -318,13 +318,13 @@ void check_batch_refusals(const Backend& backend) {
   const View untouched = z.cloned();
   CHECK_THROWS_WITH(
       run_batch(backend, {{OpId::Add, x, x, z}, {OpId::Add, x, View::dense(DType::Int8, {2}), x.cloned()}}),
-      says("item 1: Add: y has shape (2,)"));
+      says("item 1: y has shape (2,)"));
   CHECK_THROWS_WITH(run_batch(backend, {{OpId::Axpy, x, x, z}}), says("Axpy: needs 1 extra parameter"));
   CHECK_NOTHING_FOUND(find_difference(z, untouched));
 
   CHECK(backend.batch(0, 0, nullptr, 0, nullptr, 0) == DYAD_OK);
   for (const auto& [op_num, count, message] :
-       {std::tuple{77, 0, "unknown opNum 77"}, {0, -1, "cannot have -1 items"}, {0, 1, "items is null"}}) {
+       {std::tuple{77, 0, "unknown opNum 77"}, {0, -1, "cannot be -1 items"}, {0, 1, "items is null"}}) {
     CHECK(backend.batch(0, op_num, nullptr, count, nullptr, 0) == DYAD_BAD_ARGUMENT);
     CHECK_THAT(dyad_last_error(), says(message));
   }

@@ -85,6 +85,12 @@ constexpr DType nominal_type_of() {
 template <OpId kId, class X, class Y>
 inline constexpr DType kResultType = result_type(kOp<kId>, nominal_type_of<X, Y>(), nominal_type_of<Y, X>());
 
+// This stands for a result as the operand of a further op, to work out that op's type.
+template <DType kType>
+struct ResultOfType {
+  using value_type = TypeOf<kType>;
+};
+
 template <class T>
 ArrayOrNumber argument_of(const T& operand) {
   if constexpr (NumberLike<T>) {
@@ -120,7 +126,8 @@ struct Trailing : CallOptions {
 
 // At least one operand is a term, and the rest are numbers.
 template <class... Operands>
-AnyTerm record_step(OpId op, std::span<const double> extras, DType type, const Operands&... operands) {
+AnyTerm record_step(Function function, std::span<const double> extras, DType type,
+                    const Operands&... operands) {
   std::optional<Formula> formula;
   const auto find_formula = [&]<class T>(const T& operand) {
     if constexpr (TermLike<T>) {
@@ -135,24 +142,27 @@ AnyTerm record_step(OpId op, std::span<const double> extras, DType type, const O
       return Access::any(operand).value_in(*formula);
     }
   };
-  return {*formula, formula->add_step(op, std::array{value_of(operands)...}, extras, type)};
+  return {*formula, formula->add_step(function, std::array{value_of(operands)...}, extras, type)};
 }
 
-// Runs or records an op of one or three operands.
-template <OpId kId, DType kType, class... Operands, class... Given>
-auto call_on_operands(std::tuple<const Operands&...> operands, const Given&... given) {
+// Runs or records a function whose result has this type.
+template <DType kType, class... Operands, class... Given>
+auto call_on_operands(Function function, std::tuple<const Operands&...> operands, const Given&... given) {
   const Trailing options(given...);
   return std::apply(
       [&](const Operands&... each) {
         if constexpr ((TermLike<Operands> || ...)) {
           static_assert(!(ArrayLike<Operands> || ...),
                         "a fused expression cannot capture an array: make it an input of the lambda");
-          static_assert(sizeof...(Given) == 0, "a step of an expression has no output or stream");
-          return Access::make<Term<TypeOf<kType>>>(record_step(kId, {}, DType::None, each...));
+          static_assert((std::is_same_v<Given, Extra> && ...),
+                        "a step of an expression has no output or stream");
+          return Access::make<Term<TypeOf<kType>>>(
+              record_step(function, options.extras, DType::None, each...));
         } else if constexpr ((ArrayLike<Given> || ...)) {
-          evaluate(kId, std::array{argument_of(each)...}, *options.z, options);
+          evaluate(function, std::array{argument_of(each)...}, *options.z, options);
         } else {
-          return Access::make<Array<TypeOf<kType>>>(evaluate(kId, std::array{argument_of(each)...}, options));
+          return Access::make<Array<TypeOf<kType>>>(
+              evaluate(function, std::array{argument_of(each)...}, options));
         }
       },
       operands);
