@@ -15,6 +15,8 @@ Number to_number(jint type, jlong bits) {
   return Number::of(std::bit_cast<double>(bits));
 }
 
+jdouble as_extra(JNIEnv* /*env*/, jint type, jlong bits) { return to_number(type, bits).as_extra(); }
+
 // An array has no number type.
 ArrayOrNumber to_operand(jint number_type, jlong bits) {
   if (to_type(number_type) == DType::None) return to_array(bits);
@@ -181,6 +183,7 @@ void apply_fused_batch(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray 
 }  // namespace
 
 void bind_call_methods(JNIEnv* env, jclass jni) {
+  bind<as_extra>(env, jni, "asExtra");
   bind<apply_op>(env, jni, "apply");
   bind<try_small_op>(env, jni, "trySmall");
   bind<evaluate_op>(env, jni, "evaluate");

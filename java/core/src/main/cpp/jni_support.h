@@ -86,6 +86,7 @@ constexpr const char* descriptor_of() {
   if constexpr (std::is_same_v<T, jboolean>) return "Z";
   if constexpr (std::is_same_v<T, jint>) return "I";
   if constexpr (std::is_same_v<T, jlong>) return "J";
+  if constexpr (std::is_same_v<T, jdouble>) return "D";
   if constexpr (std::is_same_v<T, jbyteArray>) return "[B";
   if constexpr (std::is_same_v<T, jintArray>) return "[I";
   if constexpr (std::is_same_v<T, jlongArray>) return "[J";

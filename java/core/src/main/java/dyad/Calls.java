@@ -2,7 +2,10 @@ package dyad;
 
 import java.util.List;
 
-/** Holds arrays open for the length of a native call. An {@code Object} operand is an NDArray or a Number. */
+/**
+ * Holds arrays open for the length of a native call. An {@code Object} operand is an NDArray or a Number,
+ * and absent extras are null.
+ */
 final class Calls {
   private Calls() {}
 
@@ -12,7 +15,7 @@ final class Calls {
 
   static NDArray applyInto(Op op, Object x, Object y, NDArray z, double[] extras) {
     writable(z, "z");
-    boolean maybeSmall = x instanceof NDArray && y != null && nullIfNone(extras) == null;
+    boolean maybeSmall = x instanceof NDArray && y != null && extras == null;
     if (!maybeSmall || !trySmall(op, ((NDArray) x).handle, y, z.handle)) call(op, x, y, z, extras);
     return z;
   }
@@ -51,7 +54,7 @@ final class Calls {
       try {
         long zBits = z == null ? 0 : z.handle.acquire("z");
         try {
-          return Jni.apply(op.id(), type(x), xBits, type(y), yBits, zBits, nullIfNone(extras));
+          return Jni.apply(op.id(), type(x), xBits, type(y), yBits, zBits, extras);
         } finally {
           release(z);
         }
@@ -98,10 +101,5 @@ final class Calls {
 
   private static int type(Object operand) {
     return operand instanceof NDArray ? DataType.NONE : Numbers.type((Number) operand);
-  }
-
-  // Null spares the native side two calls into the JVM.
-  private static double[] nullIfNone(double[] extras) {
-    return extras == null || extras.length == 0 ? null : extras;
   }
 }

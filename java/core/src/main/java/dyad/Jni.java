@@ -59,6 +59,7 @@ final class Jni {
   static native int device(long array);
   static native String format(long array);
 
+  static native double asExtra(int type, long bits);
   static native long apply(int op, int xType, long x, int yType, long y, long zOrZero, double[] extras);
   static native boolean trySmall(int op, long x, int yType, long y, long z);
   static native long evaluate(int op, long[] codes, Object[] operands);

@@ -24,6 +24,17 @@ final class Numbers {
     return isInteger(number) ? number.longValue() : Double.doubleToRawLongBits(number.doubleValue());
   }
 
+  /** Returns an op's extra parameters, or null for none, which spares native code two calls into the JVM. */
+  static double[] extras(Number[] numbers) {
+    if (numbers == null || numbers.length == 0) return null;
+    var extras = new double[numbers.length];
+    for (int i = 0; i < extras.length; i++) {
+      Number number = Require.present(numbers[i], "an extra parameter");
+      extras[i] = Jni.asExtra(type(number), bits(number));
+    }
+    return extras;
+  }
+
   private static boolean isInteger(Number number) {
     return number instanceof Integer || number instanceof Long || number instanceof Short
         || number instanceof Byte || number instanceof BigInteger || number instanceof AtomicInteger

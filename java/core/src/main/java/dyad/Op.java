@@ -9,7 +9,8 @@ import java.util.stream.Stream;
  *
  * <p>A new result has the shape that x and y broadcast to, and the type that NumPy 2 promotes them to. A
  * given z may have any type that the op can write, and may be x or y. {@code extras} are the op's extra
- * parameters, which the constants call p. Later releases may add constants anywhere, so store a name or an
+ * parameters, which the constants call p. They are held as doubles, so an integer that a double would round
+ * is refused. Later releases may add constants anywhere, so store a name or an
  * {@link #id}, and not an ordinal.
  */
 public enum Op {
@@ -236,27 +237,33 @@ public enum Op {
   public int opNum() { return opNum; }
 
   /** Returns the result as a new array. */
-  public NDArray apply(NDArray x, NDArray y, double... extras) { return Calls.apply(this, x, y, extras); }
+  public NDArray apply(NDArray x, NDArray y, Number... extras) {
+    return Calls.apply(this, x, y, Numbers.extras(extras));
+  }
 
   /** Returns the result as a new array. */
-  public NDArray apply(NDArray x, Number y, double... extras) { return Calls.apply(this, x, y, extras); }
+  public NDArray apply(NDArray x, Number y, Number... extras) {
+    return Calls.apply(this, x, y, Numbers.extras(extras));
+  }
 
   /** Returns the result as a new array. */
-  public NDArray apply(Number x, NDArray y, double... extras) { return Calls.apply(this, x, y, extras); }
-
-  /** Writes the result to z, and returns z. */
-  public NDArray apply(NDArray x, NDArray y, NDArray z, double... extras) {
-    return Calls.applyInto(this, x, y, z, extras);
+  public NDArray apply(Number x, NDArray y, Number... extras) {
+    return Calls.apply(this, x, y, Numbers.extras(extras));
   }
 
   /** Writes the result to z, and returns z. */
-  public NDArray apply(NDArray x, Number y, NDArray z, double... extras) {
-    return Calls.applyInto(this, x, y, z, extras);
+  public NDArray apply(NDArray x, NDArray y, NDArray z, Number... extras) {
+    return Calls.applyInto(this, x, y, z, Numbers.extras(extras));
   }
 
   /** Writes the result to z, and returns z. */
-  public NDArray apply(Number x, NDArray y, NDArray z, double... extras) {
-    return Calls.applyInto(this, x, y, z, extras);
+  public NDArray apply(NDArray x, Number y, NDArray z, Number... extras) {
+    return Calls.applyInto(this, x, y, z, Numbers.extras(extras));
+  }
+
+  /** Writes the result to z, and returns z. */
+  public NDArray apply(Number x, NDArray y, NDArray z, Number... extras) {
+    return Calls.applyInto(this, x, y, z, Numbers.extras(extras));
   }
 
   /** Returns the result of an op of one operand as a new array. */
@@ -269,21 +276,27 @@ public enum Op {
   public Term apply(Term x) { return Term.step(this, x); }
 
   /** Returns this op as a step of an {@link Expression}. */
-  public Term apply(Term x, Term y, double... extras) { return Term.step(this, x, y, extras); }
+  public Term apply(Term x, Term y, Number... extras) {
+    return Term.step(this, x, y, Numbers.extras(extras));
+  }
 
   /** Returns this op as a step of an {@link Expression}. */
-  public Term apply(Term x, Number y, double... extras) { return Term.step(this, x, y, extras); }
+  public Term apply(Term x, Number y, Number... extras) {
+    return Term.step(this, x, y, Numbers.extras(extras));
+  }
 
   /** Returns this op as a step of an {@link Expression}. */
-  public Term apply(Number x, Term y, double... extras) { return Term.step(this, x, y, extras); }
+  public Term apply(Number x, Term y, Number... extras) {
+    return Term.step(this, x, y, Numbers.extras(extras));
+  }
 
   /** Computes each {@code z[i] = op(x[i], y[i])} in one native call, after checking them all. */
-  public void applyBatch(List<NDArray> x, List<NDArray> y, List<NDArray> z, double... extras) {
-    Calls.applyBatch(this, x, y, z, extras);
+  public void applyBatch(List<NDArray> x, List<NDArray> y, List<NDArray> z, Number... extras) {
+    Calls.applyBatch(this, x, y, z, Numbers.extras(extras));
   }
 
   /** Computes each {@code z[i] = op(x[i], y)} in one native call, after checking them all. */
-  public void applyBatch(List<NDArray> x, Number y, List<NDArray> z, double... extras) {
-    Calls.applyBatch(this, x, y, z, extras);
+  public void applyBatch(List<NDArray> x, Number y, List<NDArray> z, Number... extras) {
+    Calls.applyBatch(this, x, y, z, Numbers.extras(extras));
   }
 }

@@ -34,5 +34,10 @@ final class Catalogue {
     return Op.withId(ROWS.stream().filter(row -> row.name.equals(name)).findAny().orElseThrow().id);
   }
 
+  /** Arrays refuse a float for the int family, and for the bitwise ops of the transform family. */
+  static boolean takesOnlyIntegers(Op op) {
+    return of(op).family.equals("int") || List.of(Op.LOGICAL_AND, Op.LOGICAL_OR, Op.LOGICAL_XOR).contains(op);
+  }
+
   static Catalogue of(Op op) { return ROWS.get(op.id()); }
 }

@@ -71,12 +71,12 @@ class GpuTest {
   void everyOpGivesTheCpusBits() {
     var random = new Random(7);
     for (Op op : Catalogue.opsOfArity(2)) {
-      boolean takesIntegers = Catalogue.of(op).family.equals("int");
+      boolean takesIntegers = Catalogue.takesOnlyIntegers(op);
       for (DataType type :
           takesIntegers ? List.of(INT8, UINT64) : List.of(INT32, FLOAT16, FLOAT32, FLOAT64)) {
         NDArray x = random(random, type, 9, 50);
         NDArray y = random(random, type, 50);
-        double[] extras = extrasFor(op);
+        Number[] extras = extrasFor(op);
         NDArray z = op.apply(x.to(stream), y.to(stream), extras);
         assertEquals(0, z.device());
         assertIdentical(op.apply(x, y, extras), z, op + " " + type);

@@ -115,13 +115,13 @@ class NDArrayTest {
       long[] out = NativeOps.shapeInfo(z.dataType(), 5);
       if (Catalogue.of(op).family.equals("transform")) {
         NativeOps.execPairwiseTransformUnchecked(
-            op.opNum(), a.address(), in, b.address(), in, z.address(), out, extrasFor(op));
+            op.opNum(), a.address(), in, b.address(), in, z.address(), out, nativeExtrasFor(op));
       } else if (Catalogue.of(op).family.equals("int")) {
         NativeOps.execPairwiseTransformIntUnchecked(
-            op.opNum(), a.address(), in, b.address(), in, z.address(), out, extrasFor(op));
+            op.opNum(), a.address(), in, b.address(), in, z.address(), out, nativeExtrasFor(op));
       } else {
         NativeOps.execPairwiseTransformBoolUnchecked(
-            op.opNum(), a.address(), in, b.address(), in, z.address(), out, extrasFor(op));
+            op.opNum(), a.address(), in, b.address(), in, z.address(), out, nativeExtrasFor(op));
       }
       a.close();
       b.close();
@@ -235,7 +235,7 @@ class NDArrayTest {
   void errorsNameTheirCauseAndWriteNothing() {
     NDArray a = counting(2, 3);
     assertRefused("(2, 3) and y has shape (4,)", () -> a.add(counting(4)));
-    assertRefused("Add: y has shape (4", () -> a.addi(counting(4)));
+    assertRefused("y has shape (4", () -> a.addi(counting(4)));
     assertRefused("z is int64, but must be bool", () -> a.lt(1, a));
     assertRefused("x is float32, but an int op takes integers", () -> floats(1).shiftLeft(1));
     assertRefused("Axpy: needs 1 extra parameter", () -> Op.AXPY.apply(a, a, a));

@@ -32,11 +32,11 @@ final class RandomProgram {
       int x = values.size() - 1;
       int y = step < inputs.length ? step : random.nextInt(values.size() + 3) - 3;
       Number number = pick(random, 2, 0.3, 3L);
-      double[] extras = extrasFor(op);
+      Number[] extras = extrasFor(op);
       try {
         values.add(y >= 0 ? op.apply(values.get(x), values.get(y), extras)
                           : op.apply(number, values.get(x), extras));
-      } catch (IllegalArgumentException intOpOnFloats) {
+      } catch (IllegalArgumentException unsuitableTypes) {
         continue;
       }
       terms.add(
@@ -45,6 +45,7 @@ final class RandomProgram {
       int last = values.size() - 1;
       if (random.nextInt(5) == 0) {
         Op function = pick(random, Catalogue.opsOfArity(1));
+        if (function == Op.NEGATIVE && values.get(last).dataType() == DataType.BOOL) continue;
         values.add(function.apply(values.get(last)));
         terms.add(function.apply(terms.get(last)));
       } else if (random.nextInt(8) == 0) {

@@ -93,7 +93,12 @@ final class Support {
   }
 
   /** Valid for every op that takes this many: the last is a condition's mode. */
-  static double[] extrasFor(Op op) {
-    return Arrays.copyOf(new double[] {0.25, 1, 2, 3}, Catalogue.of(op).extraCount);
+  static Number[] extrasFor(Op op) {
+    return Arrays.copyOf(new Number[] {2, 1, 2, 3}, Catalogue.of(op).extraCount);
+  }
+
+  /** The same values, as NativeOps takes them. */
+  static double[] nativeExtrasFor(Op op) {
+    return Arrays.stream(extrasFor(op)).mapToDouble(Number::doubleValue).toArray();
   }
 }

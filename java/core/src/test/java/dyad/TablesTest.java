@@ -34,20 +34,20 @@ class TablesTest {
   void everyOpGivesTheBitsOfItsCallOnArrays() {
     var random = new Random(11);
     for (Op op : Catalogue.opsOfArity(2)) {
-      DataType type = Catalogue.of(op).family.equals("int") ? INT32 : FLOAT32;
+      DataType type = Catalogue.takesOnlyIntegers(op) ? INT32 : FLOAT32;
       NDArray x = random(random, type, 3, 4, 5);
       NDArray one = random(random, type);
       NDArray y = random(random, type, 4);
-      double[] extras = extrasFor(op);
-      check(op.apply(x, x, extras), op.name(),
+      double[] extras = nativeExtrasFor(op);
+      check(op.apply(x, x, extrasFor(op)), op.name(),
           z
           -> execPairwiseTransform(op, x.asByteBuffer(), words(x), x.asByteBuffer(), words(x),
               z.asByteBuffer(), words(z), extras));
-      check(op.apply(x, one, extras), op.name(),
+      check(op.apply(x, one, extrasFor(op)), op.name(),
           z
           -> execScalar(op, x.asByteBuffer(), words(x), one.asByteBuffer(), words(one), z.asByteBuffer(),
               words(z), extras));
-      check(op.apply(x, y.reshape(4, 1), extras), op.name(), z -> broadcast(op, x, y, z, extras, 1));
+      check(op.apply(x, y.reshape(4, 1), extrasFor(op)), op.name(), z -> broadcast(op, x, y, z, extras, 1));
     }
   }
 
