@@ -131,8 +131,11 @@ jint add_cast(JNIEnv* /*env*/, jlong formula, jint value, jint type) {
 
 const AnyFused& to_fused(jlong handle) { return from_handle<Boxed<AnyFused>>(handle)->value; }
 
-jlong new_fused(JNIEnv* env, jlong formula, jintArray results) {
-  return to_handle(std::make_unique<Boxed<AnyFused>>(AnyFused(to_formula(formula), to_vector(env, results))));
+// An Expression is never closed, so its size must count towards the next collection.
+jlong new_fused(JNIEnv* env, jlong formula, jintArray results, jint term_count) {
+  constexpr size_t kBytesOfTerm = 96;
+  return to_handle(std::make_unique<Boxed<AnyFused>>(AnyFused(to_formula(formula), to_vector(env, results)),
+                                                     kBytesOfTerm * term_count));
 }
 
 // Java gets all of the new arrays or none.

@@ -36,15 +36,18 @@ class Charge {
 
 class Resource {
  public:
+  explicit Resource(size_t bytes = 0) : bookkeeping_(kLeastBytes + bytes) {}
   virtual ~Resource() = default;
 
  private:
-  Charge bookkeeping_{1024};  // so that tiny arrays add up too
+  static constexpr size_t kLeastBytes = 1024;  // so that tiny arrays add up too
+
+  Charge bookkeeping_;
 };
 
 template <class T>
 struct Boxed final : Resource {
-  explicit Boxed(T boxed) : value(std::move(boxed)) {}
+  explicit Boxed(T boxed, size_t bytes = 0) : Resource(bytes), value(std::move(boxed)) {}
   T value;
 };
 

@@ -41,7 +41,8 @@ public final class Expression implements Serializable {
     var formula = new Handle(() -> Jni.newFormula(countInputs()));
     try {
       int[] numbers = formula.use("the formula", this::record);
-      fused = formula.use("the formula", address -> new Handle(() -> Jni.newFused(address, numbers)));
+      fused = formula.use(
+          "the formula", address -> new Handle(() -> Jni.newFused(address, numbers, terms.size())));
     } finally {
       formula.close();
     }

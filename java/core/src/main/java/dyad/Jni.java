@@ -69,7 +69,7 @@ final class Jni {
   static native int addNumber(long formula, int type, long bits);
   static native int addStep(long formula, int op, int[] operands, double[] extras);
   static native int addCast(long formula, int value, int type);
-  static native long newFused(long formula, int[] results);
+  static native long newFused(long formula, int[] results, int termCount);
   static native long[] applyFused(long fused, long[] codes, Object[] operands);
   static native void applyFusedInto(long fused, long[] codes, Object[] operands, int outputs);
   static native void applyFusedAt(long fused, long[] regions, int outputs, double[] numbers);

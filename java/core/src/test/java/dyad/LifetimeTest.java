@@ -133,6 +133,40 @@ class LifetimeTest {
     assertPeakIsUnder(1024, "-Xmx128m", "-XX:+DisableExplicitGC", "-Dcount=256", "--limit-modules=java.base");
   }
 
+  /** Drops many expressions, and prints by how many MiB the peak resident size grew. */
+  static final class DeadExpressions {
+    public static void main(String[] args) throws IOException {
+      NDArray x = NDArray.zeros(FLOAT32, 64);
+      long before = peakMebibytes();
+      for (int i = 0; i < 100_000; i++) Expression.of(Term.input(0).mul(i).add(1)).applyInto(x, x);
+      System.out.println(peakMebibytes() - before);
+    }
+  }
+
+  // The young generation is so large that the JVM sees no need to collect.
+  @Test
+  void deadExpressionsLeaveMemoryBounded() throws Exception {
+    String grown =
+        ChildJvm.run(DeadExpressions.class, "-Xms700m", "-Xmx700m", "-Xmn600m", "-XX:+AlwaysPreTouch");
+    assertTrue(Long.parseLong(grown) < 256, grown + " MiB");
+  }
+
+  /** Runs alone, so that nothing else is freed meanwhile. */
+  static final class LongExpression {
+    public static void main(String[] args) {
+      Term sum = Term.input(0);
+      for (int i = 0; i < 10_000; i++) sum = sum.add(i);
+      Expression expression = Expression.of(sum);
+      assertTrue(Jni.bytesInUse() > MEBIBYTE);
+      assertEquals(49_995_000, expression.apply(counting(1)).getLong(0));
+    }
+  }
+
+  @Test
+  void aLongExpressionCountsTowardsTheNextCollection() throws Exception {
+    assertEquals("", ChildJvm.run(LongExpression.class));
+  }
+
   /** Collects garbage during a call that would take hours, and then exits during it. */
   static final class EndlessCall {
     public static void main(String[] args) throws InterruptedException {
