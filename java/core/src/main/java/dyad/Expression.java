@@ -13,11 +13,11 @@ import java.util.TreeSet;
 import java.util.function.IntFunction;
 
 /**
- * Several ops fused into one pass over memory, with the bits that one call for each would give.
+ * A formula, which is computed without a temporary array for each step, and has the bits of one call for
+ * each.
  *
- * <p>Make it once, and apply it from any thread to arrays of any types, shapes and device. It has up to 64
- * steps, up to eight results, and up to 32 inputs and distinct numbers together. It needs no closing, and can
- * be serialised.
+ * <p>Make it once, and apply it from any thread to arrays of any types, shapes and device. It needs no
+ * closing, and can be serialised.
  *
  * <p>An input is an {@link NDArray}, a primitive array, or a {@link Number} that may change at each call. An
  * output is an NDArray or a primitive array. A primitive array has one axis, and a {@code char[]} holds
@@ -48,7 +48,10 @@ public final class Expression implements Serializable {
     }
   }
 
-  /** Returns the expression that computes these terms, which must have one shape. */
+  /**
+   * Returns the expression that computes these terms, which must have one shape. Its last input is the
+   * highest that a term uses.
+   */
   public static Expression of(Term... results) {
     for (Term result : Require.present(results, "the results")) Require.present(result, "a result");
     return new Expression(List.of(results));

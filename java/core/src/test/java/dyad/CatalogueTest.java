@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.*;
 
+import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -33,6 +36,22 @@ class CatalogueTest {
             .sorted(Comparator.comparingInt(Op::id))
             .map(op -> op.name().replace("_", "") + " " + op.id() + " " + op.opNum())
             .collect(toList()));
+  }
+
+  @Test
+  void eachOpsJavadocHasItsFamilyAndNumber() throws IOException {
+    String source = Files.readString(Path.of("src/main/java/dyad/Op.java")).toLowerCase(Locale.ROOT);
+    for (Op op : Op.values()) {
+      int constant = source.indexOf("\n  " + op.name().toLowerCase(Locale.ROOT) + "(");
+      String comment = source.substring(source.lastIndexOf("/**", constant), constant);
+      assertContains(comment.replace(',', ':'), Catalogue.of(op).family + " op " + op.opNum() + ":");
+    }
+  }
+
+  @Test
+  void eachPairwiseTableFindsEachOpByItsNumber() {
+    for (Op op : Op.values())
+      assertSame(op, Table.valueOf(Catalogue.of(op).family.toUpperCase(Locale.ROOT)).op(op.opNum()));
   }
 
   @Test

@@ -4,6 +4,9 @@ import static dyad.DataType.*;
 import static dyad.Support.*;
 import static org.junit.jupiter.api.Assertions.*;
 
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ExpressionTest {
@@ -46,6 +49,28 @@ class ExpressionTest {
     assertHolds(Expression.of(doubled).apply(counting(2)), 0, 0x1p40);
   }
 
+  // A small stack shows that nothing recurses along the chain.
+  @Test
+  void theLargestFormulaIsRecordedStoredAndRun() throws Exception {
+    var task = new FutureTask<>(() -> {
+      var results = new Term[64];
+      Term sum = X;
+      for (int step = 0; step < 10_000; step++) {
+        sum = step < 999 ? sum.add(Term.input(step + 1)) : sum.add(step % 100);
+        results[step % 64] = sum;
+      }
+      return SerializationTest.copy(Expression.class, Expression.of(results));
+    });
+    new Thread(null, task, "small stack", 256 << 10).start();
+    Object[] inputs = IntStream.range(0, 1000).mapToObj(i -> new long[] {i, 1}).toArray();
+    List<NDArray> results = task.get().applyAll(inputs);
+    long numbers = 0;
+    for (int step = 999; step < 10_000; step++) {
+      numbers += step % 100;
+      if (step >= 10_000 - 64) assertHolds(results.get(step % 64), 499_500 + numbers, 1000 + numbers);
+    }
+  }
+
   @Test
   void errorsNameTheirCauseAndWriteNothing() {
     Expression sum = Expression.of(X.add(Y));
@@ -57,13 +82,13 @@ class ExpressionTest {
     assertRefused("do not broadcast", () -> sum.apply(z, counting(2)));
     assertFails(IllegalStateException.class, "input 1 is closed", () -> sum.applyInto(z, z, closed));
     assertRefused("step 1", () -> Expression.of(X.mul(0.5).shiftLeft(X).add(X)).apply(z));
-    assertRefused("up to 32 inputs", () -> Expression.of(Term.input(32)));
+    assertRefused("inputs, but this one has more", () -> Expression.of(Term.input(1000)));
     assertRefused("no input -1", () -> Term.input(-1));
 
     Term chain = X;
     for (int i = 0; i < 20_000; i++) chain = chain.add(X);
     Term tooLong = chain;
-    assertRefused("64", () -> Expression.of(tooLong).applyInto(z, z));
+    assertRefused("steps, but this one has more", () -> Expression.of(tooLong).applyInto(z, z));
     assertHolds(z, 0, 1, 2);
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.*;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -170,12 +171,12 @@ class FormulaTest {
     assertRefused("overlap", () -> both.applyInto(List.of(a, a), a, b));
     assertRefused("output 1 is null", () -> both.applyInto(Arrays.asList(a, null), a, b));
     assertRefused("input 1 is a String, not an NDArray, a Number or an array", () -> both.applyAll(a, "2"));
-    assertRefused("1 to 8 outputs, not 0", Expression::of);
-    assertRefused("1 to 8 outputs, not 9", () -> Expression.of(X, X, X, X, X, X, X, X, X));
+    assertRefused("needs an output", Expression::of);
+    assertRefused("up to 64 outputs", () -> Expression.of(Collections.nCopies(65, X).toArray(Term[] ::new)));
     assertRefused("Exp: takes 1 operand, but got 2", () -> Op.EXP.apply(a, b));
     assertRefused("Exp: takes 1 operand, but got 2", () -> Op.EXP.apply(a, b, a));
     assertRefused("Exp: takes 1 operand, but got 2", () -> Op.EXP.apply(a, 2, a));
-    assertRefused("Exp: takes 1 operand, but got 2", () -> Op.EXP.applyBatch(List.of(a), 1, List.of(a)));
+    assertRefused("has 1 input and 1 output", () -> Op.EXP.applyBatch(List.of(a), 1, List.of(a)));
     assertRefused("Add: takes 2 operands, but got 1", () -> Expression.of(Op.ADD.apply(X)));
     assertRefused("Where: takes 3 operands, but got 0", () -> Op.WHERE.applyInto(a));
 

@@ -30,6 +30,25 @@ class SerializationTest {
       + "T0FUNjQBAAAABUkAAAABAE4AB0ZMT0FUNjQ/4AAAAAAAAABTAAMAAgAAAAcAAAAIUwAKAUAkAAAAAAAAAgAAAAYAAA"
       + "AJAQAAAAqUWF1CeA==";
 
+  // Release 0.1.0 wrote these: a transposed array of each type, and an expression of three results.
+  private static final String ARRAYS_OF_0_1_0 =
+      "rO0ABXVyAA9bTGR5YWQuTkRBcnJheTu3g/obYr4mMgIAAHhwAAAADXNyABBkeWFkLlN0b3JlZEFycmF5AAAAAAAAAAEDAAB4"
+      + "cHcgAQAESU5UOAIAAAAAAAAAAgAAAAAAAAACAAIBZO/Hd2R4c3EAfgACdyUBAAVJTlQxNgIAAAAAAAAAAgAAAAAAAAACAAAC"
+      + "AAEAZABU24W0eHNxAH4AAnctAQAFSU5UMzICAAAAAAAAAAIAAAAAAAAAAgAAAAACAAAAAQAAAGQAAAC4jPgSeHNxAH4AAnc9"
+      + "AQAFSU5UNjQCAAAAAAAAAAIAAAAAAAAAAgAAAAAAAAAAAgAAAAAAAAABAAAAAAAAAGQAAAAAAAAAZM7N3XhzcQB+AAJ3IQEA"
+      + "BVVJTlQ4AgAAAAAAAAACAAAAAAAAAAIAAgFkgAkLWnhzcQB+AAJ3JgEABlVJTlQxNgIAAAAAAAAAAgAAAAAAAAACAAACAAEA"
+      + "ZADVj7A7eHNxAH4AAncuAQAGVUlOVDMyAgAAAAAAAAACAAAAAAAAAAIAAAAAAgAAAAEAAABkAAAA01U2UnhzcQB+AAJ3PgEA"
+      + "BlVJTlQ2NAIAAAAAAAAAAgAAAAAAAAACAAAAAAAAAAACAAAAAAAAAAEAAAAAAAAAZAAAAAAAAADAqxZWeHNxAH4AAncgAQAE"
+      + "Qk9PTAIAAAAAAAAAAgAAAAAAAAACAAEBAYgziDt4c3EAfgACdycBAAdGTE9BVDE2AgAAAAAAAAACAAAAAAAAAAIAAABBADxA"
+      + "Vg+Kn8d4c3EAfgACdy8BAAdGTE9BVDMyAgAAAAAAAAACAAAAAAAAAAIAAAAAAAAgQAAAgD8AAMhCDZiy/3hzcQB+AAJ3PwEA"
+      + "B0ZMT0FUNjQCAAAAAAAAAAIAAAAAAAAAAgAAAAAAAAAAAAAAAAAABEAAAAAAAADwPwAAAAAAAFlAa9Xf4HhzcQB+AAJ3KAEA"
+      + "CEJGTE9BVDE2AgAAAAAAAAACAAAAAAAAAAIAACBAgD/IQsnsBSZ4";
+  private static final String EXPRESSION_OF_0_1_0 =
+      "rO0ABXNyABVkeWFkLlN0b3JlZEV4cHJlc3Npb24AAAAAAAAAAQMAAHhwd8wBAAAADEkAAAAAAEkAAAABAE4ABUlOVDY0AAAA"
+      + "AAAAAAEAUwA5AAIAAAAAAAAAAk4ABUlOVDY0AAAAAAAAAAIAUwADAAIAAAAAAAAABFMAVQABAAAABVMAUAABAAAAAU4ABUlO"
+      + "VDY0AAAAAAAAAAIAUwADAAIAAAAHAAAACFMAYAADAAAAAwAAAAYAAAAJUwANBD/wAAAAAAAAAAAAAAAAAAAAAAAAAAAAAEAI"
+      + "AAAAAAAAAgAAAAAAAAABAwAAAAoAAAALAAAAAZE5OKF4";
+
   private static byte[] write(Object object) throws IOException {
     var bytes = new ByteArrayOutputStream();
     try (var out = new ObjectOutputStream(bytes)) {
@@ -90,6 +109,21 @@ class SerializationTest {
     assertIdentical(counting(2, 3).castTo(INT16), array, "the array");
     var expression = (Expression) read(Base64.getDecoder().decode(STORED_EXPRESSION));
     assertHolds(expression.apply(array, array), 20, 20.5, 21, 21.5, 22, 22.5);
+  }
+
+  @Test
+  void soAreThoseOfTheLastRelease() throws Exception {
+    var arrays = (NDArray[]) read(Base64.getDecoder().decode(ARRAYS_OF_0_1_0));
+    assertEquals(13, arrays.length);
+    for (int i = 0; i < arrays.length; i++) {
+      NDArray expected = NDArray.of(new double[] {0, 2.5, 1, 100}, 2, 2).castTo(DataType.values()[i]);
+      assertIdentical(expected, arrays[i], "array " + i);
+    }
+    var expression = (Expression) read(Base64.getDecoder().decode(EXPRESSION_OF_0_1_0));
+    List<NDArray> results = expression.applyAll(floats(1, 8), floats(3, 5));
+    assertHolds(results.get(0), -6, 4);
+    assertHolds(results.get(1), 1, 5);
+    assertHolds(results.get(2), 3, 5);
   }
 
   @Test
