@@ -16,11 +16,13 @@ import java.util.List;
 public class Tour {
   public static void main(String[] args) throws IOException {
     ops();
+    errors();
     views();
     files();
     fused();
     batched();
     buffers();
+    lifetime();
     ownMemory();
   }
 
@@ -31,6 +33,17 @@ public class Tour {
       System.out.println(a.div(4, z)); // prints: [[0.25, 0.5, 0.75], [1, 1.25, 1.5]]
       System.out.println(Op.AXPY.apply(a, row, z, 2)); // prints: [[12, 24, 36], [18, 30, 42]]
       System.out.println(a.addi(row)); // prints: [[11, 22, 33], [14, 25, 36]]
+    }
+  }
+
+  static void errors() {
+    try (var counts = NDArray.of(new int[] {1, 2, 3}); var halves = counts.mul(0.5)) {
+      try {
+        counts.muli(0.5);
+      } catch (IllegalArgumentException lostFractions) {
+        System.out.println(counts); // prints: [1, 2, 3]
+      }
+      System.out.println(counts.assign(halves)); // prints: [0, 1, 1]
     }
   }
 
@@ -64,6 +77,10 @@ public class Tour {
       normalize.applyInto(data, data, means, deviations);
       System.out.println(data); // prints: [[0, 0], [1, 2]]
     }
+
+    float[] samples = {1, 10, 5, 30};
+    normalize.applyInto(samples, samples, 5, 2.5);
+    System.out.println(Arrays.toString(samples)); // prints: [0.0, 2.0, 0.0, 10.0]
   }
 
   static void batched() {
@@ -81,6 +98,14 @@ public class Tour {
       System.out.println(a.muli(3)); // prints: [3, 6]
     }
     System.out.println(Integer.toHexString(halves.getShort(0))); // prints: 4200
+  }
+
+  static void lifetime() {
+    NDArray whole = NDArray.of(new int[] {1, 2, 3});
+    try (NDArray tail = whole.slice(0, 1, 3)) {
+      whole.close();
+      System.out.println(tail); // prints: [2, 3]
+    }
   }
 
   static void ownMemory() {

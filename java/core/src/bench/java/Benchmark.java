@@ -151,8 +151,13 @@ public final class Benchmark {
         IntConsumer fused = n -> {
           while (n-- > 0) step.applyInto(outputs, ps, ms, vs, gs, 0.999, 1e-3 + n * 1e-9, 1.5);
         };
+        List<float[]> heapOutputs = List.of(heap[0], heap[1], heap[2]);
+        IntConsumer onHeap = n -> {
+          while (n-- > 0)
+            step.applyInto(heapOutputs, heap[0], heap[1], heap[2], heap[3], 0.999, 1e-3 + n * 1e-9, 1.5);
+        };
         table("AdamW on " + length + " floats, threads: 1", 10_000_000 / length, new Case("Java loop", loop),
-            new Case("Expression", fused));
+            new Case("Expression", fused), new Case("Expression, on float[]", onHeap));
       }
     }
     Dyad.setThreads(0);
