@@ -52,7 +52,7 @@ function(dyad_add_jar target folder artifact)
   set(files ${artifact}.jar ${artifact}-sources.jar ${artifact}-javadoc.jar ${artifact}.pom)
   list(TRANSFORM files PREPEND ${maven_output}/${artifact}/ OUTPUT_VARIABLE made)
   list(TRANSFORM files PREPEND ${PROJECT_BINARY_DIR}/ OUTPUT_VARIABLE copies)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/src/main/java/* ${folder}/src/main/resources/*)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/src/main/*)
   add_custom_command(OUTPUT ${copies}
     COMMAND ${maven} --quiet --projects ${folder} --also-make -Dmaven.test.skip package
     COMMAND ${CMAKE_COMMAND} -E copy ${made} ${PROJECT_BINARY_DIR}

@@ -15,6 +15,7 @@
   <properties>
     <!-- CMake's target dyad_jni writes the native libraries here. -->
     <dyad.native>${project.basedir}/../../build/java/native</dyad.native>
+    <dyad.generated>${project.build.directory}/generated-sources/methods</dyad.generated>
   </properties>
 
   <dependencies>
@@ -39,5 +40,40 @@
         <targetPath>META-INF</targetPath>
       </resource>
     </resources>
+    <plugins>
+      <!-- The named methods of NDArray and Term are generated from a table. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>src/main/generator/WriteMethods.java</argument>
+                <argument>src/main/generator/methods.txt</argument>
+                <argument>${dyad.generated}/dyad</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals><goal>add-source</goal></goals>
+            <configuration>
+              <sources><source>${dyad.generated}</source></sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

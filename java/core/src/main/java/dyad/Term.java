@@ -46,7 +46,7 @@ public final class Term extends TermOps {
     return new Term(new Definition.Step(op, extras), of(x, "x"), of(y, "y"));
   }
 
-  static Term step(Op op, Term x) { return new Term(new Definition.Step(op, null), of(x, "x")); }
+  static Term step(Op op, Object x) { return new Term(new Definition.Step(op, null), of(x, "x")); }
 
   private static Term choice(Term condition, Object a, Object b) {
     return new Term(

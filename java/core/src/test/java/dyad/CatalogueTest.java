@@ -18,7 +18,9 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The constants and the named methods are written by hand, so they are checked against the engine. */
+/**
+ * The constants and the table of named methods are written by hand, so they are checked against the engine.
+ */
 class CatalogueTest {
   /** Each is a method and the catalogue's name of its op. */
   private static final String[] NAMED = {"add Add", "sub Subtract", "mul Multiply", "div Divide",
@@ -85,13 +87,11 @@ class CatalogueTest {
         onTerms.add(method + " " + other.replace("NDArray", "Term"));
       }
     }
-    var functions = new TreeSet<String>();
     for (Op op : Catalogue.opsOfArity(1)) {
       String method = methodOf(op);
-      functions.addAll(List.of(method, method + " NDArray", method + "i"));
+      onArrays.addAll(List.of(method, method + " NDArray", method + "i"));
       onTerms.add(method);
     }
-    assertEquals(functions, publicMethodsOf(NDArrayFunctions.class));
     assertEquals(onArrays, publicMethodsOf(NDArrayOps.class));
     assertEquals(onTerms, publicMethodsOf(TermOps.class));
   }
