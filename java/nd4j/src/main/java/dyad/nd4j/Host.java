@@ -19,14 +19,15 @@ final class Host {
 
   static Nd4jBackend stock() { return STOCK; }
 
-  /** Returns stock's properties, followed by a line that overrules its executioner. */
+  /** Returns stock's properties, followed by lines that overrule its executioner and its shape infos. */
   static Resource configuration() {
-    byte[] line = ("\nopexec=" + DyadNativeExecutioner.class.getName()).getBytes(ISO_8859_1);
+    String lines = "\nopexec=" + DyadNativeExecutioner.class.getName()
+        + "\nshapeinfoprovider=" + ShapeInfoCache.class.getName();
     return new AbstractResource() {
       @Override
       public InputStream getInputStream() throws IOException {
-        return new SequenceInputStream(
-            STOCK.getConfigurationResource().getInputStream(), new ByteArrayInputStream(line));
+        return new SequenceInputStream(STOCK.getConfigurationResource().getInputStream(),
+            new ByteArrayInputStream(lines.getBytes(ISO_8859_1)));
       }
 
       @Override
