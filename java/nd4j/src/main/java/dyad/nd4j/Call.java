@@ -21,6 +21,8 @@ final class Call {
   INDArray[] arrays;
   long[] addresses;
   long[][] shapeInfos;
+  /** The time at which ND4J's profiler saw the call begin. */
+  long start;
 
   private Object op;
   private OpContext context;

@@ -1,13 +1,20 @@
 package dyad.nd4j;
 
 import dyad.Dyad;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.nd4j.common.config.ND4JSystemProperties;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.BroadcastOp;
 import org.nd4j.linalg.api.ops.CustomOp;
+import org.nd4j.linalg.api.ops.IndexAccumulation;
 import org.nd4j.linalg.api.ops.Op;
 import org.nd4j.linalg.api.ops.OpContext;
+import org.nd4j.linalg.api.ops.RandomOp;
+import org.nd4j.linalg.api.ops.ReduceOp;
 import org.nd4j.linalg.api.ops.ScalarOp;
+import org.nd4j.linalg.api.ops.TransformOp;
+import org.nd4j.linalg.api.rng.Random;
 import org.nd4j.linalg.cpu.nativecpu.ops.NativeOpExecutioner;
 import org.slf4j.LoggerFactory;
 
@@ -33,81 +40,90 @@ public final class DyadNativeExecutioner extends NativeOpExecutioner {
 
   @Override
   public INDArray exec(Op op, OpContext context) {
-    boolean stockCallsOverload = op instanceof ScalarOp || op instanceof BroadcastOp;
-    return !stockCallsOverload && takes(op, context) ? op.z() : super.exec(op, context);
+    // Stock hands every other kind of op to one of the overloads below.
+    if (!(op instanceof TransformOp)) return super.exec(op, context);
+    return timed(op, () -> takes(op, context) ? op.z() : super.exec(op, context));
   }
 
   @Override
   public INDArray exec(ScalarOp op, OpContext context) {
-    return takes(op, context) ? getZ(op, context) : super.exec(op, context);
+    return timed(op, () -> takes(op, context) ? getZ(op, context) : super.exec(op, context));
   }
 
   @Override
   public INDArray exec(BroadcastOp op, OpContext context) {
-    return takes(op, context) ? getZ(op, context) : super.exec(op, context);
+    return timed(op, () -> takes(op, context) ? getZ(op, context) : super.exec(op, context));
   }
 
+  /**
+   * If an output is missing, stock makes it and calls the next overload, where Dyad may still take the op.
+   */
   @Override
   public INDArray[] exec(CustomOp op) {
-    // Stock makes any missing output and calls the next overload, so a call that is left is counted there.
-    if (op == null || tryOnDyad(op, null) != null) return super.exec(op);
-    count(op, null);
-    return op.outputArguments().toArray(new INDArray[0]);
+    return timed(op, () -> takes(op, null) ? op.outputArguments().toArray(new INDArray[0]) : super.exec(op));
   }
 
   @Override
   public INDArray[] exec(CustomOp op, OpContext context) {
-    if (op == null || context == null) return super.exec(op, context);
-    Reason reason = tryOnDyad(op, context);
-    count(op, reason);
-    return reason == null ? context.getOutputArrays().toArray(new INDArray[0]) : super.exec(op, context);
+    if (context == null) return super.exec(op, context);
+    return timed(op,
+        ()
+            -> takes(op, context) ? context.getOutputArrays().toArray(new INDArray[0])
+                                  : super.exec(op, context));
+  }
+
+  // Dyad takes no op of the next three kinds, and only times them for the report.
+
+  @Override
+  public INDArray exec(ReduceOp op, OpContext context) {
+    return timed(op, () -> super.exec(op, context));
+  }
+
+  @Override
+  public INDArray exec(IndexAccumulation op, OpContext context) {
+    return timed(op, () -> super.exec(op, context));
+  }
+
+  @Override
+  public INDArray exec(RandomOp op, OpContext context, Random random) {
+    return timed(op, () -> super.exec(op, context, random));
+  }
+
+  private <T> T timed(Object op, Supplier<T> call) {
+    return report == null || op == null ? call.get() : report.time(op, call);
   }
 
   private boolean takes(Op op, OpContext context) {
     if (op == null) return false;
-    Reason reason = tryOnDyad(op, context);
-    if (report != null) report.count(op.getClass().getSimpleName(), reason);
-    return reason == null;
-  }
-
-  private void count(CustomOp op, Reason reason) {
-    if (report != null) report.count(op.opName(), reason);
-  }
-
-  /** Returns null once Dyad has run the call. Otherwise nothing has been written. */
-  private Reason tryOnDyad(Op op, OpContext context) {
     Call call = Calls.of(op, context);
-    if (call.reason != null) return call.reason;
-    if (isDebug() || isVerbose()) return Reason.DEBUGGING;
-    long start;
-    try {
-      start = profilingConfigurableHookIn(op);
-      run(call);
-    } catch (RuntimeException refusal) {
-      return Reason.REFUSED;
-    }
+    if (!ran(call, () -> profilingConfigurableHookIn(op))) return false;
     // Stock does not look for NaNs after a call along dimensions.
-    if (!Calls.isAlongDimensions(op)) profilingConfigurableHookOut(op, context, start);
-    return null;
+    if (!Calls.isAlongDimensions(op)) profilingConfigurableHookOut(op, context, call.start);
+    return true;
   }
 
-  private Reason tryOnDyad(CustomOp op, OpContext context) {
+  private boolean takes(CustomOp op, OpContext context) {
+    if (op == null) return false;
     Call call = Calls.of(op, context);
-    if (call.reason != null) return call.reason;
-    if (isDebug() || isVerbose()) return Reason.DEBUGGING;
-    long start;
-    try {
-      start = profilingConfigurableHookIn(op, context);
-      run(call);
-    } catch (RuntimeException refusal) {
-      return Reason.REFUSED;
-    }
-    profilingConfigurableHookOut(op, context, start);
-    return null;
+    if (!ran(call, () -> profilingConfigurableHookIn(op, context))) return false;
+    profilingConfigurableHookOut(op, context, call.start);
+    return true;
   }
 
-  private void run(Call call) {
-    threadLimit.followBefore(call.z().length());
-    call.run();
+  /** Runs ND4J's checks and then the call. If this returns false, no input has changed. */
+  private boolean ran(Call call, LongSupplier checks) {
+    Reason reason = call.reason;
+    if (reason == null && (isDebug() || isVerbose())) reason = Reason.DEBUGGING;
+    if (reason == null) {
+      try {
+        call.start = checks.getAsLong();
+        threadLimit.followBefore(call.z().length());
+        call.run();
+      } catch (RuntimeException refusal) {
+        reason = Reason.REFUSED;
+      }
+    }
+    if (report != null) report.decide(reason);
+    return reason == null;
   }
 }

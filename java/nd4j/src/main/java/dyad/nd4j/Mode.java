@@ -6,7 +6,7 @@ import java.util.Locale;
 enum Mode {
   ON,
   OFF,
-  /** This is on, and prints what it did with each op at exit. */
+  /** This is on, and prints the calls and the time of each op at exit. */
   REPORT;
 
   // A shading tool renames each string constant that starts as the package does, so this is no constant.

@@ -63,7 +63,7 @@ class GraphTest {
     Supplier<List<Object>> run = () -> outcomesOf(graph, transform);
     List<Object> expected = Twice.onStock(run);
     var before = new ArrayList<Long>();
-    for (String op : graph.ops()) before.add(Twice.DYAD.report.taken(op));
+    for (String op : graph.ops()) before.add(Twice.taken(op));
     List<Object> actual = run.get();
     for (int i = 0; i < expected.size(); i++)
       Twice.assertAlike(form + ", outcome " + i, graph.tolerance, expected.get(i), actual.get(i));
@@ -71,7 +71,7 @@ class GraphTest {
     assertFalse(expected.get(0) instanceof String, () -> "stock throws " + expected.get(0));
     for (int i = 0; i < before.size(); i++) {
       String op = graph.ops().get(i);
-      assertFalse(Twice.DYAD.report.taken(op) == before.get(i), "Dyad left " + op);
+      assertFalse(Twice.taken(op) == before.get(i), "Dyad left " + op);
     }
   }
 

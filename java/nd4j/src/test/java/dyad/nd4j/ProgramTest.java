@@ -86,10 +86,10 @@ class ProgramTest {
     for (int i = 0; i < calls.size(); i++) {
       INDArray x = Nd4j.create(new float[][] {{1, 2, 3}, {4, 5, 6}});
       INDArray y = Nd4j.create(new float[][] {{3, 2, 1}, {1, 2, 3}});
-      long taken = Twice.DYAD.report.taken();
-      long left = Twice.DYAD.report.left();
+      long taken = Twice.taken();
+      long left = Twice.left();
       calls.get(i).apply(x, y);
-      assertTrue(Twice.DYAD.report.taken() > taken && Twice.DYAD.report.left() == left, "call " + i);
+      assertTrue(Twice.taken() > taken && Twice.left() == left, "call " + i);
     }
   }
 
@@ -100,9 +100,9 @@ class ProgramTest {
     SDVariable row = graph.constant(Nd4j.createFromArray(10f, 100f));
     graph.math.sqrt(x.mul(x).add(9)).mul("out", row);
     INDArray input = Nd4j.create(new float[][] {{0, 4}, {-4, 0}});
-    long before = Twice.DYAD.report.taken();
+    long before = Twice.taken();
     INDArray output = graph.output(Map.of("x", input), "out").get("out");
-    assertTrue(Twice.DYAD.report.taken() - before >= 4);
+    assertTrue(Twice.taken() - before >= 4);
     assertArrayEquals(new float[] {30, 500, 50, 300}, output.data().asFloat());
   }
 

@@ -97,7 +97,7 @@ class RulesTest {
 
   @Test
   void customOpsBroadcastAndRefuseAlike() {
-    long before = Twice.DYAD.report.taken();
+    long before = Twice.taken();
     for (long[] x : SHAPES) {
       for (long[] y : SHAPES) {
         // Stock prints each refusal, so only the likeliest wrong shapes of z are tried.
@@ -111,7 +111,7 @@ class RulesTest {
                 "subtract", new INDArray[] {arrays.random(FLOAT, x), arrays.random(FLOAT, y)}, null));
       }
     }
-    assertTrue(Twice.DYAD.report.taken() - before > SHAPES.length * SHAPES.length);
+    assertTrue(Twice.taken() - before > SHAPES.length * SHAPES.length);
   }
 
   @Test
@@ -263,8 +263,7 @@ class RulesTest {
     Twice.DYAD.setProfilingConfig(ProfilerConfig.builder().checkForNAN(true).checkForINF(true).build());
     for (double value : new double[] {1, Double.NaN, Double.POSITIVE_INFINITY}) {
       for (Kind kind : KINDS) {
-        // The count of calls taken leaves out one that throws.
-        Twice.check(value + " in " + KINDS.indexOf(kind), value == 1 ? Taken.YES : Taken.EITHER, arrays -> {
+        Twice.check(value + " in " + KINDS.indexOf(kind), Taken.YES, arrays -> {
           arrays.allowed = bits -> Elements.bitsOf(FLOAT, value);
           return kind.of(arrays, arrays.random(FLOAT, 3, 3), arrays.random(FLOAT, 3, 3));
         });

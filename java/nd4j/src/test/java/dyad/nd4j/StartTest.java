@@ -82,9 +82,10 @@ class StartTest {
                              .collect(Collectors.joining("\n")),
         "Dyad " + Dyad.version() + " runs element-wise calls; instructions: [" + Dyad.cpuTarget()
             + "]; threads: [1]");
-    assertHas(printed,
-        "Calls that Dyad took: 2\n         2  ScalarAdd\nCalls left to ND4J: 1\n         1  multiply: "
-            + Reason.TYPES.text);
+    String counts = printed.replaceAll(" +\\d+\\.\\d{3} +", "");
+    assertHas(counts, "\n2  Dyad took\n2    ScalarAdd\n2  Dyad left to ND4J\n");
+    assertHas(counts, "\n1    multiply: " + Reason.TYPES.text);
+    assertHas(counts, "\n1    Sum (reduction): " + Reason.OP.text);
   }
 
   @Test

@@ -113,14 +113,14 @@ class StorageTest {
 
   @Test
   void whatTheEngineRefusesRunsOnStock() {
-    long refused = Twice.DYAD.report.left(Reason.REFUSED);
+    long refused = Twice.left(Reason.REFUSED);
     Twice.check("a formula whose input has only z's length", Taken.EITHER,
         arrays -> new Min(arrays.random(FLOAT, 4, 3), matrix(arrays), matrix(arrays)));
     Twice.check("elements that are not aligned", Taken.NO, arrays -> {
       Pointer odd = new PagedPointer(arrays.random(FLOAT, 13).data().addressPointer(), 12, 1);
       return new Abs(Nd4j.create(Nd4j.createBuffer(odd, 12, FLOAT), 3, 4), matrix(arrays));
     });
-    assertTrue(Twice.DYAD.report.left(Reason.REFUSED) > refused);
+    assertTrue(Twice.left(Reason.REFUSED) > refused);
   }
 
   /** libnd4j takes a position for a count of bytes, and Java for a count of elements. */

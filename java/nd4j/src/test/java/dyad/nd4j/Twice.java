@@ -68,12 +68,22 @@ final class Twice {
     String expected = outcome(STOCK, build.apply(stock), stock);
     Nd4j.getEnvironment().setMaxMasterThreads(threads);
     Object op = build.apply(dyad);
-    long before = DYAD.report.taken();
+    long before = taken();
     assertEquals(expected, outcome(DYAD, op, dyad), what);
     if (taken != Taken.EITHER)
-      assertEquals(taken == Taken.YES, DYAD.report.taken() > before, "whether Dyad took " + what);
+      assertEquals(taken == Taken.YES, taken() > before, "whether Dyad took " + what);
     for (int i = 0; i < stock.made.size(); i++) compare(what, tolerance, stock.made, i, dyad.made.get(i));
   }
+
+  static long taken() { return DYAD.report.calls((op, reason) -> reason == null); }
+
+  static long taken(String name) {
+    return DYAD.report.calls((op, reason) -> reason == null && op.equals(name));
+  }
+
+  static long left() { return DYAD.report.calls((op, reason) -> reason != null); }
+
+  static long left(Reason why) { return DYAD.report.calls((op, reason) -> reason == why); }
 
   /** Runs a program with stock as ND4J's executioner. */
   static <T> T onStock(Supplier<T> program) {
