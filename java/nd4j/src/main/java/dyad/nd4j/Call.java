@@ -1,6 +1,7 @@
 package dyad.nd4j;
 
 import java.lang.ref.Reference;
+import java.util.stream.LongStream;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -95,6 +96,14 @@ final class Call {
     if (context == null) return ((CustomOp) op).tArgs();
     return context.getTArguments().stream().mapToDouble(Double::doubleValue).toArray();
   }
+
+  /** Returns the elements of the last input, or null unless it is a vector. */
+  long[] list() {
+    INDArray list = arrays[row.inputs - 1];
+    return list.rank() == 1 ? LongStream.range(0, list.length()).map(list::getLong).toArray() : null;
+  }
+
+  boolean isMarkedInPlace() { return ((CustomOp) op).isInplaceCall(); }
 
   /** Returns a custom op's integer arguments. */
   long[] integers() {

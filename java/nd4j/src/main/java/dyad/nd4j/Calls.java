@@ -28,6 +28,7 @@ final class Calls {
       arrays[inputs + i] = context == null ? op.getOutputArgument(i) : context.getOutputArray(i);
     Call call = Call.of(row, op, context, arrays);
     if (call.reason != null) return call;
+    if (row.shapeRule != null) return call.finish(row.shapeRule.test(call));
     long[][] infos = call.shapeInfos;
     return call.finish(
         row.broadcasts ? Shapes.broadcastTo(infos[0], infos[1], infos[2]) : Shapes.areEqual(infos));

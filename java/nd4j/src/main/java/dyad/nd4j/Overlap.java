@@ -18,7 +18,7 @@ final class Overlap {
       if (!axesNest(call.shapeInfos[z])) return true;
       for (int other = 0; other < z; other++) {
         // Stock writes an op's outputs in turn, so each of several may replace only its own input.
-        boolean mayReplace = call.row.outputs == 1 || other == z - inputs;
+        boolean mayReplace = !call.row.moves && (call.row.outputs == 1 || other == z - inputs);
         if (!(mayReplace && isSameView(call, other, z)) && !areApart(call, other, z)) return true;
       }
     }

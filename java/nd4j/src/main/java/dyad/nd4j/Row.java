@@ -9,7 +9,7 @@ import org.nd4j.linalg.api.buffer.DataType;
 final class Row {
   interface Kernel {
     /**
-     * Makes one native call. It throws an IllegalArgumentException, with nothing written, if Dyad refuses.
+     * Throws if the engine refuses. No input has changed then, so stock can still run the call.
      */
     void run(Call call);
   }
@@ -19,8 +19,14 @@ final class Row {
 
   // Table sets the rest while it builds a row.
   int outputs = 1;
-  /** This says whether a custom op broadcasts its two inputs. Otherwise its arrays all have one shape. */
+  /** Whether a custom op broadcasts its two inputs. Otherwise its arrays all have one shape. */
   boolean broadcasts;
+  /** A custom op's own rule for its shapes, which replaces those two rules, or null. */
+  Predicate<Call> shapeRule;
+  /** Whether an element may go to another position, so that the op cannot work in place. */
+  boolean moves;
+  /** Whether the last input is a list of extents or counts, of any integer type, instead of an operand. */
+  boolean endsWithList;
   /** All the inputs have one of these types, and the same one. */
   Set<DataType> types;
   /** This takes the type of the inputs, and then that of an output. */
@@ -40,6 +46,21 @@ final class Row {
     return this;
   }
 
+  Row shapedBy(Predicate<Call> rule) {
+    shapeRule = rule;
+    return this;
+  }
+
+  Row moving(Predicate<Call> shapeRule) {
+    moves = true;
+    return shapedBy(shapeRule);
+  }
+
+  Row endingWithList() {
+    endsWithList = true;
+    return this;
+  }
+
   Row when(Predicate<Call> rule) {
     condition = condition.and(rule);
     return this;
@@ -47,6 +68,7 @@ final class Row {
 
   /** Returns whether the array at this place in a call may have this type, given the first input's. */
   boolean takes(DataType first, int place, DataType type) {
+    if (endsWithList && place == inputs - 1) return type.isIntType();
     return place < inputs ? type == first && types.contains(type) : writes.test(first, type);
   }
 }

@@ -63,6 +63,16 @@ final class Shapes {
     return true;
   }
 
+  /** Returns whether an input broadcasts to z's shape. */
+  static boolean fits(long[] input, long[] z) {
+    int missing = rank(z) - rank(input);
+    if (missing < 0) return false;
+    for (int axis = 0; axis < rank(input); axis++) {
+      if (extent(input, axis) != 1 && extent(input, axis) != extent(z, missing + axis)) return false;
+    }
+    return true;
+  }
+
   /** Returns whether z has exactly the shape that x and y broadcast to. */
   static boolean broadcastTo(long[] x, long[] y, long[] z) {
     if (rank(z) != Math.max(rank(x), rank(y))) return false;

@@ -23,6 +23,7 @@ final class Table {
     Functions.addTo(this);
     Logic.addTo(this);
     Copies.addTo(this);
+    Windows.addTo(this);
     Activations.addTo(this);
     Updaters.addTo(this);
   }

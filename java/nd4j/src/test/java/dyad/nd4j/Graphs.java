@@ -10,7 +10,10 @@ import java.util.List;
 import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.autodiff.samediff.SameDiff;
 import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.ops.impl.broadcast.BroadcastTo;
+import org.nd4j.linalg.api.ops.impl.layers.convolution.config.Conv2DConfig;
 import org.nd4j.linalg.api.ops.impl.scalar.*;
+import org.nd4j.linalg.api.ops.impl.shape.Repeat;
 import org.nd4j.linalg.api.ops.impl.transforms.custom.*;
 import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.*;
 import org.nd4j.linalg.api.ops.impl.transforms.same.OneMinus;
@@ -122,6 +125,22 @@ final class Graphs {
     add("rshift_bits", INT32, (g, x, y) -> g.bitwise.rightShift(x, two(x)));
     add("cyclic_shift_bits", UINT32, (g, x, y) -> g.bitwise.leftShiftCyclic(x, two(x)));
     add("cyclic_rshift_bits", UINT32, (g, x, y) -> g.bitwise.rightShiftCyclic(x, two(x)));
+
+    exact("cast", (g, x, y) -> x.castTo(DataType.FLOAT).castTo(DOUBLE));
+    add("cast", INT32, (g, x, y) -> x.castTo(DOUBLE));
+    exact("tile", (g, x, y) -> g.tile(x, 2, 3));
+    exact("tile", (g, x, y) -> g.tile(x, g.constant(Nd4j.createFromArray(2, 3))));
+    exact("repeat", (g, x, y) -> {
+      var repeat = new Repeat(g, new SDVariable[] {x}, 1);
+      repeat.addIArgument(2, 1); // The constructor leaves them out, and stock then crashes.
+      return repeat.outputVariable();
+    });
+    exact("broadcast_to",
+        (g, x, y) -> new BroadcastTo(g, x, g.constant(Nd4j.createFromArray(2, 3, 4))).outputVariable());
+    var windows = Conv2DConfig.builder().kH(3).kW(2).pH(1).sW(2).build();
+    exact("im2col", (g, x, y) -> g.cnn.im2Col(x, windows)).shape = new long[] {2, 3, 4, 5};
+    var image = Conv2DConfig.builder().kH(4).kW(5).pH(1).sW(2).build();
+    exact("col2im", (g, x, y) -> g.cnn.col2Im(x, image)).shape = new long[] {2, 3, 3, 2, 4, 2};
 
     exact("Negative", (g, x, y) -> x.neg());
     exact("Abs", (g, x, y) -> g.math.abs(x));

@@ -3,6 +3,7 @@ package dyad.nd4j;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
+import org.nd4j.autodiff.samediff.serde.FlatBuffersMapper;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.BaseOp;
@@ -94,6 +95,9 @@ final class Subject {
     if (name.equals("adam_updater"))
       return new DynamicCustomOp(
           name, inputs, outputs, List.of(0.01, 0.9, 0.999, 1e-8), new int[] {variant * variant});
+    if (name.equals("cast"))
+      return new DynamicCustomOp(name, inputs, outputs, null,
+          new int[] {FlatBuffersMapper.getDataTypeAsByte(outputs[0].dataType())});
     if (isCustom()) return new DynamicCustomOp(name, inputs, outputs);
     try {
       return legacy(inputs, outputs[0], variant);

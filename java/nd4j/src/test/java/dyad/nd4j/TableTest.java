@@ -19,7 +19,9 @@ import org.junit.jupiter.api.function.Executable;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 
-/** Compares every row of the table with stock, in every type that it takes. */
+/**
+ * Compares every row with stock, in every type that it takes. A row with its own shapes is in MovementTest.
+ */
 class TableTest {
   /** Each makes 5 x 7 elements. */
   private static final List<BiFunction<Arrays, DataType, INDArray>> VIEWS =
@@ -42,7 +44,7 @@ class TableTest {
     return Table.keys()
         .stream()
         .sorted(Comparator.comparing(Object::toString))
-        .flatMap(key -> Table.rowsOf(key).stream().map(row -> {
+        .flatMap(key -> Table.rowsOf(key).stream().filter(row -> row.shapeRule == null).map(row -> {
           var subject = new Subject(key, row);
           return dynamicTest(subject.toString(), () -> assertAll(inEveryType(subject)));
         }));
