@@ -92,10 +92,7 @@ final class Call {
   }
 
   /** Returns a custom op's floating-point arguments. */
-  double[] reals() {
-    if (context == null) return ((CustomOp) op).tArgs();
-    return context.getTArguments().stream().mapToDouble(Double::doubleValue).toArray();
-  }
+  double[] reals() { return Arguments.reals((CustomOp) op, context); }
 
   /** Returns the elements of the last input, or null unless it is a vector. */
   long[] list() {
@@ -106,8 +103,5 @@ final class Call {
   boolean isMarkedInPlace() { return ((CustomOp) op).isInplaceCall(); }
 
   /** Returns a custom op's integer arguments. */
-  long[] integers() {
-    if (context == null) return ((CustomOp) op).iArgs();
-    return context.getIArguments().stream().mapToLong(Long::longValue).toArray();
-  }
+  long[] integers() { return Arguments.integers((CustomOp) op, context); }
 }

@@ -1,5 +1,7 @@
 package dyad.nd4j;
 
+import java.util.Arrays;
+import java.util.List;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.BroadcastOp;
@@ -15,17 +17,13 @@ final class Calls {
   private Calls() {}
 
   static Call of(CustomOp op, OpContext context) {
-    int inputs = context == null ? op.numInputArguments() : context.numInputArguments();
-    int outputs = context == null ? op.numOutputArguments() : context.numOutputArguments();
-    INDArray x = inputs == 0 ? null : context == null ? op.getInputArgument(0) : context.getInputArray(0);
-    Row row = Table.find(op.opName(), inputs, x);
+    List<INDArray> inputs = Arguments.inputs(op, context);
+    Row row = Table.find(op.opName(), inputs.size(), inputs.isEmpty() ? null : inputs.get(0));
     if (row == null) return Call.leftFor(Reason.OP);
-    if (outputs != row.outputs) return Call.leftFor(Reason.ARRAY);
-    var arrays = new INDArray[inputs + outputs];
-    for (int i = 0; i < inputs; i++)
-      arrays[i] = context == null ? op.getInputArgument(i) : context.getInputArray(i);
-    for (int i = 0; i < outputs; i++)
-      arrays[inputs + i] = context == null ? op.getOutputArgument(i) : context.getOutputArray(i);
+    List<INDArray> outputs = Arguments.outputs(op, context);
+    if (outputs.size() != row.outputs) return Call.leftFor(Reason.ARRAY);
+    var arrays = new INDArray[row.inputs + row.outputs];
+    Arrays.setAll(arrays, i -> i < row.inputs ? inputs.get(i) : outputs.get(i - row.inputs));
     Call call = Call.of(row, op, context, arrays);
     if (call.reason != null) return call;
     if (row.shapeRule != null) return call.finish(row.shapeRule.test(call));

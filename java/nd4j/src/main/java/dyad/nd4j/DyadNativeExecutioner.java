@@ -1,6 +1,7 @@
 package dyad.nd4j;
 
 import dyad.Dyad;
+import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.nd4j.common.config.ND4JSystemProperties;
@@ -15,6 +16,7 @@ import org.nd4j.linalg.api.ops.ReduceOp;
 import org.nd4j.linalg.api.ops.ScalarOp;
 import org.nd4j.linalg.api.ops.TransformOp;
 import org.nd4j.linalg.api.rng.Random;
+import org.nd4j.linalg.api.shape.LongShapeDescriptor;
 import org.nd4j.linalg.cpu.nativecpu.ops.NativeOpExecutioner;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +29,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class DyadNativeExecutioner extends NativeOpExecutioner {
   private final ThreadLimit threadLimit = new ThreadLimit();
+  private final OutputShapeCache outputShapes = new OutputShapeCache();
   final Report report = Mode.current() == Mode.REPORT ? Report.atExit() : null;
 
   /** ND4J calls this before it can make arrays. */
@@ -70,6 +73,11 @@ public final class DyadNativeExecutioner extends NativeOpExecutioner {
         ()
             -> takes(op, context) ? context.getOutputArrays().toArray(new INDArray[0])
                                   : super.exec(op, context));
+  }
+
+  @Override
+  public List<LongShapeDescriptor> calculateOutputShape(CustomOp op, OpContext context) {
+    return outputShapes.get(op, context, () -> super.calculateOutputShape(op, context));
   }
 
   // Dyad takes no op of the next three kinds, and only times them for the report.
