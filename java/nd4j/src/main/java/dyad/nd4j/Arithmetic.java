@@ -19,6 +19,7 @@ final class Arithmetic {
 
   static void addTo(Table table) {
     table.add(NUMBERS, binary(Op.ADD), "add", ScalarAdd.class, BroadcastAddOp.class);
+    table.add(FLOATS, binary(Op.ADD).shapedBy(Arithmetic::placeBias), "biasadd");
     table.add(NUMBERS, binary(Op.SUBTRACT), "subtract", ScalarSubtraction.class, BroadcastSubOp.class);
     table.add(NUMBERS, binary(Op.MULTIPLY), "multiply", ScalarMultiplication.class, BroadcastMulOp.class);
     table.add(NUMBERS, binary(Op.DIVIDE), "divide", ScalarDivision.class, BroadcastDivOp.class);
@@ -58,6 +59,16 @@ final class Arithmetic {
   private static Row floorMod() {
     Term truncated = X.fmod(Y);
     return of(2, where(X.lt(0).eq(Y.lt(0)), truncated, truncated.add(Y).fmod(Y)));
+  }
+
+  /** Lays the bias along the channels, which are the last axis, or axis 1 if the boolean argument is true. */
+  private static boolean placeBias(Call call) {
+    long[][] infos = call.shapeInfos;
+    int rank = Shapes.rank(infos[0]);
+    if (rank < 2 || Shapes.rank(infos[1]) != 1 || !Shapes.haveOneShape(infos[0], infos[2])) return false;
+    boolean channelsFirst = call.booleans().length > 0 && call.booleans()[0];
+    infos[1] = Shapes.alongAxes(infos[1], infos[2], 1L << (channelsFirst ? 1 : rank - 1));
+    return infos[1] != null;
   }
 
   /** Stock's custom ops swap a scalar x with an array y, which changes what a NaN or a tie gives. */

@@ -94,6 +94,8 @@ final class Call {
   /** Returns a custom op's floating-point arguments. */
   double[] reals() { return Arguments.reals((CustomOp) op, context); }
 
+  boolean[] booleans() { return Arguments.booleans((CustomOp) op, context); }
+
   /** Returns the elements of the last input, or null unless it is a vector. */
   long[] list() {
     INDArray list = arrays[row.inputs - 1];

@@ -46,6 +46,11 @@ final class Row {
     return this;
   }
 
+  Row withoutBroadcasting() {
+    broadcasts = false;
+    return this;
+  }
+
   Row shapedBy(Predicate<Call> rule) {
     shapeRule = rule;
     return this;

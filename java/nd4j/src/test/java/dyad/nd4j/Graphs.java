@@ -15,10 +15,11 @@ import org.nd4j.linalg.api.ops.impl.layers.convolution.config.Conv2DConfig;
 import org.nd4j.linalg.api.ops.impl.scalar.*;
 import org.nd4j.linalg.api.ops.impl.shape.Repeat;
 import org.nd4j.linalg.api.ops.impl.transforms.custom.*;
+import org.nd4j.linalg.api.ops.impl.transforms.gradient.SoftPlusBp;
 import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.*;
 import org.nd4j.linalg.api.ops.impl.transforms.same.OneMinus;
 import org.nd4j.linalg.api.ops.impl.transforms.same.TimesOneMinus;
-import org.nd4j.linalg.api.ops.impl.transforms.strict.Rint;
+import org.nd4j.linalg.api.ops.impl.transforms.strict.*;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.conditions.Conditions;
 
@@ -48,11 +49,12 @@ final class Graphs {
   static final List<Case> ALL = new ArrayList<>();
 
   /** SameDiff cannot run these. */
-  static final List<String> EAGER_ONLY =
-      List.of("adam_updater", "Assign", "PowPairwise", "RemainderOp", "BroadcastAddOp", "BroadcastCopyOp",
-          "BroadcastDivOp", "BroadcastEqualTo", "BroadcastGreaterThan", "BroadcastGreaterThanOrEqual",
-          "BroadcastLessThan", "BroadcastLessThanOrEqual", "BroadcastMax", "BroadcastMin", "BroadcastMulOp",
-          "BroadcastNotEqual", "BroadcastRDivOp", "BroadcastRSubOp", "BroadcastSubOp");
+  static final List<String> EAGER_ONLY = List.of("adabelief_updater", "ada_delta_updater", "ada_grad_updater",
+      "ada_max_updater", "adam_updater", "ams_grad_updater", "nadam_updater", "rms_prop_updater",
+      "sgd_updater", "Assign", "PowPairwise", "RemainderOp", "BroadcastAddOp", "BroadcastCopyOp",
+      "BroadcastDivOp", "BroadcastEqualTo", "BroadcastGreaterThan", "BroadcastGreaterThanOrEqual",
+      "BroadcastLessThan", "BroadcastLessThanOrEqual", "BroadcastMax", "BroadcastMin", "BroadcastMulOp",
+      "BroadcastNotEqual", "BroadcastRDivOp", "BroadcastRSubOp", "BroadcastSubOp");
 
   static {
     exact("add", (g, x, y) -> x.add(y));
@@ -161,16 +163,34 @@ final class Graphs {
     inexact("Sin", (g, x, y) -> g.math.sin(x));
     inexact("Cos", (g, x, y) -> g.math.cos(x));
 
-    exact("RectifiedLinear", (g, x, y) -> g.nn.relu(x, 0.5));
+    exact("RectifiedLinear thresholdedrelu_bp", (g, x, y) -> g.nn.relu(x, 0.5));
     exact("relu_bp",
         (g, x, y)
             -> new org.nd4j.linalg.api.ops.impl.scalar.RectifiedLinearDerivative(g, x, y).outputVariable());
-    exact("Relu6", (g, x, y) -> g.nn.relu6(x.mul(4), 0));
-    exact("LeakyReLU", (g, x, y) -> g.nn.leakyRelu(x, 0.2));
+    exact("Relu6 relu6_bp", (g, x, y) -> g.nn.relu6(x.mul(4), 0));
+    exact("LeakyReLU lrelu_bp", (g, x, y) -> g.nn.leakyRelu(x, 0.2));
     exact("LeakyReLUDerivative", (g, x, y) -> g.nn.leakyReluDerivative(x, 0.2));
     exact("Step", (g, x, y) -> g.math.step(x, 0.5));
     inexact("Tanh tanh_bp", (g, x, y) -> g.nn.tanh(x));
     inexact("Sigmoid sigmoid_bp", (g, x, y) -> g.nn.sigmoid(x));
+    exact("thresholdedrelu thresholdedrelu_bp", (g, x, y) -> new ThresholdRelu(g, x, 0.5).outputVariable());
+    exact("cube_bp", (g, x, y) -> g.math.cube(x));
+    exact("hardtanh_bp", (g, x, y) -> g.nn.hardTanh(x));
+    exact("softsign_bp", (g, x, y) -> g.nn.softsign(x));
+    exact("hardsigmoid_bp", (g, x, y) -> g.nn.hardSigmoid(x.mul(2)));
+    inexact("elu elu_bp", (g, x, y) -> g.nn.elu(x));
+    inexact("SELU selu_bp", (g, x, y) -> g.nn.selu(x));
+    inexact("SoftPlus", (g, x, y) -> g.nn.softplus(x));
+    inexact("softplus_bp", (g, x, y) -> new SoftPlusBp(g, x, y).outputVariable());
+    inexact("RectifiedTanh rectifiedtanh_bp", (g, x, y) -> g.math.rectifiedTanh(x));
+    inexact("RationalTanh rationaltanh_bp", (g, x, y) -> g.math.rationalTanh(x));
+    inexact("Swish SwishDerivative", (g, x, y) -> g.nn.swish(x));
+    inexact("Mish", (g, x, y) -> new Mish(g, x, false).outputVariable());
+    inexact("MishDerivative", (g, x, y) -> new MishDerivative(g, x, false).outputVariable());
+    inexact("GELU GELUDerivative", (g, x, y) -> g.nn.gelu(x));
+    inexact("PreciseGELU PreciseGELUDerivative", (g, x, y) -> g.nn.preciseGelu(x));
+    exact("biasadd", (g, x, y) -> g.nn.biasAdd(x, y.sum(0), false));
+    exact("biasadd", (g, x, y) -> g.nn.biasAdd(x, y.sum(0, 2), true)).shape = new long[] {2, 3, 4};
   }
 
   private Graphs() {}

@@ -80,6 +80,26 @@ class MovementTest {
   }
 
   @Test
+  void biasAdd() {
+    inEveryType("biasadd", (type, random) -> {
+      long[] shape = random.longs(2 + random.nextInt(4), 1, 5).toArray();
+      boolean channelsFirst = random.nextBoolean();
+      boolean inPlace = random.nextBoolean();
+      long seed = random.nextLong();
+      Twice.check("biasadd of " + type + java.util.Arrays.toString(shape) + channelsFirst + inPlace + seed,
+          Taken.YES, arrays -> {
+            var layouts = new Random(seed);
+            INDArray x = laidOut(arrays, type, shape, layouts);
+            INDArray bias = arrays.random(type, shape[channelsFirst ? 1 : shape.length - 1], 2).getColumn(1);
+            DynamicCustomOp op = op("biasadd", x, layouts.nextBoolean() ? bias : Twice.onStock(bias::dup),
+                inPlace ? x : laidOut(arrays, type, shape, layouts));
+            op.addBArgument(channelsFirst);
+            return op;
+          });
+    });
+  }
+
+  @Test
   void otherArgumentsAreLeftToStock() {
     long[] plain = {2, 2, 1, 1, 1, 1, 1, 1, 0};
     leaves("im2col", new long[] {1, 1, 3, 3}, new long[] {1, 1, 2, 2, 3, 3}, plain);

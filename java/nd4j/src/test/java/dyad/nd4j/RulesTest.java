@@ -264,7 +264,7 @@ class RulesTest {
     for (double value : new double[] {1, Double.NaN, Double.POSITIVE_INFINITY}) {
       for (Kind kind : KINDS) {
         Twice.check(value + " in " + KINDS.indexOf(kind), Taken.YES, arrays -> {
-          arrays.allowed = bits -> Elements.bitsOf(FLOAT, value);
+          arrays.allowed = (operand, bits) -> Elements.bitsOf(FLOAT, value);
           return kind.of(arrays, arrays.random(FLOAT, 3, 3), arrays.random(FLOAT, 3, 3));
         });
       }

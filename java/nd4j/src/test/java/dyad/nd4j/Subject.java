@@ -1,8 +1,9 @@
 package dyad.nd4j;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.LongUnaryOperator;
+import java.util.function.LongBinaryOperator;
 import org.nd4j.autodiff.samediff.serde.FlatBuffersMapper;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -17,7 +18,15 @@ final class Subject {
   private static final Set<String> INEXACT = Set.of(
       "Pow", "PowPairwise", "PowDerivative", "tf_atan2", "LogX", "Exp", "Log", "Erf", "Erfc", "Sin", "Cos");
   private static final Set<String> INEXACT_NEAR_ZERO =
-      Set.of("Tanh", "Sigmoid", "Expm1", "Log1p", "tanh_bp", "sigmoid_bp");
+      Set.of("Tanh", "Sigmoid", "Expm1", "Log1p", "tanh_bp", "sigmoid_bp", "elu", "elu_bp", "SELU", "selu_bp",
+          "SoftPlus", "softplus_bp", "RectifiedTanh", "rectifiedtanh_bp", "RationalTanh", "rationaltanh_bp",
+          "Swish", "SwishDerivative", "MishDerivative", "GELU", "GELUDerivative", "PreciseGELUDerivative");
+  /** Each row is a rate, two betas and epsilon. An updater with fewer real arguments takes the last ones. */
+  private static final double[][] SETTINGS = {
+      {0.01, 0.9, 0.999, 1e-8}, {0.3, 0.5, 0.7, 0.1}, {0, 0.1, 0.95, 1e-6}, {0.01, 0.9, 0.999, 0}};
+  private static final Map<String, Integer> REALS =
+      Map.of("sgd_updater", 1, "ada_grad_updater", 2, "ada_delta_updater", 2, "rms_prop_updater", 3,
+          "lrelu_bp", 1, "elu", 1, "elu_bp", 1, "thresholdedrelu", 1, "thresholdedrelu_bp", 1);
   private static final double[] COMPARANDS = {1, 0.1, -2, 0};
   private static final int MODES = 16;
 
@@ -50,33 +59,45 @@ final class Subject {
   boolean takesVector() { return !isCustom() && BroadcastOp.class.isAssignableFrom((Class<?>) key); }
 
   Tolerance tolerance() {
-    // ND4J's builds for AVX2 and above fuse Adam's products with its sums.
-    boolean fuses =
-        name.equals("adam_updater") && NativeOpsHolder.getInstance().getDeviceNativeOps().binaryLevel() > 1;
+    // ND4J's builds for AVX2 and above fuse products with sums.
+    boolean fuses = isUpdater() && NativeOpsHolder.getInstance().getDeviceNativeOps().binaryLevel() > 1;
+    if (name.matches("Mish|PreciseGELU")) return Tolerance.LAST_BITS_OF_SIXTEEN;
     if (fuses || INEXACT_NEAR_ZERO.contains(name)) return Tolerance.LAST_BITS_OF_ONE;
     return INEXACT.contains(name) ? Tolerance.LAST_BITS : Tolerance.NONE;
   }
 
   /** Stock kills the JVM when it divides an integer by 0, or the least one by -1. */
-  LongUnaryOperator allowedValues(DataType type) {
-    // The error of these grows with their operands, so those are kept small.
-    if (name.matches("tanh_bp|sigmoid_bp"))
-      return bits -> Math.abs(Elements.valueOf(type, bits)) > 2.5 ? Elements.bitsOf(type, 0.3) : bits;
+  LongBinaryOperator allowedValues(DataType type) {
+    // A gradient multiplies the derivative's error, so it is kept small.
+    if (name.endsWith("_bp") && tolerance() != Tolerance.NONE)
+      return (operand, bits)
+                 -> operand > 0 && Math.abs(Elements.valueOf(type, bits)) > 1 ? Elements.bitsOf(type, 0.3)
+                                                                              : bits;
     // Where stock fuses, a sum that cancels would differ by more than its last bits.
-    if (name.equals("adam_updater") && tolerance() != Tolerance.NONE)
-      return bits -> Elements.bitsOf(type, Math.abs(Elements.valueOf(type, bits)));
-    if (!type.isIntType() || !name.matches("(?i).*(div|mod|remainder).*")) return bits -> bits;
-    return bits -> Elements.valueOf(type, bits) == 0 || Elements.valueOf(type, bits) == -1 ? 5 : bits;
+    if (name.equals("adabelief_updater") && tolerance() != Tolerance.NONE)
+      return (operand,
+                 bits) -> operand == 2 ? 0 : Elements.bitsOf(type, Math.abs(Elements.valueOf(type, bits)));
+    if (isUpdater() && tolerance() != Tolerance.NONE)
+      return (operand, bits) -> Elements.bitsOf(type, Math.abs(Elements.valueOf(type, bits)));
+    if (!type.isIntType() || !name.matches("(?i).*(div|mod|remainder).*")) return (operand, bits) -> bits;
+    return (operand,
+               bits) -> Elements.valueOf(type, bits) == 0 || Elements.valueOf(type, bits) == -1 ? 5 : bits;
   }
+
+  private boolean isUpdater() { return name.endsWith("_updater"); }
+
+  private int reals() { return REALS.getOrDefault(name, isUpdater() ? 4 : 0); }
 
   /** Returns how many sets of extra arguments there are. */
   int variants() {
+    if (reals() > 0) return SETTINGS.length;
     if (name.matches("CompareAnd.*|MatchCondition.*")) return MODES * COMPARANDS.length;
     return name.matches("And|Or|Xor") ? COMPARANDS.length : 1;
   }
 
   /** Returns whether these extra arguments are ones that the manual says are left to stock. */
   boolean isLeft(DataType type, int variant) {
+    if (reals() > 0) return reals() > 1 && SETTINGS[variant % SETTINGS.length][3] == 0;
     if (variants() == 1) return false;
     if (type == DataType.UINT64) return true;
     if (variants() == COMPARANDS.length) return false;
@@ -92,9 +113,14 @@ final class Subject {
   Object op(List<INDArray> arrays, int variant) {
     INDArray[] inputs = arrays.subList(0, row.inputs).toArray(new INDArray[0]);
     INDArray[] outputs = arrays.subList(row.inputs, arrays.size()).toArray(new INDArray[0]);
-    if (name.equals("adam_updater"))
-      return new DynamicCustomOp(
-          name, inputs, outputs, List.of(0.01, 0.9, 0.999, 1e-8), new int[] {variant * variant});
+    if (reals() > 0) {
+      var op = new DynamicCustomOp(name, inputs, outputs);
+      int chosen = variant % SETTINGS.length;
+      op.addTArgument(reals() == 1 ? new double[] {COMPARANDS[chosen]}
+                                   : java.util.Arrays.copyOfRange(SETTINGS[chosen], 4 - reals(), 4));
+      if (reals() == 4) op.addIArgument(variant * variant);
+      return op;
+    }
     if (name.equals("cast"))
       return new DynamicCustomOp(name, inputs, outputs, null,
           new int[] {FlatBuffersMapper.getDataTypeAsByte(outputs[0].dataType())});

@@ -97,7 +97,8 @@ class TableTest {
       int step = round / VIEWS.size();
       // A round in three writes over x, and another over y if y has z's shape.
       int replaced = round % 3;
-      boolean yIsWhole = subject.row.inputs == 2 && !subject.takesScalar() && !subject.takesVector();
+      boolean yIsWhole = subject.row.inputs == 2 && subject.row.outputs == 1 && !subject.takesScalar()
+          && !subject.takesVector();
       boolean inPlace = z == type && (replaced == 0 || (replaced == 1 && yIsWhole));
       check(subject, type, z, "views " + round, round, arrays -> {
         var operands = new ArrayList<INDArray>();

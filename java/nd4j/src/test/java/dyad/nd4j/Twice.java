@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
-import java.util.function.LongUnaryOperator;
+import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -34,13 +34,16 @@ final class Twice {
   static final class Arrays {
     private final List<INDArray> made = new ArrayList<>();
     private final Random random;
-    /** This replaces the values that an op must not get. */
-    LongUnaryOperator allowed = bits -> bits;
+    /**
+     * This replaces the values that an op must not get. It takes the count of earlier arrays, and the bits.
+     */
+    LongBinaryOperator allowed = (operand, bits) -> bits;
 
     private Arrays(long seed) { random = new Random(seed); }
 
     INDArray of(DataType type, IntToLongFunction bitsAt, long... shape) {
-      INDArray array = Elements.array(type, i -> allowed.applyAsLong(bitsAt.applyAsLong(i)), shape);
+      INDArray array =
+          Elements.array(type, i -> allowed.applyAsLong(made.size(), bitsAt.applyAsLong(i)), shape);
       made.add(array);
       return array;
     }
