@@ -17,6 +17,7 @@ import org.nd4j.linalg.api.ops.impl.shape.Repeat;
 import org.nd4j.linalg.api.ops.impl.transforms.custom.*;
 import org.nd4j.linalg.api.ops.impl.transforms.gradient.SoftPlusBp;
 import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.*;
+import org.nd4j.linalg.api.ops.impl.transforms.pairwise.bool.*;
 import org.nd4j.linalg.api.ops.impl.transforms.same.OneMinus;
 import org.nd4j.linalg.api.ops.impl.transforms.same.TimesOneMinus;
 import org.nd4j.linalg.api.ops.impl.transforms.strict.*;
@@ -113,9 +114,9 @@ final class Graphs {
       exact("CompareAndSet", (g, x, y) -> g.replaceWhere(x, 9, condition));
     }
 
-    add("And", BOOL, (g, x, y) -> g.math.and(x, y));
-    add("Or", BOOL, (g, x, y) -> g.math.or(x, y));
-    add("Xor", BOOL, (g, x, y) -> g.math.xor(x, y));
+    exact("And", (g, x, y) -> new And(g, x.sub(0.6), y.sub(0.6)).outputVariable());
+    exact("Or", (g, x, y) -> new Or(g, x.sub(0.6), y.sub(0.6)).outputVariable());
+    exact("Xor", (g, x, y) -> new Xor(g, x.sub(0.6), y.sub(0.6)).outputVariable());
     add("boolean_and", BOOL, (g, x, y) -> new LogicalAnd(g, x, y).outputVariable());
     add("boolean_or", BOOL, (g, x, y) -> new LogicalOr(g, x, y).outputVariable());
     add("boolean_xor", BOOL, (g, x, y) -> new LogicalXor(g, x, y).outputVariable());

@@ -43,7 +43,8 @@ class OutputShapeCacheTest {
         List<LongShapeDescriptor> expected = Twice.STOCK.calculateOutputShape(op);
         assertEquals(expected, Twice.DYAD.calculateOutputShape(op), op.opName());
         try (OpContext context = Twice.DYAD.buildContext()) {
-          context.setArgs(op.inputArguments().toArray(new INDArray[0]), op.iArgs(), null, null, null);
+          context.setInputArrays(op.inputArguments());
+          context.setIArguments(op.iArgs());
           assertEquals(
               expected, Twice.DYAD.calculateOutputShape(op(op.opName(), List.of()), context), op.opName());
         }

@@ -1,7 +1,6 @@
 package dyad.nd4j;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.nd4j.linalg.api.buffer.DataType.DOUBLE;
 import static org.nd4j.linalg.api.buffer.DataType.FLOAT;
 import static org.nd4j.linalg.api.buffer.DataType.INT32;
@@ -14,10 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.bytedeco.javacpp.Pointer;
 import org.junit.jupiter.api.Test;
 import org.nd4j.linalg.api.buffer.DataType;
-import org.nd4j.linalg.api.memory.pointers.PagedPointer;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.api.ops.impl.broadcast.BroadcastSubOp;
@@ -114,13 +113,16 @@ class StorageTest {
   @Test
   void whatTheEngineRefusesRunsOnStock() {
     long refused = Twice.left(Reason.REFUSED);
-    Twice.check("a formula whose input has only z's length", Taken.EITHER,
+    Twice.check("a formula whose input has only z's length", Taken.NO,
         arrays -> new Min(arrays.random(FLOAT, 4, 3), matrix(arrays), matrix(arrays)));
-    Twice.check("elements that are not aligned", Taken.NO, arrays -> {
-      Pointer odd = new PagedPointer(arrays.random(FLOAT, 13).data().addressPointer(), 12, 1);
-      return new Abs(Nd4j.create(Nd4j.createBuffer(odd, 12, FLOAT), 3, 4), matrix(arrays));
+    long[] ones = LongStream.generate(() -> 1).limit(17).toArray();
+    Twice.check("a tile that takes over 32 axes", Taken.NO, arrays -> {
+      var tile = new DynamicCustomOp(
+          "tile", new INDArray[] {arrays.random(FLOAT, ones)}, new INDArray[] {arrays.random(FLOAT, ones)});
+      tile.addIArgument(ones);
+      return tile;
     });
-    assertTrue(Twice.left(Reason.REFUSED) > refused);
+    assertEquals(refused + 2, Twice.left(Reason.REFUSED));
   }
 
   /** libnd4j takes a position for a count of bytes, and Java for a count of elements. */
@@ -152,7 +154,7 @@ class StorageTest {
           base.data().reallocate(100_000);
           return List.of(view, base);
         },
-        () -> List.of(Nd4j.zeros(new int[] {3, 4}, new int[] {4, 1}, 1000L).assign(1)));
+        () -> List.of(Nd4j.zeros(new int[] {3, 4}, new int[] {4, 1}, 2L).assign(1)));
     for (Supplier<List<INDArray>> history : histories) {
       Supplier<List<Float>> run = () -> {
         var seen = new ArrayList<Float>();

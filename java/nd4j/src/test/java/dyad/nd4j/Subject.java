@@ -11,6 +11,7 @@ import org.nd4j.linalg.api.ops.BaseOp;
 import org.nd4j.linalg.api.ops.BroadcastOp;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.api.ops.ScalarOp;
+import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.nativeblas.NativeOpsHolder;
 
 /** An op of the table, with what a test must know to call it. */
@@ -99,7 +100,10 @@ final class Subject {
   boolean isLeft(DataType type, int variant) {
     if (reals() > 0) return reals() > 1 && SETTINGS[variant % SETTINGS.length][3] == 0;
     if (variants() == 1) return false;
-    if (type == DataType.UINT64) return true;
+    // ND4J M2 makes int64 extras for every integer type, and stock then misreads them.
+    boolean isMistyped =
+        !type.isFPType() && Nd4j.getConstantHandler().getConstantBuffer(new long[1], type).dataType() != type;
+    if (type == DataType.UINT64 || isMistyped) return true;
     if (variants() == COMPARANDS.length) return false;
     int mode = modeOf(variant);
     if (type != DataType.FLOAT && type != DataType.DOUBLE) return mode < 2 || mode > 5;

@@ -65,14 +65,17 @@ final class Twice {
     long seed = what.hashCode() + Long.getLong("seed", 0);
     var stock = new Arrays(seed);
     var dyad = new Arrays(seed);
-    // Stock shares even tiny calls among threads that spin, which is very slow while other tests run.
+    // Stock shares even tiny calls among threads that spin, which is very slow while other tests run. The
+    // threads also race on an output that overlaps itself.
     int threads = Nd4j.getEnvironment().maxMasterThreads();
     Nd4j.getEnvironment().setMaxMasterThreads(1);
     String expected = outcome(STOCK, build.apply(stock), stock);
-    Nd4j.getEnvironment().setMaxMasterThreads(threads);
+    if (taken != Taken.NO) Nd4j.getEnvironment().setMaxMasterThreads(threads);
     Object op = build.apply(dyad);
     long before = taken();
-    assertEquals(expected, outcome(DYAD, op, dyad), what);
+    String actual = outcome(DYAD, op, dyad);
+    Nd4j.getEnvironment().setMaxMasterThreads(threads);
+    assertEquals(expected, actual, what);
     if (taken != Taken.EITHER)
       assertEquals(taken == Taken.YES, taken() > before, "whether Dyad took " + what);
     for (int i = 0; i < stock.made.size(); i++) compare(what, tolerance, stock.made, i, dyad.made.get(i));
