@@ -63,16 +63,13 @@ public final class DyadNativeExecutioner extends NativeOpExecutioner {
    */
   @Override
   public INDArray[] exec(CustomOp op) {
-    return timed(op, () -> takes(op, null) ? op.outputArguments().toArray(new INDArray[0]) : super.exec(op));
+    return timed(op, () -> takes(op, null) ? outputsOf(op, null) : super.exec(op));
   }
 
   @Override
   public INDArray[] exec(CustomOp op, OpContext context) {
     if (context == null) return super.exec(op, context);
-    return timed(op,
-        ()
-            -> takes(op, context) ? context.getOutputArrays().toArray(new INDArray[0])
-                                  : super.exec(op, context));
+    return timed(op, () -> takes(op, context) ? outputsOf(op, context) : super.exec(op, context));
   }
 
   @Override
@@ -95,6 +92,10 @@ public final class DyadNativeExecutioner extends NativeOpExecutioner {
   @Override
   public INDArray exec(RandomOp op, OpContext context, Random random) {
     return timed(op, () -> super.exec(op, context, random));
+  }
+
+  private static INDArray[] outputsOf(CustomOp op, OpContext context) {
+    return Arguments.outputs(op, context).toArray(new INDArray[0]);
   }
 
   private <T> T timed(Object op, Supplier<T> call) {

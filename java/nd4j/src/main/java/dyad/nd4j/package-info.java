@@ -3,6 +3,7 @@
  *
  * <p>{@link dyad.nd4j.DyadNativeBackend} has ND4J use {@link dyad.nd4j.DyadNativeExecutioner}. That looks
  * each op up in {@code Table}, and runs a {@code Call} on Dyad unless there is a {@code Reason} not to.
- * "Stock" means ND4J's own CPU code, which gets every other call.
+ * "Stock" means ND4J's own CPU code, which gets every other call. {@link dyad.nd4j.ShapeInfoCache} and
+ * {@code OutputShapeCache} save work that ND4J repeats around the calls.
  */
 package dyad.nd4j;
