@@ -27,52 +27,45 @@ ArrayOrNumber to_operand(jint number_type, jlong bits) {
 class CallList {
  public:
   CallList(JNIEnv* env, jlongArray codes, jobjectArray operands, size_t output_count, size_t call_count)
-      : staged_(env, operands), may_cut_(output_count > 0) {
+      : staged_(env, operands), may_cut_(output_count > 0), output_count_(output_count) {
     const std::vector<int64_t> words = to_vector(env, codes);
-    const size_t operands_each = call_count == 0 ? 0 : words.size() / 2 / call_count;
-    // The calls point into these two, so they must not grow again.
+    argument_count_ = call_count == 0 ? 0 : words.size() / 2 / call_count - output_count;
     outputs_.reserve(output_count * call_count);
-    arguments_.reserve(operands_each * call_count);
-    calls_.reserve(call_count);
-    const int64_t* word = words.data();
-    for (size_t call = 0; call < call_count; ++call) {
-      for (size_t i = 0; i < operands_each; ++i, word += 2) {
-        const bool is_output = i < output_count;
-        const ArrayOrNumber operand = read_operand(static_cast<jint>(word[0]), word[1], is_output);
-        if (is_output) {
-          outputs_.push_back(operand.array);
-        } else {
-          arguments_.push_back(operand);
-        }
-      }
-      calls_.push_back(
-          {std::span(arguments_).last(operands_each - output_count), std::span(outputs_).last(output_count)});
+    arguments_.reserve(argument_count_ * call_count);
+    for (const int64_t* word = words.data(); word != words.data() + words.size();) {
+      for (size_t i = 0; i < output_count_; ++i, word += 2)
+        outputs_.push_back(read_operand(word, true).array);
+      for (size_t i = 0; i < argument_count_; ++i, word += 2) arguments_.push_back(read_operand(word, false));
     }
   }
-  CallList(const CallList&) = delete;
-  CallList& operator=(const CallList&) = delete;
 
-  // Passes the calls to `use`, once for each section of their primitive arrays.
+  AnyFused::Call operator[](size_t call) const {
+    return {std::span(arguments_).subspan(call * argument_count_, argument_count_),
+            std::span(outputs_).subspan(call * output_count_, output_count_)};
+  }
+
+  // Passes this list to `use`, once for each section of its primitive arrays.
   template <class Use>
   void run(const Use& use) {
-    staged_.run(may_cut_, [&] { use(std::span<const AnyFused::Call>(calls_)); });
+    staged_.run(may_cut_, [&] { use(*this); });
   }
 
  private:
-  ArrayOrNumber read_operand(jint code, jlong bits, bool is_output) {
+  ArrayOrNumber read_operand(const int64_t* words, bool is_output) {
     constexpr jint kFirstPrimitive = static_cast<jint>(DType::None) + 1;
+    const auto code = static_cast<jint>(words[0]);
     if (code >= kFirstPrimitive)
-      return staged_.add(static_cast<jsize>(bits), to_type(code - kFirstPrimitive), is_output);
-    const ArrayOrNumber operand = to_operand(code, bits);
+      return staged_.add(static_cast<jsize>(words[1]), to_type(code - kFirstPrimitive), is_output);
+    const ArrayOrNumber operand = to_operand(code, words[1]);
     if (operand.array != nullptr && (is_output || operand.array->size() != 1)) may_cut_ = false;
     return operand;
   }
 
   StagedArrays staged_;
   bool may_cut_;  // It is set if a section needs no view of an NDArray, and makes no new array.
+  size_t output_count_, argument_count_;  // of each call
   std::vector<const AnyArray*> outputs_;
   std::vector<ArrayOrNumber> arguments_;
-  std::vector<AnyFused::Call> calls_;
 };
 
 // Where z is 0, this returns a new array.
@@ -94,22 +87,22 @@ jboolean try_small_op(JNIEnv* /*env*/, jint op, jlong x, jint y_type, jlong y, j
 // These two take an op of any number of operands.
 jlong evaluate_op(JNIEnv* env, jint op, jlongArray codes, jobjectArray operands) {
   jlong result = 0;
-  CallList(env, codes, operands, 0, 1).run([&](auto calls) {
+  CallList(env, codes, operands, 0, 1).run([&](const CallList& calls) {
     result = adopt(evaluate(to_op(op), calls[0].arguments));
   });
   return result;
 }
 void evaluate_op_into(JNIEnv* env, jint op, jlongArray codes, jobjectArray operands) {
-  CallList(env, codes, operands, 1, 1).run([&](auto calls) {
+  CallList(env, codes, operands, 1, 1).run([&](const CallList& calls) {
     evaluate(to_op(op), calls[0].arguments, *calls[0].outputs[0], {});
   });
 }
 
 void apply_op_batch(JNIEnv* env, jint op, jlongArray codes, jobjectArray operands, jint count,
                     jdoubleArray extras) {
-  CallList(env, codes, operands, 1, count).run([&](auto calls) {
+  CallList(env, codes, operands, 1, count).run([&](const CallList& calls) {
     AnyBatch batch(to_op(op), to_vector(env, extras));
-    for (const auto& [arguments, outputs] : calls) batch.add(arguments[0], arguments[1], *outputs[0]);
+    for (jint i = 0; i < count; ++i) batch.add(calls[i].arguments, calls[i].outputs);
     batch.run();
   });
 }
@@ -141,7 +134,7 @@ jlong new_fused(JNIEnv* env, jlong formula, jintArray results, jint term_count) 
 // Java gets all of the new arrays or none.
 jlongArray apply_fused(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray operands) {
   std::vector<std::unique_ptr<Resource>> results;
-  CallList(env, codes, operands, 0, 1).run([&](auto calls) {
+  CallList(env, codes, operands, 0, 1).run([&](const CallList& calls) {
     for (const AnyArray& result : to_fused(fused).run(calls[0].arguments))
       results.push_back(std::make_unique<NativeArray>(result));
   });
@@ -153,7 +146,7 @@ jlongArray apply_fused(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray 
 }
 
 void apply_fused_into(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray operands, jint output_count) {
-  CallList(env, codes, operands, output_count, 1).run([&](auto calls) {
+  CallList(env, codes, operands, output_count, 1).run([&](const CallList& calls) {
     to_fused(fused).run(calls[0].arguments, calls[0].outputs, {});
   });
 }
@@ -178,8 +171,10 @@ void apply_fused_at(JNIEnv* env, jlong fused, jlongArray regions, jint output_co
 
 void apply_fused_batch(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray operands, jint output_count,
                        jint count) {
-  CallList(env, codes, operands, output_count, count).run([&](auto calls) {
-    to_fused(fused).run_batch(calls);
+  CallList(env, codes, operands, output_count, count).run([&](const CallList& calls) {
+    std::vector<AnyFused::Call> items(count);
+    for (jint i = 0; i < count; ++i) items[i] = calls[i];
+    to_fused(fused).run_batch(items);
   });
 }
 

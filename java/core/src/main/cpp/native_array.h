@@ -10,9 +10,11 @@ namespace dyad::jvm {
 class NativeArray final : public Resource {
  public:
   // Takes a new array, and counts its elements against the cap.
-  explicit NativeArray(const AnyArray& made)
-      : array_(made),
-        charge_(std::make_shared<const Charge>(static_cast<size_t>(made.size()) * size_of(made.type()))) {}
+  explicit NativeArray(const AnyArray& made) : array_(made) {
+    constexpr size_t kFewBytes = 256;  // What every Resource is charged covers these too.
+    const size_t bytes = static_cast<size_t>(made.size()) * size_of(made.type());
+    if (bytes > kFewBytes) charge_ = std::make_shared<const Charge>(bytes);
+  }
 
   // Takes a view of memory that Java owns, which is not counted.
   struct Lent {};

@@ -15,8 +15,13 @@ final class Calls {
 
   static NDArray applyInto(Op op, Object x, Object y, NDArray z, double[] extras) {
     writable(z, "z");
-    boolean maybeSmall = x instanceof NDArray && y != null && extras == null;
-    if (!maybeSmall || !trySmall(op, ((NDArray) x).handle, y, z.handle)) call(op, x, y, z, extras);
+    if (x instanceof NDArray && y != null && extras == null) {
+      // The number is unboxed here, where the compiler still knows its class.
+      Handle yHandle = y instanceof NDArray ? ((NDArray) y).handle : null;
+      long yBits = yHandle == null ? Numbers.bits((Number) y) : 0;
+      if (trySmall(op, ((NDArray) x).handle, yHandle, type(y), yBits, z.handle)) return z;
+    }
+    call(op, x, y, z, extras);
     return z;
   }
 
@@ -27,10 +32,8 @@ final class Calls {
 
   // This is false if an array is closed or borrowed already, or if the engine does not find the call small. A
   // close waits for a borrower, so only a call that is short and runs none of the program's code may borrow.
-  private static boolean trySmall(Op op, Handle x, Object operand, Handle z) {
-    Handle y = operand instanceof NDArray ? ((NDArray) operand).handle : null;
-    int yType = type(operand);
-    long yBits = y == null ? Numbers.bits((Number) operand) : 0;
+  // y is null for a number.
+  private static boolean trySmall(Op op, Handle x, Handle y, int yType, long yBits, Handle z) {
     long xAddress = 0;
     long zAddress = 0;
     try {
