@@ -84,17 +84,22 @@ jboolean try_small_op(JNIEnv* /*env*/, jint op, jlong x, jint y_type, jlong y, j
   return static_cast<jboolean>(try_small(to_op(op), to_array(x), to_number(y_type, y), to_array(z)));
 }
 
-// These two take an op of any number of operands.
-jlong evaluate_op(JNIEnv* env, jint op, jlongArray codes, jobjectArray operands) {
+jint function_id(JNIEnv* env, jbyteArray name) {
+  const std::vector<jbyte> bytes = to_vector(env, name);
+  return numpy_function(std::string(bytes.begin(), bytes.end())).id();
+}
+
+// These two take an op or a function, of any number of operands.
+jlong evaluate_op(JNIEnv* env, jint op, jlongArray codes, jobjectArray operands, jdoubleArray extras) {
   jlong result = 0;
   CallList(env, codes, operands, 0, 1).run([&](const CallList& calls) {
-    result = adopt(evaluate(to_op(op), calls[0].arguments));
+    result = adopt(evaluate(Function::from_id(op), calls[0].arguments, {.extras = to_vector(env, extras)}));
   });
   return result;
 }
 void evaluate_op_into(JNIEnv* env, jint op, jlongArray codes, jobjectArray operands) {
   CallList(env, codes, operands, 1, 1).run([&](const CallList& calls) {
-    evaluate(to_op(op), calls[0].arguments, *calls[0].outputs[0], {});
+    evaluate(Function::from_id(op), calls[0].arguments, *calls[0].outputs[0], {});
   });
 }
 
@@ -116,7 +121,8 @@ jint add_number(JNIEnv* /*env*/, jlong formula, jint type, jlong bits) {
   return to_formula(formula).add_number(to_number(type, bits));
 }
 jint add_step(JNIEnv* env, jlong formula, jint op, jintArray operands, jdoubleArray extras) {
-  return to_formula(formula).add_step(to_op(op), to_vector(env, operands), to_vector(env, extras));
+  return to_formula(formula).add_step(Function::from_id(op), to_vector(env, operands),
+                                      to_vector(env, extras));
 }
 jint add_cast(JNIEnv* /*env*/, jlong formula, jint value, jint type) {
   return to_formula(formula).add_cast(value, to_type(type));
@@ -184,6 +190,7 @@ void bind_call_methods(JNIEnv* env, jclass jni) {
   bind<as_extra>(env, jni, "asExtra");
   bind<apply_op>(env, jni, "apply");
   bind<try_small_op>(env, jni, "trySmall");
+  bind<function_id>(env, jni, "functionId");
   bind<evaluate_op>(env, jni, "evaluate");
   bind<evaluate_op_into>(env, jni, "evaluateInto");
   bind<apply_op_batch>(env, jni, "applyBatch");

@@ -25,15 +25,19 @@ final class WriteMethods {
 
   private void addRow(String[] columns) {
     String[] names = columns[0].split(" ");
-    String op = "Op." + columns[1];
+    boolean isOp = !columns[1].startsWith("\"");
+    String op = isOp ? "Op." + columns[1] : columns[1];
     String operands = columns[2];
     String result = columns[3];
-    List<String> parameters = Stream.of(operands.split(", ")).filter(name -> !name.equals("this")).collect(toList());
+    List<String> parameters =
+        Stream.of(operands.split(", ")).filter(name -> !name.equals("this")).collect(toList());
 
-    String make = "Calls.evaluate(" + op + ", " + operands + ")";
-    String write = "Calls.evaluateInto(" + op + ", %s, " + operands + ")";
-    String record = "Term.step(" + op + ", " + operands + ")";
-    if (parameters.size() == 1) { // An op of two operands has a quicker way.
+    String id = isOp ? op + ".id()" : "Calls.idOf(" + op + ")";
+    String make = "Calls.evaluate(" + id + ", null, " + operands + ")";
+    String write = "Calls.evaluateInto(" + id + ", %s, " + operands + ")";
+    String record =
+        isOp ? "Term.step(" + op + ", " + operands + ")" : "Term.call(" + op + ", null, " + operands + ")";
+    if (isOp && parameters.size() == 1) { // An op of two operands has a quicker way.
       make = "Calls.apply(" + op + ", " + operands + ", null)";
       write = "Calls.applyInto(" + op + ", " + operands + ", %s, null)";
       record = "Term.step(" + op + ", " + operands + ", null)";
@@ -56,7 +60,8 @@ final class WriteMethods {
     List<String> lists = List.of("");
     for (String name : parameters) {
       var longer = new ArrayList<String>();
-      for (String list : lists) longer.addAll(List.of(join(list, type + " " + name), join(list, "Number " + name)));
+      for (String list : lists)
+        longer.addAll(List.of(join(list, type + " " + name), join(list, "Number " + name)));
       lists = longer;
     }
     return lists;
@@ -66,12 +71,15 @@ final class WriteMethods {
     return Stream.of(lists).filter(list -> !list.isEmpty()).collect(joining(", "));
   }
 
-  private static void add(StringBuilder methods, String javadoc, String head, String parameters, String value) {
-    methods.append("\n  /** " + javadoc + ". */\n  public " + head + "(" + parameters + ") {\n    return " + value + ";\n  }\n");
+  private static void add(
+      StringBuilder methods, String javadoc, String head, String parameters, String value) {
+    methods.append("\n  /** " + javadoc + ". */\n  public " + head + "(" + parameters + ") {\n    return "
+        + value + ";\n  }\n");
   }
 
   private static void writeClass(Path folder, String type, CharSequence methods) throws IOException {
     Files.writeString(folder.resolve(type + "Ops.java"),
-        "package dyad;\n\n/** The named methods of {@link " + type + "}, generated from methods.txt. */\nabstract class " + type + "Ops {" + methods + "}\n");
+        "package dyad;\n\n/** The named methods of {@link " + type
+            + "}, generated from methods.txt. */\nabstract class " + type + "Ops {" + methods + "}\n");
   }
 }

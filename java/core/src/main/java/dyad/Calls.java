@@ -1,12 +1,17 @@
 package dyad;
 
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Holds arrays open for the length of a native call. An {@code Object} operand is an NDArray or a Number,
  * and absent extras are null.
  */
 final class Calls {
+  private static final Map<String, Integer> FUNCTION_IDS = new ConcurrentHashMap<>();
+
   private Calls() {}
 
   static NDArray apply(Op op, Object x, Object y, double[] extras) {
@@ -69,16 +74,24 @@ final class Calls {
     }
   }
 
-  /** This and the next take an op of any number of operands. */
-  static NDArray evaluate(Op op, Object... operands) {
-    return Operands.ofCall(new Object[0], operands, i -> "operand " + i)
-        .use((codes, all) -> new NDArray(() -> Jni.evaluate(op.id(), codes, all)));
+  /**
+   * Returns the id of one of the engine's NumPy functions. Unlike an op's id, it may change in any release.
+   */
+  static int idOf(String function) {
+    return FUNCTION_IDS.computeIfAbsent(
+        function, name -> Jni.functionId(name.getBytes(StandardCharsets.UTF_8)));
   }
 
-  static NDArray evaluateInto(Op op, NDArray z, Object... operands) {
+  /** This and the next take the id of an op or a function, of any number of operands. */
+  static NDArray evaluate(int id, double[] extras, Object... operands) {
+    return Operands.ofCall(new Object[0], operands, i -> "operand " + i)
+        .use((codes, all) -> new NDArray(() -> Jni.evaluate(id, codes, all, extras)));
+  }
+
+  static NDArray evaluateInto(int id, NDArray z, Object... operands) {
     return Operands.ofCall(new Object[] {z}, operands, i -> i == 0 ? "z" : "operand " + (i - 1))
         .use((codes, all) -> {
-          Jni.evaluateInto(op.id(), codes, all);
+          Jni.evaluateInto(id, codes, all);
           return z;
         });
   }

@@ -17,11 +17,20 @@ interface Definition {
     if (kind == 'I') return new Input(in.readInt());
     if (kind == 'N') return new Constant(DataType.valueOf(in.readUTF()), in.readLong());
     if (kind == 'C') return new Cast(DataType.valueOf(in.readUTF()));
+    if (kind == 'F') return new Call(in.readUTF(), readExtras(in));
     Require.that(kind == 'S', "%d is no kind of term", kind);
-    Op op = Op.withId(in.readUnsignedShort());
+    return new Step(Op.withId(in.readUnsignedShort()), readExtras(in));
+  }
+
+  private static double[] readExtras(DataInput in) throws IOException {
     var extras = new double[in.readUnsignedByte()];
     for (int i = 0; i < extras.length; i++) extras[i] = in.readDouble();
-    return new Step(op, extras);
+    return extras;
+  }
+
+  private static void writeExtras(DataOutput out, double[] extras) throws IOException {
+    out.writeByte(extras == null ? 0 : extras.length);
+    for (int i = 0; extras != null && i < extras.length; i++) out.writeDouble(extras[i]);
   }
 
   final class Input implements Definition {
@@ -74,7 +83,7 @@ interface Definition {
 
     Step(Op op, double[] extras) {
       this.op = op;
-      this.extras = extras == null ? new double[0] : extras.clone();
+      this.extras = extras;
     }
 
     @Override
@@ -86,8 +95,30 @@ interface Definition {
     public void write(DataOutput out) throws IOException {
       out.writeByte('S');
       out.writeShort(op.id());
-      out.writeByte(extras.length);
-      for (double extra : extras) out.writeDouble(extra);
+      writeExtras(out, extras);
+    }
+  }
+
+  /** One of the engine's NumPy functions. It is stored by name, since its id may change. */
+  final class Call implements Definition {
+    private final String function;
+    private final double[] extras;
+
+    Call(String function, double[] extras) {
+      this.function = function;
+      this.extras = extras;
+    }
+
+    @Override
+    public int addTo(long formula, int[] operands) {
+      return Jni.addStep(formula, Calls.idOf(function), operands, extras);
+    }
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+      out.writeByte('F');
+      out.writeUTF(function);
+      writeExtras(out, extras);
     }
   }
 

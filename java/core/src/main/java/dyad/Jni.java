@@ -62,12 +62,13 @@ final class Jni {
   static native double asExtra(int type, long bits);
   static native long apply(int op, int xType, long x, int yType, long y, long zOrZero, double[] extras);
   static native boolean trySmall(int op, long x, int yType, long y, long z);
-  static native long evaluate(int op, long[] codes, Object[] operands);
-  static native void evaluateInto(int op, long[] codes, Object[] operands);
+  static native int functionId(byte[] name);
+  static native long evaluate(int function, long[] codes, Object[] operands, double[] extras);
+  static native void evaluateInto(int function, long[] codes, Object[] operands);
   static native void applyBatch(int op, long[] codes, Object[] operands, int calls, double[] extras);
   static native long newFormula(int inputs);
   static native int addNumber(long formula, int type, long bits);
-  static native int addStep(long formula, int op, int[] operands, double[] extras);
+  static native int addStep(long formula, int function, int[] operands, double[] extras);
   static native int addCast(long formula, int value, int type);
   static native long newFused(long formula, int[] results, int termCount);
   static native long[] applyFused(long fused, long[] codes, Object[] operands);

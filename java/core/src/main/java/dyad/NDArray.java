@@ -120,22 +120,32 @@ public final class NDArray extends NDArrayOps implements AutoCloseable, Serializ
 
   /** Returns a where the condition is not zero, and otherwise b. */
   public static NDArray where(NDArray condition, NDArray a, NDArray b) {
-    return Calls.evaluate(Op.WHERE, condition, a, b);
+    return Calls.evaluate(Op.WHERE.id(), null, condition, a, b);
   }
 
   /** Returns a where the condition is not zero, and otherwise b. */
   public static NDArray where(NDArray condition, NDArray a, Number b) {
-    return Calls.evaluate(Op.WHERE, condition, a, b);
+    return Calls.evaluate(Op.WHERE.id(), null, condition, a, b);
   }
 
   /** Returns a where the condition is not zero, and otherwise b. */
   public static NDArray where(NDArray condition, Number a, NDArray b) {
-    return Calls.evaluate(Op.WHERE, condition, a, b);
+    return Calls.evaluate(Op.WHERE.id(), null, condition, a, b);
   }
 
   /** Returns a where the condition is not zero, and otherwise b. */
   public static NDArray where(NDArray condition, Number a, Number b) {
-    return Calls.evaluate(Op.WHERE, condition, a, b);
+    return Calls.evaluate(Op.WHERE.id(), null, condition, a, b);
+  }
+
+  /** Returns {@code abs(this - other) <= absolute + relative * abs(other)}. */
+  public NDArray isClose(NDArray other, double relative, double absolute) {
+    return Calls.evaluate(Calls.idOf("isclose"), new double[] {relative, absolute}, this, other);
+  }
+
+  /** Returns {@code abs(this - other) <= absolute + relative * abs(other)}. */
+  public NDArray isClose(Number other, double relative, double absolute) {
+    return Calls.evaluate(Calls.idOf("isclose"), new double[] {relative, absolute}, this, other);
   }
 
   /** Returns the type of the elements. */

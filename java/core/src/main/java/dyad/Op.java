@@ -267,10 +267,10 @@ public enum Op {
   }
 
   /** Returns the result of an op of one operand as a new array. */
-  public NDArray apply(NDArray x) { return Calls.evaluate(this, x); }
+  public NDArray apply(NDArray x) { return Calls.evaluate(id, null, x); }
 
   /** Writes the result to z, and returns z. There is an NDArray or a Number for each of the op's operands. */
-  public NDArray applyInto(NDArray z, Object... operands) { return Calls.evaluateInto(this, z, operands); }
+  public NDArray applyInto(NDArray z, Object... operands) { return Calls.evaluateInto(id, z, operands); }
 
   /** Returns this op of one operand as a step of an {@link Expression}. */
   public Term apply(Term x) { return Term.step(this, x); }

@@ -2,6 +2,7 @@ package dyad;
 
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /**
  * An input or a step of an {@link Expression}. It never changes, and one that is used twice is computed
@@ -36,6 +37,16 @@ public final class Term extends TermOps {
   /** Returns a where the condition is not zero, and otherwise b. */
   public static Term where(Term condition, Number a, Number b) { return choice(condition, a, b); }
 
+  /** Returns {@code abs(this - other) <= absolute + relative * abs(other)}. */
+  public Term isClose(Term other, double relative, double absolute) {
+    return call("isclose", new double[] {relative, absolute}, this, other);
+  }
+
+  /** Returns {@code abs(this - other) <= absolute + relative * abs(other)}. */
+  public Term isClose(Number other, double relative, double absolute) {
+    return call("isclose", new double[] {relative, absolute}, this, other);
+  }
+
   /** Returns this value converted as by {@link NDArray#castTo}. */
   public Term castTo(DataType type) {
     return new Term(new Definition.Cast(Require.present(type, "the type")), this);
@@ -47,6 +58,12 @@ public final class Term extends TermOps {
   }
 
   static Term step(Op op, Object x) { return new Term(new Definition.Step(op, null), of(x, "x")); }
+
+  /** Takes the name of one of the engine's NumPy functions. */
+  static Term call(String function, double[] extras, Object... operands) {
+    return new Term(new Definition.Call(function, extras),
+        Stream.of(operands).map(operand -> of(operand, "an operand")).toArray(Term[] ::new));
+  }
 
   private static Term choice(Term condition, Object a, Object b) {
     return new Term(

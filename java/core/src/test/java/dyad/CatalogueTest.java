@@ -92,17 +92,19 @@ class CatalogueTest {
       onArrays.addAll(List.of(method, method + " NDArray", method + "i"));
       onTerms.add(method);
     }
-    assertEquals(onArrays, publicMethodsOf(NDArrayOps.class));
-    assertEquals(onTerms, publicMethodsOf(TermOps.class));
+    assertEquals(onArrays, opMethodsOf(NDArrayOps.class));
+    assertEquals(onTerms, opMethodsOf(TermOps.class));
   }
 
   static String methodOf(Op function) {
     return function == Op.NEGATIVE ? "neg" : Catalogue.of(function).name.toLowerCase(Locale.ROOT);
   }
 
-  private static Set<String> publicMethodsOf(Class<?> type) {
+  // FunctionTest has the methods that are not ops.
+  private static Set<String> opMethodsOf(Class<?> type) {
     return Stream.of(type.getDeclaredMethods())
         .filter(method -> Modifier.isPublic(method.getModifiers()))
+        .filter(method -> !FunctionTest.covers(method))
         .map(CatalogueTest::describe)
         .collect(toSet());
   }

@@ -143,6 +143,12 @@ class SerializationTest {
   }
 
   @Test
+  void aFunctionIsStoredByItsName() throws Exception {
+    assertContains(new String(write(Expression.of(Term.input(0).round())), StandardCharsets.ISO_8859_1),
+        "round_half_away");
+  }
+
+  @Test
   void aLaterVersionIsNamed() throws Exception {
     byte[] stream = write(counting(2));
     stream[startOfBody(stream)] = 2;
