@@ -74,7 +74,8 @@ jlong reshape(JNIEnv* env, jlong array, jlongArray shape) {
   return adopt_view(array, to_array(array).reshape(to_vector(env, shape)));
 }
 
-// Only an array on the host gives the address of an element. This one is never read, so it may be a GPU's.
+// Only an array on the host gives the address of an element. This view is never read, so its data may be on a
+// GPU.
 jlong element(JNIEnv* env, jlong handle, jlongArray index) {
   const AnyArray& array = to_array(handle);
   const void* address = AnyArray::view(array.data(), array.type(), array.shape(), array.strides())

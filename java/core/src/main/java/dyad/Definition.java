@@ -6,7 +6,9 @@ import java.io.IOException;
 
 /** How a {@link Term} comes from its operands. */
 interface Definition {
-  /** Adds it to a native formula, given its operands' numbers there, and returns its own. */
+  /**
+   * Adds the term to a native formula. It takes the operands' value numbers there, and returns the term's.
+   */
   int addTo(long formula, int[] operands);
 
   /** Writes a letter for its kind, and then its fields. This is part of a {@link StoredForm}. */

@@ -104,9 +104,9 @@ public final class Expression implements Serializable {
   }
 
   /**
-   * Runs on host addresses, as {@link NativeOps} does. Nothing can check those, so a wrong one can crash the
-   * JVM. The two lists have the inputs that are arrays, and then an output for each result. The numbers are
-   * the remaining inputs.
+   * Runs on host addresses, as {@link NativeOps} does. Nothing can check an address, so a mistake can crash
+   * the JVM. The two lists have the inputs that are arrays, and then an output for each result. The numbers
+   * are the remaining inputs.
    */
   public void applyUnchecked(long[] addresses, long[][] shapeInfos, double... numbers) {
     int count = Require.present(addresses, "addresses").length;

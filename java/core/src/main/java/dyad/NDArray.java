@@ -22,9 +22,9 @@ import java.util.function.LongUnaryOperator;
  * An array of up to 32 axes, off the Java heap or on a GPU.
  *
  * <p>The common ops are methods, and {@link Op} has them all. A method that ends in {@code i} writes to this
- * array, and one that takes a {@code result} writes to that; both return what they wrote to. The others
- * return a new array or a view, which should be closed. One that is not is freed after it becomes
- * unreachable.
+ * array, and a method that takes a {@code result} writes to the result; both return the array that they wrote
+ * to. The other methods return a new array or a view, which should be closed. An array that is not closed is
+ * freed after it becomes unreachable.
  *
  * <p>A serialised array holds only its own elements, and comes back as a new array on the host, in C order.
  * {@code equals} is identity.
@@ -109,7 +109,7 @@ public final class NDArray extends NDArrayOps implements AutoCloseable, Serializ
   }
 
   /**
-   * Writes a .npy file. An existing one is replaced only once the new one is complete.
+   * Writes a .npy file. An existing file is replaced only once the new file is complete.
    *
    * @throws IOException if the file cannot be written
    */

@@ -16,7 +16,7 @@ import java.nio.LongBuffer;
  * anything in the array. They are copied a section at a time, and never pinned.
  *
  * <p><b>Unchecked host addresses</b>, and <b>unchecked addresses on the current GPU</b> with the {@code
- * cudaStream_t} to queue the op on. Nothing can check an address, so a wrong one can crash the JVM.
+ * cudaStream_t} to queue the op on. Nothing can check an address, so a wrong address can crash the JVM.
  *
  * <p>A {@code ByteBuffer} holds any type. Other buffers and arrays hold their own, and those of integers also
  * hold the types of their size that Java lacks: {@code short[]} holds uint16, float16 and bfloat16.

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /**
- * An input or a step of an {@link Expression}. It never changes, and one that is used twice is computed
+ * An input or a step of an {@link Expression}. It never changes, and a term that is used twice is computed
  * once.
  */
 public final class Term extends TermOps {
