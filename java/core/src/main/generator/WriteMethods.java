@@ -39,7 +39,7 @@ final class WriteMethods {
         isOp ? "Term.step(" + op + ", " + operands + ")" : "Term.call(" + op + ", null, " + operands + ")";
     if (isOp && parameters.size() == 1) { // An op of two operands has a quicker way.
       make = "Calls.apply(" + op + ", " + operands + ", null)";
-      write = "Calls.applyInto(" + op + ", " + operands + ", %s, null)";
+      write = "Calls.applyInto(" + op + ", " + operands.replace("this", "(NDArray) this") + ", %s, null)";
       record = "Term.step(" + op + ", " + operands + ", null)";
     }
 

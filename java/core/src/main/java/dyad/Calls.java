@@ -18,21 +18,31 @@ final class Calls {
     return new NDArray(() -> call(op, x, y, null, extras));
   }
 
+  static NDArray applyInto(Op op, NDArray x, NDArray y, NDArray z, double[] extras) {
+    boolean isDone =
+        maybeSmall(x, y, z, extras) && trySmall(op, x.handle, y.handle, DataType.NONE, 0, z.handle);
+    return isDone ? z : applyInto(op, (Object) x, y, z, extras);
+  }
+
+  // This method is short enough to be inlined, so its number need not be boxed.
+  static NDArray applyInto(Op op, NDArray x, Number y, NDArray z, double[] extras) {
+    boolean isDone = maybeSmall(x, y, z, extras)
+        && trySmall(op, x.handle, null, Numbers.type(y), Numbers.bits(y), z.handle);
+    return isDone ? z : applyInto(op, (Object) x, y, z, extras);
+  }
+
   static NDArray applyInto(Op op, Object x, Object y, NDArray z, double[] extras) {
-    writable(z, "z");
-    if (x instanceof NDArray && y != null && extras == null) {
-      // The number is unboxed here, where the compiler still knows its class.
-      Handle yHandle = y instanceof NDArray ? ((NDArray) y).handle : null;
-      long yBits = yHandle == null ? Numbers.bits((Number) y) : 0;
-      if (trySmall(op, ((NDArray) x).handle, yHandle, type(y), yBits, z.handle)) return z;
-    }
-    call(op, x, y, z, extras);
+    call(op, x, y, writable(z, "z"), extras);
     return z;
   }
 
   static NDArray writable(NDArray z, String name) {
     if (Require.present(z, name).isReadOnly) throw new IllegalArgumentException(name + " is read-only");
     return z;
+  }
+
+  private static boolean maybeSmall(NDArray x, Object y, NDArray z, double[] extras) {
+    return x != null && y != null && z != null && !z.isReadOnly && extras == null;
   }
 
   // This is false if an array is closed or borrowed already, or if the engine does not find the call small. A
