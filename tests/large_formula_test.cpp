@@ -1,5 +1,6 @@
 // Formulas that need several passes, and the cache of prepared formulas. It is built into the tests of both
 // devices.
+#include <algorithm>
 #include <dyad/dyad.hpp>
 #include <random>
 

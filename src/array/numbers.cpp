@@ -111,6 +111,7 @@ Constant choose_constant(const Number& number, const NumberRole& role) {
   if (is_float(compute) || is_float(nominal)) return rounded(number, DType::Float64);
   if (fits(number, nominal)) return integer_constant(number, nominal);
   if (op.family != Family::Bool) {
+    if (!fits(number, z) && op.rule == Rule::Copy) refuse(describe_misfit(number, z), Error::Cause::Value);
     if (!fits(number, z))
       refuse(op.id, describe_misfit(number, size_of(z) > size_of(nominal) ? z : nominal),
              Error::Cause::Value);

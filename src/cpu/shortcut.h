@@ -78,12 +78,14 @@ bool try_long_row(const Shortcut& shortcut, const Row& row, Threads threads);
     std::swap(x, y);
     std::swap(constant_x, constant_y);
   }
-  // Each input must be z itself or lie apart from it, so that the elements can be computed in any order.
+  // Each input must be z itself or lie apart from it, so that the elements can be computed in any order. A z
+  // is never the wider, and one sum tests both of its ends, since a difference below zero wraps to a huge
+  // one.
+  const uint64_t bytes = count * shortcut.input_size;
   const auto is_safe = [&](const char* input, bool is_constant) __attribute__((always_inline)) {
-    if (input == z) return (!is_constant || count == 1) && shortcut.input_size == shortcut.z_size;
-    return address(input) - address(z) >=
-               count * shortcut.z_size &&  // A difference below zero wraps to a huge one.
-           address(z) - address(input) >= (is_constant ? 1 : count) * shortcut.input_size;
+    const uint64_t own = is_constant ? shortcut.input_size : bytes;
+    return address(z) - address(input) + (bytes - 1) >= own + (bytes - 1) ||
+           (input == z && own == count * shortcut.z_size);
   };
   if (!is_safe(x, constant_x) || !is_safe(y, constant_y)) return false;
   if (count >= shortcut.long_row)

@@ -102,20 +102,6 @@ FormulaForCall with_numbers(std::shared_ptr<const PreparedFormula> formula, cons
   return constants ? FormulaForCall{std::move(formula), std::move(*constants)} : FormulaForCall{};
 }
 
-FormulaForCall find_or_prepare(const FormulaCache::Key& key, const CallOperands& operands) {
-  std::unique_lock lock(cache_mutex);
-  auto known = process_cache().find(key);
-  lock.unlock();
-  if (FormulaForCall call = with_numbers(std::move(known), key.graph, operands.inputs); call.formula)
-    return call;
-
-  const auto formula = std::make_shared<const PreparedFormula>(key.graph, operands);
-  lock.lock();
-  const auto dropped = process_cache().keep(key, formula);
-  lock.unlock();  // Other threads need not wait while the dropped formulas are freed.
-  return {formula, {}};
-}
-
 }  // namespace
 
 FormulaForCall prepare(const Graph& graph, const CallOperands& operands, FormulaCache* of_batch) {
@@ -123,12 +109,18 @@ FormulaForCall prepare(const Graph& graph, const CallOperands& operands, Formula
     refuse(fmt::format("the formula takes {}, but got {}", counted(graph.input_count(), "input"),
                        operands.inputs.size()));
   const FormulaCache::Key key(graph, operands);
-  if (of_batch == nullptr) return find_or_prepare(key, operands);
-  if (FormulaForCall call = with_numbers(of_batch->find(key), graph, operands.inputs); call.formula)
-    return call;
-  FormulaForCall call = find_or_prepare(key, operands);
-  of_batch->keep(key, call.formula);
-  return call;
+  std::unique_lock lock(cache_mutex);
+  auto known = process_cache().find(key);
+  lock.unlock();
+  if (known == nullptr && of_batch != nullptr) known = of_batch->find(key);
+  if (FormulaForCall call = with_numbers(std::move(known), graph, operands.inputs); call.formula) return call;
+
+  const auto formula = std::make_shared<const PreparedFormula>(graph, operands);
+  if (of_batch != nullptr) of_batch->keep(key, formula);
+  lock.lock();
+  const auto dropped = process_cache().keep(key, formula);
+  lock.unlock();  // Other threads need not wait while the dropped formulas are freed.
+  return {formula, {}};
 }
 
 }  // namespace dyad::detail

@@ -40,8 +40,12 @@ DType wanted_type(const Graph& graph, int value, int uses, std::span<const DType
 // The x and y in a step's error are the step's operands, and not the formula's.
 [[noreturn]] void rethrow_for_step(const Graph& graph, int step, Function function, const Error& error) {
   if (!graph.is_one_call())
-    rethrow_reworded(error, fmt::format("step {}: ", step),
-                     [](int /*operand*/, std::string_view name) { return std::string(name); });
+    rethrow_reworded(error, fmt::format("step {}: ", step), [&](int operand, std::string_view name) {
+      if (graph.rules() == Rules::C || operand == kZ) return std::string(name);
+      // The caller may have inputs named x and y.
+      return std::string(operand_of_caller(definition_of(function), operand) == 0 ? "its first operand"
+                                                                                  : "its second operand");
+    });
   rethrow_reworded(error, "", [&](int operand, std::string_view /*name*/) {
     return mention(graph.name_of_operand(operand_of_caller(definition_of(function), operand)));
   });
