@@ -41,9 +41,19 @@ class Sampler {
       case OpId::ELU:
       case OpId::ELUDerivative: return {argument(), sign() * sized(-20, 20)};
       case OpId::LogX: return {base(), base()};
-      case OpId::Log: return {base(), 0};
+      case OpId::Hypot: return in_ratio(one_in(2) ? between(0, 1) : sized(-40, 0));
+      case OpId::LogAddExp: return close_pair();
+      case OpId::Log:
+      case OpId::Log2:
+      case OpId::Log10: return {base(), 0};
+      case OpId::Asin:
+      case OpId::Acos:
+      case OpId::Atanh: return {sign() * below_one(), 0};
+      case OpId::Acosh: return {1 + (one_in(4) ? any_size() : sized(-format_.precision, 5)), 0};
+      case OpId::Exp2: return {one_in(2) ? exponent_of_result() : argument(), 0};
       case OpId::Sin:
       case OpId::Cos:
+      case OpId::Tan:
         return {one_in(4)   ? std::floor(sized(0, 30)) * std::numbers::pi_v<Value> / 2
                 : one_in(2) ? sized(0, 30)
                             : argument(),
@@ -81,6 +91,17 @@ class Sampler {
       case 2: return between(0.94, 1.06);
       default: return 1 + sign() * sized(-format_.precision, -4);
     }
+  }
+
+  Value below_one() {
+    const Value size = sized(-format_.precision, 0);
+    return one_in(2) ? between(0, 1) : one_in(2) ? size : 1 - size;
+  }
+
+  // Neither of the two is negligible beside the other as an exponent.
+  Pair close_pair() {
+    const Value x = one_in(2) ? between(-2, 2) : argument();
+    return {x, x + sign() * sized(-12, 6)};
   }
 
   // Often near overflow, or among the subnormals.
@@ -223,7 +244,7 @@ bool sweep_all(double share, const std::vector<std::string_view>& only) {
       "|\n|---|---|---|---|---|---|\n");
   // Inputs for which nothing is promised are not judged, so spare ones are drawn.
   for (const OpId op : {Pow, PowDerivative, Atan2, FloorDiv, Xlogy, Xlog1py, LogPoissonLoss,
-                        LogPoissonLossFull, ELU, ELUDerivative, LogX, IGamma, IGammac}) {
+                        LogPoissonLossFull, ELU, ELUDerivative, LogX, Hypot, LogAddExp, IGamma, IGammac}) {
     const bool is_gamma = op == IGamma || op == IGammac;
     const double spare = op == PowDerivative ? 2 : 1;
     run(op, DType::Float32, is_gamma ? 2e6 : 1.5e8 * spare);

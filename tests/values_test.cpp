@@ -3,6 +3,7 @@
 
 #include <cfenv>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "engine/float_environment.h"
@@ -187,6 +188,100 @@ TEST_CASE("powers that a float holds are exact", "[engine]") {
   for (const DType type : {DType::Float16, DType::BFloat16, DType::Float32, DType::Float64}) {
     check_values({OpId::Pow, View::of(type, bases, {shape[0], 1}), View::of(type, exponents),
                   View::dense(type, shape)});
+  }
+}
+
+Values results_of(OpId op, DType type, const Values& xs, const Values& ys) {
+  const Job job{op, View::of(type, xs), View::of(type, ys), View::dense(type, {std::ssize(xs)})};
+  run_on_cpu(job);
+  return job.z.values();
+}
+
+Values results_of(OpId op, DType type, const Values& xs) { return results_of(op, type, xs, xs); }
+
+TEST_CASE("functions of one operand are right at every size, and where they change method", "[engine]") {
+  Random random(1);
+  for (const DType type : {DType::Float32, DType::Float64}) {
+    const FloatFormat format = format_of(type);
+    Values sizes;
+    for (int exponent = format.min_exponent - format.precision; exponent <= format.max_exponent; ++exponent)
+      sizes.push_back(std::ldexp(uniform(random, 1, 2), exponent));
+    for (int i = 1; i <= 1024; ++i) sizes.push_back(i / 256.0L);
+    const Value overflow = format.max_exponent + 1;
+    const Value ln2 = std::numbers::ln2_v<Value>;
+    for (const Value border : {0.5L, 1.0L, overflow, overflow * ln2, (overflow + 1) * ln2}) {
+      for (int bit = 1; bit <= format.precision; ++bit)
+        sizes.insert(sizes.end(), {border - std::ldexp(border, -bit), border + std::ldexp(border, -bit)});
+    }
+    Values xs;
+    for (const Value size : sizes) xs.insert(xs.end(), {size, -size});
+    const View x = View::of(type, xs);
+    for (const Op& op : kCatalogue) {
+      if (op.arity == 1) check_values({op.id, x, x, View::dense(type, x.extents)});
+    }
+  }
+}
+
+TEST_CASE("sines, cosines and tangents are right beside multiples of pi / 2", "[engine]") {
+  for (const DType type : {DType::Float32, DType::Float64}) {
+    // Of all floats and of all doubles, these two come closest to a multiple.
+    Values xs{std::ldexp(16367173.0L, 72), std::ldexp(6381956970095103.0L, 797)};
+    for (int64_t count = 1; count < int64_t{1} << 32; count += 1 + count / 200)
+      xs.push_back(static_cast<Value>(count) * std::numbers::pi_v<Value> / 2);
+    const View x = View::of(type, xs);
+    for (const OpId op : {OpId::Sin, OpId::Cos, OpId::Tan})
+      check_values({op, x, x, View::dense(type, x.extents)});
+  }
+}
+
+TEST_CASE("Exp2, Log2, Log10 and Cbrt are exact where the result is an integer", "[engine]") {
+  for (const DType type : {DType::Float16, DType::BFloat16, DType::Float32, DType::Float64}) {
+    const FloatFormat format = format_of(type);
+    Values exponents;
+    Values powers;
+    for (int i = format.min_exponent - format.precision + 1; i <= format.max_exponent; ++i) {
+      exponents.push_back(i);
+      powers.push_back(std::ldexp(1.0L, i));
+    }
+    CHECK(results_of(OpId::Exp2, type, exponents) == powers);
+    CHECK(results_of(OpId::Log2, type, powers) == exponents);
+
+    Value power = 1;
+    for (int i = 0; from_real(power, type) == power; ++i, power *= 10)
+      CHECK(results_of(OpId::Log10, type, {power}) == Values{static_cast<Value>(i)});
+
+    Values roots;
+    Values cubes;
+    for (int whole = 1; std::pow(whole, 3) < std::exp2(format.precision); ++whole) {
+      for (const int scale : {0, (format.max_exponent - format.precision) / 3}) {
+        const Value root = std::ldexp(static_cast<Value>(whole % 3 == 0 ? -whole : whole), scale);
+        roots.push_back(root);
+        cubes.push_back(root * root * root);
+      }
+    }
+    CHECK(results_of(OpId::Cbrt, type, cubes) == roots);
+  }
+}
+
+TEST_CASE("Hypot neither overflows nor underflows on the way", "[engine]") {
+  for (const DType type : {DType::Float32, DType::Float64}) {
+    const FloatFormat format = format_of(type);
+    const auto at_every_scale = [&](Value side) {
+      Values sides;
+      for (int i = format.min_exponent - format.precision + 1; i <= format.max_exponent - 2; ++i)
+        sides.push_back(std::ldexp(side, i));
+      return sides;
+    };
+    CHECK(results_of(OpId::Hypot, type, at_every_scale(3), at_every_scale(-4)) == at_every_scale(5));
+  }
+}
+
+TEST_CASE("LogAddExp of 0 and a very negative number keeps the digits of its tiny result", "[engine]") {
+  for (const DType type : {DType::Float32, DType::Float64}) {
+    for (const Value y : {-5.0L, -17.0L, -37.0L, -80.0L, -100.0L, -740.0L}) {
+      const Value wanted = std::log1p(std::exp(y));
+      CHECK(std::abs(results_of(OpId::LogAddExp, type, {0}, {y})[0] - wanted) <= 2 * ulp_at(wanted, type));
+    }
   }
 }
 

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import mpmath as mp
-from fitting import DOUBLE, FLOAT, Format, Problem, constant, on_grid, polynomial, split_constant
+from fitting import DOUBLE, FLOAT, Format, Problem, constant, odd_tail, on_grid, polynomial, split_constant
+from inverse_functions import inverse_section
 from one_operand import function_section, two_over_pi
 
 TABLE_BITS = 5
@@ -96,18 +97,10 @@ def exp_section(form: Format, terms: int) -> list[str]:
 
 
 def atan_section(form: Format, terms: int) -> list[str]:
-    tail = Problem(
-        "atan_tail",
-        "atan(q) = q + q^3 P(x), x = q^2",
-        lambda s: (mp.atan(mp.sqrt(s)) / mp.sqrt(s) - 1) / s,
-        lambda s: s * mp.sqrt(s) / mp.atan(mp.sqrt(s)),
-        0,
-        1,
-    )
     return [
         split_constant("kHalfPi", mp.pi / 2, form.round(mp.pi / 2), form),
         constant("kHalfLog2Pi", mp.log(2 * mp.pi) / 2, form),
-        polynomial(tail, terms, form),
+        polynomial(odd_tail("atan", mp.atan, 1), terms, form),
     ]
 
 
@@ -201,8 +194,9 @@ def main() -> None:
         "template <>\nstruct Coefficients<double>": log_section(DOUBLE, 8)
         + exp_section(DOUBLE, 5)
         + atan_section(DOUBLE, 20),
-        "template <>\nstruct FunctionCoefficients<float>": function_section(FLOAT),
-        "template <>\nstruct FunctionCoefficients<double>": function_section(DOUBLE),
+        "template <>\nstruct FunctionCoefficients<float>": function_section(FLOAT) + inverse_section(FLOAT),
+        "template <>\nstruct FunctionCoefficients<double>": function_section(DOUBLE)
+        + inverse_section(DOUBLE),
         "struct CoarseCoefficients": coarse_section(),
         "struct GammaCoefficients": gamma_section(),
     }

@@ -41,6 +41,18 @@ class Problem(NamedTuple):
     high: float
 
 
+def odd_tail(name: str, function: Function, reach: float) -> Problem:
+    """The terms after the first of an odd function whose slope at 0 is 1, for arguments up to `reach`."""
+    return Problem(
+        f"{name}_tail",
+        f"{name}(t) = t + t^3 P(x), x = t^2",
+        lambda s: (function(mp.sqrt(s)) / mp.sqrt(s) - 1) / s,
+        lambda s: s * mp.sqrt(s) / function(mp.sqrt(s)),
+        0,
+        reach**2,
+    )
+
+
 def on_grid(value: mp.mpf, bits: int) -> mp.mpf:
     return mp.nint(value * 2**bits) / 2**bits
 

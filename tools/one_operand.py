@@ -1,7 +1,7 @@
 """The polynomials and constants of the one-operand functions, for derive_coefficients.py."""
 
 import mpmath as mp
-from fitting import FLOAT, Format, Problem, constant, polynomial
+from fitting import FLOAT, Format, Problem, constant, odd_tail, polynomial
 
 TANH_SERIES_LIMIT = 0.75
 
@@ -16,19 +16,23 @@ def exponential_section(form: Format) -> list[str]:
         -reach,
         reach,
     )
-    tanh = Problem(
-        "tanh_tail",
-        "tanh(t) = t + t^3 P(x), x = t^2",
-        lambda s: (mp.tanh(mp.sqrt(s)) / mp.sqrt(s) - 1) / s,
-        lambda s: s * mp.sqrt(s) / mp.tanh(mp.sqrt(s)),
+    exp2 = Problem("exp2_ratio", "2^x = 1 + x P(x)", lambda f: (2**f - 1) / f, lambda f: f / 2**f, -0.5, 0.5)
+    cosh = Problem(
+        "cosh_tail",
+        "cosh(t) = 1 + x P(x), x = t^2",
+        lambda s: (mp.cosh(mp.sqrt(s)) - 1) / s,
+        lambda s: s / mp.cosh(mp.sqrt(s)),
         0,
-        TANH_SERIES_LIMIT**2,
+        reach**2,
     )
     return [
         constant("kLog2E", 1 / mp.ln2, form),
         polynomial(expm1, 5 if form == FLOAT else 11, form),
         constant("kTanhSeriesLimit", mp.mpf(TANH_SERIES_LIMIT), form),
-        polynomial(tanh, 6 if form == FLOAT else 13, form),
+        polynomial(odd_tail("tanh", mp.tanh, TANH_SERIES_LIMIT), 6 if form == FLOAT else 13, form),
+        polynomial(odd_tail("sinh", mp.sinh, reach), 3 if form == FLOAT else 5, form),
+        polynomial(cosh, 3 if form == FLOAT else 5, form),
+        polynomial(exp2, 6 if form == FLOAT else 11, form),
     ]
 
 
@@ -77,29 +81,22 @@ def erf_section(form: Format) -> list[str]:
 
 def sine_section(form: Format) -> list[str]:
     # A rounded multiple of 2 / pi can pick the quadrant beside the nearest, so the range has a margin.
-    reach = float(mp.pi / 4 + (0.008 if form == FLOAT else 1e-7)) ** 2
-    sine = Problem(
-        "sin_tail",
-        "sin(r) = r + r^3 P(x), x = r^2",
-        lambda s: (mp.sinc(mp.sqrt(s)) - 1) / s,
-        lambda s: s / mp.sinc(mp.sqrt(s)),
-        0,
-        reach,
-    )
+    reach = float(mp.pi / 4 + (0.008 if form == FLOAT else 1e-7))
     cosine = Problem(
         "cos_tail",
         "cos(r) = 1 + x P(x), x = r^2",
         lambda s: (mp.cos(mp.sqrt(s)) - 1) / s,
         lambda s: s / mp.cos(mp.sqrt(s)),
         0,
-        reach,
+        reach**2,
     )
     rest = mp.pi / 2 - form.round(mp.pi / 2)
     return [
         constant("kTwoOverPi", 2 / mp.pi, form),
         constant("kHalfPiLowest", rest - form.round(rest), form),
-        polynomial(sine, 3 if form == FLOAT else 6, form),
+        polynomial(odd_tail("sin", mp.sin, reach), 3 if form == FLOAT else 6, form),
         polynomial(cosine, 4 if form == FLOAT else 7, form),
+        polynomial(odd_tail("tan", mp.tan, reach), 6 if form == FLOAT else 14, form),
     ]
 
 

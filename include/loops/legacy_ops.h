@@ -61,7 +61,9 @@
   ROW(111, LstmClip)                          \
   ROW(112, SquaredReverseSubtract)            \
   ROW(113, RELUDerivative)                    \
-  ROW(114, TrueDivide)
+  ROW(114, TrueDivide)                        \
+  ROW(115, Hypot)                             \
+  ROW(116, LogAddExp)
 
 #define DYAD_INT_OPS(ROW)  \
   ROW(0, ShiftLeft)        \
@@ -197,7 +199,20 @@
   ROW(213, Erfc)              \
   ROW(214, Sin)               \
   ROW(215, Cos)               \
-  ROW(216, Where)
+  ROW(216, Where)             \
+  ROW(217, Tan)               \
+  ROW(218, Asin)              \
+  ROW(219, Acos)              \
+  ROW(220, Atan)              \
+  ROW(221, Sinh)              \
+  ROW(222, Cosh)              \
+  ROW(223, Asinh)             \
+  ROW(224, Acosh)             \
+  ROW(225, Atanh)             \
+  ROW(226, Exp2)              \
+  ROW(227, Log2)              \
+  ROW(228, Log10)             \
+  ROW(229, Cbrt)
 
 namespace sd {
 

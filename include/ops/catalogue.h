@@ -109,7 +109,22 @@
   ROW(94, Sin, 1, Transform, Real, none(), own(6))                                                \
   ROW(95, Cos, 1, Transform, Real, none(), own(6))                                                \
   ROW(96, Where, 3, Transform, Copy, none(), own(1))                                              \
-  ROW(97, TrueDivide, 2, Transform, Real, none(), same_as(OpId::Divide))
+  ROW(97, TrueDivide, 2, Transform, Real, none(), same_as(OpId::Divide))                          \
+  ROW(98, Tan, 1, Transform, Real, none(), own(10))                                               \
+  ROW(99, Asin, 1, Transform, Real, none(), own(6))                                               \
+  ROW(100, Acos, 1, Transform, Real, none(), own(6))                                              \
+  ROW(101, Atan, 1, Transform, Real, none(), own(6))                                              \
+  ROW(102, Sinh, 1, Transform, Real, none(), own(8))                                              \
+  ROW(103, Cosh, 1, Transform, Real, none(), own(8))                                              \
+  ROW(104, Asinh, 1, Transform, Real, none(), own(12, kLongChain))                                \
+  ROW(105, Acosh, 1, Transform, Real, none(), own(12, kLongChain))                                \
+  ROW(106, Atanh, 1, Transform, Real, none(), own(8))                                             \
+  ROW(107, Exp2, 1, Transform, Real, none(), own(4))                                              \
+  ROW(108, Log2, 1, Transform, Real, none(), own(6))                                              \
+  ROW(109, Log10, 1, Transform, Real, none(), own(6))                                             \
+  ROW(110, Cbrt, 1, Transform, Real, none(), own(6))                                              \
+  ROW(111, Hypot, 2, Transform, Real, none(), own(5))                                             \
+  ROW(112, LogAddExp, 2, Transform, Real, none(), own(14))
 
 // The rows that code is built from. No caller can name the last: it stands in for some ops on some types.
 #define DYAD_KERNELS(ROW) \

@@ -66,7 +66,7 @@ def test_integer_pow_is_exact(arrays):
     assert_same(got.ravel(), np.array([exact(*pair) % 2**64 for pair in pairs], np.uint64).astype(got.dtype))
 
 
-@pytest.mark.parametrize(("name", "ulps"), [("power", 1), ("arctan2", 2)])
+@pytest.mark.parametrize(("name", "ulps"), [("power", 1), ("arctan2", 2), ("hypot", 2)])
 @given(operands(FLOATS, FLOATS))
 def test_inexact_ops(name, ulps, arrays):
     got = getattr(dyad, name)(*arrays)
@@ -96,7 +96,11 @@ def test_exact_ops_of_one_operand(name, types, data):
     assert_same(getattr(dyad, name)(x), getattr(np, name)(x))
 
 
-REFERENCES = {name: getattr(np, name) for name in ("exp", "expm1", "log", "log1p", "tanh", "sin", "cos")}
+IN_NUMPY = ["exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "cbrt"]
+IN_NUMPY += [
+    prefix + name for prefix in ("", "arc") for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+]
+REFERENCES = {name: getattr(np, name) for name in IN_NUMPY}
 REFERENCES["sigmoid"] = lambda x: 1 / (1 + np.exp(-x))
 REFERENCES |= {each.__name__: np.vectorize(each, [np.longdouble]) for each in (math.erf, math.erfc)}
 

@@ -32,6 +32,8 @@ constexpr FunctionDefinition kNumPyRows[] = {
     op_row("pow", OpId::Pow),
     op_row("ldexp", OpId::Ldexp),
     op_row("atan2", OpId::Atan2, true),
+    op_row("hypot", OpId::Hypot),
+    op_row("logaddexp", OpId::LogAddExp),
     op_row("maximum", OpId::MaxPairwise),
     op_row("minimum", OpId::MinPairwise),
     op_row("equal", OpId::EqualTo),
@@ -64,6 +66,19 @@ constexpr FunctionDefinition kNumPyRows[] = {
     op_row("erfc", OpId::Erfc),
     op_row("sin", OpId::Sin),
     op_row("cos", OpId::Cos),
+    op_row("tan", OpId::Tan),
+    op_row("asin", OpId::Asin),
+    op_row("acos", OpId::Acos),
+    op_row("atan", OpId::Atan),
+    op_row("sinh", OpId::Sinh),
+    op_row("cosh", OpId::Cosh),
+    op_row("asinh", OpId::Asinh),
+    op_row("acosh", OpId::Acosh),
+    op_row("atanh", OpId::Atanh),
+    op_row("exp2", OpId::Exp2),
+    op_row("log2", OpId::Log2),
+    op_row("log10", OpId::Log10),
+    op_row("cbrt", OpId::Cbrt),
     op_row("where", OpId::Where),
     formula_row("logical_not", 1, short_formulas::logical_not),
     formula_row("invert", 1, short_formulas::invert),
@@ -88,8 +103,10 @@ constexpr FunctionDefinition kNumPyRows[] = {
 
 // Each has another name of a function, and then the name in its row.
 constexpr std::pair<const char*, std::string_view> kAliases[] = {
-    {"absolute", "abs"},       {"arctan2", "atan2"}, {"mod", "remainder"},   {"power", "pow"},
-    {"true_divide", "divide"}, {"round", "rint"},    {"deg2rad", "radians"}, {"rad2deg", "degrees"},
+    {"absolute", "abs"},    {"arccos", "acos"},     {"arccosh", "acosh"},      {"arcsin", "asin"},
+    {"arcsinh", "asinh"},   {"arctan", "atan"},     {"arctan2", "atan2"},      {"arctanh", "atanh"},
+    {"mod", "remainder"},   {"power", "pow"},       {"true_divide", "divide"}, {"round", "rint"},
+    {"deg2rad", "radians"}, {"rad2deg", "degrees"},
 };
 
 // A Function's id is its index here.

@@ -168,6 +168,19 @@ F function_of(OpId op, F x) {
     case Erfc: return std::erfc(x);
     case Sin: return std::sin(x);
     case Cos: return std::cos(x);
+    case Tan: return std::tan(x);
+    case Asin: return std::asin(x);
+    case Acos: return std::acos(x);
+    case Atan: return std::atan(x);
+    case Sinh: return std::sinh(x);
+    case Cosh: return std::cosh(x);
+    case Asinh: return std::asinh(x);
+    case Acosh: return std::acosh(x);
+    case Atanh: return std::atanh(x);
+    case Exp2: return std::exp2(x);
+    case Log2: return std::log2(x);
+    case Log10: return std::log10(x);
+    case Cbrt: return std::cbrt(x);
     case Sigmoid: return 1 / (1 + std::exp(-x));
     default: throw std::logic_error(std::string("no reference for ") + name_of(op));
   }
@@ -261,7 +274,22 @@ class Inexact {
       case Sigmoid:
       case Erf:
       case Sin:
-      case Cos: return function_value(function_of(op, x), 2);
+      case Cos:
+      case Tan:
+      case Asin:
+      case Acos:
+      case Atan:
+      case Sinh:
+      case Cosh:
+      case Asinh:
+      case Acosh:
+      case Atanh:
+      case Exp2:
+      case Log2:
+      case Log10:
+      case Cbrt: return function_value(function_of(op, x), 2);
+      case Hypot: return function_value(std::hypot(x, y), 2);
+      case LogAddExp: return log_add_exp(x, y);
       case IGamma:
       case IGammac: return gamma(x, y, op == IGammac);
       default: throw std::logic_error(std::string("no reference for ") + name_of(op));
@@ -304,6 +332,12 @@ class Inexact {
     const Value inner = true_power(x, Wide{static_cast<F>(y) - 1});
     const bool lost = (inner == 0 || std::isinf(inner)) && std::isfinite(x) && x != 0 && std::isfinite(y);
     return lost || leaves_range(inner) ? kUnpromised : within(y * inner, 4);
+  }
+
+  [[nodiscard]] Expected log_add_exp(Wide x, Wide y) const {
+    const Wide gap = x == y ? 0 : std::abs(x - y);
+    const Value value = std::max(x, y) + std::log1p(std::exp(-gap));
+    return {value, false, ulp_at(std::max(std::abs(value), Value{1}), judged_), 2};
   }
 
   [[nodiscard]] Expected floor_divide(Value x, Value y) const {

@@ -1,9 +1,15 @@
 // The ops of one operand, which serve formulas.
 #pragma once
 
+#include <ops/math/arcsine.h>
+#include <ops/math/atan2.h>
 #include <ops/math/erf.h>
+#include <ops/math/hyperbolic.h>
 #include <ops/math/log.h>
+#include <ops/math/roots.h>
+#include <ops/math/short_log.h>
 #include <ops/math/sine.h>
+#include <ops/math/tangent.h>
 
 namespace dyad::detail::ops {
 
@@ -63,6 +69,19 @@ DYAD_FUNCTION_OP(Erf, erf)
 DYAD_FUNCTION_OP(Erfc, erfc)
 DYAD_FUNCTION_OP(Sin, sin)
 DYAD_FUNCTION_OP(Cos, cos)
+DYAD_FUNCTION_OP(Tan, tan)
+DYAD_FUNCTION_OP(Asin, asin)
+DYAD_FUNCTION_OP(Acos, acos)
+DYAD_FUNCTION_OP(Atan, atan)
+DYAD_FUNCTION_OP(Sinh, sinh)
+DYAD_FUNCTION_OP(Cosh, cosh)
+DYAD_FUNCTION_OP(Asinh, asinh)
+DYAD_FUNCTION_OP(Acosh, acosh)
+DYAD_FUNCTION_OP(Atanh, atanh)
+DYAD_FUNCTION_OP(Exp2, exp2)
+DYAD_FUNCTION_OP(Log2, log2)
+DYAD_FUNCTION_OP(Log10, log10)
+DYAD_FUNCTION_OP(Cbrt, cbrt)
 #undef DYAD_FUNCTION_OP
 
 }  // namespace dyad::detail::ops

@@ -6,6 +6,8 @@
 #include <ops/math/incomplete_gamma.h>
 #include <ops/math/ldexp.h>
 #include <ops/math/pow.h>
+#include <ops/math/roots.h>
+#include <ops/math/short_log.h>
 
 namespace dyad::detail::ops {
 
@@ -53,6 +55,14 @@ struct Ldexp {
 
 struct Atan2 {
   DYAD_INLINE static auto apply(auto x, auto y) { return atan2(y, x); }
+};
+
+struct Hypot {
+  DYAD_INLINE static auto apply(auto x, auto y) { return hypot(x, y); }
+};
+
+struct LogAddExp {
+  DYAD_INLINE static auto apply(auto x, auto y) { return logaddexp(x, y); }
 };
 
 struct Xlogy {

@@ -89,7 +89,7 @@ struct Coefficients<float> {
   static constexpr float kHalfPiHigh = 0x1.921fb6p+0F;
   static constexpr float kHalfPiLow = -0x1.777a5cp-25F;
   static constexpr float kHalfLog2Pi = 0x1.d67f1cp-1F;
-  // atan(q) = q + q^3 P(x), x = q^2 on [0, 1].
+  // atan(t) = t + t^3 P(x), x = t^2 on [0, 1].
   // Error 2^-28.5.
   template <class V>
   DYAD_INLINE static V atan_tail(V x) {
@@ -266,7 +266,7 @@ struct Coefficients<double> {
   static constexpr double kHalfPiHigh = 0x1.921fb54442d18p+0;
   static constexpr double kHalfPiLow = 0x1.1a62633145c07p-54;
   static constexpr double kHalfLog2Pi = 0x1.d67f1c864beb5p-1;
-  // atan(q) = q + q^3 P(x), x = q^2 on [0, 1].
+  // atan(t) = t + t^3 P(x), x = t^2 on [0, 1].
   // Error 2^-57.6.
   template <class V>
   DYAD_INLINE static V atan_tail(V x) {
@@ -298,6 +298,28 @@ struct FunctionCoefficients<float> {
                   0x1.c8975p-10F);
   }
 
+  // sinh(t) = t + t^3 P(x), x = t^2 on [0, 0.1202].
+  // Error 2^-34.2.
+  template <class V>
+  DYAD_INLINE static V sinh_tail(V x) {
+    return horner(x, 0x1.555556p-3F, 0x1.110fd8p-7F, 0x1.a2a57ap-13F);
+  }
+
+  // cosh(t) = 1 + x P(x), x = t^2 on [0, 0.1202].
+  // Error 2^-33.2.
+  template <class V>
+  DYAD_INLINE static V cosh_tail(V x) {
+    return horner(x, 0x1p-1F, 0x1.5554e2p-5F, 0x1.6d5392p-10F);
+  }
+
+  // 2^x = 1 + x P(x) on [-0.5, 0.5].
+  // Error 2^-28.2.
+  template <class V>
+  DYAD_INLINE static V exp2_ratio(V x) {
+    return horner(x, 0x1.62e43p-1F, 0x1.ebfbdap-3F, 0x1.c6af76p-5F, 0x1.3b2f36p-7F, 0x1.5f0b84p-10F,
+                  0x1.4091fcp-13F);
+  }
+
   // erf(t) = t + t P(x), x = t^2 on [0, 1].
   // Error 2^-29.3.
   template <class V>
@@ -327,7 +349,7 @@ struct FunctionCoefficients<float> {
 
   static constexpr float kTwoOverPi = 0x1.45f306p-1F;
   static constexpr float kHalfPiLowest = -0x1.ee59dap-50F;
-  // sin(r) = r + r^3 P(x), x = r^2 on [0, 0.6295].
+  // sin(t) = t + t^3 P(x), x = t^2 on [0, 0.6295].
   // Error 2^-27.8.
   template <class V>
   DYAD_INLINE static V sin_tail(V x) {
@@ -339,6 +361,49 @@ struct FunctionCoefficients<float> {
   template <class V>
   DYAD_INLINE static V cos_tail(V x) {
     return horner(x, -0x1p-1F, 0x1.555548p-5F, -0x1.6c0b16p-10F, 0x1.99a132p-16F);
+  }
+
+  // tan(t) = t + t^3 P(x), x = t^2 on [0, 0.6295].
+  // Error 2^-25.5.
+  template <class V>
+  DYAD_INLINE static V tan_tail(V x) {
+    return horner(x, 0x1.5554ccp-2F, 0x1.113192p-3F, 0x1.b50b56p-5F, 0x1.93dd2p-6F, 0x1.6a6cfp-9F,
+                  0x1.3a7728p-7F);
+  }
+
+  static constexpr float kArcSeriesLimit = 0x1p-1F;
+  // asin(t) = t + t^3 P(x), x = t^2 on [0, 0.25].
+  // Error 2^-27.6.
+  template <class V>
+  DYAD_INLINE static V asin_tail(V x) {
+    return horner(x, 0x1.5555c8p-3F, 0x1.330206p-4F, 0x1.747b72p-5F, 0x1.8c415ap-6F, 0x1.5959aap-5F);
+  }
+
+  // atanh(t) = t + t^3 P(x), x = t^2 on [0, 0.25].
+  // Error 2^-29.4.
+  template <class V>
+  DYAD_INLINE static V atanh_tail(V x) {
+    return horner(x, 0x1.55554p-2F, 0x1.99a672p-3F, 0x1.234e02p-3F, 0x1.e3f854p-4F, 0x1.a6f85p-5F,
+                  0x1.6924bp-3F);
+  }
+
+  static constexpr float kRootHalf = 0x1.6a09e6p-1F;
+  static constexpr float kLog10E = 0x1.bcb7b2p-2F;
+  static constexpr float kLog10Of2High = 0x1.344p-2F;
+  static constexpr float kLog10Of2Low = 0x1.3509f8p-18F;
+  // log(1+x) = x + x^2 P(x) on [-0.2929, 0.4142].
+  // Error 2^-27.8.
+  template <class V>
+  DYAD_INLINE static V log1p_tail(V x) {
+    return horner(x, -0x1.fffff8p-2F, 0x1.55555p-2F, -0x1.000432p-2F, 0x1.99a416p-3F, -0x1.5425cp-3F,
+                  0x1.226e7p-3F, -0x1.0f4054p-3F, 0x1.085d9ep-3F, -0x1.383b16p-4F);
+  }
+
+  // x^(-2/3) = P(x) on [1, 1.283].
+  // Error 2^-16.2.
+  template <class V>
+  DYAD_INLINE static V minus_two_thirds(V x) {
+    return horner(x, 0x1.3ff778p+1F, -0x1.5248a2p+1F, 0x1.739654p+0F, -0x1.3bd394p-2F);
   }
 };
 
@@ -363,6 +428,31 @@ struct FunctionCoefficients<double> {
                   -0x1.226e31ccfa4f1p-7, 0x1.d6d34883990e4p-9, -0x1.7d9c7b978815bp-10, 0x1.35196f367ced6p-11,
                   -0x1.f2544d041f8dp-13, 0x1.87f0dd20c659fp-14, -0x1.1a0703d1c614fp-15, 0x1.3e948d5a3c1ccp-17,
                   -0x1.8ef4e0696b8bfp-20);
+  }
+
+  // sinh(t) = t + t^3 P(x), x = t^2 on [0, 0.1202].
+  // Error 2^-61.7.
+  template <class V>
+  DYAD_INLINE static V sinh_tail(V x) {
+    return horner(x, 0x1.5555555555559p-3, 0x1.111111110f653p-7, 0x1.a01a01b0045a7p-13, 0x1.71ddf80d8a8a2p-19,
+                  0x1.af5f2e96afe9cp-26);
+  }
+
+  // cosh(t) = 1 + x P(x), x = t^2 on [0, 0.1202].
+  // Error 2^-58.0.
+  template <class V>
+  DYAD_INLINE static V cosh_tail(V x) {
+    return horner(x, 0x1.000000000000bp-1, 0x1.5555555550265p-5, 0x1.6c16c1853e3cp-10, 0x1.a019978e44a28p-16,
+                  0x1.28af7951345fap-22);
+  }
+
+  // 2^x = 1 + x P(x) on [-0.5, 0.5].
+  // Error 2^-57.5.
+  template <class V>
+  DYAD_INLINE static V exp2_ratio(V x) {
+    return horner(x, 0x1.62e42fefa39efp-1, 0x1.ebfbdff82c5a1p-3, 0x1.c6b08d704a106p-5, 0x1.3b2ab6fba07bp-7,
+                  0x1.5d87fe78a7ae8p-10, 0x1.4309130dbee79p-13, 0x1.ffcbfc3765a3p-17, 0x1.62bfca060f7fep-20,
+                  0x1.b52587843e0bfp-24, 0x1.e617985fae5ddp-28, 0x1.e8da52cedbee7p-32);
   }
 
   // erf(t) = t + t P(x), x = t^2 on [0, 1].
@@ -404,7 +494,7 @@ struct FunctionCoefficients<double> {
 
   static constexpr double kTwoOverPi = 0x1.45f306dc9c883p-1;
   static constexpr double kHalfPiLowest = -0x1.f1976b7ed8fbcp-110;
-  // sin(r) = r + r^3 P(x), x = r^2 on [0, 0.6169].
+  // sin(t) = t + t^3 P(x), x = t^2 on [0, 0.6169].
   // Error 2^-57.9.
   template <class V>
   DYAD_INLINE static V sin_tail(V x) {
@@ -418,6 +508,59 @@ struct FunctionCoefficients<double> {
   DYAD_INLINE static V cos_tail(V x) {
     return horner(x, -0x1p-1, 0x1.5555555555549p-5, -0x1.6c16c16c14c7ep-10, 0x1.a01a019c41fc6p-16,
                   -0x1.27e4f7c062fcp-22, 0x1.1ee9bdc2e039ap-29, -0x1.8f98562b92938p-37);
+  }
+
+  // tan(t) = t + t^3 P(x), x = t^2 on [0, 0.6169].
+  // Error 2^-56.2.
+  template <class V>
+  DYAD_INLINE static V tan_tail(V x) {
+    return horner(x, 0x1.55555555554f2p-2, 0x1.11111111182c1p-3, 0x1.ba1ba1b46c7b5p-5, 0x1.664f49a839254p-6,
+                  0x1.226e126026355p-7, 0x1.d6d932ec3bd15p-9, 0x1.7d5b662556034p-10, 0x1.37fa3b522b84p-11,
+                  0x1.d2746ecaab4acp-13, 0x1.1e2195c72a997p-13, -0x1.b8a3fcec863p-16, 0x1.76b981d54d9ep-14,
+                  -0x1.77f3ef98ad9c5p-15, 0x1.5dc9f27c3e246p-16);
+  }
+
+  static constexpr double kArcSeriesLimit = 0x1p-1;
+  // asin(t) = t + t^3 P(x), x = t^2 on [0, 0.25].
+  // Error 2^-55.9.
+  template <class V>
+  DYAD_INLINE static V asin_tail(V x) {
+    return horner(x, 0x1.555555555539p-3, 0x1.333333336e7f4p-4, 0x1.6db6db427bea1p-5, 0x1.f1c72c3860c6ap-6,
+                  0x1.6e89f44fabfa6p-6, 0x1.1c6be0b32516bp-6, 0x1.c6fdd4bc006f3p-7, 0x1.8ec27f11e912bp-7,
+                  0x1.abd39669c996ap-8, 0x1.3ff1cc1b55478p-6, -0x1.09ceb688b4b1cp-6, 0x1.056bebb70fceep-5);
+  }
+
+  // atanh(t) = t + t^3 P(x), x = t^2 on [0, 0.25].
+  // Error 2^-57.1.
+  template <class V>
+  DYAD_INLINE static V atanh_tail(V x) {
+    return horner(x, 0x1.55555555555ccp-2, 0x1.99999999878abp-3, 0x1.2492492c40528p-3, 0x1.c71c6e7e2e5cp-4,
+                  0x1.745d8119af7a8p-4, 0x1.3b0b29c8d51dep-4, 0x1.11875f7f73a1fp-4, 0x1.d9091ae8621b2p-5,
+                  0x1.ea18070199443p-5, 0x1.dd0b7e8a9397fp-7, 0x1.28d7b1ac03a5ep-3, -0x1.392b04473ddeep-3,
+                  0x1.cc5d7c7de5727p-3);
+  }
+
+  static constexpr double kRootHalf = 0x1.6a09e667f3bcdp-1;
+  static constexpr double kLog10E = 0x1.bcb7b1526e50ep-2;
+  static constexpr double kLog10Of2High = 0x1.34413509f8p-2;
+  static constexpr double kLog10Of2Low = -0x1.80433b83b532ap-44;
+  // log(1+x) = x + x^2 P(x) on [-0.2929, 0.4142].
+  // Error 2^-56.7.
+  template <class V>
+  DYAD_INLINE static V log1p_tail(V x) {
+    return horner(x, -0x1.0000000000003p-1, 0x1.555555555551ap-2, -0x1.fffffffffdee2p-3, 0x1.99999999a1bb6p-3,
+                  -0x1.55555556e27bep-3, 0x1.2492492230d29p-3, -0x1.fffffef68b01p-4, 0x1.c71c71dffe2b8p-4,
+                  -0x1.9999c9126800fp-4, 0x1.745d44507c90ap-4, -0x1.55507308b7624p-4, 0x1.3b0ad5e9b5481p-4,
+                  -0x1.24dc672ff01f4p-4, 0x1.11d7b2c39eb05p-4, -0x1.fb6bce52feee7p-5, 0x1.cfbaca3e885c5p-5,
+                  -0x1.d169dd1ccf908p-5, 0x1.0b54582bddde5p-4, -0x1.eb1cc7fa84733p-5, 0x1.ab9fcb777c547p-6);
+  }
+
+  // x^(-2/3) = P(x) on [1, 1.384].
+  // Error 2^-29.4.
+  template <class V>
+  DYAD_INLINE static V minus_two_thirds(V x) {
+    return horner(x, 0x1.f5fddb9cf0de1p+1, -0x1.2a3f447242655p+3, 0x1.d9bc924c6afccp+3, -0x1.e58930971666ep+3,
+                  0x1.41f66c2be08bp+3, -0x1.0c056c28c0cbcp+2, 0x1.fecbd3577050fp-1, -0x1.aa03bc011d667p-4);
   }
 };
 

@@ -1,6 +1,7 @@
 // Exponentials, within 0.6 ULP, or 0.8 for a subnormal result.
 #pragma once
 
+#include <ops/lanes/scalar.h>
 #include <ops/math/coefficients.h>
 
 namespace dyad::detail {

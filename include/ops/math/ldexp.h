@@ -1,7 +1,7 @@
 // x * 2^trunc(y), rounded once, for any exponent.
 #pragma once
 
-#include <ops/lanes/vocabulary.h>
+#include <ops/lanes/scalar.h>
 
 namespace dyad::detail {
 

@@ -1,6 +1,7 @@
 // Natural logarithms, within 0.6 ULP.
 #pragma once
 
+#include <ops/lanes/scalar.h>
 #include <ops/math/coefficients.h>
 
 namespace dyad::detail {
@@ -85,11 +86,20 @@ DYAD_INLINE V with_edges_of_log(V x, V result) {
   return select(x > 0 && x < kInfinity, result, at_edge);
 }
 
+// A logarithm of any x, given a function that computes it from the normalized bits of a positive float.
+template <class V, class LogOfBits>
+DYAD_INLINE V log_of_any(V x, LogOfBits log_of_bits) {
+  const bool is_ordinary = all(is_positive_normal(x));
+  const V result = log_of_bits(is_ordinary ? bits_of(x) : normalized_bits(x));
+  return is_ordinary ? result : with_edges_of_log(x, result);
+}
+
 template <class V>
 DYAD_INLINE V log(V x) {
-  const bool is_ordinary = all(is_positive_normal(x));
-  const auto [high, low] = log_in_two_floats(LogEntry<V>(is_ordinary ? bits_of(x) : normalized_bits(x)));
-  return is_ordinary ? high + low : with_edges_of_log(x, high + low);
+  return log_of_any(x, [](Signed<V> bits) __attribute__((always_inline)) {
+    const auto [high, low] = log_in_two_floats(LogEntry<V>(bits));
+    return high + low;
+  });
 }
 
 // The sum is never subnormal, and what it rounds away is below one ULP of it.

@@ -1,5 +1,5 @@
-// expm1, tanh and the sigmoid, each within 2 ULP. They need e^x - 1 without cancellation, which the table of
-// exp.h does not give near 0, and they run faster on a GPU without one.
+// exp2, expm1, tanh and the sigmoid, each within 2 ULP. They run faster on a GPU without the table of exp.h,
+// which also does not give e^x - 1 near 0 without cancellation.
 #pragma once
 
 #include <ops/math/exp.h>
@@ -35,6 +35,23 @@ struct ShortExponential : NearestOctave<V> {
 
   DYAD_INLINE V excess() const { return reduced + tail; }
 };
+
+// 2^n is applied as two normal factors, so that a result overflows or becomes subnormal in the last product.
+template <class V>
+DYAD_INLINE V exp2(V x) {
+  using F = Format<V>;
+  constexpr int kSaturated = F::kBias + F::kFraction + 2;
+  constexpr double kBiasedRounder = F::kRounder + 2 * F::kBias;
+  x = min(kSaturated, max(-kSaturated, x));
+  const V rounded = x + kBiasedRounder;
+  const V fraction = x - (rounded - kBiasedRounder);
+  const V power = fma(fraction, FunctionCoefficients<Element<V>>::exp2_ratio(fraction), 1);
+
+  const auto both_exponents = unsigned_bits_of(rounded);
+  const auto first_exponent = shift_right<1>(both_exponents);
+  return power * from_bits<V>(shift_left<F::kFraction>(first_exponent)) *
+         from_bits<V>(shift_left<F::kFraction>(both_exponents - first_exponent));
+}
 
 template <class V>
 DYAD_INLINE V expm1(V x) {

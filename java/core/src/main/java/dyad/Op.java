@@ -209,7 +209,37 @@ public enum Op {
   /** Transform op 216, of three operands: the second where the first is not zero, and otherwise the third. */
   WHERE(96, 216),
   /** Transform op 114: {@code x / y}, in float64 for integers. */
-  TRUE_DIVIDE(97, 114);
+  TRUE_DIVIDE(97, 114),
+  /** Transform op 217, of one operand: {@code tan(x)}. */
+  TAN(98, 217),
+  /** Transform op 218, of one operand: {@code asin(x)}. */
+  ASIN(99, 218),
+  /** Transform op 219, of one operand: {@code acos(x)}. */
+  ACOS(100, 219),
+  /** Transform op 220, of one operand: {@code atan(x)}. */
+  ATAN(101, 220),
+  /** Transform op 221, of one operand: {@code sinh(x)}. */
+  SINH(102, 221),
+  /** Transform op 222, of one operand: {@code cosh(x)}. */
+  COSH(103, 222),
+  /** Transform op 223, of one operand: {@code asinh(x)}. */
+  ASINH(104, 223),
+  /** Transform op 224, of one operand: {@code acosh(x)}. */
+  ACOSH(105, 224),
+  /** Transform op 225, of one operand: {@code atanh(x)}. */
+  ATANH(106, 225),
+  /** Transform op 226, of one operand: {@code exp2(x)}. */
+  EXP2(107, 226),
+  /** Transform op 227, of one operand: {@code log2(x)}. */
+  LOG2(108, 227),
+  /** Transform op 228, of one operand: {@code log10(x)}. */
+  LOG10(109, 228),
+  /** Transform op 229, of one operand: {@code cbrt(x)}. */
+  CBRT(110, 229),
+  /** Transform op 115: {@code Math.hypot(x, y)}. */
+  HYPOT(111, 115),
+  /** Transform op 116: {@code log(exp(x) + exp(y))}, with no overflow on the way. */
+  LOG_ADD_EXP(112, 116);
 
   private static final Op[] BY_ID =
       Stream.of(values()).sorted(Comparator.comparingInt(Op::id)).toArray(Op[] ::new);

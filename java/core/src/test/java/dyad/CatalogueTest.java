@@ -25,9 +25,9 @@ class CatalogueTest {
   /** Each is a method and the catalogue's name of its op. */
   private static final String[] NAMED = {"add Add", "sub Subtract", "mul Multiply", "div Divide",
       "rsub ReverseSubtract", "rdiv ReverseDivide", "pow Pow", "rpow ReversePow", "ldexp Ldexp", "fmod FMod",
-      "atan2 Atan2", "max MaxPairwise", "min MinPairwise", "shiftLeft ShiftLeft", "shiftRight ShiftRight",
-      "eq EqualTo", "neq NotEqualTo", "gt GreaterThan", "gte GreaterThanOrEqual", "lt LessThan",
-      "lte LessThanOrEqual"};
+      "atan2 Atan2", "hypot Hypot", "logAddExp LogAddExp", "max MaxPairwise", "min MinPairwise",
+      "shiftLeft ShiftLeft", "shiftRight ShiftRight", "eq EqualTo", "neq NotEqualTo", "gt GreaterThan",
+      "gte GreaterThanOrEqual", "lt LessThan", "lte LessThanOrEqual"};
 
   @Test
   void opHasEachRowWithItsIdAndNumber() {

@@ -60,7 +60,12 @@ class FormulaTest {
         is(Op.FLOOR, Math::floor), is(Op.CEIL, Math::ceil), is(Op.RINT, Math::rint), is(Op.SQRT, Math::sqrt),
         is(Op.EXP, Math::exp), is(Op.EXPM1, Math::expm1), is(Op.LOG, Math::log), is(Op.LOG1P, Math::log1p),
         is(Op.TANH, Math::tanh), is(Op.SIGMOID, x -> 1 / (1 + Math.exp(-x))), is(Op.ERF, FormulaTest::erf),
-        is(Op.ERFC, x -> 1 - erf(x)), is(Op.SIN, Math::sin), is(Op.COS, Math::cos));
+        is(Op.ERFC, x -> 1 - erf(x)), is(Op.SIN, Math::sin), is(Op.COS, Math::cos), is(Op.TAN, Math::tan),
+        is(Op.ASIN, Math::asin), is(Op.ACOS, Math::acos), is(Op.ATAN, Math::atan), is(Op.SINH, Math::sinh),
+        is(Op.COSH, Math::cosh), is(Op.ASINH, x -> Math.log(x + Math.hypot(x, 1))),
+        is(Op.ACOSH, x -> Math.log(x + Math.sqrt(x * x - 1))),
+        is(Op.ATANH, x -> Math.log((1 + x) / (1 - x)) / 2), is(Op.EXP2, x -> Math.pow(2, x)),
+        is(Op.LOG2, x -> Math.log(x) / Math.log(2)), is(Op.LOG10, Math::log10), is(Op.CBRT, Math::cbrt));
     double[] values = {-0.75, 0.25, 1.5, 2.5};
     NDArray x = NDArray.of(values);
     for (Op op : Catalogue.opsOfArity(1)) {
