@@ -22,8 +22,10 @@ find_package(dyad REQUIRED)  # with -DCMAKE_PREFIX_PATH=where it is
 add_executable(quickstart quickstart.cpp)
 target_link_libraries(quickstart PRIVATE dyad::dyad)
 
-add_executable(legacy_example legacy_example.cpp)
-target_link_libraries(legacy_example PRIVATE dyad::dyad)
+foreach(example legacy_example legacy_quickstart)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE dyad::dyad)
+endforeach()
 
 # The CMake target asks for C++20 for the sake of the C++ headers, so a C++11 program takes only its files.
 add_executable(inside_libnd4j inside_libnd4j.cpp)

@@ -28,10 +28,10 @@ int main(void) {
   status = dyad_exec_fused(inputs, 2, steps, 2, z, matrix);
   show(status, z); /* prints: 0 4 12 15 25 39 */
 
-  /* Values 2 to 4 are x > y, -x and a choice between x and that. The last two are outputs. */
+  /* Values 0 and 1 are x and y. Value 2 is x > y, value 3 is -x, and value 4 is x > y ? x : -x. */
   const int64_t* const layouts[] = {matrix, row};
   const dyad_formula_step formula[] = {
-      {.family = DYAD_BOOL, .op_num = DYAD_OP_GREATER_THAN, .operand = {0, 1}},
+      {.op_num = DYAD_OP_GREATER_THAN, .operand = {0, 1}},
       {.op_num = DYAD_OP_NEGATIVE, .operand = {0}},
       {.op_num = DYAD_OP_WHERE, .operand = {2, 0, 3}},
   };

@@ -23,7 +23,7 @@ grep -q "libdyad.* => $work/dyad" <<<"$(ldd dyad/bin/dyad)"
 cmake -S examples -B built -DCMAKE_PREFIX_PATH="$work/dyad" "$@"
 cmake --build built
 check c_example.c built/c_example
-for example in inside_libnd4j legacy_example quickstart; do check $example.cpp built/$example; done
+for example in inside_libnd4j legacy_example legacy_quickstart quickstart; do check $example.cpp built/$example; done
 if [[ -x built/cuda_example ]]; then check cuda_example.cu built/cuda_example || (($? == 77)); fi
 
 library_dir=$(dirname "$(find "$work/dyad" -name libdyad.so)")

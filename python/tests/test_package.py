@@ -90,7 +90,7 @@ def test_every_function_has_a_type():
     assert dyad.power is dyad.pow
 
 
-@pytest.mark.parametrize("name", ["tour.py", "plain_arrays.py"])
+@pytest.mark.parametrize("name", ["quickstart.py", "tour.py", "plain_arrays.py"])
 def test_an_example_prints_what_it_says(name):
     source = EXAMPLES / name
     ran = subprocess.run([sys.executable, source], capture_output=True, text=True, check=True)
