@@ -246,9 +246,9 @@ TEST_CASE("Exp2, Log2, Log10 and Cbrt are exact where the result is an integer",
     CHECK(results_of(OpId::Exp2, type, exponents) == powers);
     CHECK(results_of(OpId::Log2, type, powers) == exponents);
 
-    Value power = 1;
-    for (int i = 0; from_real(power, type) == power; ++i, power *= 10)
-      CHECK(results_of(OpId::Log10, type, {power}) == Values{static_cast<Value>(i)});
+    // The type holds 10^i as long as its precision holds 5^i.
+    for (int i = 0; std::pow(5, i) < std::exp2(format.precision); ++i)
+      CHECK(results_of(OpId::Log10, type, {std::pow(10.0L, i)}) == Values{static_cast<Value>(i)});
 
     Values roots;
     Values cubes;
