@@ -3,21 +3,35 @@
     z = dyad.pow(x, y)              # a result of x's own kind
     r = 1 / dyad.asarray(x) ** 2    # a view with every operator
 
-`dyad.fuse` runs a whole formula in one pass over memory, and `dyad.ops` has every op by its catalogue name.
+`@dyad.fuse` runs a function's element-wise steps in one pass over memory, and `dyad.ops` has every op by its
+catalogue name.
 """
 
 import copyreg
 import operator
 
-from . import _array, _core, _formula, _functions, _libraries, _protocols, _types, ops
+from . import _array, _core, _dyad_terms, _escapes, _functions, _libraries, _protocols, _terms, _types, ops
 from ._array import Array, asarray
-from ._formula import Fused, Term, fuse
 from ._functions import *  # noqa: F403
+from ._fused import Explanation, Fused, fuse
 from ._settings import cpu_target, gpus, set_threads, threads
+from ._terms import Term
 
 __version__ = _core.VERSION
-__all__ = ["Array", "Fused", "Term", "asarray", "cpu_target", "fuse", "gpus", "ops", "set_threads", "threads"]
-__all__ += [*_core.NUMPY_FUNCTIONS, "astype"]  # noqa: F405
+__all__ = [
+    "Array",
+    "Explanation",
+    "Fused",
+    "Term",
+    "asarray",
+    "cpu_target",
+    "fuse",
+    "gpus",
+    "ops",
+    "set_threads",
+    "threads",
+]
+__all__ += _functions.NAMES
 
 # A native function is pickled and copied by its name, as Python's own are. Its class is this package's alone.
 copyreg.pickle(type(_functions.add), operator.attrgetter("__name__"))
@@ -28,5 +42,10 @@ _core.connect(
     stream_handle=_protocols.stream_handle,
     asarray=asarray,
     wrap=_array.wrap,
-    record=_formula.record,
+    call_on_arrays=_dyad_terms.call_on_arrays,
+    lend=lambda term: _core.lend(term, "out"),
+    replace_terms=_escapes.replace_terms,
+    plan=_terms.plan,
+    function_of_ufunc=_terms.UFUNC_IDS.__getitem__,
+    dyad_term=_dyad_terms.DyadTerm,
 )

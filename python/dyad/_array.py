@@ -42,6 +42,8 @@ class Array(Operators):
 
     def __init__(self, array: object, /) -> None:
         """Views anything that has DLPack, the buffer protocol or __cuda_array_interface__."""
+        if isinstance(array, _core.Term):
+            array = _core.lend(array, "dyad.asarray")
         self._view, self._origin, self._keeper = _core.view_of(array)
 
     @property

@@ -3,18 +3,19 @@
 No library is imported here. Whoever passes one's array has already imported it.
 """
 
+import array
+import ctypes
 import enum
 import functools
-import importlib
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from ._array import Array
-from ._core import TYPE_NAMES
-from ._formula import Term
+from ._dyad_terms import DyadTerm
 from ._protocols import Memory, read_cuda_interface, request_capsule
+from ._terms import Kind, Plan, Term
 from ._types import type_code
 
 Shape = tuple[int, ...]
@@ -60,24 +61,36 @@ class Library:
     hold: Callable[[Any], tuple[object, object]] | None = None
     check_held: Callable[[Any, str], None] | None = None
 
+    # The class that stands for its arrays in a fused function. Without one, they arrive as they are.
+    term: type[Term] | None = None
+    # If not all objects of the class are arrays, this tells which are.
+    is_array: Callable[[object], bool] | None = None
+    # Takes a function's name and its operands. Without it, operators on terms mean Dyad's functions.
+    plan: Callable[[str, list[Kind]], Plan | None] | None = None
+    # The library does each step itself in an unusual mode. The second is asked when the first gives another
+    # object.
+    mode: Callable[[], object] | None = None
+    is_usual_mode: Callable[[], bool] | None = None
+    has_scalars: bool = False  # A result with no axes is a scalar, and not an array.
+    is_scalar: bool = False  # These objects are NumPy's scalars, which never change.
+    takes_scalars: bool = False  # Its functions treat NumPy's scalars as arrays with no axes.
+
 
 def _code_of_elements(array: Any, name: str) -> int:
     return type_code(array.dtype, f"the type of {name}")
 
 
-@functools.cache
 def _numpy_type(code: int) -> Any:
-    if TYPE_NAMES[code] == "bfloat16":
-        try:
-            importlib.import_module("ml_dtypes")  # It adds the type to NumPy.
-        except ImportError as error:
-            raise TypeError("the result is bfloat16, which NumPy has only with ml_dtypes") from error
-    return sys.modules["numpy"].dtype(TYPE_NAMES[code])
+    from ._numpy_terms import type_for
+
+    return type_for(code)
 
 
 @functools.cache
-def _numpy(is_scalar: bool, tries_buffer: bool) -> Library:
-    numpy = sys.modules["numpy"]
+def _numpy(is_exact: bool = False, is_scalar: bool = False, tries_buffer: bool = True) -> Library:
+    import numpy
+
+    from . import _numpy_terms
 
     def describe(value: Any, name: str, _stream: int) -> Memory:
         array = numpy.asarray(value)
@@ -86,14 +99,26 @@ def _numpy(is_scalar: bool, tries_buffer: bool) -> Library:
         return Memory(address, code, array.shape, array.strides, is_read_only or is_scalar, None, owner=array)
 
     def empty(_like: Any, code: int, shape: Shape, is_fortran: bool) -> Any:
-        return numpy.empty(shape, _numpy_type(code), "F" if is_fortran else "C")
+        return numpy.empty(shape, _numpy_terms.type_for(code), "F" if is_fortran else "C")
 
-    return Library(tries_buffer=tries_buffer, describe=describe, empty=empty)
+    library = Library(tries_buffer=tries_buffer, describe=describe, empty=empty, is_scalar=is_scalar)
+    # Before version 2, a result's type depended on the values of numbers.
+    if not is_exact or numpy.__version__.startswith("1."):
+        return library
+    return replace(
+        library,
+        term=_numpy_terms.NumPyTerm,
+        plan=_numpy_terms.plan,
+        mode=numpy._core.umath._extobj_contextvar.get,  # numpy.geterr would take longer than a step.
+        is_usual_mode=_numpy_terms.is_usual_mode,
+        has_scalars=True,
+        takes_scalars=True,
+    )
 
 
 @functools.cache
-def _pytorch() -> Library:
-    from . import _torch
+def _pytorch(is_exact: bool) -> Library:
+    from . import _torch, _torch_terms
 
     return Library(
         tries_buffer=False,
@@ -103,11 +128,17 @@ def _pytorch() -> Library:
         note_write=_torch.note_write,
         hold=_torch.hold,
         check_held=_torch.check_held,
+        term=_torch_terms.TensorTerm if is_exact else None,
+        plan=_torch_terms.plan,
+        mode=_torch_terms.is_usual_mode,
+        is_usual_mode=_torch_terms.is_usual_mode,
     )
 
 
 @functools.cache
-def _cupy(cupy: Any) -> Library:
+def _cupy(cupy: Any, is_exact: bool) -> Library:
+    from . import _cupy_terms
+
     def describe(array: Any, name: str, _stream: int) -> Memory:
         data = array.data
         return Memory(
@@ -124,7 +155,15 @@ def _cupy(cupy: Any) -> Library:
     def current_stream(ordinal: int) -> Any:
         return cupy.cuda.get_current_stream(ordinal).ptr
 
-    return Library(tries_buffer=False, describe=describe, empty=empty, current_stream=current_stream)
+    return Library(
+        tries_buffer=False,
+        describe=describe,
+        empty=empty,
+        current_stream=current_stream,
+        term=_cupy_terms.CuPyTerm if is_exact else None,
+        plan=_cupy_terms.plan,
+        takes_scalars=True,
+    )
 
 
 @functools.cache
@@ -132,7 +171,7 @@ def _pycuda(gpuarray: Any) -> Library:
     def empty(like: Any, code: int, shape: Shape, is_fortran: bool) -> Any:
         return gpuarray.GPUArray(shape, _numpy_type(code), like.allocator, order="F" if is_fortran else "C")
 
-    return Library(tries_buffer=False, empty=empty)
+    return Library(tries_buffer=False, empty=empty, term=DyadTerm)
 
 
 def _adopt_by_namespace(like: Any, result: Array) -> Any:
@@ -171,12 +210,20 @@ def _refuse_own_arithmetic(array: object, name: str, _stream: int) -> NoReturn:
     )
 
 
+def _has_protocol(value: object) -> bool:
+    if isinstance(value, array.array | memoryview | ctypes.Array):
+        return True
+    names = ("__dlpack__", "__cuda_array_interface__")
+    return any(hasattr(type(value), name) or name in getattr(value, "__dict__", ()) for name in names)
+
+
 # The extension keeps every Library that it gets, so classes share them.
-_ARRAY, _TERM, _NUMBER = Library(Role.ARRAY), Library(Role.TERM), Library(Role.NUMBER)
+_ARRAY, _TERM, _NUMBER = Library(Role.ARRAY, term=DyadTerm), Library(Role.TERM), Library(Role.NUMBER)
 _MASKED = Library(tries_buffer=False, describe=_refuse_mask)
 _WITH_OWN_ARITHMETIC = Library(tries_buffer=False, describe=_refuse_own_arithmetic)
 _WITH_NAMESPACE = Library(adopt=_adopt_by_namespace)
 _BY_PROTOCOL = Library()
+_WITHOUT_ARITHMETIC = Library(term=DyadTerm, is_array=_has_protocol)
 
 
 def _is_subclass(cls: type, module: str, name: str) -> bool:
@@ -206,7 +253,7 @@ def library_of(cls: type) -> Library:
     if _has_own_arithmetic(cls):
         return _WITH_OWN_ARITHMETIC
     if _is_subclass(cls, "numpy", "ndarray"):
-        return _numpy(is_scalar=False, tries_buffer=True)
+        return _numpy(is_exact=cls is sys.modules["numpy"].ndarray)
     # numpy.float64 is also a float, but has a type of its own, as in NumPy 2.
     if _is_subclass(cls, "numpy", "generic"):
         # A scalar that is a date or a bfloat16 would give a buffer of plain bytes.
@@ -214,9 +261,11 @@ def library_of(cls: type) -> Library:
     if issubclass(cls, int | float):
         return _NUMBER
     if _is_subclass(cls, "torch", "Tensor"):
-        return _pytorch()
+        return _pytorch(is_exact=cls is sys.modules["torch"].Tensor)
     if _is_subclass(cls, "cupy", "ndarray"):
-        return _cupy(sys.modules["cupy"])
+        return _cupy(sys.modules["cupy"], is_exact=cls is sys.modules["cupy"].ndarray)
     if _is_subclass(cls, "pycuda.gpuarray", "GPUArray"):
         return _pycuda(sys.modules["pycuda.gpuarray"])
-    return _WITH_NAMESPACE if hasattr(cls, "__array_namespace__") else _BY_PROTOCOL
+    if hasattr(cls, "__array_namespace__"):
+        return _WITH_NAMESPACE
+    return _BY_PROTOCOL if hasattr(cls, "__add__") and cls is not array.array else _WITHOUT_ARITHMETIC

@@ -1,4 +1,4 @@
-"""Python's operators, which arrays and the terms of a formula share."""
+"""Python's operators, on Dyad's functions."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ Self = TypeVar("Self", bound="Operators")
 
 def is_operand(value: object) -> bool:
     return (
-        isinstance(value, int | float | Operators)
+        isinstance(value, int | float | Operators | _core.Term)
         or _core.has_buffer(value)
         or hasattr(value, "__dlpack__")
         or hasattr(value, "__cuda_array_interface__")
@@ -80,12 +80,11 @@ class Operators:
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: object, **options: Any) -> Any:
         """NumPy asks this for `ndarray + self` and `numpy.sqrt(self)`. What Dyad lacks, NumPy computes."""
         numpy = sys.modules["numpy"]
-        name = ufunc.__name__
-        is_shared = name in _core.NUMPY_FUNCTIONS and getattr(numpy, name, None) is ufunc
+        function = functions.for_ufunc(ufunc)
         is_plain = method == "__call__" and options.keys() <= {"out", "dtype"}
-        if is_shared and is_plain and all(map(is_operand, inputs)):
+        if function is not None and is_plain and all(map(is_operand, inputs)):
             [out] = options.pop("out", [None])
-            return getattr(functions, name)(*inputs, out=out, **options)
+            return function(*inputs, out=out, **options)
 
         def for_numpy(value: object) -> object:
             return numpy.asarray(value) if isinstance(value, Operators) else value

@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypedDict, TypeVar, overload
 from typing_extensions import Unpack
 
 from ._array import Array
-from ._formula import Term
+from ._terms import Term
 
 _T = TypeVar("_T")
 _Own = TypeVar("_Own", Array, Term)

@@ -11,7 +11,7 @@ from torch.utils.dlpack import to_dlpack
 
 from ._core import TYPE_NAMES
 
-_TYPES = [getattr(torch, name, None) for name in TYPE_NAMES]
+TYPES = [getattr(torch, name, None) for name in TYPE_NAMES]
 
 
 def _is_making_fx_graph() -> bool:
@@ -40,8 +40,8 @@ def describe(tensor: Any, name: str, _stream: int) -> object:
 
 def empty(like: Any, code: int, shape: tuple[int, ...], _is_fortran: bool) -> Any:
     if like.shape == shape:
-        return torch.empty_like(like, dtype=_TYPES[code])  # It keeps any order, such as channels last.
-    return like.new_empty(shape, dtype=_TYPES[code])
+        return torch.empty_like(like, dtype=TYPES[code])  # It keeps any order, such as channels last.
+    return like.new_empty(shape, dtype=TYPES[code])
 
 
 class Storage(NamedTuple):

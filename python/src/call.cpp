@@ -7,24 +7,10 @@
 namespace dyad::python {
 namespace {
 
-// PyTorch's allocator does not ask for huge pages, and small ones cost more in faults than the op takes.
-void advise_huge_pages(const AnyArray& result) {
-  constexpr size_t kHugePage = 2 << 20;
-  void* start = result.data();
-  size_t bytes = static_cast<size_t>(result.size()) * size_of(result.type());
-  if (bytes >= 2 * kHugePage && !result.device().is_gpu() &&
-      std::align(kHugePage, kHugePage, start, bytes) != nullptr)
-    madvise(start, bytes - bytes % kHugePage, MADV_HUGEPAGE);
-}
-
 bool has_allocator(const View& view) { return view.library != nullptr && !view.library->empty.is_none(); }
-bool can_adopt(const View& view) { return view.library != nullptr && !view.library->adopt.is_none(); }
 
-// Of the operands that rank highest, the first decides the kind of a new result. So a NumPy scalar or a
-// buffer beside a tensor gives a tensor.
-int rank_as_leader(const View& view) {
-  return (view.array.device().is_gpu() ? 4 : 0) + (view.array.shape().empty() ? 0 : 2) +
-         (has_allocator(view) || can_adopt(view) ? 1 : 0);
+int rank_of(const View& view) {
+  return rank_as_leader(view.library, view.array.device().is_gpu(), view.array.shape().size());
 }
 
 bool broadcast_to_exactly(std::span<const Operand> inputs, Extents shape) {
@@ -54,17 +40,20 @@ Names::Names(const std::vector<std::string>& input_names, const std::vector<std:
 }
 
 void Call::add(std::span<Operand> inputs, std::span<const Operand> outputs) {
-  for (const Operand& output : outputs) add_array(output, true);
-  if (!outputs.empty()) elements_ += std::min(outputs.front().view()->array.size(), kElementsOfLongCall);
+  for (const Operand& output : outputs) add_output(output, &output == outputs.data());
   for (const Operand& input : inputs) {
     if (input.view() == nullptr) continue;
-    add_array(input, false);
+    add_input(input);
     if (!outputs.empty()) continue;
     gives_arrays_ = gives_arrays_ || input.role() == Library::Role::Array;
-    if (leader_ == nullptr || rank_as_leader(*input.view()) > rank_as_leader(*leader_->view()))
-      leader_ = &input;
+    if (leader_ == nullptr || rank_of(*input.view()) > rank_of(*leader_->view())) leader_ = &input;
   }
   if (on_gpu_ != nullptr) std::ranges::for_each(inputs, &Operand::read_host_element);
+}
+
+void Call::add_output(const Operand& output, bool is_first) {
+  add_array(output, true);
+  if (is_first) elements_ += std::min(output.view()->array.size(), kElementsOfLongCall);
 }
 
 void Call::add_array(const Operand& operand, bool is_output) {
@@ -89,10 +78,9 @@ void Call::check_devices() const {
 
 AnyArray Call::allocate(DType type, Extents shape, Order order) {
   const auto from_library = [&] {
-    results_.push_back(invoke(leader_->view()->library->empty, leader_->origin(), static_cast<int>(type),
-                              to_tuple(shape), order == Order::Fortran));
+    results_.push_back(leader_->view()->library->allocate(leader_->origin(), type, shape, order));
     Operand result;
-    result.read(results_.back(), names_.outputs[results_.size() - 1], std::nullopt);
+    result.read(results_.back(), names_->outputs[results_.size() - 1], std::nullopt);
     advise_huge_pages(result.view()->array);
     return result.view()->array;
   };
@@ -105,7 +93,7 @@ AnyArray Call::allocate(DType type, Extents shape, Order order) {
   };
   const AnyArray array = leader_ != nullptr && has_allocator(*leader_->view()) ? from_library() : from_dyad();
   elements_ = array.size();
-  if (results_.size() == names_.outputs.size()) start();
+  if (results_.size() == names_->outputs.size()) start();
   return array;
 }
 
@@ -131,6 +119,20 @@ std::vector<nb::object> Call::finished_results() {
     }
   }
   return std::move(results_);
+}
+
+int rank_as_leader(const Library* library, bool is_gpu, size_t axes) {
+  const bool makes_results = library != nullptr && (!library->empty.is_none() || !library->adopt.is_none());
+  return (is_gpu ? 4 : 0) + (axes > 0 ? 2 : 0) + (makes_results ? 1 : 0);
+}
+
+void advise_huge_pages(const AnyArray& result) {
+  constexpr size_t kHugePage = 2 << 20;
+  void* start = result.data();
+  size_t bytes = static_cast<size_t>(result.size()) * size_of(result.type());
+  if (bytes >= 2 * kHugePage && !result.device().is_gpu() &&
+      std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    madvise(start, bytes - bytes % kHugePage, MADV_HUGEPAGE);
 }
 
 void check_shape(std::span<const Operand> inputs, const Operand& output) {

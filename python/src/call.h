@@ -21,12 +21,16 @@ struct Names {
 // it.
 class Call final : private ResultAllocator {
  public:
-  Call(const Names& names, std::optional<cudaStream_t> stream)
+  // A call that makes new results needs names.
+  explicit Call(std::optional<cudaStream_t> stream, const Names* names = nullptr)
       : names_(names), has_stream_(stream), streams_(stream) {}
 
-  // A batch adds each item. A call that makes new results has no outputs. Take the inputs' values
+  // A call that makes new results has no outputs. Take the inputs' values
   // afterwards, since this may move one.
   void add(std::span<Operand> inputs, std::span<const Operand> outputs);
+  // These add one array of a formula, or of each item of a batch. They move no input.
+  void add_input(const Operand& input) { add_array(input, false); }
+  void add_output(const Operand& output, bool is_first);
 
   // These pass CallOptions to `engine`. The second returns the new results, as many as there are output
   // names.
@@ -44,7 +48,8 @@ class Call final : private ResultAllocator {
   template <class Engine>
   void run(Engine engine, bool creates) {
     check_devices();
-    CallOptions options{.allocator = this, .names = names_.for_engine};
+    CallOptions options{.allocator = this};
+    if (names_ != nullptr) options.names = names_->for_engine;
     if (streams_.is_gpu()) options.stream = streams_.stream();
     try {
       // Otherwise allocate() starts, after the last result.
@@ -64,7 +69,7 @@ class Call final : private ResultAllocator {
   void finish();
   std::vector<nb::object> finished_results();
 
-  const Names& names_;
+  const Names* names_;
   bool has_stream_;
   StreamOrder streams_;
   const Operand* leader_ = nullptr;  // New results come from this operand's library.
@@ -75,6 +80,12 @@ class Call final : private ResultAllocator {
   std::vector<nb::object> results_;
   std::optional<ReleasedGil> released_;  // It is last, so that the others are destroyed with the GIL.
 };
+
+// Of the operands that rank highest, the first decides the kind of a new result. So a NumPy scalar or a
+// buffer beside a tensor gives a tensor.
+int rank_as_leader(const Library* library, bool is_gpu, size_t axes);
+// PyTorch's allocator does not ask for huge pages, and small ones cost more in faults than the op takes.
+void advise_huge_pages(const AnyArray& result);
 
 // Throws unless the output has the shape that the inputs broadcast to. The engine would also fill a larger
 // one.

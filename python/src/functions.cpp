@@ -7,6 +7,7 @@
 
 #include "bindings.h"
 #include "call.h"
+#include "steps.h"
 
 namespace dyad::python {
 namespace {
@@ -39,20 +40,22 @@ nb::object Callable::operator()(const std::array<nb::handle, kArity>& objects,
   const std::optional<cudaStream_t> stream = read_stream(keywords.stream);
   const DType type = read_type(keywords.dtype);
   const std::vector<double> extras = read_extras(keywords.extras);
-  std::array<Operand, kArity> inputs;
-  for (size_t i = 0; i < kArity; ++i) {
-    inputs[i].read(objects[i], names.inputs[i], stream);
-    if (inputs[i].role() == Library::Role::Term) {
-      const auto operands = std::apply([](auto... each) { return nb::make_tuple(each...); }, objects);
-      return invoke(package().record, function.id(), operands, extras, keywords.dtype, keywords.out,
-                    keywords.stream);
-    }
+  const auto is_term = [](nb::handle object) { return library_of(object).role == Library::Role::Term; };
+  if (std::ranges::any_of(objects, is_term) || (!keywords.out.is_none() && is_term(keywords.out))) {
+    const nb::handle out = keywords.out.is_none() ? nb::handle() : keywords.out;
+    if (nb::object term = stream ? nb::object() : record({function, objects, out, true, type, extras}))
+      return term;
+    const auto operands = std::apply([](auto... each) { return nb::make_tuple(each...); }, objects);
+    return invoke(package().call_on_arrays, function.id(), operands, keywords.extras, keywords.out,
+                  keywords.dtype, keywords.stream);
   }
+  std::array<Operand, kArity> inputs;
+  for (size_t i = 0; i < kArity; ++i) inputs[i].read(objects[i], names.inputs[i], stream);
   const auto values = [&] {
     return std::apply([](const auto&... each) { return std::array{each.value()...}; }, inputs);
   };
 
-  Call call(names, stream);
+  Call call(stream, &names);
   if (keywords.out.is_none()) {
     call.add(inputs, {});
     return call

@@ -37,6 +37,14 @@ nb::object invoke(nb::handle function, const Arguments&... arguments) {
   return nb::steal(result);
 }
 
+// Does the same with a tuple of arguments, and a dict of keywords or null.
+inline nb::object invoke_with(nb::handle function, nb::handle arguments, nb::handle keywords) {
+  PyObject* result = nullptr;
+  enter_python([&] { result = PyObject_Call(function.ptr(), arguments.ptr(), keywords.ptr()); });
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
+
 // A shorter call keeps the GIL, since another thread that took it could hold it for 5 ms.
 constexpr int64_t kElementsOfLongCall = 2048;
 

@@ -25,7 +25,16 @@ const Library& mirror(nb::handle library) {
                        library.attr("current_stream"),
                        library.attr("note_write"),
                        library.attr("hold"),
-                       library.attr("check_held")};
+                       library.attr("check_held"),
+                       library.attr("term"),
+                       library.attr("is_array"),
+                       library.attr("plan"),
+                       library.attr("mode"),
+                       library.attr("is_usual_mode"),
+                       nb::cast<bool>(library.attr("has_scalars")),
+                       nb::cast<bool>(library.attr("is_scalar")),
+                       nb::cast<bool>(library.attr("takes_scalars")),
+                       libraries.size()};
   const auto [entry, is_new] = libraries.emplace(library.ptr(), fields);
   if (is_new) library.inc_ref();
   return entry->second;
@@ -40,6 +49,17 @@ KnownClass look_up(nb::handle type) {
 }
 
 }  // namespace
+
+nb::object Library::allocate(nb::handle like, DType type, Extents shape, Order order) const {
+  return invoke(empty, like, static_cast<int>(type), to_tuple(shape), order == Order::Fortran);
+}
+
+bool Library::is_in_usual_mode() const {
+  if (mode.is_none()) return true;
+  nb::object now = invoke(mode);
+  if (!now.is(known_mode.first)) known_mode = {std::move(now), invoke(is_usual_mode).is(Py_True)};
+  return known_mode.second;
+}
 
 Package& package() {
   static Package& instance = *new Package;

@@ -11,7 +11,8 @@ namespace dyad::python {
 
 // The package hands these over when it is imported; _core.pyi describes them.
 struct Package {
-  nb::object library_of, type_code, stream_handle, asarray, wrap, record;
+  nb::object library_of, type_code, stream_handle, asarray, wrap;
+  nb::object call_on_arrays, lend, replace_terms, plan, function_of_ufunc, dyad_term;
 };
 
 Package& package();
@@ -25,6 +26,15 @@ struct Library {
   bool tries_buffer;
   // All but the first may be None.
   nb::object describe, empty, adopt, current_stream, note_write, hold, check_held;
+  nb::object term, is_array, plan, mode, is_usual_mode;
+  bool has_scalars, is_scalar, takes_scalars;
+  uint64_t index;  // This counts the libraries.
+  // This is the latest mode, and whether it is the usual one.
+  mutable std::pair<nb::object, bool> known_mode{};
+
+  // `like` is an array of this library on the right device.
+  [[nodiscard]] nb::object allocate(nb::handle like, DType type, Extents shape, Order order) const;
+  [[nodiscard]] bool is_in_usual_mode() const;
 };
 
 // There are only a few libraries, and they are never freed. The object's class is not kept alive.

@@ -18,8 +18,12 @@ void translate_error(const std::exception_ptr& exception, void* /*payload*/) {
 }
 
 void connect(const nb::kwargs& functions) {
-  package() = {functions["library_of"], functions["type_code"], functions["stream_handle"],
-               functions["asarray"],    functions["wrap"],      functions["record"]};
+  package() = {functions["library_of"],    functions["type_code"],
+               functions["stream_handle"], functions["asarray"],
+               functions["wrap"],          functions["call_on_arrays"],
+               functions["lend"],          functions["replace_terms"],
+               functions["plan"],          functions["function_of_ufunc"],
+               functions["dyad_term"]};
 }
 
 void bind_module(nb::module_& module) {
@@ -42,10 +46,33 @@ void bind_module(nb::module_& module) {
   module.def("describe_gpus", describe_gpus);
   bind_view(module);
   bind_functions(module);
-  bind_formulas(module);
+  bind_terms(module);
+  bind_fused(module);
 }
 
 }  // namespace
+
+nb::object make_type(const char* name, size_t size, PyType_Slot* slots, nb::handle base) {
+  PyType_Spec spec{name, static_cast<int>(size), 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
+  nb::object type = nb::steal(PyType_FromSpecWithBases(&spec, base.ptr()));
+  if (!type.is_valid()) throw nb::python_error();
+  return type;
+}
+
+void raise_in_python() noexcept {
+  try {
+    throw;
+  } catch (nb::python_error& error) {
+    error.restore();
+  } catch (const Error& error) {
+    PyErr_SetString(exception_for(error), error.what());
+  } catch (const std::bad_alloc&) {
+    PyErr_NoMemory();
+  } catch (const std::exception& error) {
+    PyErr_SetString(PyExc_RuntimeError, error.what());
+  }
+}
+
 }  // namespace dyad::python
 
 NB_MODULE(_core, module) { dyad::python::bind_module(module); }  // NOLINT: the macro is nanobind's

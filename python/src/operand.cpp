@@ -53,8 +53,12 @@ void Operand::read_output(nb::handle object, nb::handle name, std::optional<cuda
     role_ = same->role_;
     view_ = same->view_;
   }
+  require_writable();
+}
+
+void Operand::require_writable() const {
   require_view();
-  if (view_->is_read_only) fail(PyExc_ValueError, "{} is read-only", name);
+  if (view_->is_read_only) fail(PyExc_ValueError, "{} is read-only", name_);
 }
 
 void Operand::require_view() const {

@@ -21,6 +21,8 @@ class Operand {
                    std::span<const Operand> inputs);
   // Throws unless the operand is an array that is used in place.
   void require_view() const;
+  void require_writable() const;
+  void rename(nb::handle name) { name_ = name; }
   // Copies an input of one element that is on the host. A kernel would read pinned memory in place, when
   // its owner may already have changed or reused it.
   void read_host_element();

@@ -111,7 +111,7 @@ def test_floats_do_not_go_into_integers(call):
         ),
         (lambda: dyad.pow(INTEGERS, -1), ValueError, "integers to a negative power"),
         (lambda: dyad.subtract(FLOATS > 0, FLOATS < 0), TypeError, "would be a bool"),
-        (lambda: dyad.fuse(lambda x: x ^ 2)(FLOATS), TypeError, "x is float64"),
+        (lambda: dyad.fuse(lambda x: dyad.bitwise_xor(x, 2))(FLOATS), TypeError, "x is float64"),
         (lambda: dyad.atan2(FLOATS, np.ones(2)), ValueError, r"y has shape \(2, 3\)"),
         (lambda: dyad.asarray(1.5), TypeError, "not an array"),
         (lambda: dyad.set_threads(-1), ValueError, "count is -1"),

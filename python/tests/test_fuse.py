@@ -1,11 +1,15 @@
-"""A formula gives the bits of its steps."""
+"""A fused function as an object: its keywords, batches, methods and copies, and the bits of its steps."""
+
+import functools
+import inspect
 
 import dyad
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
-from support import FLOATS, TYPES, assert_same, operands
+from support import COPIERS, FLOATS, TYPES, assert_same, operands
 
 ARITIES = dict.fromkeys(["negative", "abs", "sqrt", "exp", "tanh", "floor", "logical_not"], 1)
 ARITIES |= dict.fromkeys(
@@ -59,15 +63,14 @@ def functions_of(draw, count):
 @settings(max_examples=200)
 @given(operands(FLOATS, TYPES, TYPES), functions_of(3))
 def test_random_formulas_equal_their_steps(arrays, function):
-    shape = np.broadcast_shapes(*(array.shape for array in arrays))
     try:
         results = function(*arrays)
     except TypeError as error:
         assert "the result would be a bool" in str(error)
         reject()
     for got, wanted in zip(dyad.fuse(function)(*arrays), results, strict=True):
-        assert type(got) is np.ndarray
-        assert_same(got, np.broadcast_to(wanted, shape))
+        assert type(got) is type(wanted)
+        assert_same(got, wanted)
 
 
 def test_outputs_may_be_inputs_and_numbers_may_change():
@@ -87,19 +90,140 @@ def test_it_is_called_as_the_function_is():
         "Takes a step.",
         "<dyad.Fused step(p, m, g, rate=0.5)>",
     )
-    assert [type(each) for each in step(dyad.asarray(p), m, g)] == [dyad.Array] * 2
+    assert [type(each) for each in step(dyad.asarray(p), m, g)] == [dyad.Array, np.ndarray]
     assert [each.dtype for each in step(p, m, g, dtype="float16")] == [np.float16] * 2
     total = dyad.fuse(lambda *terms: sum(terms))
     assert (total(g, g).tolist(), total(g, g, g, g).tolist()) == ((2 * g).tolist(), (g + g + g + g).tolist())
-    with pytest.raises(TypeError, match="missing a required argument: 'g'"):
+    with pytest.raises(TypeError, match="missing 1 required positional argument: 'g'"):
         step(p, m)
 
 
-def test_it_is_recorded_once():
-    runs = []
-    double = dyad.fuse(lambda x: runs.append(x) or x * 2)
-    assert (double(np.arange(2)).tolist(), double(np.ones((1, 1), np.float16)).tolist()) == ([0, 2], [[2]])
-    assert [type(each) for each in runs] == [dyad.Term]
+def test_the_body_runs_at_every_call():
+    seen = []
+
+    @dyad.fuse
+    def scaled(x, k, *, mode=None):
+        seen.append((isinstance(x, dyad.Term), x.shape, x.dtype, k, mode))
+        return x * k**-1 if mode is None else x
+
+    assert scaled(np.arange(2), 2).tolist() == [0, 0.5]
+    x = np.ones((1, 1), np.float16)
+    assert scaled(x, 4, mode="same") is x
+    assert seen == [(True, (2,), np.int64, 2, None), (True, (1, 1), np.float16, 4, "same")]
+
+
+def test_a_parameter_of_the_function_comes_before_a_keyword_of_the_call():
+    x, z = np.ones(2), np.zeros(2)
+    assert dyad.fuse(lambda x, out=None: np.add(x, 1, out=out) * 2)(x, out=z).tolist() == [4, 4]
+    assert z.tolist() == [2, 2]
+    assert dyad.fuse(lambda x, **options: options)(x, dtype="a", stream=1) == {"dtype": "a", "stream": 1}
+
+
+def test_out_takes_any_result():
+    x, y = np.array([1.0, 2]), np.array([3.0, 4])
+    dyad.fuse(lambda a, b: (b, a))(x, y, out=(x, y))
+    assert (x.tolist(), y.tolist()) == ([3, 4], [1, 2])
+    out = np.zeros((3, 2, 2))
+    dyad.fuse(lambda a, column: (a + 1, 0.5, np.sort(-a)))(x, np.ones((2, 1)), out=tuple(out))
+    assert out.tolist() == [[[4, 5]] * 2, [[0.5, 0.5]] * 2, [[-4, -3]] * 2]
+
+    def doubles_later(a):
+        old = a + 1
+        a *= 2
+        return old
+
+    assert (dyad.fuse(doubles_later)(x, out=y).tolist(), x.tolist()) == ([4, 5], [6, 8])
+    assert dyad.fuse(lambda a, b: step(a, a, a, out=(a, b))[1] * 0)(x, y).tolist() == [0, 0]
+    assert_same((x, y), step_in_numpy(*[np.array([6.0, 8])] * 3, 0.5))
+
+
+def test_a_batch_of_a_function_that_works_in_place():
+    @dyad.fuse
+    def pull(x, toward, rate):
+        x += rate * (toward - x)
+        if rate == 1:
+            x /= x.max()
+
+    a, b, c = np.zeros(2), np.zeros(2), np.array([4.0, 8])
+    pull.batch([a, b, c], [c, a, b], [0.5, 0.5, 1])
+    assert (a.tolist(), b.tolist(), c.tolist()) == ([2, 4], [1, 2], [0.5, 1])
+
+
+def test_explain():
+    def function(x):
+        y = np.exp(x * 2)
+        return y / np.sort(y) + 1
+
+    explanation = dyad.fuse(function).explain(np.ones(3))
+    assert explanation.passes == [((3,), 2, 1, 1, "sort"), ((3,), 2, 2, 1, "the end of the call")]
+    assert str(explanation).splitlines()[:2] == [
+        "2 passes",
+        "1. shape (3,), steps 2, reads 1, writes 1; ended by sort",
+    ]
+    x = np.ones(3)
+    assert "by another name" in str(dyad.fuse(lambda a: a + x).explain(x))
+
+
+class Scale:
+    def __init__(self, factor):
+        self.factor = factor
+
+    @dyad.fuse
+    def apply(self, x):
+        return x * self.factor
+
+    @staticmethod
+    @dyad.fuse
+    def double(x):
+        return x * 2
+
+    @classmethod
+    @dyad.fuse
+    def named(cls, x):
+        return cls.__name__, -x
+
+
+def test_methods():
+    scale, x = Scale(3), np.ones(1)
+    assert scale.apply(x).tolist() == [3]
+    scale.factor = 4
+    assert Scale.apply(scale, x).tolist() == [4]
+    assert (scale.double(x).tolist(), scale.named(x)) == ([2], ("Scale", -1))
+    assert len(scale.apply.explain(x).passes) == 1
+    assert scale.apply == scale.apply != Scale(4).apply
+    assert list(inspect.signature(scale.apply).parameters) == ["x"]
+    assert dyad.fuse(functools.partial(step_in_numpy, rate=0))(x, x, x)[0].tolist() == [1]
+
+
+@pytest.mark.parametrize("duplicate", COPIERS)
+def test_it_is_copied_before_and_after_a_call(duplicate):
+    arrays = state()
+    for function in (step, dyad.fuse(step_in_numpy), dyad.fuse(functools.partial(step_in_numpy))) * 2:
+        assert_same(duplicate(function)(*arrays, 0.5), function(*arrays, 0.5))
+    assert duplicate(step) is step
+    assert duplicate(Scale(3).apply)(np.ones(1)).tolist() == [3]
+
+
+def test_no_size_is_too_large():
+    def long(x):
+        for i in range(12_000):
+            x = x + i
+        return x
+
+    x = np.zeros(2)
+    assert_same(dyad.fuse(long)(x), long(x))
+    many = np.arange(3000.0).reshape(-1, 2)
+    assert_same(dyad.fuse(lambda *each: sum(each))(*many), many.sum(axis=0))
+    assert_same(dyad.fuse(lambda x: [x + i for i in range(200)])(x), [x + i for i in range(200)])
+
+    def rotate(*arrays):
+        first = arrays[0].copy()
+        for array, following in zip(arrays, [*arrays[1:], first], strict=True):
+            array[:] = following
+
+    wanted = np.roll(many, -1, axis=0)
+    dyad.fuse(rotate)(*many)
+    assert_same(many, wanted)
 
 
 def test_steps_of_every_form():
@@ -107,11 +231,13 @@ def test_steps_of_every_form():
 
     def function(x, n):
         scaled = np.float64(0.1) * np.sqrt(halve(x))
-        return scaled, dyad.ops.Axpy(x, n, extras=[3]), (x * 100).astype("int8"), ~n << 1, ~(x > 1)
+        return scaled, dyad.ops.Axpy(x, n, extras=[3]), (x * 10).astype("int8"), ~n << 1, ~(x > 1)
 
     arrays = np.array([0.5, 8], np.float32), np.array([1, 7], np.uint8)
-    for got, wanted in zip(dyad.fuse(function)(*arrays), function(*map(dyad.asarray, arrays)), strict=True):
-        assert_same(got, wanted)
+    for each in (arrays, [*map(dyad.asarray, arrays)]):
+        for got, wanted in zip(dyad.fuse(function)(*each), function(*each), strict=True):
+            assert type(got) is type(wanted)
+            assert_same(got, wanted)
 
 
 def test_a_batch_gives_one_call_for_each_item():
@@ -126,8 +252,8 @@ def test_a_batch_gives_one_call_for_each_item():
 @pytest.mark.parametrize(
     ("second", "error", "message"),
     [
-        (np.ones(3), ValueError, r"item 1: out has shape \(2,\).* y has shape \(3,\)"),
-        ("text", TypeError, "item 1: y is of type str"),
+        (np.ones(3), ValueError, "item 1: operands could not be broadcast"),
+        (None, TypeError, "item 1: unsupported operand"),
         (0.5, TypeError, "item 1: .* would lose its fraction"),
     ],
 )
@@ -141,23 +267,23 @@ def test_a_batch_checks_every_item_first(second, error, message):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda p, m, g: step(p, m, g[:, :2]), ValueError, r"p has shape \(2, 3\) and g has shape \(2, 2\)"),
-        (lambda p, m, g: step(p, m, g, "fast"), TypeError, "rate is of type str"),
+        (lambda p, m, g: step(p, m, g[:, :2]), ValueError, "could not be broadcast"),
+        (lambda p, m, g: step(p, m, g, None), TypeError, "NoneType"),
         (lambda p, m, g: step(p, m, g, out=p), TypeError, "2 results"),
         (lambda p, m, g: step(p, m, g, out=(p, m[0])), ValueError, r"out\[1\] has shape \(3,\)"),
         (lambda p, m, g: step(p, m, g, out=(p, p)), ValueError, r"out\[\d\].* out\[\d\]"),
         (lambda p, m, g: step.batch([p], [m], [g, g], out=([p], [m])), ValueError, "g has 2 items"),
-        (lambda p, m, g: step.batch([p], [m], [g], out=(p, m)), TypeError, "tuple of lists"),
+        (
+            lambda p, m, g: step.batch([p], [m], [g], out=p),
+            TypeError,
+            "a list of arrays, or a tuple of lists",
+        ),
         (lambda p, m, g: step.batch([p], [m], [g], out=([p],)), TypeError, "2 results"),
-        (lambda p, m, g: dyad.fuse(lambda x: x if x > 0 else -x)(p), TypeError, "dyad.where"),
-        (lambda p, m, g: dyad.fuse(lambda x: x + g)(p), TypeError, "pass an array as an argument"),
-        (lambda p, m, g: dyad.fuse(lambda x: np.arctan(x))(p), TypeError, "only Dyad's ops"),
-        (lambda p, m, g: dyad.fuse(lambda x: dyad.exp(x, out=m))(p), TypeError, "no out or stream"),
-        (lambda p, m, g: dyad.fuse(lambda x: None)(p), TypeError, "got NoneType"),
-        (lambda p, m, g: dyad.fuse(lambda x: (x,) * 65)(p), ValueError, "64 outputs"),
-        (lambda p, m, g: dyad.fuse(lambda x: sum([x] * 10_001))(p), ValueError, "10000 steps"),
-        (lambda p, m, g: dyad.fuse(lambda x: x << 1)(p), TypeError, "ShiftLeft: x is float32"),
-        (lambda p, m, g: dyad.fuse(lambda x, out: x), TypeError, "parameter named out"),
+        (lambda p, m, g: dyad.fuse(lambda x: x if x > 0 else -x)(p), ValueError, "is ambiguous"),
+        (lambda p, m, g: dyad.fuse(lambda x: None)(p, out=m), TypeError, "of type NoneType"),
+        (lambda p, m, g: dyad.fuse(lambda x: x << 1)(p), TypeError, "left_shift"),
+        (lambda p, m, g: dyad.fuse(lambda x: x + 1)(pd.Series(g[0])), TypeError, r"to_numpy\(\)"),
+        (lambda p, m, g: dyad.fuse(3), TypeError, "takes a function"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -166,10 +292,3 @@ def test_mistakes(call, error, message):
     with pytest.raises(error, match=message):
         call(*arrays)
     assert_same(arrays, state())
-
-
-def test_a_term_stays_in_its_formula():
-    escaped = []
-    dyad.fuse(lambda x: escaped.append(x) or x)(np.ones(1))
-    with pytest.raises(ValueError, match="used in another"):
-        dyad.fuse(lambda x: x + escaped[0])(np.ones(1))

@@ -86,7 +86,8 @@ def test_it_is_described():
 def test_every_function_has_a_type():
     arities = {"Unary": 1, "Binary": 2, "Where": 3}
     declared = {name: arities[kind] for name, kind in dyad._functions.__annotations__.items()}
-    assert declared == {name: arity for name, (_, arity, _) in dyad._core.NUMPY_FUNCTIONS.items()}
+    native = [name for name in dyad._functions.NAMES if not inspect.isfunction(getattr(dyad, name))]
+    assert declared == {name: dyad._core.NUMPY_FUNCTIONS[name][1] for name in native}
     assert dyad.power is dyad.pow
 
 

@@ -97,7 +97,7 @@ def test_numpys_classes_name_types(dtype):
     [
         lambda x: dyad.add(1, x),
         lambda x: dyad.add(1, 1, out=x),
-        lambda x: dyad.fuse(lambda a: a + 1)(x),
+        lambda x: dyad.fuse(lambda a: dyad.add(a, 1))(x),
         dyad.asarray,
     ],
 )

@@ -1,0 +1,47 @@
+"""The terms of dyad.Array, and of arrays with no arithmetic of their own. Operators are Dyad's functions."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any, ClassVar
+
+from . import _core, _functions, ops
+from ._array import Array
+from ._operators import Operators
+from ._terms import Term, call_library
+
+_FUNCTIONS = {row[0]: _functions.NATIVE[name] for name, row in _core.NUMPY_FUNCTIONS.items()}
+_FUNCTIONS |= {row[0]: getattr(ops, name) for name, row in _core.OPS.items()}
+
+
+def call_on_arrays(
+    function_id: int, operands: tuple[object, ...], extras: object, out: object, dtype: object, stream: object
+) -> Any:
+    """One of Dyad's functions calls this with terms, if it cannot record its step."""
+    function = _FUNCTIONS[function_id]
+    keywords = {"out": out, "dtype": dtype, "stream": stream} | ({} if extras is None else {"extras": extras})
+    return call_library(f"dyad.{function.__name__}", function, operands, keywords, only_reads=out is None)
+
+
+class DyadTerm(Term):
+    __slots__ = ()
+
+    _METHODS: ClassVar = {"astype": _functions.astype, "copy": lambda self: self._filled(self, self.dtype)}
+
+    def _operate(self, name: str, *operands: object) -> Any:
+        def on_views(*arrays: Any) -> Any:
+            views = [
+                Array(array) if isinstance(term, Term) else array
+                for term, array in zip(operands, arrays, strict=True)
+            ]
+            result = getattr(operator, f"__{name}__")(*views)
+            return arrays[0] if result is views[0] else result
+
+        return call_library(f"operator.{name}", on_views, operands)
+
+    __pos__, __divmod__, __rdivmod__ = Operators.__pos__, Operators.__divmod__, Operators.__rdivmod__
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: object, **keywords: Any) -> Any:
+        if method == "__call__" and not keywords and (function := _functions.for_ufunc(ufunc)) is not None:
+            return function(*inputs)
+        return call_library(ufunc.__name__, getattr(ufunc, method), inputs, keywords)

@@ -1,0 +1,295 @@
+"""The terms of PyTorch's tensors. This module is imported when the first tensor arrives."""
+
+from __future__ import annotations
+
+import functools
+import math
+import operator
+import sys
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import torch
+
+from . import _core, _functions
+from ._terms import FUNCTION_IDS, Kind, Plan, Term, call_library, record
+from ._torch import TYPES
+
+# PyTorch's names that differ from NumPy's.
+_RENAMED = {
+    "sub": "subtract", "mul": "multiply", "div": "divide", "neg": "negative", "expit": "sigmoid",
+    "eq": "equal", "ne": "not_equal", "lt": "less", "le": "less_equal", "gt": "greater",
+    "ge": "greater_equal", "bitwise_not": "invert", "bitwise_left_shift": "left_shift",
+    "bitwise_right_shift": "right_shift",
+}  # fmt: skip
+# PyTorch has other meanings, operands or special values for these.
+_DIFFERENT = {
+    "equal",
+    "sign",
+    "ldexp",
+    "isclose",
+    "copy",
+    "where",
+    "clip",
+    "deg2rad",
+    "rad2deg",
+    "floor_divide",
+}
+_SAME = {name: name for name in FUNCTION_IDS if name not in _DIFFERENT and hasattr(torch, name)} | _RENAMED
+_PROBES = {FUNCTION_IDS[ours]: getattr(torch, name) for name, ours in _SAME.items() if name != "expit"}
+_PROBES |= {
+    FUNCTION_IDS[ours]: getattr(torch, name)
+    for ours, name in {
+        "where": "where",
+        "clip": "clamp",
+        "maximum": "clamp_min",
+        "minimum": "clamp_max",
+    }.items()
+}
+_COMPARISONS = ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
+# On integers, these raise for some elements, or have rules of their own.
+_ONLY_ON_FLOATS = ("remainder", "fmod", "pow", "left_shift", "right_shift")
+
+
+def _name_of(dtype: object) -> str:
+    return str(dtype).removeprefix("torch.")
+
+
+def plan(name: str, kinds: list[Kind]) -> Plan | None:
+    """Asks PyTorch for the result's type."""
+    probe = _PROBES.get(FUNCTION_IDS[name])
+    # A number over a tensor is a product with its reciprocal.
+    if probe is None or (name == "divide" and not isinstance(kinds[0], tuple)):
+        return None
+    samples = [
+        torch.ones([1] * kind[1], dtype=getattr(torch, kind[0]), device="cpu")
+        if isinstance(kind, tuple)
+        else kind
+        for kind in kinds
+    ]
+    try:
+        result = _name_of(probe(*samples).dtype)
+    except (TypeError, RuntimeError):
+        return None
+    if name in _ONLY_ON_FLOATS and "float" not in result:
+        return None
+    if name == "where":
+        return (
+            (name, [None, result, result], result) if kinds[0] in (("bool", True), ("bool", False)) else None
+        )
+    if result == "bool" and name not in _COMPARISONS:
+        return name, [None] * len(kinds), result
+    common = _name_of(torch.result_type(*samples)) if name in _COMPARISONS else result
+    types: list[str | None] = [common] * len(kinds)
+    if common.endswith("float16"):
+        # Some of PyTorch's kernels round such an operand to 16 bits first, and others do not.
+        if any(isinstance(kind, tuple) and kind[0] not in (common, "bool") for kind in kinds):
+            return None
+        if name in ("multiply", "divide"):
+            types = [common if isinstance(kind, tuple) else "float32" for kind in kinds]
+    return name, types, result
+
+
+def is_usual_mode() -> bool:
+    """Autocast and another default type change the types of results."""
+    return not torch._C._is_any_autocast_enabled() and torch.get_default_dtype() is torch.float32
+
+
+# Each function below takes the arguments of PyTorch's. It gives None if PyTorch must do the call.
+
+
+def _is_wide_float(*values: Any) -> bool:
+    """PyTorch rounds a function of several steps only once, which matters in 16 bits."""
+    types = {getattr(each, "dtype", None) for each in values}
+    return types in ({torch.float32}, {torch.float64})
+
+
+def _step(name: str, *operands: object, out: object = None, alpha: Any = 1, **others: object) -> Any:
+    if others or len(operands) != _core.NUMPY_FUNCTIONS[name][1] or type(operands[0]) in (bool, int, float):
+        return None
+    if name in ("maximum", "minimum") and type(operands[1]) in (bool, int, float):
+        return None
+    if alpha != 1:
+        if name not in ("add", "subtract") or not _is_wide_float(*operands):
+            return None
+        operands = operands[0], operands[1] * alpha
+    return record(name, *operands, out=out)
+
+
+def _clamp(input: Any, min: Any = None, max: Any = None, *, out: object = None) -> Any:
+    if min is None or max is None:
+        return (
+            record("minimum", input, max, out=out) if min is None else record("maximum", input, min, out=out)
+        )
+    return record("clip", input, min, max, out=out)
+
+
+def _where(*operands: object, out: object = None, **others: object) -> Any:
+    return record("where", *operands, out=out) if len(operands) == 3 and not others else None
+
+
+def _relu(input: Any, inplace: bool = False, out: object = None) -> Any:
+    if input.dtype is torch.bool:
+        return None
+    return record("where", input < 0, 0, input, out=input if inplace else out)
+
+
+def _rsqrt(input: Any, *, out: object = None) -> Any:
+    return record("reciprocal", torch.sqrt(input), out=out) if _is_wide_float(input) else None
+
+
+def _silu(input: Any, inplace: bool = False) -> Any:
+    if not _is_wide_float(input):
+        return None
+    return record("divide", input, 1 + torch.exp(-input), out=input if inplace else None)
+
+
+def _addcmul(input: Any, tensor1: Any, tensor2: Any, *, value: Any = 1, out: object = None) -> Any:
+    return (
+        record("add", input, value * tensor1 * tensor2, out=out)
+        if _is_wide_float(input, tensor1, tensor2)
+        else None
+    )
+
+
+def _addcdiv(input: Any, tensor1: Any, tensor2: Any, *, value: Any = 1, out: object = None) -> Any:
+    return (
+        record("add", input, value * tensor1 / tensor2, out=out)
+        if _is_wide_float(input, tensor1, tensor2)
+        else None
+    )
+
+
+def _lerp(input: Any, end: Any, weight: Any, *, out: object = None) -> Any:
+    if type(weight) is not float or not _is_wide_float(input, end):
+        return None
+    start, share = (input, weight) if abs(weight) < 0.5 else (end, weight - 1)
+    return record("add", start, share * (end - input), out=out)
+
+
+def _masked_fill(input: Any, mask: Any, value: Any, *, out: object = None) -> Any:
+    is_exact = type(value) in (int, float) and _is_wide_float(input) and not 1e38 < abs(value) < math.inf
+    return record("where", mask, value, input, out=out) if is_exact else None
+
+
+def _full_like(input: Any, fill_value: Any, *, dtype: Any = None, **others: object) -> Any:
+    if others or type(fill_value) not in (bool, int, float):
+        return None
+    return input._filled(fill_value, dtype or input.dtype)
+
+
+def _to(input: Any, dtype: object = None, *more: object, **others: object) -> Any:
+    if more or others or not isinstance(dtype, torch.dtype):
+        return None
+    return input if dtype is input.dtype else input._filled(input, dtype)
+
+
+def _in_place(recorded: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda input, *arguments, **keywords: recorded(input, *arguments, **keywords, out=input)
+
+
+_WITH_OUT: dict[str, Callable[..., Any]] = {
+    name: functools.partial(_step, ours) for name, ours in _SAME.items()
+}
+_WITH_OUT |= {
+    "clamp": _clamp,
+    "clip": _clamp,
+    "clamp_min": lambda input, min, out=None: _clamp(input, min, out=out),
+    "clamp_max": lambda input, max, out=None: _clamp(input, None, max, out=out),
+    "relu": _relu,
+    "rsqrt": _rsqrt,
+    "addcmul": _addcmul,
+    "addcdiv": _addcdiv,
+    "lerp": _lerp,
+    "masked_fill": _masked_fill,
+}
+_FUNCTIONS = _WITH_OUT | {
+    "where": _where,
+    "silu": _silu,
+    "clone": lambda input, **others: None if others else input._filled(input, input.dtype),
+    "full_like": _full_like,
+    "zeros_like": lambda input, **others: _full_like(input, 0, **others),
+    "ones_like": lambda input, **others: _full_like(input, 1, **others),
+}
+_TYPE_METHODS = {
+    "float": "float32",
+    "double": "float64",
+    "half": "float16",
+    "bfloat16": "bfloat16",
+    "bool": "bool",
+}
+_METHODS = _FUNCTIONS | {f"{name}_": _in_place(recorded) for name, recorded in _WITH_OUT.items()}
+_METHODS |= {name: functools.partial(_to, dtype=getattr(torch, own)) for name, own in _TYPE_METHODS.items()}
+_METHODS |= {
+    "where": lambda input, condition, other: _where(condition, input, other),
+    "to": _to,
+    "copy_": lambda input, src, *more, **others: input._assign(src) if isinstance(input, Term) else None,
+    "fill_": lambda input, value: input._assign(value) if type(value) in (bool, int, float) else None,
+    "zero_": lambda input: input._assign(0),
+    "dim": lambda input: input.ndim,
+    "numel": lambda input: math.prod(input.shape),
+    "size": lambda input, dim=None: input.shape if dim is None else input.shape[dim],
+    "is_floating_point": lambda input: input.dtype.is_floating_point,
+    "is_complex": lambda input: False,
+}
+_METHODS = {name: recorded for name, recorded in _METHODS.items() if hasattr(torch.Tensor, name)}
+_RECORDED = {
+    getattr(module, name): recorded
+    for module in (torch, torch.special, torch.nn.functional)
+    for name, recorded in _FUNCTIONS.items()
+    if hasattr(module, name)
+} | {getattr(torch.Tensor, name): recorded for name, recorded in _METHODS.items()}
+
+
+class TensorTerm(Term):
+    """isinstance cannot take it for a Tensor, since PyTorch's C++ would then read it as one."""
+
+    __slots__ = ()
+
+    _METHODS: ClassVar = _METHODS | {"astype": _functions.astype}
+    _SHARED_ATTRIBUTES = frozenset({"device", "is_cuda", "is_cpu", "layout", "requires_grad", "is_sparse"})
+    __array_priority__ = torch.Tensor.__array_priority__
+
+    @staticmethod
+    def _type_for(code: int) -> Any:
+        return TYPES[code]
+
+    @staticmethod
+    def _is_plain_value(value: object) -> bool:
+        return Term._is_plain_value(value) or isinstance(value, torch.dtype | torch.device | torch.Size)
+
+    @property
+    def shape(self) -> Any:
+        return torch.Size(super().shape)
+
+    @property
+    def size(self) -> Any:
+        return functools.partial(_METHODS["size"], self)
+
+    def _filled(self, value: Any, dtype: object, out: object = None) -> Any:
+        # PyTorch raises for a number that the type cannot hold.
+        is_in_range = type(value) not in (int, float) or abs(value) < 6e4 or not math.isfinite(value)
+        return super()._filled(value, dtype, out) if is_in_range else None
+
+    def _operate(self, name: str, *operands: Any) -> Any:
+        scalar = getattr(sys.modules.get("numpy"), "float64", ())
+        if any(isinstance(each, scalar) for each in operands):
+            x, y = (float(each) if isinstance(each, scalar) else each for each in operands)
+            return getattr(operator, f"__{name}__")(x, y)
+        if name == "truediv" and type(operands[0]) in (int, float):
+            return self.reciprocal() * operands[0]
+        return super()._operate(name, *operands)
+
+    @classmethod
+    def __torch_function__(
+        cls,
+        function: Any,
+        _types: object,
+        arguments: tuple[Any, ...] = (),
+        keywords: dict[str, Any] | None = None,
+    ) -> Any:
+        recorded = _RECORDED.get(function)
+        result = recorded and recorded(*arguments, **(keywords or {}))
+        if result is not None:
+            return result
+        return call_library(getattr(function, "__name__", "a function"), function, arguments, keywords)

@@ -1,0 +1,348 @@
+// The part of dyad.Fused that is in C++: it runs the function's body on terms, and gives back arrays.
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/vector.h>
+
+#include "bindings.h"
+#include "call.h"
+#include "recording.h"
+
+namespace dyad::python {
+namespace {
+
+// Such an object leads to no array.
+bool is_atom(nb::handle object) {
+  PyObject* const o = object.ptr();
+  return PyFloat_Check(o) || PyLong_Check(o) || o == Py_None || PyUnicode_Check(o);
+}
+
+// The fields of Setup in _fused.py.
+class Setup {
+ public:
+  explicit Setup(nb::handle fused) {
+    static const nb::handle name = PyUnicode_InternFromString("_setup");
+    enter_python([&] { fields_ = nb::steal(PyObject_GetAttr(fused.ptr(), name.ptr())); });
+    if (!fields_.is_valid()) throw nb::python_error();
+  }
+
+  [[nodiscard]] nb::handle function() const { return field(0); }
+  [[nodiscard]] nb::tuple keywords() const { return nb::borrow<nb::tuple>(field(1)); }
+  [[nodiscard]] nb::tuple variables() const { return nb::borrow<nb::tuple>(field(2)); }
+  [[nodiscard]] nb::handle reach() const { return field(3); }
+
+ private:
+  [[nodiscard]] nb::handle field(int index) const { return PyTuple_GetItem(fields_.ptr(), index); }
+
+  nb::object fields_;
+};
+
+// A variable is a namespace and a name, or a cell and None.
+bool holds_atom(nb::handle variable) {
+  PyObject* const holder = PyTuple_GetItem(variable.ptr(), 0);
+  PyObject* const name = PyTuple_GetItem(variable.ptr(), 1);
+  if (name != Py_None) {
+    if (!PyDict_Check(holder)) return false;
+    PyObject* const value = PyDict_GetItem(holder, name);
+    return value == nullptr || is_atom(value);
+  }
+  static const nb::handle contents = PyUnicode_InternFromString("cell_contents");
+  return is_atom(nb::getattr(holder, contents, nb::none()));
+}
+
+// The keywords that a fused function takes, unless its body has parameters of those names.
+struct Options {
+  nb::object out = nb::none();
+  DType type = DType::None;
+  std::optional<cudaStream_t> stream;
+};
+
+class FusedCall {
+ public:
+  FusedCall(const Setup& setup, const Options& options, Batch* batch, nb::handle log)
+      : setup_(setup), options_(options), batch_(batch), log_(log), recording_(options.stream, batch, log) {}
+
+  nb::object run(const nb::tuple& arguments, nb::handle keywords) {
+    for (const nb::handle each : arguments) add_argument(each);
+    if (keywords.is_valid()) {
+      for (const auto [name, each] : nb::borrow<nb::dict>(keywords)) add_argument(each);
+    }
+    keep_shared_arrays_plain();
+    // The body uses such an array at once.
+    for (size_t i = 0; batch_ != nullptr && i < plain_.size(); ++i) {
+      if (const auto array = try_to_read(plain_[i], options_.stream)) batch_->run_before(array->span, true);
+    }
+    nb::object result;
+    std::vector<nb::object> terms;
+    try {
+      result = call_body(arguments, keywords);
+      if (!options_.out.is_none() || options_.type != DType::None) result = take_results(std::move(result));
+    } catch (...) {
+      // The plain function would have made the writes that came before its error.
+      arguments_.clear();
+      result.reset();
+      terms = recording_.finish();
+      replace_escaped(nb::none(), terms);
+      throw;
+    }
+    arguments_.clear();
+    terms = recording_.finish(results_, outputs_);
+    result = without_terms(result);
+    return replace_escaped(result, terms);
+  }
+
+ private:
+  struct Argument {
+    nb::handle given;
+    nb::object passed;
+  };
+
+  void add_argument(nb::handle given) {
+    if (is_atom(given)) return;
+    if (std::ranges::any_of(arguments_, [&](const Argument& each) { return each.given.is(given); })) return;
+    // A term of a call that has ended stands for its array.
+    const Term* term = Term::from(given);
+    const nb::handle array = term != nullptr && term->array.is_valid() ? nb::handle(term->array) : given;
+    nb::object passed = recording_.adopt(array);
+    if (!passed.is_valid()) plain_.push_back(passed = nb::borrow(array));
+    arguments_.reserve(8);
+    arguments_.push_back({given, std::move(passed)});
+  }
+
+  // _reach.py tells which arrays the body could use in a way that no term would notice.
+  void keep_shared_arrays_plain() {
+    if (plain_.empty() && std::ranges::all_of(setup_.variables(), holds_atom)) return;
+    std::vector<Argument*> with_terms;
+    nb::list arrays;
+    for (Argument& argument : arguments_) {
+      const Term* term = Term::from(argument.passed);
+      if (term == nullptr || term->recording != &recording_) continue;
+      with_terms.push_back(&argument);
+      arrays.append(term->home->array);
+    }
+    const nb::object reasons = invoke(setup_.reach().attr("reasons_to_stay_plain"), arrays, plain_);
+    for (size_t i = 0; i < with_terms.size(); ++i) {
+      if (reasons[i].is_none()) continue;
+      if (log_.is_valid()) invoke(log_.attr("plain_arrays").attr("append"), nb::object(reasons[i]));
+      const std::shared_ptr<Stored> home = Term::from(with_terms[i]->passed)->home;
+      recording_.lend_for_good(home->span, home->array);
+      with_terms[i]->passed = home->array;
+    }
+  }
+
+  [[nodiscard]] nb::handle passed_for(nb::handle given) const {
+    const auto found =
+        std::ranges::find_if(arguments_, [&](const Argument& each) { return each.given.is(given); });
+    return found != arguments_.end() ? nb::handle(found->passed) : given;
+  }
+
+  nb::object call_body(const nb::tuple& arguments, nb::handle keywords) const {
+    const nb::object passed =
+        map_tuple(arguments, [&](nb::handle each) { return nb::borrow(passed_for(each)); });
+    nb::object named;
+    if (keywords.is_valid()) {
+      named = nb::dict();
+      for (const auto [name, each] : nb::borrow<nb::dict>(keywords)) named[name] = passed_for(each);
+    }
+    return invoke_with(setup_.function(), passed, named);
+  }
+
+  template <class Map>
+  static nb::object map_tuple(nb::handle tuple, Map map) {
+    const Py_ssize_t size = PyTuple_Size(tuple.ptr());
+    nb::object mapped = nb::steal(PyTuple_New(size));
+    if (!mapped.is_valid()) throw nb::python_error();
+    for (Py_ssize_t i = 0; i < size; ++i)
+      PyTuple_SetItem(mapped.ptr(), i, map(PyTuple_GetItem(tuple.ptr(), i)).release().ptr());
+    return mapped;
+  }
+
+  static nb::object without_terms(nb::handle result) {
+    const auto plain = [](nb::handle object) {
+      const Term* term = Term::from(object);
+      return term != nullptr && term->array.is_valid() ? term->array : nb::borrow(object);
+    };
+    return PyTuple_CheckExact(result.ptr()) ? map_tuple(result, plain) : plain(result);
+  }
+
+  nb::object replace_escaped(nb::object result, std::vector<nb::object>& terms) const {
+    std::erase_if(terms, [](nb::handle term) { return Py_REFCNT(term.ptr()) == 1; });
+    if (terms.empty() && !recording_.has_lent()) return result;
+    nb::list watched;
+    for (const nb::object& term : terms) watched.append(nb::weakref(term));
+    terms.clear();
+    return invoke(package().replace_terms, setup_.reach(), result, plain_, watched);
+  }
+
+  // Finds the values and the arrays that `out` and `dtype` ask for, and gives the arrays.
+  nb::object take_results(nb::object returned) {
+    const bool is_tuple = PyTuple_Check(returned.ptr());
+    const auto results = is_tuple ? nb::borrow<nb::tuple>(returned) : nb::make_tuple(returned);
+    const nb::handle out = options_.out;
+    const auto outs = PyTuple_Check(out.ptr()) ? nb::borrow<nb::tuple>(out) : nb::make_tuple(out);
+    if (!out.is_none() && outs.size() != results.size())
+      fail(PyExc_TypeError, "the function has {} results, but out has {}", results.size(), outs.size());
+    const Recording::Turn turn(recording_);
+    for (size_t i = 0; i < results.size(); ++i) results_.push_back(value_of(results[i]));
+    for (size_t i = 0; i < results.size(); ++i) {
+      outputs_.push_back(out.is_none() ? results_[i]->allocate(options_.type)
+                                       : read_output(outs[i], name_of_output(i, is_tuple)));
+      check_output(*results_[i], *outputs_.back());
+    }
+    if (!is_tuple) return outputs_.front()->array;
+    if (!out.is_none()) return outs;
+    size_t next = 0;
+    return map_tuple(results, [&](nb::handle /*result*/) { return outputs_[next++]->array; });
+  }
+
+  static nb::handle name_of_output(size_t index, bool is_tuple) {
+    static auto& names = *new std::vector<nb::object>{nb::str("out")};
+    while (is_tuple && names.size() <= index + 1)
+      names.push_back(nb::str("out[{}]").format(names.size() - 1));
+    return names[is_tuple ? index + 1 : 0];
+  }
+
+  ValuePtr value_of(nb::handle result) {
+    static const nb::handle name = nb::str("the result").release();
+    if (Term* term = Term::from(result); term != nullptr && term->recording == &recording_) {
+      if (term->home) recording_.make_writes_to(*term->home, term);
+      return term->value;
+    }
+    if (library_of(result).role == Library::Role::Number)
+      return std::make_shared<Value>(read_number(result, name));
+    const nb::object array =
+        Term::from(result) != nullptr ? invoke(package().lend, result) : nb::borrow(result);
+    return std::make_shared<Value>(std::make_shared<Stored>(array, name, options_.stream));
+  }
+
+  [[nodiscard]] std::shared_ptr<Stored> read_output(nb::handle object, nb::handle name) const {
+    const Term* term = Term::from(passed_for(object));
+    std::shared_ptr<Stored> output;
+    if (term != nullptr && term->home) {
+      output = term->home;
+      output->rename(name);
+    } else {
+      output = std::make_shared<Stored>(term != nullptr ? invoke(package().lend, object) : nb::borrow(object),
+                                        name, options_.stream);
+    }
+    output->operand.require_writable();
+    check_type(options_.type, output->operand);
+    return output;
+  }
+
+  // An output has its result's shape, or the shape that all the arguments broadcast to.
+  void check_output(const Value& result, const Stored& output) const {
+    const AnyArray& array = output.view().array;
+    if (is_float(result.type) && !is_float(array.type())) {
+      fail(PyExc_TypeError,
+           "the result is a float, which would lose its fraction in {}, the type of {}; convert it with "
+           "astype",
+           name_of(array.type()), output.name);
+    }
+    Shape shape = result.shape;
+    if (std::ranges::equal(Extents(shape), array.shape())) return;
+    bool broadcasts = true;
+    for (const Argument& each : arguments_) {
+      if (const Term* term = Term::from(each.passed); term != nullptr && term->value)
+        broadcasts = broadcasts && shape.broadcast_with(term->value->shape);
+    }
+    if (!broadcasts || !std::ranges::equal(Extents(shape), array.shape())) {
+      fail(PyExc_ValueError, "{} has shape {}, but its result has shape {}", output.name,
+           to_tuple(array.shape()), to_tuple(result.shape));
+    }
+  }
+
+  const Setup& setup_;
+  const Options& options_;
+  Batch* batch_;
+  nb::handle log_;
+  Recording recording_;
+  std::vector<Argument> arguments_;
+  std::vector<nb::object> plain_;  // These arguments are neither terms nor atoms.
+  std::vector<ValuePtr> results_;
+  std::vector<std::shared_ptr<Stored>> outputs_;
+};
+
+bool is_in_a_recording(nb::handle object) {
+  const Term* term = Term::from(object);
+  return term != nullptr && term->recording != nullptr;
+}
+
+nb::object call_fused(nb::handle fused, const nb::tuple& arguments, nb::handle given_keywords,
+                      nb::handle log) {
+  const Setup setup(fused);
+  Options options;
+  nb::object keywords;
+  bool is_nested = std::ranges::any_of(arguments, is_in_a_recording);
+  if (given_keywords.is_valid()) {
+    const nb::tuple own = setup.keywords();
+    PyObject* name = nullptr;
+    PyObject* value = nullptr;
+    for (Py_ssize_t position = 0; PyDict_Next(given_keywords.ptr(), &position, &name, &value) != 0;) {
+      const auto is = [&](size_t index) {
+        return nb::handle(name).is(own[index]) || nb::handle(name).equal(own[index]);
+      };
+      if (is(0)) {
+        options.out = nb::borrow(value);
+      } else if (is(1)) {
+        options.type = read_type(value);
+      } else if (is(2)) {
+        options.stream = read_stream(value);
+      } else {
+        if (!keywords.is_valid()) keywords = nb::dict();
+        keywords[name] = nb::handle(value);
+        is_nested = is_nested || is_in_a_recording(value);
+      }
+    }
+  }
+  // The steps of a function that another calls become the caller's.
+  if (is_nested && options.out.is_none() && options.type == DType::None && !options.stream)
+    return invoke_with(setup.function(), arguments, keywords);
+  return FusedCall(setup, options, nullptr, log).run(arguments, keywords);
+}
+
+// Each item has a tuple of arguments, a dict of keywords and its `out`.
+void run_batch(nb::handle fused, const nb::list& items, nb::handle stream) {
+  const Setup setup(fused);
+  Options options{.stream = read_stream(stream)};
+  Batch batch(options.stream);
+  for (size_t i = 0; i < items.size(); ++i) {
+    try {
+      const nb::object item = items[i];
+      const nb::object keywords = item[1];
+      options.out = item[2];
+      FusedCall(setup, options, &batch, {})
+          .run(nb::cast<nb::tuple>(item[0]), keywords.is_none() ? nb::handle() : nb::handle(keywords));
+    } catch (const nb::python_error& error) {
+      for (PyObject* type : {PyExc_TypeError, PyExc_ValueError}) {
+        if (error.type().is(type)) fail(type, "item {}: {}", i, error.value());
+      }
+      throw;
+    }
+  }
+  batch.run();
+}
+
+PyObject* call_slot(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  return guarded([&] { return call_fused(self, nb::borrow<nb::tuple>(arguments), keywords, {}); });
+}
+
+}  // namespace
+
+void bind_fused(nb::module_& module) {
+  PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(call_slot)}, {}};
+  module.attr("Fused") = make_type("dyad._core.Fused", sizeof(PyObject), slots);
+  module.def("call_with_log", call_fused);
+  module.def("run_batch", run_batch, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("share_memory", [](nb::handle a, nb::handle b) {
+    const auto first = try_to_read(a, std::nullopt);
+    const auto second = first ? try_to_read(b, std::nullopt) : nullptr;
+    return second && first->span.overlaps(second->span);
+  });
+  module.def("span_of", [](nb::handle array) {
+    const std::shared_ptr<Stored> stored = try_to_read(array, std::nullopt);
+    return stored && !stored->view().is_copy
+               ? nb::object(nb::make_tuple(stored->span.begin, stored->span.end))
+               : nb::none();
+  });
+}
+
+}  // namespace dyad::python

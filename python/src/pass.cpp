@@ -1,0 +1,154 @@
+#include "pass.h"
+
+#include <bit>
+
+#include "call.h"
+
+namespace dyad::python {
+namespace {
+
+constexpr size_t kUsualCount = 16;
+
+bool are_identical(const Number& a, const Number& b) {
+  return a.type == b.type && a.integer == b.integer &&
+         std::bit_cast<uint64_t>(a.real) == std::bit_cast<uint64_t>(b.real);
+}
+
+}  // namespace
+
+Pass::Pass() {
+  structure_.steps.reserve(2 * kUsualCount);
+  inputs_.reserve(kUsualCount / 2);
+  read_.reserve(kUsualCount);
+}
+
+void Pass::add_output(Value& value, std::shared_ptr<Stored> array) {
+  structure_.results.push_back(add(value));
+  outputs_.push_back(&array->view().array);
+  written_.push_back(std::move(array));
+}
+
+int Pass::add(Value& value) {
+  if (std::exchange(value.walk, walk_) == walk_) return value.finding;
+  if (value.is_step()) return value.finding = add_step(value);
+  if (value.is_number()) {
+    const auto same = std::ranges::find_if(inputs_, [&](const ArrayOrNumber& input) {
+      return input.array == nullptr && are_identical(input.number, value.number);
+    });
+    return value.finding =
+               same != inputs_.end() ? ~static_cast<int>(same - inputs_.begin()) : add_input(value.number);
+  }
+  read_.push_back(value.stored);
+  return value.finding = add_input(value.stored->view().array);
+}
+
+int Pass::add_input(const ArrayOrNumber& input) {
+  inputs_.push_back(input);
+  return ~static_cast<int>(structure_.input_count++);
+}
+
+int Pass::add_step(const Value& value) {
+  Structure::Step step{
+      value.function.id(), value.stated_type, 0, static_cast<uint8_t>(value.extras.size()), {}};
+  for (const ValuePtr& operand : value.operands) {
+    if (operand) step.operands[step.arity++] = add(*operand);
+  }
+  const Value& last = *value.operands[step.arity - 1];
+  if (value.function == OpId::CopyPws && !last.is_number() && last.type == value.type)
+    return step.operands[1];
+  for (const double extra : value.extras) structure_.extras.push_back(std::bit_cast<uint64_t>(extra));
+  structure_.steps.push_back(step);
+  return static_cast<int>(structure_.steps.size()) - 1;
+}
+
+AnyFused Pass::Structure::to_formula() const {
+  const auto renumbered = [&](int value) {
+    return value < 0 ? ~value : static_cast<int>(input_count) + value;
+  };
+  Formula formula(static_cast<int>(input_count));
+  auto next_extra = extras.begin();
+  for (const Step& step : steps) {
+    std::array<int, 3> operands{};
+    std::ranges::transform(step.operands, operands.begin(), renumbered);
+    std::vector<double> own_extras(step.extra_count);
+    for (double& extra : own_extras) extra = std::bit_cast<double>(*next_extra++);
+    formula.add_step(Function::from_id(step.function), std::span(operands).first(step.arity), own_extras,
+                     step.type);
+  }
+  std::vector<int> outputs(results.size());
+  std::ranges::transform(results, outputs.begin(), renumbered);
+  return {formula, outputs};
+}
+
+void Pass::add_to(Call& call) const {
+  for (const auto& array : written_) call.add_output(array->operand, &array == written_.data());
+  for (const auto& array : read_) call.add_input(array->operand);
+}
+
+std::vector<std::string> Pass::names() const {
+  std::vector<std::string> names(inputs_.size(), "an operand");
+  for (const auto& array : written_) names.emplace_back(nb::str(array->name).c_str());
+  return names;
+}
+
+void Pass::note_writes() const {
+  for (const auto& array : written_) {
+    if (!std::exchange(array->is_new, false)) note_write(array->operand);
+  }
+}
+
+void Pass::run(std::optional<cudaStream_t> stream) const {
+  // A loop makes the same pass again and again, and building its formula would add a fifth to a small call.
+  static auto& latest = *new std::optional<std::pair<Structure, AnyFused>>;
+  if (!latest || latest->first != structure_) latest.emplace(structure_, structure_.to_formula());
+  const AnyFused formula = latest->second;
+  const auto run_with = [&](std::span<const std::string> names) {
+    Call call(stream);
+    add_to(call);
+    call.write([&](CallOptions options) {
+      options.names = names;
+      formula.run(inputs_, outputs_, options);
+    });
+  };
+  try {
+    run_with({});
+  } catch (const Error& error) {
+    if (error.status() != DYAD_BAD_ARGUMENT) throw;
+    run_with(names());  // Nothing was written, and this gives the error with the caller's names.
+  }
+  note_writes();
+}
+
+void Batch::run_before(Span span, bool is_write) {
+  const auto overlaps = [&](const auto& array) { return array->span.overlaps(span); };
+  const auto comes_first = [&](const Pass& pass) {
+    return std::ranges::any_of(pass.written_, overlaps) ||
+           (is_write && std::ranges::any_of(pass.read_, overlaps));
+  };
+  if (std::ranges::any_of(passes_, comes_first)) run();
+}
+
+void Batch::run_before(const Pass& pass) {
+  for (const auto& array : pass.read_) run_before(array->span, false);
+  for (const auto& array : pass.written_) run_before(array->span, true);
+}
+
+void Batch::run() {
+  const std::vector<Pass> passes = std::exchange(passes_, {});
+  for (auto first = passes.begin(), end = first; first != passes.end(); first = end) {
+    Call call(stream_);
+    std::vector<AnyFused::Call> items;
+    for (; end != passes.end() && end->structure_ == first->structure_; ++end) {
+      end->add_to(call);
+      items.push_back({end->inputs_, end->outputs_});
+    }
+    const std::vector<std::string> names = first->names();
+    call.write([&](CallOptions options) {
+      options.names = names;
+      first->structure_.to_formula().run_batch(items, options);
+    });
+    std::ranges::for_each(first, end, &Pass::note_writes);
+  }
+}
+
+}  // namespace dyad::python

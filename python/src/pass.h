@@ -1,0 +1,74 @@
+// Turns values into a formula of the engine, and runs it.
+#pragma once
+
+#include "value.h"
+
+namespace dyad::python {
+
+// One call of the engine. It writes values of one shape to their arrays, and each reads the old elements.
+class Pass {
+ public:
+  Pass();
+
+  // Add every output with no call of Python in between, since that could start another walk.
+  void add_output(Value& value, std::shared_ptr<Stored> array);
+  void run(std::optional<cudaStream_t> stream) const;
+
+  [[nodiscard]] size_t step_count() const { return structure_.steps.size(); }
+  [[nodiscard]] size_t read_count() const { return read_.size(); }
+  [[nodiscard]] std::span<const AnyArray* const> outputs() const { return outputs_; }
+
+ private:
+  friend class Batch;
+
+  // Step i is value i here, and input i is value ~i. Numbers are inputs, so they are no part of it.
+  struct Structure {
+    struct Step {
+      int function;
+      DType type;
+      uint8_t arity, extra_count;
+      std::array<int, 3> operands;
+
+      bool operator==(const Step&) const = default;
+    };
+
+    size_t input_count = 0;
+    std::vector<Step> steps;
+    std::vector<uint64_t> extras;  // These are bits, since -0 is not 0 to an op.
+    std::vector<int> results;
+
+    bool operator==(const Structure&) const = default;
+    [[nodiscard]] AnyFused to_formula() const;
+  };
+
+  int add(Value& value);
+  int add_step(const Value& value);
+  int add_input(const ArrayOrNumber& input);
+  void add_to(class Call& call) const;
+  [[nodiscard]] std::vector<std::string> names() const;
+  void note_writes() const;
+
+  uint64_t walk_ = start_walk();
+  Structure structure_;
+  std::vector<ArrayOrNumber> inputs_;
+  std::vector<const AnyArray*> outputs_;
+  std::vector<std::shared_ptr<Stored>> read_, written_;
+};
+
+// The last passes of the items of Fused.batch, which wait here to share calls of the engine.
+class Batch {
+ public:
+  explicit Batch(std::optional<cudaStream_t> stream) : stream_(stream) {}
+
+  void add(Pass pass) { passes_.push_back(std::move(pass)); }
+  void run();
+  // Runs them only if they must come before another read or write of this memory, or before the pass.
+  void run_before(Span span, bool is_write);
+  void run_before(const Pass& pass);
+
+ private:
+  std::optional<cudaStream_t> stream_;
+  std::vector<Pass> passes_;
+};
+
+}  // namespace dyad::python

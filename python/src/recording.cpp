@@ -1,0 +1,297 @@
+#include "recording.h"
+
+#include <nanobind/stl/string_view.h>
+
+namespace dyad::python {
+namespace {
+
+// Walks over values are recursive, so this is well below the engine's limit.
+constexpr int kMostSteps = 2000;
+constexpr int kMostInputs = DYAD_MAX_INPUTS - DYAD_MAX_OUTPUTS;
+// Pending steps keep arrays alive that the plain function would have freed.
+constexpr int64_t kMostHeldBytes = int64_t{1} << 29;
+
+Term& term_in(const nb::object& object) { return *reinterpret_cast<Term*>(object.ptr()); }
+
+bool share_a_pass(const Value& a, const Value& b) {
+  return a.shape == b.shape && a.source.is_on_device_of(b.source);
+}
+
+bool reads_any(Value& value, std::span<const Span> spans, uint64_t walk) {
+  if (std::exchange(value.walk, walk) == walk) return value.finding != 0;
+  const bool reads =
+      value.stored
+          ? std::ranges::any_of(spans, [&](const Span& span) { return span.overlaps(value.stored->span); })
+          : std::ranges::any_of(value.operands,
+                                [&](const ValuePtr& each) { return each && reads_any(*each, spans, walk); });
+  value.finding = reads ? 1 : 0;
+  return reads;
+}
+
+// A term that a pass computes on its way is stored too. Otherwise a loop would repeat all its earlier rounds.
+void add_terms_below(const Value& value, const Value& target, uint64_t walk,
+                     std::vector<nb::object>& targets) {
+  for (const ValuePtr& operand : value.operands) {
+    if (!operand || !operand->is_step() || std::exchange(operand->walk, walk) == walk) continue;
+    if (operand->term != nullptr && share_a_pass(*operand, target))
+      targets.push_back(nb::borrow(operand->term->object()));
+    add_terms_below(*operand, target, walk, targets);
+  }
+}
+
+uint64_t start_walk_past(const std::vector<nb::object>& terms) {
+  const uint64_t walk = start_walk();
+  for (const nb::object& each : terms) {
+    term_in(each).value->walk = walk;
+    term_in(each).value->finding = 0;
+  }
+  return walk;
+}
+
+}  // namespace
+
+Recording::Turn::Turn(const Term& term) { take(term.recording); }
+Recording::Turn::Turn(Recording& recording) { take(&recording); }
+
+void Recording::Turn::take(Recording* const& recording) {
+  const std::thread::id self = std::this_thread::get_id();
+  while (recording != nullptr && recording->turns_ > 0 && recording->user_ != self) {
+    const ReleasedGil released;
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  }
+  recording_ = recording;
+  if (recording_ == nullptr) return;
+  recording_->user_ = self;
+  ++recording_->turns_;
+}
+
+Recording::Turn::~Turn() {
+  if (recording_ != nullptr) --recording_->turns_;
+}
+
+Recording::~Recording() {
+  const Turn turn(*this);
+  while (latest_ != nullptr) remove(*latest_);
+}
+
+nb::object Recording::adopt(nb::handle array) {
+  const Library& library = library_of(array);
+  if (library.term.is_none() || (!library.is_array.is_none() && !invoke(library.is_array, array).is(Py_True)))
+    return {};
+  std::shared_ptr<Stored> stored = try_to_read(array, stream_);
+  if (!stored || stored->view().is_copy) return {};
+  // Steps on such an array give scalars, which are no arrays.
+  if (library.has_scalars && stored->view().array.shape().empty()) return {};
+  nb::object term = make_term(std::make_shared<Value>(stored));
+  term_in(term).home = std::move(stored);
+  return term;
+}
+
+nb::object Recording::make_term(ValuePtr value) {
+  const Library* library = value->source.is_dyad_array ? nullptr : value->source.library;
+  nb::object object =
+      Term::make(library != nullptr && !library->term.is_none() ? library->term : package().dyad_term);
+  Term& term = term_in(object);
+  term.recording = this;
+  term.previous = std::exchange(latest_, &term);
+  if (term.previous != nullptr) term.previous->next = &term;
+  term.set_value(std::move(value));
+  return object;
+}
+
+void Recording::refresh(Term& term) {
+  if (term.is_pending()) return;
+  const std::shared_ptr<Stored> old = term.home;
+  if (std::shared_ptr<Stored> stored = try_to_read(old->array, stream_); stored && !stored->view().is_copy) {
+    term.home = stored;
+    term.set_value(std::make_shared<Value>(std::move(stored)));
+  } else {
+    lend_for_good(old->span, old->array);
+    remove(term);
+  }
+}
+
+void Recording::remove(Term& term) {
+  if (term.previous != nullptr) term.previous->next = term.next;
+  (term.next != nullptr ? term.next->previous : latest_) = term.previous;
+  term.recording = nullptr;
+  if (term.home) term.array = term.home->array;
+  // The term is whole before any array is freed, which may run Python.
+  const std::shared_ptr<Stored> home = std::move(term.home);
+  term.set_value(nullptr);
+}
+
+void Recording::make_writes_to(const Stored& array, const Term* term) {
+  const auto overlaps = [&](const nb::object& each) {
+    return &term_in(each) != term && term_in(each).home->span.overlaps(array.span);
+  };
+  if (std::ranges::any_of(writes_, overlaps))
+    compute({}, false, "a write that another view of the array needs");
+}
+
+void Recording::write(Term& term, ValuePtr value) {
+  const bool is_new_write = term.home && !term.is_pending();
+  // The value's operands are terms' values, which stay right when the other writes are made.
+  if (is_new_write && !writes_.empty() &&
+      (writes_.size() == DYAD_MAX_OUTPUTS || !share_a_pass(*term_in(writes_.front()).value, *value))) {
+    compute({}, false,
+            writes_.size() == DYAD_MAX_OUTPUTS ? "the size of the formula" : "a write of another shape");
+  }
+  term.set_value(std::move(value));
+  if (is_new_write) writes_.push_back(nb::borrow(term.object()));
+}
+
+void Recording::note(const Value& step) {
+  ++steps_;
+  for (const ValuePtr& operand : step.operands) {
+    if (!operand || operand->is_step()) continue;
+    ++inputs_;
+    if (operand->stored && std::exchange(operand->stored->is_held, false))
+      held_bytes_ += operand->shape.size() * size_of(operand->type);
+  }
+}
+
+void Recording::keep_within_limits() {
+  if (steps_ >= kMostSteps || inputs_ >= kMostInputs) compute_all("the size of the formula");
+  if (held_bytes_ >= kMostHeldBytes) compute_all("the memory that its operands held");
+}
+
+void Recording::compute(std::span<Term* const> terms, bool may_change, Reason reason) {
+  Terms targets = writes_;
+  std::vector<Span> changing;
+  for (const nb::object& each : writes_) changing.push_back(term_in(each).home->span);
+  for (Term* term : terms) {
+    if (term->home && batch_ != nullptr) batch_->run_before(term->home->span, may_change);
+    if (term->home && may_change) changing.push_back(term->home->span);
+    if (!term->home &&
+        std::ranges::none_of(targets, [&](nb::handle each) { return each.is(term->object()); }))
+      targets.push_back(nb::borrow(term->object()));
+  }
+  add_readers(changing, targets);
+  const uint64_t walk = start_walk_past(targets);
+  for (size_t i = 0, count = targets.size(); i < count; ++i) {
+    const Value& target = *term_in(targets[i]).value;
+    add_terms_below(target, target, walk, targets);
+  }
+  inputs_ += static_cast<int>(targets.size());
+  run(targets, reason, false);
+
+  // The new homes have readers too.
+  if (may_change) {
+    changing.clear();
+    for (const Term* term : terms) changing.push_back(term->home->span);
+    targets.clear();
+    add_readers(changing, targets);
+    run(targets, reason, false);
+  }
+  keep_within_limits();
+}
+
+void Recording::compute_all(Reason reason, bool may_wait) {
+  Terms targets;
+  for (Term* term = latest_; term != nullptr; term = term->previous) {
+    if (term->is_pending()) targets.push_back(nb::borrow(term->object()));
+  }
+  run(targets, reason, may_wait);
+  steps_ = inputs_ = 0;
+  held_bytes_ = 0;
+}
+
+void Recording::add_readers(std::span<const Span> changing, Terms& targets) const {
+  if (changing.empty()) return;
+  // A target will be read from its home, whatever it was computed from.
+  const uint64_t walk = start_walk_past(targets);
+  for (Term* term = latest_; term != nullptr; term = term->previous) {
+    if (term->is_pending() && reads_any(*term->value, changing, walk))
+      targets.push_back(nb::borrow(term->object()));
+  }
+}
+
+void Recording::run(Terms& targets, Reason reason, bool may_wait) {
+  // Small values go first, since larger ones may read them. The writes go last, and in one pass.
+  const auto rank = [&](const nb::object& each) {
+    const Term& term = term_in(each);
+    const bool is_with_writes =
+        !writes_.empty() && share_a_pass(*term.value, *term_in(writes_.front()).value);
+    return std::tuple(term.home != nullptr, is_with_writes, term.value->shape.size());
+  };
+  if (targets.size() > 1) std::ranges::stable_sort(targets, {}, rank);
+  for (std::span<const nb::object> rest = targets; !rest.empty();) {
+    const Value& first = *term_in(rest.front()).value;
+    const size_t most = rest.size() <= DYAD_MAX_OUTPUTS
+                            ? rest.size()
+                            : std::min<size_t>(DYAD_MAX_OUTPUTS, rest.size() - writes_.size());
+    size_t count = 1;
+    while (count < most && share_a_pass(first, *term_in(rest[count]).value)) ++count;
+    const std::span group = rest.first(count);
+    rest = rest.subspan(count);
+
+    std::vector<std::shared_ptr<Stored>> homes;
+    homes.reserve(count);
+    for (const nb::object& each : group) {
+      const Term& term = term_in(each);
+      may_wait = may_wait && term.home;
+      homes.push_back(term.home ? term.home : term.value->allocate(term.value->type));
+    }
+    Pass pass;
+    for (size_t i = 0; i < count; ++i) pass.add_output(*term_in(group[i]).value, homes[i]);
+    run(pass, reason, may_wait);
+    for (size_t i = 0; i < count; ++i) {
+      Term& term = term_in(group[i]);
+      term.home = homes[i];
+      term.value->store_in(std::move(homes[i]));
+    }
+  }
+  writes_.clear();
+}
+
+void Recording::run(Pass& pass, Reason reason, bool may_wait) const {
+  if (log_.is_valid()) {
+    invoke(log_.attr("_add_pass"), to_tuple(pass.outputs().front()->shape()), pass.step_count(),
+           pass.read_count(), pass.outputs().size(), reason);
+  }
+  if (batch_ != nullptr && may_wait) return batch_->add(std::move(pass));
+  if (batch_ != nullptr) batch_->run_before(pass);
+  pass.run(stream_);
+}
+
+void Recording::lend(Span span, std::weak_ptr<void> borrower) {
+  has_lent_ = true;
+  if (batch_ != nullptr) batch_->run_before(span, true);
+  std::erase_if(loans_, [](const Loan& loan) { return loan.borrower.expired(); });
+  loans_.push_back({span, std::move(borrower)});
+}
+
+void Recording::lend_for_good(Span span, nb::handle array) {
+  // The array is kept, so that no other gets its addresses.
+  if (std::ranges::none_of(lent_for_good_, [&](const auto& each) { return each->is(array); }))
+    lend(span, lent_for_good_.emplace_back(std::make_shared<nb::object>(nb::borrow(array))));
+}
+
+bool Recording::is_lent(Span span) const {
+  return std::ranges::any_of(
+      loans_, [&](const Loan& loan) { return loan.span.overlaps(span) && !loan.borrower.expired(); });
+}
+
+std::vector<nb::object> Recording::finish(std::span<const ValuePtr> results,
+                                          std::span<const std::shared_ptr<Stored>> outputs) {
+  constexpr Reason kReason = "the end of the call";
+  const Turn turn(*this);
+  // The function's own writes must not change its results before those are written.
+  Terms kept;
+  if (!writes_.empty()) {
+    for (const ValuePtr& result : results) kept.push_back(make_term(converted(result, result->type)));
+  }
+  compute_all(kReason, outputs.empty());
+  if (!outputs.empty()) {
+    Pass pass;
+    for (size_t i = 0; i < outputs.size(); ++i)
+      pass.add_output(kept.empty() ? *results[i] : *term_in(kept[i]).value, outputs[i]);
+    run(pass, kReason, true);
+  }
+  kept.clear();
+  while (latest_ != nullptr) remove(term_in(kept.emplace_back(nb::borrow(latest_->object()))));
+  return kept;
+}
+
+}  // namespace dyad::python

@@ -1,0 +1,265 @@
+#include "steps.h"
+
+#include "call.h"
+#include "plans.h"
+#include "recording.h"
+
+namespace dyad::python {
+namespace {
+
+// An array or a value is small beside a step that has this many times its elements.
+constexpr int64_t kSmallRatio = 4;
+// Below this many elements, another pass costs more than it could save.
+constexpr int64_t kFewElements = 4096;
+
+// This is NumPy's rule "same_kind".
+bool may_write(DType from, DType to) {
+  const auto kind = [](DType type) {
+    return type == DType::Bool ? 0 : is_float(type) ? 3 : is_signed_integer(type) ? 2 : 1;
+  };
+  // The libraries round twice on the way to 16 bits, each in its own way.
+  return from == to || (kind(from) <= kind(to) && !(is_float(to) && size_of(to) == 2));
+}
+
+// The engine refuses an output whose elements may coincide.
+bool is_writable(const View& view) {
+  if (view.is_read_only || view.is_copy) return false;
+  if (view.array.is_contiguous()) return true;
+  std::vector<std::pair<int64_t, int64_t>> axes;  // Each has a stride and an extent.
+  for (size_t axis = 0; axis < view.array.shape().size(); ++axis) {
+    if (view.array.shape()[axis] > 1)
+      axes.emplace_back(std::abs(view.array.strides()[axis]), view.array.shape()[axis]);
+  }
+  std::ranges::sort(axes);
+  int64_t reach = 0;
+  return std::ranges::all_of(axes, [&](const auto& axis) {
+    return axis.first > std::exchange(reach, reach + axis.first * (axis.second - 1));
+  });
+}
+
+class StepRecorder {
+ public:
+  StepRecorder(const StepRequest& request, Term& first)
+      : request_(request), recording_(*first.recording), count_(request.operands.size()) {
+    const Source& source = first.value->source;
+    if (!request.is_dyads && !source.is_dyad_array && source.library != nullptr &&
+        !source.library->plan.is_none())
+      library_ = source.library;
+  }
+
+  nb::object run() {
+    for (size_t i = 0; i < count_; ++i) {
+      if (!read(request_.operands[i], terms_[i], values_[i])) return {};
+    }
+    if (request_.out.is_valid() && (!read(request_.out, target_term_, target_) || !can_take_result()))
+      return {};
+    if (library_ != nullptr && (has_other_library_ || !library_->is_in_usual_mode())) return {};
+    if (is_copy_onto_itself()) return nb::borrow(request_.out);
+
+    const DType type = library_ == nullptr && target_ ? target_->type : request_.type;
+    const Plan plan =
+        plan_for(library_, request_.function, std::span(values_).first(count_), request_.extras, type);
+    if (plan.arity == 0) return {};
+    ValuePtr step = std::make_shared<Value>(plan.function, plan.type);
+    step->stated_type = plan.stated_type;
+    step->extras.assign(request_.extras.begin(), request_.extras.end());
+    if (!place(*step) || !convert_numbers(plan) || (target_ && !fits_target(*step))) return {};
+
+    // A copy takes only its shape from its first operand.
+    const size_t first = plan.function == OpId::CopyPws ? 1 : 0;
+    for (size_t i = first; i < plan.arity; ++i) {
+      if (const Stored* array = memory_of(terms_[i], values_[i]))
+        recording_.make_writes_to(*array, terms_[i]);
+    }
+    if (target_) {
+      if (const Stored* array = memory_of(target_term_, target_))
+        recording_.make_writes_to(*array, target_term_);
+    }
+    for (size_t i = first; i < plan.arity; ++i) prepare(i, *step);
+    for (size_t i = first; i < plan.arity; ++i)
+      step->operands[i] = with_type(values_[i], plan.operand_types[i]);
+    if (first == 1) step->operands[0] = step->operands[1];
+    return target_ ? write(std::move(step)) : create(std::move(step));
+  }
+
+ private:
+  static const Stored* memory_of(const Term* term, const ValuePtr& value) {
+    return term != nullptr ? term->home.get() : value->stored.get();
+  }
+
+  bool read(nb::handle object, Term*& term, ValuePtr& value) {
+    if (PyFloat_CheckExact(object.ptr())) {
+      value = std::make_shared<Value>(Number::of(PyFloat_AsDouble(object.ptr())));
+      return true;
+    }
+    if (PyLong_CheckExact(object.ptr()) || PyBool_Check(object.ptr())) {
+      int overflow = 0;
+      PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
+      if (overflow == 0) value = std::make_shared<Value>(read_number(object, object));
+      return overflow == 0;
+    }
+    term = Term::from(object);
+    if (term != nullptr) {
+      if (term->recording != &recording_) return false;
+      value = term->value;
+    } else {
+      const Library& own = library_of(object);
+      if (own.term.is_none() && !own.is_scalar) return false;
+      if (library_ != nullptr && &own != library_ && !own.is_scalar && own.role != Library::Role::Array)
+        return false;
+      std::shared_ptr<Stored> array = try_to_read(object, recording_.stream());
+      if (!array) return false;
+      value = std::make_shared<Value>(std::move(array));
+    }
+    const Source& source = value->source;
+    if (source.is_dyad_array || source.library == nullptr ||
+        (term != nullptr && source.library->plan.is_none())) {
+      library_ = nullptr;
+    } else if (library_ != nullptr && source.library != library_) {
+      has_other_library_ = has_other_library_ || !source.library->is_scalar || !library_->takes_scalars;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool can_take_result() const {
+    if (target_->is_number() || (request_.type != DType::None && request_.type != target_->type))
+      return false;
+    const Stored* array = memory_of(target_term_, target_);
+    return array == nullptr || is_writable(array->view());
+  }
+
+  // Python ends `x[1:] += y` with such a copy.
+  [[nodiscard]] bool is_copy_onto_itself() const {
+    return request_.function == OpId::CopyPws && target_term_ != nullptr && target_term_->home &&
+           terms_[1] != nullptr && terms_[1]->home && terms_[1]->home->is_same_view(*target_term_->home);
+  }
+
+  // Finds the step's shape, and the source of its array.
+  bool place(Value& step) const {
+    const Value* leader = nullptr;
+    const auto rank = [](const Value& value) {
+      return rank_as_leader(value.source.library, value.source.is_gpu, value.shape.rank());
+    };
+    const auto arrays = std::span(values_).first(count_);
+    for (const ValuePtr& each : arrays) {
+      if (each->is_number()) continue;
+      if (!step.shape.broadcast_with(each->shape)) return false;
+      if (leader == nullptr || rank(*each) > rank(*leader)) leader = each.get();
+    }
+    if (leader == nullptr) leader = target_.get();
+    Source& source = step.source = leader->source;
+    for (const ValuePtr& each : arrays) {
+      if (each->is_number()) continue;
+      const bool may_stay_on_host = library_ == nullptr ? each->shape.size() == 1 : each->shape.rank() == 0;
+      if (!each->source.is_on_device_of(source) && (each->source.is_gpu || !may_stay_on_host)) return false;
+      source.is_dyad_array = source.is_dyad_array || each->source.is_dyad_array;
+      source.has_c_order = source.has_c_order || each->source.has_c_order;
+      source.has_fortran_order = source.has_fortran_order || each->source.has_fortran_order;
+    }
+    return true;
+  }
+
+  bool convert_numbers(const Plan& plan) {
+    for (size_t i = 0; i < plan.arity; ++i) {
+      if (!values_[i]->is_number() || plan.operand_types[i] == DType::None) continue;
+      const std::optional<Number> number = number_as(plan.operand_types[i], values_[i]->number);
+      if (!number) return false;
+      values_[i]->number = *number;
+      values_[i]->type = number->type;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool fits_target(const Value& step) const {
+    return step.shape == target_->shape && step.source.is_on_device_of(target_->source) &&
+           may_write(step.type, target_->type);
+  }
+
+  // Makes an operand safe and cheap to read when the step is computed.
+  void prepare(size_t i, const Value& step) {
+    const ValuePtr& value = values_[i];
+    if (value->is_number()) return;
+    const bool is_small = value->shape.size() * kSmallRatio <= step.shape.size();
+    const bool has_few = step.shape.size() < kFewElements;
+    // A pass would compute a broadcast value again for each element. A GPU has the time for that.
+    if (value->is_step() && is_small && !has_few && !step.source.is_gpu)
+      recording_.compute(std::array{terms_[i]}, false, "a value that is then broadcast");
+    const bool is_on_other_device = value->source.is_gpu != step.source.is_gpu;
+    const Stored* array = value->stored.get();
+    if (array != nullptr &&
+        (array->view().is_copy || (array->view().library != nullptr && array->view().library->is_scalar)))
+      return;
+    if (!is_on_other_device && terms_[i] != nullptr && (array == nullptr || !recording_.is_lent(array->span)))
+      return;
+    if (!is_on_other_device && (!is_small || is_target_shared())) {
+      is_urgent_ = true;
+      return;
+    }
+    const nb::object copy = recording_.make_term(converted(value, value->type));
+    recording_.compute(std::array{Term::from(copy)}, false,
+                       "a copy of a small array that other code could change");
+    values_[i] = Term::from(copy)->value;
+  }
+
+  ValuePtr with_type(const ValuePtr& value, DType type) {
+    if (value->is_number() || type == DType::None || type == value->type) return value;
+    ValuePtr conversion = converted(value, type);
+    recording_.note(*conversion);
+    return conversion;
+  }
+
+  [[nodiscard]] bool is_target_shared() const {
+    return target_ &&
+           (target_term_ == nullptr || (target_term_->home && recording_.is_lent(target_term_->home->span)));
+  }
+
+  nb::object create(ValuePtr step) {
+    recording_.note(*step);
+    const nb::object result = recording_.make_term(std::move(step));
+    if (is_urgent_) recording_.compute(std::array{Term::from(result)}, false, kSharedArray);
+    recording_.keep_within_limits();
+    return result;
+  }
+
+  nb::object write(ValuePtr step) {
+    recording_.note(*step);
+    if (step->type != target_->type) step = with_type(step, target_->type);
+    step->source = target_->source;
+    is_urgent_ = is_urgent_ || is_target_shared();
+    const nb::object target =
+        target_term_ != nullptr ? nb::borrow(request_.out) : recording_.make_term(target_);
+    Term* term = Term::from(target);
+    if (target_term_ == nullptr) term->home = target_->stored;
+    recording_.write(*term, std::move(step));
+    if (is_urgent_) recording_.compute(std::array{term}, false, kSharedArray);
+    recording_.keep_within_limits();
+    return nb::borrow(request_.out);
+  }
+
+  static constexpr Recording::Reason kSharedArray = "an array that other code can reach";
+
+  const StepRequest& request_;
+  Recording& recording_;
+  size_t count_;
+  const Library* library_ = nullptr;  // The step has this library's meaning, or else Dyad's.
+  bool has_other_library_ = false;
+  bool is_urgent_ = false;  // The step must be computed before the body goes on.
+  std::array<Term*, 3> terms_{};
+  std::array<ValuePtr, 3> values_;
+  Term* target_term_ = nullptr;
+  ValuePtr target_;
+};
+
+}  // namespace
+
+nb::object record(const StepRequest& request) {
+  Term* first = nullptr;
+  for (size_t i = 0; first == nullptr && i < request.operands.size(); ++i)
+    first = Term::from(request.operands[i]);
+  if (first == nullptr && request.out.is_valid()) first = Term::from(request.out);
+  if (first == nullptr) return {};
+  const Recording::Turn turn(*first);
+  return turn ? StepRecorder(request, *first).run() : nb::object();
+}
+
+}  // namespace dyad::python

@@ -1,0 +1,130 @@
+#include "value.h"
+
+#include "call.h"
+
+namespace dyad::python {
+namespace {
+
+nb::handle name_of_any_array() {
+  static const nb::handle name = nb::str("an array").release();
+  return name;
+}
+
+void note_order(const AnyArray& array, Source& source) {
+  int64_t first = 0;
+  int64_t last = 0;
+  for (size_t axis = 0; axis < array.shape().size(); ++axis) {
+    if (array.shape()[axis] <= 1 || array.strides()[axis] == 0) continue;
+    last = std::abs(array.strides()[axis]);
+    if (first == 0) first = last;
+  }
+  source.has_c_order = first > last;
+  source.has_fortran_order = first < last;
+}
+
+}  // namespace
+
+Span Span::of(const AnyArray& array) {
+  if (array.size() == 0) return {};
+  const int64_t size = size_of(array.type());
+  const auto start = reinterpret_cast<uintptr_t>(array.data());
+  Span span{start, start + size};
+  for (size_t axis = 0; axis < array.shape().size(); ++axis) {
+    const int64_t reach = (array.shape()[axis] - 1) * array.strides()[axis] * size;
+    (reach < 0 ? span.begin : span.end) += reach;
+  }
+  return span;
+}
+
+Stored::Stored(nb::handle object, nb::handle given_name, std::optional<cudaStream_t> stream)
+    : array(nb::borrow(object)), name(nb::borrow(given_name)) {
+  operand.read(object, name, stream);
+  if (operand.view() == nullptr) operand.require_view();
+  span = Span::of(view().array);
+}
+
+bool Stored::is_same_view(const Stored& other) const {
+  const AnyArray& a = view().array;
+  const AnyArray& b = other.view().array;
+  return a.data() == b.data() && a.type() == b.type() && std::ranges::equal(a.shape(), b.shape()) &&
+         std::ranges::equal(a.strides(), b.strides());
+}
+
+std::shared_ptr<Stored> try_to_read(nb::handle object, std::optional<cudaStream_t> stream) try {
+  return std::make_shared<Stored>(object, name_of_any_array(), stream);
+} catch (const nb::python_error& error) {
+  if (!error.matches(PyExc_TypeError) && !error.matches(PyExc_ValueError)) throw;
+  return nullptr;
+}
+
+void Shape::assign(Extents extents) {
+  rank_ = extents.size();
+  size_ = 1;
+  for (size_t axis = 0; axis < rank_; ++axis) size_ *= extents_[axis] = extents[axis];
+}
+
+bool Shape::broadcast_with(Extents other) {
+  if (rank_ == 0) assign(other);
+  if (other.empty() || std::ranges::equal(Extents(*this), other)) return true;
+  const Shape own = *this;
+  rank_ = std::max(own.rank_, other.size());
+  size_ = 1;
+  for (size_t back = 1; back <= rank_; ++back) {
+    const int64_t a = back <= own.rank_ ? own.extents_[own.rank_ - back] : 1;
+    const int64_t b = back <= other.size() ? other[other.size() - back] : 1;
+    extents_[rank_ - back] = a == 1 ? b : a;
+    if ((a != b && a != 1 && b != 1) || __builtin_mul_overflow(size_, extents_[rank_ - back], &size_))
+      return false;
+  }
+  return true;
+}
+
+bool Source::is_on_device_of(const Source& other) const {
+  return is_gpu == other.is_gpu && (!is_gpu || ordinal == other.ordinal || ordinal == Device::kCurrent ||
+                                    other.ordinal == Device::kCurrent);
+}
+
+void Value::store_in(std::shared_ptr<Stored> array) {
+  const View& view = array->view();
+  kind = Kind::Stored;
+  type = view.array.type();
+  shape.assign(view.array.shape());
+  source = {view.library, array->operand.origin(), view.array.device().is_gpu(),
+            view.array.device().ordinal(), array->operand.role() == Library::Role::Array};
+  note_order(view.array, source);
+  stored = std::move(array);
+  operands = {};
+  term = nullptr;
+}
+
+std::shared_ptr<Stored> Value::allocate(DType element_type) const {
+  const Order order = source.has_fortran_order && !source.has_c_order ? Order::Fortran : Order::C;
+  nb::object array;
+  if (source.library != nullptr && !source.library->empty.is_none()) {
+    array = source.library->allocate(source.like, element_type, shape, order);
+    if (source.is_dyad_array) array = invoke(package().asarray, array);
+  } else {
+    const Device device = source.is_gpu ? Device::gpu(nullptr, source.ordinal) : Device::cpu();
+    array = invoke(package().wrap, own_view(AnyArray::empty(element_type, shape, device, order)));
+  }
+  auto made = std::make_shared<Stored>(array, name_of_any_array(), std::nullopt);
+  made->is_new = made->is_held = true;
+  advise_huge_pages(made->view().array);
+  return made;
+}
+
+uint64_t start_walk() {
+  static uint64_t latest = 0;
+  return ++latest;
+}
+
+ValuePtr converted(const ValuePtr& value, DType type) {
+  auto step = std::make_shared<Value>(OpId::CopyPws, type);
+  step->stated_type = type;
+  step->operands = {value, value};
+  step->source = value->source;
+  step->shape.assign(value->shape);
+  return step;
+}
+
+}  // namespace dyad::python

@@ -1,0 +1,118 @@
+// The values of a fused call: numbers, arrays in memory, and steps that are not computed yet.
+#pragma once
+
+#include <dyad/any_calls.h>
+
+#include <algorithm>
+
+#include "operand.h"
+
+namespace dyad::python {
+
+// The addresses from an array's first byte to just past its last.
+struct Span {
+  uintptr_t begin = 0, end = 0;
+
+  static Span of(const AnyArray& array);
+  [[nodiscard]] bool overlaps(const Span& other) const { return begin < other.end && other.begin < end; }
+};
+
+// An array in memory, which stays in place for as long as this object lives.
+struct Stored {
+  // Throws as Operand::read does, and also if the object is no array.
+  Stored(nb::handle object, nb::handle given_name, std::optional<cudaStream_t> stream);
+
+  [[nodiscard]] const View& view() const { return *operand.view(); }
+  [[nodiscard]] bool is_same_view(const Stored& other) const;
+
+  void rename(nb::handle new_name) { operand.rename(name = nb::borrow(new_name)); }
+
+  nb::object array, name;
+  Operand operand;
+  Span span;
+  bool is_new = false;   // The call allocated it, and no pass has written it yet.
+  bool is_held = false;  // The call made it, so a pending step may be all that keeps it alive.
+};
+
+// Gives null for an object that Dyad cannot read.
+std::shared_ptr<Stored> try_to_read(nb::handle object, std::optional<cudaStream_t> stream);
+
+class Shape {
+ public:
+  Shape() {}  // NOLINT(modernize-use-equals-default): the extents are then not zeroed first
+  Shape(const Shape& other) { assign(other); }
+  Shape& operator=(const Shape&) = delete;
+
+  void assign(Extents extents);
+  // Gives false if the two do not broadcast together.
+  [[nodiscard]] bool broadcast_with(Extents other);
+
+  operator Extents() const { return {extents_.data(), rank_}; }  // NOLINT: converts
+  [[nodiscard]] size_t rank() const { return rank_; }
+  [[nodiscard]] int64_t size() const { return size_; }
+  bool operator==(const Shape& other) const { return std::ranges::equal(Extents(*this), Extents(other)); }
+
+ private:
+  size_t rank_ = 0;
+  int64_t size_ = 1;
+  std::array<int64_t, DYAD_MAX_RANK> extents_;
+};
+
+// Where the array for a value comes from. A step inherits it from its operands.
+struct Source {
+  const Library* library = nullptr;  // This is null for memory that Dyad allocates.
+  nb::object like;                   // This is an array of that library, on the same device.
+  bool is_gpu = false;
+  int ordinal = Device::kCurrent;
+  bool is_dyad_array = false;
+  // These tell which orders of axes the value's arrays have in memory.
+  bool has_c_order = false, has_fortran_order = false;
+
+  [[nodiscard]] bool is_on_device_of(const Source& other) const;
+};
+
+struct Term;
+
+// What a value stands for never changes. A stored value means the elements that its array has now, so every
+// step that reads it must be computed before the array is written.
+struct Value {
+  enum class Kind : uint8_t { Number, Stored, Step };
+
+  explicit Value(const Number& plain) : kind(Kind::Number), type(plain.type), number(plain) {}
+  explicit Value(std::shared_ptr<Stored> array) { store_in(std::move(array)); }
+  Value(Function step, DType result) : kind(Kind::Step), type(result), function(step) {}
+
+  // The array has this value's elements, so the operands are no longer needed.
+  void store_in(std::shared_ptr<Stored> array);
+  [[nodiscard]] std::shared_ptr<Stored> allocate(DType element_type) const;
+
+  [[nodiscard]] bool is_step() const { return kind == Kind::Step; }
+  [[nodiscard]] bool is_number() const { return kind == Kind::Number; }
+
+  Kind kind;
+  DType type;
+  Source source;
+  Number number;
+  std::shared_ptr<Stored> stored;
+
+  Function function = OpId::CopyPws;
+  DType stated_type = DType::None;  // Without it, the engine derives the type.
+  std::array<std::shared_ptr<Value>, 3> operands;
+  std::vector<double> extras;
+  Term* term = nullptr;  // This is the term that has the step as its value, if there is any.
+
+  // A walk over values notes here that it has been, and what it found.
+  uint64_t walk = 0;
+  int finding = 0;
+
+  Shape shape;
+};
+
+using ValuePtr = std::shared_ptr<Value>;
+
+// Gives a number that no earlier walk has had.
+uint64_t start_walk();
+// Gives the step that converts the value.
+ValuePtr converted(const ValuePtr& value, DType type);
+
+}  // namespace dyad::python
