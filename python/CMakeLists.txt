@@ -23,6 +23,8 @@ target_compile_features(dyad_python PRIVATE cxx_std_20)
 target_compile_definitions(dyad_python PRIVATE DYAD_VERSION="${SKBUILD_PROJECT_VERSION}")
 # GCC 12 sees an overlap in std::string concatenation that is not there.
 target_compile_options(dyad_python PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# A small call is mostly calls of Python's C interface.
+target_compile_options(dyad_python PRIVATE -fno-plt)
 target_link_libraries(dyad_python PRIVATE dyad_engine dyad_options)
 # The module has an engine of its own, so its thread count reaches no other user of Dyad in the process.
 target_link_options(dyad_python PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map)

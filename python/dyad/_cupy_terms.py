@@ -34,6 +34,7 @@ def plan(name: str, kinds: list[Kind]) -> Plan | None:
     return _numpy_terms.plan(name, kinds) if agrees else None
 
 
+@_core.final_class
 class CuPyTerm(_numpy_terms.NumPyLikeTerm):
     __slots__ = ()
 

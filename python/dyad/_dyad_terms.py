@@ -23,6 +23,7 @@ def call_on_arrays(
     return call_library(f"dyad.{function.__name__}", function, operands, keywords, only_reads=out is None)
 
 
+@_core.final_class
 class DyadTerm(Term):
     __slots__ = ()
 

@@ -71,6 +71,7 @@ class Library:
     # object.
     mode: Callable[[], object] | None = None
     is_usual_mode: Callable[[], bool] | None = None
+    is_ndarray: bool = False  # The extension reads and makes these through NumPy's C interface.
     has_scalars: bool = False  # A result with no axes is a scalar, and not an array.
     is_scalar: bool = False  # These objects are NumPy's scalars, which never change.
     takes_scalars: bool = False  # Its functions treat NumPy's scalars as arrays with no axes.
@@ -101,7 +102,7 @@ def _numpy(is_exact: bool = False, is_scalar: bool = False, tries_buffer: bool =
     def empty(_like: Any, code: int, shape: Shape, is_fortran: bool) -> Any:
         return numpy.empty(shape, _numpy_terms.type_for(code), "F" if is_fortran else "C")
 
-    library = Library(tries_buffer=tries_buffer, describe=describe, empty=empty, is_scalar=is_scalar)
+    library = Library(tries_buffer=tries_buffer, describe=describe, empty=empty, is_ndarray=not is_scalar, is_scalar=is_scalar)
     # Before version 2, a result's type depended on the values of numbers.
     if not is_exact or numpy.__version__.startswith("1."):
         return library

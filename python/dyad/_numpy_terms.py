@@ -22,6 +22,11 @@ _WITHOUT_UFUNC: dict[str, Callable[..., Any]] = {
 }
 
 
+_core.connect_numpy(
+    getattr(np, "core" if np.__version__.startswith("1.") else "_core")._multiarray_umath._ARRAY_API, tuple(None if name == "bfloat16" else np.dtype(name) for name in TYPE_NAMES)
+)
+
+
 @functools.cache
 def type_for(code: int) -> Any:
     if TYPE_NAMES[code] == "bfloat16":
@@ -227,6 +232,7 @@ class NumPyLikeTerm(Term):
 _name_of = functools.lru_cache(64)(str)  # str takes microseconds for a type.
 
 
+@_core.final_class
 class NumPyTerm(NumPyLikeTerm, _core.TermWithBuffer):
     __slots__ = ()
 

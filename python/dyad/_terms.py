@@ -169,6 +169,9 @@ class Term(_core.Term):
     # These attributes are the same for every array on a device.
     _SHARED_ATTRIBUTES: ClassVar[frozenset[str]] = frozenset({"device"})
 
+    def __new__(cls) -> Term:
+        raise TypeError("only a fused call makes terms")
+
     @staticmethod
     def _type_for(code: int) -> Any:
         """Gives the library's object for an element type."""

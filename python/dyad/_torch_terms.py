@@ -241,6 +241,7 @@ _RECORDED = {
 } | {getattr(torch.Tensor, name): recorded for name, recorded in _METHODS.items()}
 
 
+@_core.final_class
 class TensorTerm(Term):
     """isinstance cannot take it for a Tensor, since PyTorch's C++ would then read it as one."""
 

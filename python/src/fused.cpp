@@ -71,7 +71,7 @@ class FusedCall {
       if (const auto array = try_to_read(plain_[i], options_.stream)) batch_->run_before(array->span, true);
     }
     nb::object result;
-    std::vector<nb::object> terms;
+    PooledVector<nb::object> terms;
     try {
       result = call_body(arguments, keywords);
       if (!options_.out.is_none() || options_.type != DType::None) result = take_results(std::move(result));
@@ -122,7 +122,7 @@ class FusedCall {
     for (size_t i = 0; i < with_terms.size(); ++i) {
       if (reasons[i].is_none()) continue;
       if (log_.is_valid()) invoke(log_.attr("plain_arrays").attr("append"), nb::object(reasons[i]));
-      const std::shared_ptr<Stored> home = Term::from(with_terms[i]->passed)->home;
+      const Ref<Stored> home = Term::from(with_terms[i]->passed)->home;
       recording_.lend_for_good(home->span, home->array);
       with_terms[i]->passed = home->array;
     }
@@ -135,14 +135,15 @@ class FusedCall {
   }
 
   nb::object call_body(const nb::tuple& arguments, nb::handle keywords) const {
-    const nb::object passed =
-        map_tuple(arguments, [&](nb::handle each) { return nb::borrow(passed_for(each)); });
-    nb::object named;
-    if (keywords.is_valid()) {
-      named = nb::dict();
-      for (const auto [name, each] : nb::borrow<nb::dict>(keywords)) named[name] = passed_for(each);
+    PooledVector<PyObject*> passed(arguments.size());
+    for (size_t i = 0; i < passed.size(); ++i) passed[i] = passed_for(arguments[i]).ptr();
+    if (!keywords.is_valid()) return invoke_with(setup_.function(), passed);
+    nb::list names;
+    for (const auto [name, each] : nb::borrow<nb::dict>(keywords)) {
+      names.append(name);
+      passed.push_back(passed_for(each).ptr());
     }
-    return invoke_with(setup_.function(), passed, named);
+    return invoke_with(setup_.function(), passed, nb::tuple(names));
   }
 
   template <class Map>
@@ -163,7 +164,7 @@ class FusedCall {
     return PyTuple_CheckExact(result.ptr()) ? map_tuple(result, plain) : plain(result);
   }
 
-  nb::object replace_escaped(nb::object result, std::vector<nb::object>& terms) const {
+  nb::object replace_escaped(nb::object result, PooledVector<nb::object>& terms) const {
     std::erase_if(terms, [](nb::handle term) { return Py_REFCNT(term.ptr()) == 1; });
     if (terms.empty() && !recording_.has_lent()) return result;
     nb::list watched;
@@ -207,20 +208,20 @@ class FusedCall {
       return term->value;
     }
     if (library_of(result).role == Library::Role::Number)
-      return std::make_shared<Value>(read_number(result, name));
+      return Ref<Value>::make(read_number(result, name));
     const nb::object array =
         Term::from(result) != nullptr ? invoke(package().lend, result) : nb::borrow(result);
-    return std::make_shared<Value>(std::make_shared<Stored>(array, name, options_.stream));
+    return Ref<Value>::make(Ref<Stored>::make(array, name, options_.stream));
   }
 
-  [[nodiscard]] std::shared_ptr<Stored> read_output(nb::handle object, nb::handle name) const {
+  [[nodiscard]] Ref<Stored> read_output(nb::handle object, nb::handle name) const {
     const Term* term = Term::from(passed_for(object));
-    std::shared_ptr<Stored> output;
+    Ref<Stored> output;
     if (term != nullptr && term->home) {
       output = term->home;
       output->rename(name);
     } else {
-      output = std::make_shared<Stored>(term != nullptr ? invoke(package().lend, object) : nb::borrow(object),
+      output = Ref<Stored>::make(term != nullptr ? invoke(package().lend, object) : nb::borrow(object),
                                         name, options_.stream);
     }
     output->operand.require_writable();
@@ -238,13 +239,13 @@ class FusedCall {
            name_of(array.type()), output.name);
     }
     Shape shape = result.shape;
-    if (std::ranges::equal(Extents(shape), array.shape())) return;
+    if (shape.equals(array.shape())) return;
     bool broadcasts = true;
     for (const Argument& each : arguments_) {
       if (const Term* term = Term::from(each.passed); term != nullptr && term->value)
         broadcasts = broadcasts && shape.broadcast_with(term->value->shape);
     }
-    if (!broadcasts || !std::ranges::equal(Extents(shape), array.shape())) {
+    if (!broadcasts || !shape.equals(array.shape())) {
       fail(PyExc_ValueError, "{} has shape {}, but its result has shape {}", output.name,
            to_tuple(array.shape()), to_tuple(result.shape));
     }
@@ -255,10 +256,10 @@ class FusedCall {
   Batch* batch_;
   nb::handle log_;
   Recording recording_;
-  std::vector<Argument> arguments_;
+  PooledVector<Argument> arguments_;
   std::vector<nb::object> plain_;  // These arguments are neither terms nor atoms.
-  std::vector<ValuePtr> results_;
-  std::vector<std::shared_ptr<Stored>> outputs_;
+  PooledVector<ValuePtr> results_;
+  PooledVector<Ref<Stored>> outputs_;
 };
 
 bool is_in_a_recording(nb::handle object) {
@@ -334,11 +335,11 @@ void bind_fused(nb::module_& module) {
   module.def("run_batch", run_batch, nb::arg(), nb::arg(), nb::arg().none());
   module.def("share_memory", [](nb::handle a, nb::handle b) {
     const auto first = try_to_read(a, std::nullopt);
-    const auto second = first ? try_to_read(b, std::nullopt) : nullptr;
+    const Ref<Stored> second = first ? try_to_read(b, std::nullopt) : nullptr;
     return second && first->span.overlaps(second->span);
   });
   module.def("span_of", [](nb::handle array) {
-    const std::shared_ptr<Stored> stored = try_to_read(array, std::nullopt);
+    const Ref<Stored> stored = try_to_read(array, std::nullopt);
     return stored && !stored->view().is_copy
                ? nb::object(nb::make_tuple(stored->span.begin, stored->span.end))
                : nb::none();

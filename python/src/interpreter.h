@@ -8,6 +8,9 @@
 #include <nanobind/nanobind.h>
 #include <unistd.h>
 
+#include <array>
+#include <span>
+
 namespace dyad::python {
 
 namespace nb = nanobind;
@@ -30,9 +33,19 @@ template <class... Arguments>
 nb::object invoke(nb::handle function, const Arguments&... arguments) {
   PyObject* result = nullptr;
   const auto call = [&](const auto&... objects) {
-    enter_python([&] { result = PyObject_CallFunctionObjArgs(function.ptr(), objects.ptr()..., nullptr); });
+    const std::array<PyObject*, sizeof...(objects)> all{objects.ptr()...};
+    enter_python([&] { result = PyObject_Vectorcall(function.ptr(), all.data(), all.size(), nullptr); });
   };
   call(nb::cast(arguments)...);
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
+
+// Does the same with any number of arguments. The last of them have the names in the tuple, if there is one.
+inline nb::object invoke_with(nb::handle function, std::span<PyObject* const> arguments, nb::handle names = {}) {
+  const size_t count = arguments.size() - (names.is_valid() ? nb::len(names) : 0);
+  PyObject* result = nullptr;
+  enter_python([&] { result = PyObject_Vectorcall(function.ptr(), arguments.data(), count, names.ptr()); });
   if (result == nullptr) throw nb::python_error();
   return nb::steal(result);
 }

@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "numpy_arrays.h"
+
 namespace dyad::python {
 namespace {
 
@@ -31,7 +33,7 @@ const Library& mirror(nb::handle library) {
                        library.attr("plan"),
                        library.attr("mode"),
                        library.attr("is_usual_mode"),
-                       nb::cast<bool>(library.attr("has_scalars")),
+                       nb::cast<bool>(library.attr("is_ndarray")), nb::cast<bool>(library.attr("has_scalars")),
                        nb::cast<bool>(library.attr("is_scalar")),
                        nb::cast<bool>(library.attr("takes_scalars")),
                        libraries.size()};
@@ -51,6 +53,7 @@ KnownClass look_up(nb::handle type) {
 }  // namespace
 
 nb::object Library::allocate(nb::handle like, DType type, Extents shape, Order order) const {
+  if (nb::object array = is_ndarray ? new_numpy_array(type, shape, order) : nb::object()) return array;
   return invoke(empty, like, static_cast<int>(type), to_tuple(shape), order == Order::Fortran);
 }
 

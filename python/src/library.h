@@ -27,7 +27,7 @@ struct Library {
   // All but the first may be None.
   nb::object describe, empty, adopt, current_stream, note_write, hold, check_held;
   nb::object term, is_array, plan, mode, is_usual_mode;
-  bool has_scalars, is_scalar, takes_scalars;
+  bool is_ndarray, has_scalars, is_scalar, takes_scalars;
   uint64_t index;  // This counts the libraries.
   // This is the latest mode, and whether it is the usual one.
   mutable std::pair<nb::object, bool> known_mode{};

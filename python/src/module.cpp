@@ -4,6 +4,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "bindings.h"
+#include "numpy_arrays.h"
 #include "view.h"
 
 namespace dyad::python {
@@ -40,6 +41,7 @@ void bind_module(nb::module_& module) {
   module.attr("DLPACK_CUDA") = int{kDLCUDA};
   module.attr("DLPACK_CUDA_MANAGED") = int{kDLCUDAManaged};
   module.def("connect", connect);
+  module.def("connect_numpy", connect_numpy);
   module.def("set_threads", dyad_set_threads);
   module.def("threads", dyad_threads);
   module.def("cpu_target", dyad_cpu_target);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "numpy_arrays.h"
 #include "protocols.h"
 
 namespace dyad::python {
@@ -85,6 +86,18 @@ void Operand::read_array() {
 }
 
 void Operand::read_foreign(const Library& library, std::optional<cudaStream_t> stream) try {
+  if (library.is_ndarray && read_numpy_array(object_, name_, read_view_)) {
+    keeper_ = nb::borrow(object_);
+  } else {
+    read_by_protocol(library, stream);
+  }
+  read_view_->library = &library;
+  view_ = &*read_view_;
+} catch (const Error& error) {
+  fail(exception_for(error), "{} cannot be used: {}", name_, error.what());
+}
+
+void Operand::read_by_protocol(const Library& library, std::optional<cudaStream_t> stream) {
   if (library.tries_buffer && PyObject_CheckBuffer(object_.ptr()) != 0) {
     enter_python([&] { holds_buffer_ = PyObject_GetBuffer(object_.ptr(), &buffer_, PyBUF_RECORDS_RO) == 0; });
     // A buffer cannot describe bfloat16 or a GPU's memory, but another protocol may.
@@ -102,10 +115,6 @@ void Operand::read_foreign(const Library& library, std::optional<cudaStream_t> s
       read_memory(keeper_, name_, read_view_);
     }
   }
-  read_view_->library = &library;
-  view_ = &*read_view_;
-} catch (const Error& error) {
-  fail(exception_for(error), "{} cannot be used: {}", name_, error.what());
 }
 
 nb::object Operand::origin() const {

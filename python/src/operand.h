@@ -42,6 +42,7 @@ class Operand {
 
  private:
   void read_array();
+  void read_by_protocol(const Library& library, std::optional<cudaStream_t> stream);
   void read_foreign(const Library& library, std::optional<cudaStream_t> stream);
 
   nb::handle object_, name_;

@@ -22,7 +22,7 @@ Pass::Pass() {
   read_.reserve(kUsualCount);
 }
 
-void Pass::add_output(Value& value, std::shared_ptr<Stored> array) {
+void Pass::add_output(Value& value, Ref<Stored> array) {
   structure_.results.push_back(add(value));
   outputs_.push_back(&array->view().array);
   written_.push_back(std::move(array));

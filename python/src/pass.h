@@ -11,7 +11,7 @@ class Pass {
   Pass();
 
   // Add every output with no call of Python in between, since that could start another walk.
-  void add_output(Value& value, std::shared_ptr<Stored> array);
+  void add_output(Value& value, Ref<Stored> array);
   void run(std::optional<cudaStream_t> stream) const;
 
   [[nodiscard]] size_t step_count() const { return structure_.steps.size(); }
@@ -33,9 +33,9 @@ class Pass {
     };
 
     size_t input_count = 0;
-    std::vector<Step> steps;
-    std::vector<uint64_t> extras;  // These are bits, since -0 is not 0 to an op.
-    std::vector<int> results;
+    PooledVector<Step> steps;
+    PooledVector<uint64_t> extras;  // These are bits, since -0 is not 0 to an op.
+    PooledVector<int> results;
 
     bool operator==(const Structure&) const = default;
     [[nodiscard]] AnyFused to_formula() const;
@@ -50,9 +50,9 @@ class Pass {
 
   uint64_t walk_ = start_walk();
   Structure structure_;
-  std::vector<ArrayOrNumber> inputs_;
-  std::vector<const AnyArray*> outputs_;
-  std::vector<std::shared_ptr<Stored>> read_, written_;
+  PooledVector<ArrayOrNumber> inputs_;
+  PooledVector<const AnyArray*> outputs_;
+  PooledVector<Ref<Stored>> read_, written_;
 };
 
 // The last passes of the items of Fused.batch, which wait here to share calls of the engine.

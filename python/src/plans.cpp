@@ -26,6 +26,7 @@ bool is_exponent(Function function, size_t operand) {
 // Gives a byte that tells apart the operands that may get different plans.
 uint64_t kind_of(const Value& value, bool is_exponent) {
   if (!value.is_number()) return static_cast<uint64_t>(value.type) + (value.shape.rank() > 0 ? 16 : 32);
+  if (value.type == DType::Float64 && !is_exponent) return 255;
   const Number sample = sample_for(value.number, is_exponent);
   // The samples are -3 to 3, in halves.
   return 64 +
@@ -96,19 +97,24 @@ Plan plan_for(const Library* library, Function function, std::span<const ValuePt
       (library != nullptr ? library->index + 1 : 0) << 24 | function.id() << 8 | static_cast<int>(type);
   bool has_integer = false;
   for (size_t i = 0; i < 3; ++i) {
-    key = key << 8 | (i < operands.size() ? kind_of(*operands[i], is_exponent(function, i)) : 0);
+    key = key << 8 | (i < operands.size() ? kind_of(*operands[i], operands[i]->is_number() && is_exponent(function, i)) : 0);
     has_integer =
         has_integer || (i < operands.size() && operands[i]->is_number() && !is_float(operands[i]->type));
   }
   if (library == nullptr && !extras.empty()) return plan_as_dyad(function, operands, extras, type);
 
-  static auto& plans = *new std::unordered_map<uint64_t, Plan>;
-  auto known = plans.find(key);
-  if (known == plans.end()) {
-    const Plan plan = library != nullptr ? plan_as_library(*library, function, operands, type)
-                                         : plan_as_dyad(function, operands, extras, type);
-    if (library == nullptr && plan.arity == 0) return plan;  // Another number may be right.
-    known = plans.emplace(key, plan).first;
+  // Looking here is quicker than the table's division.
+  static constinit std::array<std::pair<uint64_t, Plan>, 256> recent{};
+  auto* const known = &recent[key * 0x9e3779b97f4a7c15 >> 56];
+  if (known->first != key) {
+    static auto& plans = *new std::unordered_map<uint64_t, Plan>;
+    if (!plans.contains(key)) {
+      const Plan plan = library != nullptr ? plan_as_library(*library, function, operands, type)
+                                           : plan_as_dyad(function, operands, extras, type);
+      if (library == nullptr && plan.arity == 0) return plan;  // Another number may be right.
+      plans.emplace(key, plan);
+    }
+    *known = {key, plans.at(key)};
   }
   // Whether Dyad takes an integer among integers depends on its value.
   if (library == nullptr && has_integer && !is_float(known->second.type))

@@ -30,7 +30,7 @@ bool reads_any(Value& value, std::span<const Span> spans, uint64_t walk) {
 
 // A term that a pass computes on its way is stored too. Otherwise a loop would repeat all its earlier rounds.
 void add_terms_below(const Value& value, const Value& target, uint64_t walk,
-                     std::vector<nb::object>& targets) {
+                     PooledVector<nb::object>& targets) {
   for (const ValuePtr& operand : value.operands) {
     if (!operand || !operand->is_step() || std::exchange(operand->walk, walk) == walk) continue;
     if (operand->term != nullptr && share_a_pass(*operand, target))
@@ -39,7 +39,29 @@ void add_terms_below(const Value& value, const Value& target, uint64_t walk,
   }
 }
 
-uint64_t start_walk_past(const std::vector<nb::object>& terms) {
+// Finds an array that the call made, and that nothing but this value will read again.
+Ref<Stored> dying_operand(const Value& value, const Value& result) {
+  for (const ValuePtr& operand : value.operands) {
+    if (!operand || !operand.is_only_owner()) continue;
+    if (operand->is_step()) {
+      if (Ref<Stored> found = dying_operand(*operand, result)) return found;
+    } else if (operand->stored && operand->stored->is_unseen && operand->stored->has_lost_term && operand->type == result.type &&
+               share_a_pass(*operand, result) && operand->source.library == result.source.library &&
+               operand->source.is_dyad_array == result.source.is_dyad_array && operand->source.order() == result.source.order()) {
+      return operand->stored;
+    }
+  }
+  return nullptr;
+}
+
+// Writing over a temporary array saves the faults of new pages, as it does in NumPy.
+Ref<Stored> home_for(const Value& value) {
+  constexpr int64_t kElementsOfLargeArray = 1 << 15;
+  Ref<Stored> home = value.shape.size() >= kElementsOfLargeArray ? dying_operand(value, value) : nullptr;
+  return home ? home : value.allocate(value.type);
+}
+
+uint64_t start_walk_past(const PooledVector<nb::object>& terms) {
   const uint64_t walk = start_walk();
   for (const nb::object& each : terms) {
     term_in(each).value->walk = walk;
@@ -78,11 +100,11 @@ nb::object Recording::adopt(nb::handle array) {
   const Library& library = library_of(array);
   if (library.term.is_none() || (!library.is_array.is_none() && !invoke(library.is_array, array).is(Py_True)))
     return {};
-  std::shared_ptr<Stored> stored = try_to_read(array, stream_);
+  Ref<Stored> stored = try_to_read(array, stream_);
   if (!stored || stored->view().is_copy) return {};
   // Steps on such an array give scalars, which are no arrays.
   if (library.has_scalars && stored->view().array.shape().empty()) return {};
-  nb::object term = make_term(std::make_shared<Value>(stored));
+  nb::object term = make_term(Ref<Value>::make(stored));
   term_in(term).home = std::move(stored);
   return term;
 }
@@ -93,6 +115,7 @@ nb::object Recording::make_term(ValuePtr value) {
       Term::make(library != nullptr && !library->term.is_none() ? library->term : package().dyad_term);
   Term& term = term_in(object);
   term.recording = this;
+  term.next = nullptr;
   term.previous = std::exchange(latest_, &term);
   if (term.previous != nullptr) term.previous->next = &term;
   term.set_value(std::move(value));
@@ -101,10 +124,10 @@ nb::object Recording::make_term(ValuePtr value) {
 
 void Recording::refresh(Term& term) {
   if (term.is_pending()) return;
-  const std::shared_ptr<Stored> old = term.home;
-  if (std::shared_ptr<Stored> stored = try_to_read(old->array, stream_); stored && !stored->view().is_copy) {
+  const Ref<Stored> old = term.home;
+  if (Ref<Stored> stored = try_to_read(old->array, stream_); stored && !stored->view().is_copy) {
     term.home = stored;
-    term.set_value(std::make_shared<Value>(std::move(stored)));
+    term.set_value(Ref<Value>::make(std::move(stored)));
   } else {
     lend_for_good(old->span, old->array);
     remove(term);
@@ -115,9 +138,12 @@ void Recording::remove(Term& term) {
   if (term.previous != nullptr) term.previous->next = term.next;
   (term.next != nullptr ? term.next->previous : latest_) = term.previous;
   term.recording = nullptr;
-  if (term.home) term.array = term.home->array;
+  if (term.home) {
+    term.array = term.home->array;
+    term.home->has_lost_term = true;
+  }
   // The term is whole before any array is freed, which may run Python.
-  const std::shared_ptr<Stored> home = std::move(term.home);
+  const Ref<Stored> home = std::move(term.home);
   term.set_value(nullptr);
 }
 
@@ -158,7 +184,7 @@ void Recording::keep_within_limits() {
 
 void Recording::compute(std::span<Term* const> terms, bool may_change, Reason reason) {
   Terms targets = writes_;
-  std::vector<Span> changing;
+  PooledVector<Span> changing;
   for (const nb::object& each : writes_) changing.push_back(term_in(each).home->span);
   for (Term* term : terms) {
     if (term->home && batch_ != nullptr) batch_->run_before(term->home->span, may_change);
@@ -213,9 +239,9 @@ void Recording::run(Terms& targets, Reason reason, bool may_wait) {
     const Term& term = term_in(each);
     const bool is_with_writes =
         !writes_.empty() && share_a_pass(*term.value, *term_in(writes_.front()).value);
-    return std::tuple(term.home != nullptr, is_with_writes, term.value->shape.size());
+    return std::tuple(bool(term.home), is_with_writes, term.value->shape.size());
   };
-  if (targets.size() > 1) std::ranges::stable_sort(targets, {}, rank);
+  if (!std::ranges::is_sorted(targets, {}, rank)) std::ranges::stable_sort(targets, {}, rank);
   for (std::span<const nb::object> rest = targets; !rest.empty();) {
     const Value& first = *term_in(rest.front()).value;
     const size_t most = rest.size() <= DYAD_MAX_OUTPUTS
@@ -226,12 +252,12 @@ void Recording::run(Terms& targets, Reason reason, bool may_wait) {
     const std::span group = rest.first(count);
     rest = rest.subspan(count);
 
-    std::vector<std::shared_ptr<Stored>> homes;
+    PooledVector<Ref<Stored>> homes;
     homes.reserve(count);
     for (const nb::object& each : group) {
       const Term& term = term_in(each);
-      may_wait = may_wait && term.home;
-      homes.push_back(term.home ? term.home : term.value->allocate(term.value->type));
+      may_wait = may_wait && bool(term.home);
+      homes.push_back(term.home ? term.home : home_for(*term.value));
     }
     Pass pass;
     for (size_t i = 0; i < count; ++i) pass.add_output(*term_in(group[i]).value, homes[i]);
@@ -239,6 +265,7 @@ void Recording::run(Terms& targets, Reason reason, bool may_wait) {
     for (size_t i = 0; i < count; ++i) {
       Term& term = term_in(group[i]);
       term.home = homes[i];
+      term.home->has_lost_term = false;
       term.value->store_in(std::move(homes[i]));
     }
   }
@@ -273,8 +300,8 @@ bool Recording::is_lent(Span span) const {
       loans_, [&](const Loan& loan) { return loan.span.overlaps(span) && !loan.borrower.expired(); });
 }
 
-std::vector<nb::object> Recording::finish(std::span<const ValuePtr> results,
-                                          std::span<const std::shared_ptr<Stored>> outputs) {
+PooledVector<nb::object> Recording::finish(std::span<const ValuePtr> results,
+                                          std::span<const Ref<Stored>> outputs) {
   constexpr Reason kReason = "the end of the call";
   const Turn turn(*this);
   // The function's own writes must not change its results before those are written.

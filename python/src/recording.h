@@ -66,18 +66,19 @@ class Recording {
   void lend(Span span, std::weak_ptr<void> borrower);
   void lend_for_good(Span span, nb::handle array);
   [[nodiscard]] bool is_lent(Span span) const;
+  [[nodiscard]] bool has_writes() const { return !writes_.empty(); }
   [[nodiscard]] bool has_lent() const { return has_lent_; }
 
   // Computes every term. It then writes the results to the outputs, and gives the terms that are still alive.
-  std::vector<nb::object> finish(std::span<const ValuePtr> results = {},
-                                 std::span<const std::shared_ptr<Stored>> outputs = {});
+  PooledVector<nb::object> finish(std::span<const ValuePtr> results = {},
+                                 std::span<const Ref<Stored>> outputs = {});
 
  private:
   struct Loan {
     Span span;
     std::weak_ptr<void> borrower;
   };
-  using Terms = std::vector<nb::object>;
+  using Terms = PooledVector<nb::object>;
 
   void compute_all(Reason reason, bool may_wait = false);
   void add_readers(std::span<const Span> changing, Terms& targets) const;

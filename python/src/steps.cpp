@@ -60,14 +60,14 @@ class StepRecorder {
     const Plan plan =
         plan_for(library_, request_.function, std::span(values_).first(count_), request_.extras, type);
     if (plan.arity == 0) return {};
-    ValuePtr step = std::make_shared<Value>(plan.function, plan.type);
+    ValuePtr step = Ref<Value>::make(plan.function, plan.type);
     step->stated_type = plan.stated_type;
     step->extras.assign(request_.extras.begin(), request_.extras.end());
     if (!place(*step) || !convert_numbers(plan) || (target_ && !fits_target(*step))) return {};
 
     // A copy takes only its shape from its first operand.
     const size_t first = plan.function == OpId::CopyPws ? 1 : 0;
-    for (size_t i = first; i < plan.arity; ++i) {
+    for (size_t i = first; recording_.has_writes() && i < plan.arity; ++i) {
       if (const Stored* array = memory_of(terms_[i], values_[i]))
         recording_.make_writes_to(*array, terms_[i]);
     }
@@ -89,13 +89,13 @@ class StepRecorder {
 
   bool read(nb::handle object, Term*& term, ValuePtr& value) {
     if (PyFloat_CheckExact(object.ptr())) {
-      value = std::make_shared<Value>(Number::of(PyFloat_AsDouble(object.ptr())));
+      value = Ref<Value>::make(Number::of(PyFloat_AsDouble(object.ptr())));
       return true;
     }
     if (PyLong_CheckExact(object.ptr()) || PyBool_Check(object.ptr())) {
       int overflow = 0;
       PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
-      if (overflow == 0) value = std::make_shared<Value>(read_number(object, object));
+      if (overflow == 0) value = Ref<Value>::make(read_number(object, object));
       return overflow == 0;
     }
     term = Term::from(object);
@@ -107,9 +107,9 @@ class StepRecorder {
       if (own.term.is_none() && !own.is_scalar) return false;
       if (library_ != nullptr && &own != library_ && !own.is_scalar && own.role != Library::Role::Array)
         return false;
-      std::shared_ptr<Stored> array = try_to_read(object, recording_.stream());
+      Ref<Stored> array = try_to_read(object, recording_.stream());
       if (!array) return false;
-      value = std::make_shared<Value>(std::move(array));
+      value = Ref<Value>::make(std::move(array));
     }
     const Source& source = value->source;
     if (source.is_dyad_array || source.library == nullptr ||

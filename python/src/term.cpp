@@ -12,15 +12,32 @@
 namespace dyad::python {
 namespace {
 
-PyTypeObject* term_type = nullptr;
+// This is the class of the latest term, and so of most. Those classes are never freed.
+PyTypeObject* latest_type = nullptr;
+
+// These are the memory of terms that have been freed. Every class of terms has the same layout.
+std::array<PyObject*, 64> spare_terms;
+size_t spare_count = 0;
 
 void deallocate(PyObject* self) {
   auto* term = reinterpret_cast<Term*>(self);
   if (term->recording != nullptr) term->recording->remove(*term);
+  PyObject_ClearWeakRefs(self);
   term->array.reset();
   PyTypeObject* type = Py_TYPE(self);
-  reinterpret_cast<freefunc>(PyType_GetSlot(type, Py_tp_free))(self);
+  if (spare_count < spare_terms.size()) {
+    spare_terms[spare_count++] = self;
+  } else {
+    reinterpret_cast<freefunc>(PyType_GetSlot(type, Py_tp_free))(self);
+  }
   Py_DECREF(type);
+}
+
+// Gives the subclass whose objects are the terms. Python's own way to make and free an object would take
+// longer than recording its step.
+nb::object final_class(nb::handle cls) {
+  PyType_Slot slots[] = {{Py_tp_dealloc, reinterpret_cast<void*>(deallocate)}, {}};
+  return make_type("dyad.Term", 0, slots, cls);
 }
 
 // An operator, by the name of its function in NumPy and in Python's module `operator`.
@@ -86,7 +103,10 @@ PyObject* apply_ufunc(PyObject* self, PyObject* arguments, PyObject* keywords) {
 }
 
 nb::object array_of(const Term& term) {
-  if (term.home) return term.home->array;
+  if (term.home) {
+    term.home->is_unseen = false;
+    return term.home->array;
+  }
   if (!term.array.is_valid()) fail(PyExc_RuntimeError, "the call that made this term failed to compute it");
   return term.array;
 }
@@ -164,7 +184,7 @@ void bind_types(nb::module_& module) {
       {"_apply_ufunc", reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(apply_ufunc)),
        METH_VARARGS | METH_KEYWORDS, nullptr},
       {}};
-  std::vector<PyType_Slot> slots{slot_of(Py_tp_dealloc, deallocate),
+  std::vector<PyType_Slot> slots{
                                  slot_of(Py_tp_richcompare, compare),
                                  slot_of(Py_nb_power, power<false>),
                                  slot_of(Py_nb_inplace_power, power<true>),
@@ -185,7 +205,6 @@ void bind_types(nb::module_& module) {
   add_binary<kRightShift>(slots, Py_nb_rshift, Py_nb_inplace_rshift);
   slots.push_back({});
   const nb::object type = make_type("dyad._core.Term", sizeof(Term), slots.data());
-  term_type = reinterpret_cast<PyTypeObject*>(type.ptr());
   module.attr("Term") = type;
   PyType_Slot buffer_slots[] = {slot_of(Py_bf_getbuffer, get_buffer), {}};
   module.attr("TermWithBuffer") = make_type("dyad._core.TermWithBuffer", sizeof(Term), buffer_slots, type);
@@ -195,20 +214,25 @@ void bind_types(nb::module_& module) {
 }  // namespace
 
 Term* Term::from(nb::handle object) {
-  return PyObject_TypeCheck(object.ptr(), term_type) ? reinterpret_cast<Term*>(object.ptr()) : nullptr;
+  PyTypeObject* const type = Py_TYPE(object.ptr());
+  const bool is_term = type == latest_type || (type != &PyFloat_Type && type != &PyTuple_Type && library_of(object).role == Library::Role::Term);
+  return is_term ? reinterpret_cast<Term*>(object.ptr()) : nullptr;
 }
 
 nb::object Term::make(nb::handle type) {
+  latest_type = reinterpret_cast<PyTypeObject*>(type.ptr());
+  if (spare_count > 0) return nb::steal(PyObject_Init(spare_terms[--spare_count], latest_type));
   // This fills the term with zeros, which is how its members start.
-  nb::object term = nb::steal(PyType_GenericAlloc(reinterpret_cast<PyTypeObject*>(type.ptr()), 0));
+  nb::object term = nb::steal(PyType_GenericAlloc(latest_type, 0));
   if (!term.is_valid()) throw nb::python_error();
+  PyObject_GC_UnTrack(term.ptr());
   return term;
 }
 
 void Term::set_value(ValuePtr next_value) {
   if (value) value->term = nullptr;
   if (next_value && next_value->is_step()) next_value->term = this;
-  value.swap(next_value);
+  value = std::move(next_value);
 }
 
 void bind_terms(nb::module_& module) {
@@ -225,6 +249,7 @@ void bind_terms(nb::module_& module) {
         return result.is_valid() ? result : nb::none();
       },
       any, any, any, any, any);
+  module.def("final_class", final_class);
   module.def("compute", compute);
   module.def("lend", lend);
   module.def("home_of", [](nb::handle object) {
@@ -246,7 +271,7 @@ void bind_terms(nb::module_& module) {
   });
   module.def("describe", [](nb::handle object) {
     const Value& value = *as_term(object).value;
-    return nb::make_tuple(to_tuple(value.shape), static_cast<int>(value.type), value.source.like);
+    return nb::make_tuple(to_tuple(value.shape), static_cast<int>(value.type), value.source.like->array);
   });
   module.def("adopt", [](nb::handle beside, nb::handle array) {
     const Term& term = as_term(beside);

@@ -15,7 +15,7 @@ struct Term {
   Recording* recording;
   Term *previous, *next;  // These link the terms of the recording.
   ValuePtr value;
-  std::shared_ptr<Stored> home;
+  Ref<Stored> home;
   nb::object array;
 
   // Gives null for any other object.

@@ -50,8 +50,8 @@ bool Stored::is_same_view(const Stored& other) const {
          std::ranges::equal(a.strides(), b.strides());
 }
 
-std::shared_ptr<Stored> try_to_read(nb::handle object, std::optional<cudaStream_t> stream) try {
-  return std::make_shared<Stored>(object, name_of_any_array(), stream);
+Ref<Stored> try_to_read(nb::handle object, std::optional<cudaStream_t> stream) try {
+  return Ref<Stored>::make(object, name_of_any_array(), stream);
 } catch (const nb::python_error& error) {
   if (!error.matches(PyExc_TypeError) && !error.matches(PyExc_ValueError)) throw;
   return nullptr;
@@ -64,8 +64,11 @@ void Shape::assign(Extents extents) {
 }
 
 bool Shape::broadcast_with(Extents other) {
-  if (rank_ == 0) assign(other);
-  if (other.empty() || std::ranges::equal(Extents(*this), other)) return true;
+  if (rank_ == 0) {
+    assign(other);
+    return true;
+  }
+  if (other.empty() || equals(other)) return true;
   const Shape own = *this;
   rank_ = std::max(own.rank_, other.size());
   size_ = 1;
@@ -84,31 +87,31 @@ bool Source::is_on_device_of(const Source& other) const {
                                     other.ordinal == Device::kCurrent);
 }
 
-void Value::store_in(std::shared_ptr<Stored> array) {
+void Value::store_in(Ref<Stored> array) {
   const View& view = array->view();
   kind = Kind::Stored;
   type = view.array.type();
   shape.assign(view.array.shape());
-  source = {view.library, array->operand.origin(), view.array.device().is_gpu(),
+  source = {view.library, array, view.array.device().is_gpu(),
             view.array.device().ordinal(), array->operand.role() == Library::Role::Array};
   note_order(view.array, source);
   stored = std::move(array);
-  operands = {};
+  for (Ref<Value>& operand : operands) operand = nullptr;
   term = nullptr;
 }
 
-std::shared_ptr<Stored> Value::allocate(DType element_type) const {
-  const Order order = source.has_fortran_order && !source.has_c_order ? Order::Fortran : Order::C;
+Ref<Stored> Value::allocate(DType element_type) const {
+  const Order order = source.order();
   nb::object array;
   if (source.library != nullptr && !source.library->empty.is_none()) {
-    array = source.library->allocate(source.like, element_type, shape, order);
+    array = source.library->allocate(source.like->operand.origin(), element_type, shape, order);
     if (source.is_dyad_array) array = invoke(package().asarray, array);
   } else {
     const Device device = source.is_gpu ? Device::gpu(nullptr, source.ordinal) : Device::cpu();
     array = invoke(package().wrap, own_view(AnyArray::empty(element_type, shape, device, order)));
   }
-  auto made = std::make_shared<Stored>(array, name_of_any_array(), std::nullopt);
-  made->is_new = made->is_held = true;
+  auto made = Ref<Stored>::make(array, name_of_any_array(), std::nullopt);
+  made->is_unseen = made->is_new = made->is_held = true;
   advise_huge_pages(made->view().array);
   return made;
 }
@@ -119,7 +122,7 @@ uint64_t start_walk() {
 }
 
 ValuePtr converted(const ValuePtr& value, DType type) {
-  auto step = std::make_shared<Value>(OpId::CopyPws, type);
+  auto step = Ref<Value>::make(OpId::CopyPws, type);
   step->stated_type = type;
   step->operands = {value, value};
   step->source = value->source;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "operand.h"
+#include "pool.h"
 
 namespace dyad::python {
 
@@ -30,12 +31,14 @@ struct Stored {
   nb::object array, name;
   Operand operand;
   Span span;
+  bool is_unseen = false;  // The call allocated it, and no Python code has had it.
+  bool has_lost_term = false;  // It is no longer the home of a term.
   bool is_new = false;   // The call allocated it, and no pass has written it yet.
   bool is_held = false;  // The call made it, so a pending step may be all that keeps it alive.
 };
 
 // Gives null for an object that Dyad cannot read.
-std::shared_ptr<Stored> try_to_read(nb::handle object, std::optional<cudaStream_t> stream);
+Ref<Stored> try_to_read(nb::handle object, std::optional<cudaStream_t> stream);
 
 class Shape {
  public:
@@ -50,7 +53,11 @@ class Shape {
   operator Extents() const { return {extents_.data(), rank_}; }  // NOLINT: converts
   [[nodiscard]] size_t rank() const { return rank_; }
   [[nodiscard]] int64_t size() const { return size_; }
-  bool operator==(const Shape& other) const { return std::ranges::equal(Extents(*this), Extents(other)); }
+  bool operator==(const Shape& other) const { return equals(other); }
+  [[nodiscard]] bool equals(Extents other) const {
+    // With a predicate this is a loop, which is quicker than memcmp for a few axes.
+    return std::ranges::equal(Extents(*this), other, std::equal_to<>());
+  }
 
  private:
   size_t rank_ = 0;
@@ -61,13 +68,14 @@ class Shape {
 // Where the array for a value comes from. A step inherits it from its operands.
 struct Source {
   const Library* library = nullptr;  // This is null for memory that Dyad allocates.
-  nb::object like;                   // This is an array of that library, on the same device.
+  Ref<Stored> like;  // This is an array of that library, on the same device.
   bool is_gpu = false;
   int ordinal = Device::kCurrent;
   bool is_dyad_array = false;
   // These tell which orders of axes the value's arrays have in memory.
   bool has_c_order = false, has_fortran_order = false;
 
+  [[nodiscard]] Order order() const { return has_fortran_order && !has_c_order ? Order::Fortran : Order::C; }
   [[nodiscard]] bool is_on_device_of(const Source& other) const;
 };
 
@@ -79,12 +87,12 @@ struct Value {
   enum class Kind : uint8_t { Number, Stored, Step };
 
   explicit Value(const Number& plain) : kind(Kind::Number), type(plain.type), number(plain) {}
-  explicit Value(std::shared_ptr<Stored> array) { store_in(std::move(array)); }
+  explicit Value(Ref<Stored> array) { store_in(std::move(array)); }
   Value(Function step, DType result) : kind(Kind::Step), type(result), function(step) {}
 
   // The array has this value's elements, so the operands are no longer needed.
-  void store_in(std::shared_ptr<Stored> array);
-  [[nodiscard]] std::shared_ptr<Stored> allocate(DType element_type) const;
+  void store_in(Ref<Stored> array);
+  [[nodiscard]] Ref<Stored> allocate(DType element_type) const;
 
   [[nodiscard]] bool is_step() const { return kind == Kind::Step; }
   [[nodiscard]] bool is_number() const { return kind == Kind::Number; }
@@ -93,11 +101,11 @@ struct Value {
   DType type;
   Source source;
   Number number;
-  std::shared_ptr<Stored> stored;
+  Ref<Stored> stored;
 
   Function function = OpId::CopyPws;
   DType stated_type = DType::None;  // Without it, the engine derives the type.
-  std::array<std::shared_ptr<Value>, 3> operands;
+  std::array<Ref<Value>, 3> operands;
   std::vector<double> extras;
   Term* term = nullptr;  // This is the term that has the step as its value, if there is any.
 
@@ -108,7 +116,7 @@ struct Value {
   Shape shape;
 };
 
-using ValuePtr = std::shared_ptr<Value>;
+using ValuePtr = Ref<Value>;
 
 // Gives a number that no earlier walk has had.
 uint64_t start_walk();
