@@ -13,7 +13,9 @@ def damped(t, rate):
 
 if __name__ == "__main__":
     t = np.linspace(0, 10, 1_000_003)
-    cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0")
+    cluster = LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    )
     with cluster, Client(cluster) as client:
         client.run(dyad.set_threads, 1)  # Dask already has a worker for each core.
         result = da.from_array(t, chunks=100_000).map_blocks(damped, 0.3).compute()

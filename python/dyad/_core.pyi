@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 VERSION: str
 DLPACK_CPU: int
@@ -20,8 +20,14 @@ def connect(
     stream_handle: Callable[[Any], int],
     asarray: Callable[[object], object],
     wrap: Callable[[View], object],
-    record: Callable[..., object],
+    call_on_arrays: Callable[..., object],
+    lend: Callable[[Term], object],
+    replace_terms: Callable[..., object],
+    plan: Callable[..., object],
+    function_of_ufunc: Callable[[object], int | None],
+    dyad_term: type[Term],
 ) -> None: ...
+def connect_numpy(api: object, dtypes: tuple[object, ...], /) -> None: ...
 def set_threads(count: int, /) -> None: ...
 def threads() -> int: ...
 def cpu_target() -> str: ...
@@ -56,24 +62,76 @@ class View:
     def hand_to_stream(self, consumer: int, /) -> None: ...
     def exporter(self, owner: object, /) -> Any: ...
 
-class Formula:
-    def __init__(self, input_count: int, /) -> None: ...
-    def add_number(self, number: float, /) -> int: ...
-    def add_step(
-        self, function: int, operands: Sequence[int], extras: Sequence[float], dtype: object, /
-    ) -> int: ...
+# The part of dyad.Term that has the operators.
+class Term:
+    def __add__(self, other: object, /) -> Any: ...
+    __radd__ = __add__
+    __sub__ = __rsub__ = __add__
+    __mul__ = __rmul__ = __add__
+    __truediv__ = __rtruediv__ = __add__
+    __floordiv__ = __rfloordiv__ = __add__
+    __mod__ = __rmod__ = __add__
+    __pow__ = __rpow__ = __add__
+    __and__ = __rand__ = __add__
+    __or__ = __ror__ = __add__
+    __xor__ = __rxor__ = __add__
+    __lshift__ = __rlshift__ = __add__
+    __rshift__ = __rrshift__ = __add__
+    __lt__ = __le__ = __gt__ = __ge__ = __add__
+    def __neg__(self) -> Any: ...
+    __abs__ = __invert__ = __neg__
+    def _apply_ufunc(self, ufunc: Any, method: str, /, *inputs: object, **keywords: object) -> Any: ...
 
-class Program:
-    def __init__(
-        self, formula: Formula, results: Sequence[int], inputs: Sequence[str], outputs: Sequence[str], /
-    ) -> None: ...
-    def run(
-        self, arguments: tuple[object, ...], out: tuple[object, ...] | None, dtype: object, stream: object, /
-    ) -> tuple[Any, ...] | None: ...
-    def run_batch(
-        self,
-        arguments: tuple[tuple[object, ...], ...],
-        outs: tuple[tuple[object, ...], ...],
-        stream: object,
-        /,
-    ) -> None: ...
+class TermWithBuffer(Term): ...
+
+# It owns a buffer that a term has exported.
+class Borrower:
+    array: Any
+
+_Class = TypeVar("_Class", bound=type)
+
+# Gives the subclass whose objects are the terms.
+def final_class(cls: _Class, /) -> _Class: ...
+
+# Gives the step's term or `out`, or None if the step must be done on arrays.
+def record(
+    function: int, operands: tuple[object, ...], out: object, dtype: object, extras: object, /
+) -> Any: ...
+
+# Makes the pending writes, and gives the terms' arrays. The reason is for Fused.explain.
+def compute(terms: Sequence[Term], may_change: bool, reason: str, /) -> list[Any]: ...
+
+# Gives the term's array to code that may use it at any later time.
+def lend(term: Term, reason: str, /) -> Any: ...
+
+# Reads the term's array again, after its library may have changed it.
+def refresh(term: Term, /) -> None: ...
+
+# Gives a term in the same call as `beside`, or else the array itself.
+def adopt(beside: Term, array: object, /) -> Any: ...
+
+# Gives the term's array, whose elements may be out of date, or None if it has none yet.
+def home_of(term: Term, /) -> Any: ...
+
+# Gives the term's array if its call has ended, and otherwise None.
+def ended_array(term: Term, /) -> Any: ...
+
+# Gives a pending term's shape and type code, and an array of its library on its device.
+def describe(term: Term, /) -> tuple[tuple[int, ...], int, Any]: ...
+def type_of(operand: object, /) -> int: ...
+
+# These two take any objects, and go by the first and last addresses of those that Dyad can read.
+def span_of(array: object, /) -> tuple[int, int] | None: ...
+def share_memory(first: object, second: object, /) -> bool: ...
+
+class Fused:
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any: ...
+
+def call_with_log(
+    fused: Fused, arguments: tuple[object, ...], keywords: dict[str, object], log: object, /
+) -> Any: ...
+
+# Each item has its arguments, its keywords or None, and its `out`.
+def run_batch(
+    fused: Fused, items: list[tuple[tuple[object, ...], object, object]], stream: object, /
+) -> None: ...

@@ -23,11 +23,12 @@ def call_on_arrays(
     return call_library(f"dyad.{function.__name__}", function, operands, keywords, only_reads=out is None)
 
 
-@_core.final_class
-class DyadTerm(Term):
+class _WithDyadsOperators(Term):
     __slots__ = ()
 
     _METHODS: ClassVar = {"astype": _functions.astype, "copy": lambda self: self._filled(self, self.dtype)}
+
+    __getitem__ = Term._get_item
 
     def _operate(self, name: str, *operands: object) -> Any:
         def on_views(*arrays: Any) -> Any:
@@ -46,3 +47,13 @@ class DyadTerm(Term):
         if method == "__call__" and not keywords and (function := _functions.for_ufunc(ufunc)) is not None:
             return function(*inputs)
         return call_library(ufunc.__name__, getattr(ufunc, method), inputs, keywords)
+
+
+@_core.final_class
+class DyadTerm(_WithDyadsOperators):
+    __slots__ = ()
+
+
+@_core.final_class
+class BufferTerm(_WithDyadsOperators, _core.TermWithBuffer):
+    __slots__ = ()

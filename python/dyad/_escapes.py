@@ -17,8 +17,9 @@ _MOST_DEPTH = 30
 
 def _lender_of(array: Any) -> Any:
     """numpy.asarray of a term gives a view of its array, where the plain function has the array itself."""
-    if type(array.base) is memoryview and type(array.base.obj) is _core.Borrower:
-        lender: Any = array.base.obj.array
+    owner: object = array.base.obj if type(array.base) is memoryview else None
+    if isinstance(owner, _core.Borrower):
+        lender = owner.array
         if type(array) is type(lender) and array.__array_interface__ == lender.__array_interface__:
             return lender
     return array

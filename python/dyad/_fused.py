@@ -66,6 +66,7 @@ class Fused(_core.Fused):
 
     __module__ = "dyad"
     __wrapped__: Callable[..., Any]
+    __qualname__: str
 
     def __init__(self, function: Callable[..., Any]) -> None:
         if not callable(function):
@@ -156,7 +157,7 @@ class Fused(_core.Fused):
         outs = {f"out[{i}]": each for i, each in enumerate(out)} if has_several else {"out": out}
         names = itertools.chain(self._signature.parameters, itertools.repeat("an argument"))
         given = [*outs.items(), *zip(names, arguments, strict=False), *keywords.items()]
-        columns = [(name, len(each)) for name, each in given if _is_column(each)]  # type: ignore[arg-type]
+        columns = [(name, len(each)) for name, each in given if _is_column(each)]
         if not columns:
             raise TypeError("a batch needs a list, with an operand for each item")
         first, count = columns[0]

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from ._array import Array
-from ._dyad_terms import DyadTerm
+from ._dyad_terms import BufferTerm, DyadTerm
 from ._protocols import Memory, read_cuda_interface, request_capsule
 from ._terms import Kind, Plan, Term
 from ._types import type_code
@@ -102,7 +102,13 @@ def _numpy(is_exact: bool = False, is_scalar: bool = False, tries_buffer: bool =
     def empty(_like: Any, code: int, shape: Shape, is_fortran: bool) -> Any:
         return numpy.empty(shape, _numpy_terms.type_for(code), "F" if is_fortran else "C")
 
-    library = Library(tries_buffer=tries_buffer, describe=describe, empty=empty, is_ndarray=not is_scalar, is_scalar=is_scalar)
+    library = Library(
+        tries_buffer=tries_buffer,
+        describe=describe,
+        empty=empty,
+        is_ndarray=not is_scalar,
+        is_scalar=is_scalar,
+    )
     # Before version 2, a result's type depended on the values of numbers.
     if not is_exact or numpy.__version__.startswith("1."):
         return library
@@ -212,8 +218,6 @@ def _refuse_own_arithmetic(array: object, name: str, _stream: int) -> NoReturn:
 
 
 def _has_protocol(value: object) -> bool:
-    if isinstance(value, array.array | memoryview | ctypes.Array):
-        return True
     names = ("__dlpack__", "__cuda_array_interface__")
     return any(hasattr(type(value), name) or name in getattr(value, "__dict__", ()) for name in names)
 
@@ -224,6 +228,7 @@ _MASKED = Library(tries_buffer=False, describe=_refuse_mask)
 _WITH_OWN_ARITHMETIC = Library(tries_buffer=False, describe=_refuse_own_arithmetic)
 _WITH_NAMESPACE = Library(adopt=_adopt_by_namespace)
 _BY_PROTOCOL = Library()
+_BUFFER = Library(term=BufferTerm)
 _WITHOUT_ARITHMETIC = Library(term=DyadTerm, is_array=_has_protocol)
 
 
@@ -269,4 +274,6 @@ def library_of(cls: type) -> Library:
         return _pycuda(sys.modules["pycuda.gpuarray"])
     if hasattr(cls, "__array_namespace__"):
         return _WITH_NAMESPACE
-    return _BY_PROTOCOL if hasattr(cls, "__add__") and cls is not array.array else _WITHOUT_ARITHMETIC
+    if issubclass(cls, array.array | memoryview | ctypes.Array):
+        return _BUFFER
+    return _BY_PROTOCOL if hasattr(cls, "__add__") else _WITHOUT_ARITHMETIC

@@ -23,7 +23,8 @@ _WITHOUT_UFUNC: dict[str, Callable[..., Any]] = {
 
 
 _core.connect_numpy(
-    getattr(np, "core" if np.__version__.startswith("1.") else "_core")._multiarray_umath._ARRAY_API, tuple(None if name == "bfloat16" else np.dtype(name) for name in TYPE_NAMES)
+    getattr(np, "core" if np.__version__.startswith("1.") else "_core")._multiarray_umath._ARRAY_API,
+    tuple(None if name == "bfloat16" else np.dtype(name) for name in TYPE_NAMES),
 )
 
 
@@ -39,7 +40,7 @@ def type_for(code: int) -> Any:
 
 def plan(name: str, kinds: list[Kind]) -> Plan | None:
     """Asks NumPy for the types that it would compute in."""
-    function = _WITHOUT_UFUNC.get(name) or getattr(np, name, None)
+    function: Any = _WITHOUT_UFUNC.get(name) or getattr(np, name, None)
     function = function or getattr(sys.modules["scipy.special"], "expit" if name == "sigmoid" else name)
     samples = [np.ones(1, kind[0]) if isinstance(kind, tuple) else kind for kind in kinds]
     try:
@@ -111,6 +112,7 @@ def _nan_to_num(x: Any, copy: bool = True, nan: Any = 0.0, posinf: Any = None, n
     if (
         copy is not True
         or x.dtype.kind != "f"
+        or not x.dtype.isnative
         or not {*map(type, (nan, posinf, neginf))} <= {int, float, type(None)}
     ):
         return None
@@ -154,7 +156,11 @@ def _copy_in_c_order(a: Any, *more: object, **others: object) -> Any:
 
 
 def _polyval(p: Any, x: Any) -> Any:
-    if isinstance(p, Term | np.poly1d) or any(isinstance(each, Term) for each in p):
+    if (
+        type(p) not in (list, tuple, np.ndarray)
+        or type(x) is not NumPyTerm
+        or any(isinstance(each, Term) for each in p)
+    ):
         return None
     total = np.zeros_like(x)
     for coefficient in np.asarray(p):
@@ -188,7 +194,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "astype": _astype,
     "copy": _copy,
     "polyval": _polyval,
-    "real": lambda val: val.real,
+    "real": lambda val: val,
     "atleast_1d": lambda *arrays: arrays[0] if len(arrays) == 1 and arrays[0].ndim else None,
 }
 FUNCTIONS |= {
@@ -205,6 +211,7 @@ class NumPyLikeTerm(Term):
 
     _METHODS: ClassVar = {"astype": _astype, "copy": _copy_in_c_order, "clip": _clip, "round": _round}
     _type_for = staticmethod(type_for)
+    __getitem__ = Term._get_item
     _call_ufunc = call_ufunc
     __array_ufunc__ = Term._apply_ufunc
 
@@ -215,6 +222,13 @@ class NumPyLikeTerm(Term):
     @staticmethod
     def _owns_its_memory(value: object) -> bool:
         return type(value) is np.ndarray and value.base is None and value.dtype != object
+
+    @property
+    def real(self) -> Any:
+        return self
+
+    def __array_namespace__(self, **options: object) -> Any:
+        return self._like.__array_namespace__(**options)
 
     def _filled(self, value: object, dtype: Any, out: object = None) -> Any:
         return super()._filled(value, _name_of(dtype), out)
@@ -237,6 +251,6 @@ class NumPyTerm(NumPyLikeTerm, _core.TermWithBuffer):
     __slots__ = ()
 
     @property  # type: ignore[misc]
-    def __class__(self) -> type:
+    def __class__(self) -> Any:
         """isinstance asks this. NumPy's C code asks for the true class, so it is not misled."""
         return np.ndarray

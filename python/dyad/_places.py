@@ -20,8 +20,8 @@ ATOMS = frozenset({bool, int, float, complex, str, bytes, type(None), type(...),
 LIBRARIES = frozenset(
     {"numpy", "scipy", "torch", "cupy", "cupyx", "dyad", *sys.stdlib_module_names} - {"__main__"}
 )
-# Of a longer container, only this many items at each end are looked at.
-_ITEMS_AT_AN_END = 500
+# Of a longer container, only the items at the two ends are looked at.
+MOST_ITEMS = 1000
 _PARTS = {
     types.MethodType: ("__self__", "__func__"),
     types.BuiltinMethodType: ("__self__",),
@@ -71,7 +71,8 @@ class Names(NamedTuple):
 @functools.lru_cache(4096)
 def names_in(code: types.CodeType) -> Names:
     """Gives the globals and the attributes that the code mentions."""
-    variables, attributes = set(), set()
+    variables: set[str] = set()
+    attributes: set[str] = set()
     for instruction in dis.get_instructions(code):
         if instruction.opcode in dis.hasname:
             is_variable = instruction.opname.endswith(("_GLOBAL", "_NAME"))
@@ -97,9 +98,9 @@ def is_instance(value: object, module: str, name: str) -> bool:
 
 def _ends_of(keys: Any) -> Iterable[Any]:
     """The latest come first."""
-    if len(keys) <= 2 * _ITEMS_AT_AN_END:
+    if len(keys) <= MOST_ITEMS:
         return list(reversed(keys))
-    return [*itertools.islice(reversed(keys), _ITEMS_AT_AN_END), *itertools.islice(keys, _ITEMS_AT_AN_END)]
+    return [*itertools.islice(reversed(keys), MOST_ITEMS // 2), *itertools.islice(keys, MOST_ITEMS // 2)]
 
 
 @functools.lru_cache(256)
@@ -112,7 +113,7 @@ def _slots_of(cls: type) -> list[str]:
 
 def places_in_data(value: Any, attributes: set[str] | None) -> list[Place]:
     """Gives a container's items, or an object's own attributes. None stands for all of those."""
-    cls = type(value)
+    cls: Any = type(value)
     if cls in _PARTS:
         return [(value, name) for name in _PARTS[cls]]
     if issubclass(cls, dict):

@@ -18,6 +18,7 @@ from . import _core
 from ._places import (
     ATOMS,
     LIBRARIES,
+    MOST_ITEMS,
     Names,
     Place,
     get,
@@ -120,12 +121,14 @@ class Reach:
         # Code seldom changes, so each call starts from the places that hold anything else.
         self.variables = tuple(self._settled(lambda: self._variables_behind(function)))
         if self._unfit:  # The extension must then ask at each call.
-            self.variables += (place_of(self._unfit),)
+            self.variables += (place_of(()),)
 
     def reasons_to_stay_plain(self, arrays: Sequence[object], others: Sequence[object]) -> list[str | None]:
         """Tells for each array why it cannot be a term. `others` are the arguments that are no terms."""
         for other in others:
             _refuse_labels(other)
+        if not arrays or "all" in self._unfit:
+            return [self._unfit.get("all")] * len(arrays)
         spans = self._settled(lambda: self._spans_behind([*others, *map(get, self.variables)]))
 
         def reason(array: object) -> str | None:
@@ -150,15 +153,23 @@ class Reach:
 
     def _variables_behind(self, code: object) -> list[Place]:
         seen: dict[int, object] = {}
-        variables, waiting = [], [place_of(code)]
+        variables, waiting = [], [(place_of(code), False)]
         while waiting:
-            value = get(place := waiting.pop())
+            place, is_installed = waiting.pop()
+            value = get(place)
             if id(value) in seen:
                 continue
             self._check(value)
             if isinstance(value, (*CODE, *_WRAPPERS)) or is_instance(value, "dyad", "Fused"):
                 seen[id(value)] = value
-                waiting += self.places_in(value, self.attributes)
+                is_installed = (
+                    is_installed if isinstance(value, _WRAPPERS) else _is_installed(package_of(value))
+                )
+                waiting += [(each, is_installed) for each in self.places_in(value, self.attributes)]
+            elif is_installed and isinstance(place[0], dict | type):
+                # A package's tables would take milliseconds to search, and have none of its callers' arrays.
+                if value is None or _span_of(value):
+                    variables.append(place)
             elif not _is_compiled_function(value):
                 variables.append(place)
         return variables
@@ -174,6 +185,10 @@ class Reach:
             seen[id(value)] = value
             if span := _span_of(value):
                 spans.append(span)
+                continue
+            if cls in (list, tuple, dict) and len(value) <= MOST_ITEMS:  # This only saves time.
+                items = [*value, *value.values()] if cls is dict else value
+                waiting += [each for each in items if type(each) not in ATOMS]
                 continue
             self._check(value)
             waiting += map(get, self.places_in(value, self.attributes))
@@ -230,6 +245,8 @@ class Reach:
         mentioned = names.variables | names.attributes
         if "is_tensor" in mentioned or ("Tensor" in mentioned and names.variables & {"isinstance", "type"}):
             self._unfit["torch"] = "the body asks whether an object is a Tensor"
+        if "torch" in names.variables and names.attributes & {"tensor", "as_tensor", "asarray"}:
+            self._unfit["torch"] = "the body calls torch.tensor or its like, which takes only true tensors"
         if "type" in names.variables and "ndarray" in mentioned:
             self._unfit["numpy"] = self._unfit["cupy"] = "the body may compare an array's type with ndarray"
 

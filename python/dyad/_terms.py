@@ -133,7 +133,8 @@ def _with_terms(result: Any, name: str, terms: list[Term], arrays: list[Any], ot
         if result is array:
             return term
     # The body can reach the other arguments without a term, and so a view of them too.
-    if not any(each is result or _core.share_memory(each, result) for each in others):
+    is_of_their_kind = type(result) in map(type, arrays)
+    if is_of_their_kind and not any(each is result or _core.share_memory(each, result) for each in others):
         adopted = _core.adopt(terms[0], result)
         if adopted is not result:
             return adopted
@@ -167,7 +168,7 @@ class Term(_core.Term):
     # Each takes a method's arguments, and gives None if the library must do the call.
     _METHODS: ClassVar[dict[str, Callable[..., Any]]] = {}
     # These attributes are the same for every array on a device.
-    _SHARED_ATTRIBUTES: ClassVar[frozenset[str]] = frozenset({"device"})
+    _SHARED_ATTRIBUTES: ClassVar[frozenset[str]] = frozenset({"device", "__array_priority__"})
 
     def __new__(cls) -> Term:
         raise TypeError("only a fused call makes terms")
@@ -263,7 +264,8 @@ class Term(_core.Term):
         view = _core.adopt(self, home[key])
         return view if isinstance(view, Term) else None
 
-    def __getitem__(self, key: object) -> Any:
+    def _get_item(self, key: object) -> Any:
+        """The extension makes this __getitem__, in a way that does not make every term a sequence."""
         view = self._view(key)
         return (
             call_library("indexing", operator.getitem, (self, key), only_reads=True) if view is None else view
@@ -282,7 +284,9 @@ class Term(_core.Term):
             call_library("item assignment", operator.setitem, (self, key, value))
 
     def _is_mask(self, key: Any) -> bool:
-        return getattr(key, "shape", None) == self.shape and key.dtype == self._type_for(TYPE_CODES["bool"])
+        return bool(
+            getattr(key, "shape", None) == self.shape and key.dtype == self._type_for(TYPE_CODES["bool"])
+        )
 
     def _assign(self, value: object) -> Any:
         return self._filled(value, self.dtype, out=self)
@@ -295,7 +299,7 @@ class Term(_core.Term):
     def __iter__(self) -> Iterator[Any]:
         if self.ndim < 2:
             return iter(_core.lend(self, "a loop over its elements"))
-        return map(self.__getitem__, range(len(self)))
+        return map(self._get_item, range(len(self)))
 
     def __array__(self, *arguments: object, **keywords: object) -> Any:
         return _core.lend(self, "numpy.asarray").__array__(*arguments, **keywords)

@@ -243,7 +243,10 @@ _RECORDED = {
 
 @_core.final_class
 class TensorTerm(Term):
-    """isinstance cannot take it for a Tensor, since PyTorch's C++ would then read it as one."""
+    """isinstance cannot take it for a Tensor, since PyTorch's C++ would then read it as one.
+
+    It is no sequence either, which PyTorch would take for a tuple of indices.
+    """
 
     __slots__ = ()
 
@@ -266,6 +269,9 @@ class TensorTerm(Term):
     @property
     def size(self) -> Any:
         return functools.partial(_METHODS["size"], self)
+
+    def __reversed__(self) -> Any:
+        return self.flip(0) if self.ndim else self
 
     def _filled(self, value: Any, dtype: object, out: object = None) -> Any:
         # PyTorch raises for a number that the type cannot hold.

@@ -64,6 +64,11 @@ void read_elements(const Elements& elements, nb::handle name, std::optional<View
   }
   view.emplace([&] { return is_copy ? native_copy(elements) : view_in_place(elements); });
   view->is_copy = is_copy;
+  if (!is_copy) return;
+  const bool is_dense = elements.byte_strides == nullptr;
+  view->original = Span::of(elements.data, elements.type, elements.shape,
+                            is_dense ? view->array.strides().data() : elements.byte_strides,
+                            is_dense ? size_of(elements.type) : 1);
 }
 
 }  // namespace dyad::python

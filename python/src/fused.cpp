@@ -205,10 +205,9 @@ class FusedCall {
     static const nb::handle name = nb::str("the result").release();
     if (Term* term = Term::from(result); term != nullptr && term->recording == &recording_) {
       if (term->home) recording_.make_writes_to(*term->home, term);
-      return term->value;
+      return recording_.value_of(*term);
     }
-    if (library_of(result).role == Library::Role::Number)
-      return Ref<Value>::make(read_number(result, name));
+    if (library_of(result).role == Library::Role::Number) return Ref<Value>::make(read_number(result, name));
     const nb::object array =
         Term::from(result) != nullptr ? invoke(package().lend, result) : nb::borrow(result);
     return Ref<Value>::make(Ref<Stored>::make(array, name, options_.stream));
@@ -221,8 +220,8 @@ class FusedCall {
       output = term->home;
       output->rename(name);
     } else {
-      output = Ref<Stored>::make(term != nullptr ? invoke(package().lend, object) : nb::borrow(object),
-                                        name, options_.stream);
+      output = Ref<Stored>::make(term != nullptr ? invoke(package().lend, object) : nb::borrow(object), name,
+                                 options_.stream);
     }
     output->operand.require_writable();
     check_type(options_.type, output->operand);
@@ -340,9 +339,7 @@ void bind_fused(nb::module_& module) {
   });
   module.def("span_of", [](nb::handle array) {
     const Ref<Stored> stored = try_to_read(array, std::nullopt);
-    return stored && !stored->view().is_copy
-               ? nb::object(nb::make_tuple(stored->span.begin, stored->span.end))
-               : nb::none();
+    return stored ? nb::object(nb::make_tuple(stored->span.begin, stored->span.end)) : nb::none();
   });
 }
 

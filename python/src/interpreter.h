@@ -42,7 +42,8 @@ nb::object invoke(nb::handle function, const Arguments&... arguments) {
 }
 
 // Does the same with any number of arguments. The last of them have the names in the tuple, if there is one.
-inline nb::object invoke_with(nb::handle function, std::span<PyObject* const> arguments, nb::handle names = {}) {
+inline nb::object invoke_with(nb::handle function, std::span<PyObject* const> arguments,
+                              nb::handle names = {}) {
   const size_t count = arguments.size() - (names.is_valid() ? nb::len(names) : 0);
   PyObject* result = nullptr;
   enter_python([&] { result = PyObject_Vectorcall(function.ptr(), arguments.data(), count, names.ptr()); });

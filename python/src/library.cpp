@@ -33,7 +33,8 @@ const Library& mirror(nb::handle library) {
                        library.attr("plan"),
                        library.attr("mode"),
                        library.attr("is_usual_mode"),
-                       nb::cast<bool>(library.attr("is_ndarray")), nb::cast<bool>(library.attr("has_scalars")),
+                       nb::cast<bool>(library.attr("is_ndarray")),
+                       nb::cast<bool>(library.attr("has_scalars")),
                        nb::cast<bool>(library.attr("is_scalar")),
                        nb::cast<bool>(library.attr("takes_scalars")),
                        libraries.size()};

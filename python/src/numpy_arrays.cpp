@@ -23,15 +23,19 @@ constexpr int kIsFortran = 0x2;
 
 struct NumPyApi {
   PyObject* array_class;
-  PyObject* (*new_from_descr)(PyObject* cls, PyObject* dtype, int rank, const int64_t* shape, const int64_t* strides,
-                              void* data, int flags, PyObject* parent);
+  PyObject* (*new_from_descr)(PyObject* cls, PyObject* dtype, int rank, const int64_t* shape,
+                              const int64_t* strides, void* data, int flags, PyObject* parent);
   std::array<PyObject*, kDTypeCount> dtypes;
 } numpy;
 
 bool describes(const AnyArray& array, const Elements& elements) {
-  if (array.data() != elements.data || array.type() != elements.type || array.shape().size() != elements.shape.size()) return false;
+  if (array.data() != elements.data || array.type() != elements.type ||
+      array.shape().size() != elements.shape.size())
+    return false;
   for (size_t axis = 0; axis < elements.shape.size(); ++axis) {
-    if (array.shape()[axis] != elements.shape[axis] || array.strides()[axis] * size_of(elements.type) != elements.byte_strides[axis]) return false;
+    if (array.shape()[axis] != elements.shape[axis] ||
+        array.strides()[axis] * size_of(elements.type) != elements.byte_strides[axis])
+      return false;
   }
   return true;
 }
@@ -42,10 +46,12 @@ bool read_numpy_array(nb::handle array, nb::handle name, std::optional<View>& vi
   const auto& fields = *reinterpret_cast<const NumPyArray*>(array.ptr());
   auto* const found = std::ranges::find(numpy.dtypes, fields.dtype);
   if (found == numpy.dtypes.end() || fields.rank > DYAD_MAX_RANK) return false;
-  const Elements elements{fields.data, static_cast<DType>(found - numpy.dtypes.begin()), Extents(fields.shape, fields.rank), fields.byte_strides};
+  const Elements elements{fields.data, static_cast<DType>(found - numpy.dtypes.begin()),
+                          Extents(fields.shape, fields.rank), fields.byte_strides};
   // A loop passes the same arrays again and again, and copying a layout is quicker than checking it.
   static auto& recent = *new std::array<std::optional<AnyArray>, 64>;
-  std::optional<AnyArray>& known = recent[reinterpret_cast<uintptr_t>(fields.data) * 0x9e3779b97f4a7c15 >> 58];
+  std::optional<AnyArray>& known =
+      recent[reinterpret_cast<uintptr_t>(fields.data) * 0x9e3779b97f4a7c15 >> 58];
   if (known && describes(*known, elements)) {
     view.emplace([&] { return *known; });
   } else {
@@ -59,9 +65,9 @@ bool read_numpy_array(nb::handle array, nb::handle name, std::optional<View>& vi
 nb::object new_numpy_array(DType type, Extents shape, Order order) {
   PyObject* const dtype = numpy.dtypes[static_cast<size_t>(type)];
   if (dtype == Py_None) return {};
-  nb::object array =
-      nb::steal(numpy.new_from_descr(numpy.array_class, Py_NewRef(dtype), static_cast<int>(shape.size()), shape.data(),
-                                     nullptr, nullptr, order == Order::Fortran ? kIsFortran : 0, nullptr));
+  nb::object array = nb::steal(
+      numpy.new_from_descr(numpy.array_class, Py_NewRef(dtype), static_cast<int>(shape.size()), shape.data(),
+                           nullptr, nullptr, order == Order::Fortran ? kIsFortran : 0, nullptr));
   if (!array.is_valid()) throw nb::python_error();
   return array;
 }
@@ -72,7 +78,8 @@ void connect_numpy(nb::handle api, const nb::tuple& types) {
   constexpr int kArrayType = 2, kNewFromDescr = 94;  // NOLINT(readability-isolate-declaration)
   numpy.array_class = static_cast<PyObject*>(table[kArrayType]);
   numpy.new_from_descr = reinterpret_cast<decltype(numpy.new_from_descr)>(table[kNewFromDescr]);
-  for (size_t code = 0; code < numpy.dtypes.size(); ++code) numpy.dtypes[code] = nb::object(types[code]).release().ptr();
+  for (size_t code = 0; code < numpy.dtypes.size(); ++code)
+    numpy.dtypes[code] = nb::object(types[code]).release().ptr();
 }
 
 }  // namespace dyad::python

@@ -97,7 +97,9 @@ Plan plan_for(const Library* library, Function function, std::span<const ValuePt
       (library != nullptr ? library->index + 1 : 0) << 24 | function.id() << 8 | static_cast<int>(type);
   bool has_integer = false;
   for (size_t i = 0; i < 3; ++i) {
-    key = key << 8 | (i < operands.size() ? kind_of(*operands[i], operands[i]->is_number() && is_exponent(function, i)) : 0);
+    key = key << 8 |
+          (i < operands.size() ? kind_of(*operands[i], operands[i]->is_number() && is_exponent(function, i))
+                               : 0);
     has_integer =
         has_integer || (i < operands.size() && operands[i]->is_number() && !is_float(operands[i]->type));
   }

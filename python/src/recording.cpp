@@ -45,9 +45,11 @@ Ref<Stored> dying_operand(const Value& value, const Value& result) {
     if (!operand || !operand.is_only_owner()) continue;
     if (operand->is_step()) {
       if (Ref<Stored> found = dying_operand(*operand, result)) return found;
-    } else if (operand->stored && operand->stored->is_unseen && operand->stored->has_lost_term && operand->type == result.type &&
-               share_a_pass(*operand, result) && operand->source.library == result.source.library &&
-               operand->source.is_dyad_array == result.source.is_dyad_array && operand->source.order() == result.source.order()) {
+    } else if (operand->stored && operand->stored->is_unseen && operand->stored->has_lost_term &&
+               operand->type == result.type && share_a_pass(*operand, result) &&
+               operand->source.library == result.source.library &&
+               operand->source.is_dyad_array == result.source.is_dyad_array &&
+               operand->source.order() == result.source.order()) {
       return operand->stored;
     }
   }
@@ -101,7 +103,8 @@ nb::object Recording::adopt(nb::handle array) {
   if (library.term.is_none() || (!library.is_array.is_none() && !invoke(library.is_array, array).is(Py_True)))
     return {};
   Ref<Stored> stored = try_to_read(array, stream_);
-  if (!stored || stored->view().is_copy) return {};
+  if (!stored) return {};
+  if (!is_lent(stored->span)) stored->changes_before = changes_;
   // Steps on such an array give scalars, which are no arrays.
   if (library.has_scalars && stored->view().array.shape().empty()) return {};
   nb::object term = make_term(Ref<Value>::make(stored));
@@ -110,6 +113,7 @@ nb::object Recording::adopt(nb::handle array) {
 }
 
 nb::object Recording::make_term(ValuePtr value) {
+  has_gpu_ = has_gpu_ || value->source.is_gpu;
   const Library* library = value->source.is_dyad_array ? nullptr : value->source.library;
   nb::object object =
       Term::make(library != nullptr && !library->term.is_none() ? library->term : package().dyad_term);
@@ -125,13 +129,21 @@ nb::object Recording::make_term(ValuePtr value) {
 void Recording::refresh(Term& term) {
   if (term.is_pending()) return;
   const Ref<Stored> old = term.home;
-  if (Ref<Stored> stored = try_to_read(old->array, stream_); stored && !stored->view().is_copy) {
+  if (Ref<Stored> stored = try_to_read(old->array, stream_)) {
     term.home = stored;
     term.set_value(Ref<Value>::make(std::move(stored)));
   } else {
     lend_for_good(old->span, old->array);
     remove(term);
   }
+}
+
+void Recording::update_copy(Term& term) {
+  make_writes_to(*term.home, &term);
+  if (term.home->changes_before == changes_) return;
+  term.home = Ref<Stored>::make(term.home->array, term.home->name, stream_);
+  term.set_value(ValuePtr::make(term.home));
+  if (!is_lent(term.home->span)) term.home->changes_before = changes_;
 }
 
 void Recording::remove(Term& term) {
@@ -204,6 +216,7 @@ void Recording::compute(std::span<Term* const> terms, bool may_change, Reason re
 
   // The new homes have readers too.
   if (may_change) {
+    ++changes_;
     changing.clear();
     for (const Term* term : terms) changing.push_back(term->home->span);
     targets.clear();
@@ -269,6 +282,7 @@ void Recording::run(Terms& targets, Reason reason, bool may_wait) {
       term.value->store_in(std::move(homes[i]));
     }
   }
+  changes_ += writes_.empty() ? 0 : 1;
   writes_.clear();
 }
 
@@ -279,7 +293,8 @@ void Recording::run(Pass& pass, Reason reason, bool may_wait) const {
   }
   if (batch_ != nullptr && may_wait) return batch_->add(std::move(pass));
   if (batch_ != nullptr) batch_->run_before(pass);
-  pass.run(stream_);
+  // A call on a GPU may have passes on the host. In a call with no such array, a stream is an error.
+  pass.run(has_gpu_ && !pass.outputs().front()->device().is_gpu() ? std::nullopt : stream_);
 }
 
 void Recording::lend(Span span, std::weak_ptr<void> borrower) {
@@ -301,7 +316,7 @@ bool Recording::is_lent(Span span) const {
 }
 
 PooledVector<nb::object> Recording::finish(std::span<const ValuePtr> results,
-                                          std::span<const Ref<Stored>> outputs) {
+                                           std::span<const Ref<Stored>> outputs) {
   constexpr Reason kReason = "the end of the call";
   const Turn turn(*this);
   // The function's own writes must not change its results before those are written.

@@ -48,6 +48,11 @@ class Recording {
   nb::object make_term(ValuePtr value);
   // Reads the term's array again, after its library may have changed its shape or its memory.
   void refresh(Term& term);
+  // Gives what the term stands for now.
+  const ValuePtr& value_of(Term& term) {
+    if (term.home && term.home->view().is_copy) update_copy(term);
+    return term.value;
+  }
   void remove(Term& term);
 
   // Call this before reading or writing the array, which is the home of `term` unless that is null.
@@ -71,7 +76,7 @@ class Recording {
 
   // Computes every term. It then writes the results to the outputs, and gives the terms that are still alive.
   PooledVector<nb::object> finish(std::span<const ValuePtr> results = {},
-                                 std::span<const Ref<Stored>> outputs = {});
+                                  std::span<const Ref<Stored>> outputs = {});
 
  private:
   struct Loan {
@@ -80,6 +85,7 @@ class Recording {
   };
   using Terms = PooledVector<nb::object>;
 
+  void update_copy(Term& term);
   void compute_all(Reason reason, bool may_wait = false);
   void add_readers(std::span<const Span> changing, Terms& targets) const;
   void run(Terms& targets, Reason reason, bool may_wait);
@@ -93,6 +99,8 @@ class Recording {
   std::vector<Loan> loans_;
   std::vector<std::shared_ptr<nb::object>> lent_for_good_;
   bool has_lent_ = false;
+  bool has_gpu_ = false;
+  int64_t changes_ = 0;  // This grows whenever an array may have changed.
   // These are upper bounds for what is pending.
   int steps_ = 0, inputs_ = 0;
   int64_t held_bytes_ = 0;

@@ -53,7 +53,9 @@ class StepRecorder {
     }
     if (request_.out.is_valid() && (!read(request_.out, target_term_, target_) || !can_take_result()))
       return {};
-    if (library_ != nullptr && (has_other_library_ || !library_->is_in_usual_mode())) return {};
+    if (is_mix_on_gpu()) library_ = nullptr;
+    if (library_ != nullptr && (has_other_library_ || has_unfit_scalar_ || !library_->is_in_usual_mode()))
+      return {};
     if (is_copy_onto_itself()) return nb::borrow(request_.out);
 
     const DType type = library_ == nullptr && target_ ? target_->type : request_.type;
@@ -101,12 +103,11 @@ class StepRecorder {
     term = Term::from(object);
     if (term != nullptr) {
       if (term->recording != &recording_) return false;
-      value = term->value;
+      value = recording_.value_of(*term);
     } else {
       const Library& own = library_of(object);
       if (own.term.is_none() && !own.is_scalar) return false;
-      if (library_ != nullptr && &own != library_ && !own.is_scalar && own.role != Library::Role::Array)
-        return false;
+
       Ref<Stored> array = try_to_read(object, recording_.stream());
       if (!array) return false;
       value = Ref<Value>::make(std::move(array));
@@ -116,7 +117,8 @@ class StepRecorder {
         (term != nullptr && source.library->plan.is_none())) {
       library_ = nullptr;
     } else if (library_ != nullptr && source.library != library_) {
-      has_other_library_ = has_other_library_ || !source.library->is_scalar || !library_->takes_scalars;
+      has_other_library_ = has_other_library_ || !source.library->is_scalar;
+      has_unfit_scalar_ = has_unfit_scalar_ || (source.library->is_scalar && !library_->takes_scalars);
     }
     return true;
   }
@@ -126,6 +128,16 @@ class StepRecorder {
       return false;
     const Stored* array = memory_of(target_term_, target_);
     return array == nullptr || is_writable(array->view());
+  }
+
+  // The libraries refuse each other's arrays there, and most arrays on the host. Dyad's functions do not.
+  [[nodiscard]] bool is_mix_on_gpu() const {
+    const auto is_on_gpu = [](const ValuePtr& value) { return value && value->source.is_gpu; };
+    const auto has_axes_on_host = [](const ValuePtr& value) {
+      return value && !value->source.is_gpu && value->shape.rank() > 0 && value->shape.size() == 1;
+    };
+    return std::ranges::any_of(values_, is_on_gpu) &&
+           (has_other_library_ || std::ranges::any_of(values_, has_axes_on_host));
   }
 
   // Python ends `x[1:] += y` with such a copy.
@@ -150,8 +162,8 @@ class StepRecorder {
     Source& source = step.source = leader->source;
     for (const ValuePtr& each : arrays) {
       if (each->is_number()) continue;
-      const bool may_stay_on_host = library_ == nullptr ? each->shape.size() == 1 : each->shape.rank() == 0;
-      if (!each->source.is_on_device_of(source) && (each->source.is_gpu || !may_stay_on_host)) return false;
+      if (!each->source.is_on_device_of(source) && (each->source.is_gpu || each->shape.size() != 1))
+        return false;
       source.is_dyad_array = source.is_dyad_array || each->source.is_dyad_array;
       source.has_c_order = source.has_c_order || each->source.has_c_order;
       source.has_fortran_order = source.has_fortran_order || each->source.has_fortran_order;
@@ -243,6 +255,7 @@ class StepRecorder {
   size_t count_;
   const Library* library_ = nullptr;  // The step has this library's meaning, or else Dyad's.
   bool has_other_library_ = false;
+  bool has_unfit_scalar_ = false;
   bool is_urgent_ = false;  // The step must be computed before the body goes on.
   std::array<Term*, 3> terms_{};
   std::array<ValuePtr, 3> values_;

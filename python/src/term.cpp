@@ -33,10 +33,16 @@ void deallocate(PyObject* self) {
   Py_DECREF(type);
 }
 
+PyObject* get_item(PyObject* self, PyObject* key) {
+  return guarded([&] { return invoke(nb::handle(self).attr("_get_item"), nb::handle(key)); });
+}
+
 // Gives the subclass whose objects are the terms. Python's own way to make and free an object would take
 // longer than recording its step.
 nb::object final_class(nb::handle cls) {
-  PyType_Slot slots[] = {{Py_tp_dealloc, reinterpret_cast<void*>(deallocate)}, {}};
+  PyType_Slot slots[] = {{Py_tp_dealloc, reinterpret_cast<void*>(deallocate)},
+                         {Py_mp_subscript, reinterpret_cast<void*>(get_item)},
+                         {}};
   return make_type("dyad.Term", 0, slots, cls);
 }
 
@@ -184,8 +190,7 @@ void bind_types(nb::module_& module) {
       {"_apply_ufunc", reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(apply_ufunc)),
        METH_VARARGS | METH_KEYWORDS, nullptr},
       {}};
-  std::vector<PyType_Slot> slots{
-                                 slot_of(Py_tp_richcompare, compare),
+  std::vector<PyType_Slot> slots{slot_of(Py_tp_richcompare, compare),
                                  slot_of(Py_nb_power, power<false>),
                                  slot_of(Py_nb_inplace_power, power<true>),
                                  slot_of(Py_nb_negative, slot<kNegative, false, PyObject*>),
@@ -215,7 +220,8 @@ void bind_types(nb::module_& module) {
 
 Term* Term::from(nb::handle object) {
   PyTypeObject* const type = Py_TYPE(object.ptr());
-  const bool is_term = type == latest_type || (type != &PyFloat_Type && type != &PyTuple_Type && library_of(object).role == Library::Role::Term);
+  const bool is_term = type == latest_type || (type != &PyFloat_Type && type != &PyTuple_Type &&
+                                               library_of(object).role == Library::Role::Term);
   return is_term ? reinterpret_cast<Term*>(object.ptr()) : nullptr;
 }
 

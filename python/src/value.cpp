@@ -24,23 +24,14 @@ void note_order(const AnyArray& array, Source& source) {
 
 }  // namespace
 
-Span Span::of(const AnyArray& array) {
-  if (array.size() == 0) return {};
-  const int64_t size = size_of(array.type());
-  const auto start = reinterpret_cast<uintptr_t>(array.data());
-  Span span{start, start + size};
-  for (size_t axis = 0; axis < array.shape().size(); ++axis) {
-    const int64_t reach = (array.shape()[axis] - 1) * array.strides()[axis] * size;
-    (reach < 0 ? span.begin : span.end) += reach;
-  }
-  return span;
-}
-
 Stored::Stored(nb::handle object, nb::handle given_name, std::optional<cudaStream_t> stream)
     : array(nb::borrow(object)), name(nb::borrow(given_name)) {
   operand.read(object, name, stream);
   if (operand.view() == nullptr) operand.require_view();
-  span = Span::of(view().array);
+  const AnyArray& own = view().array;
+  span = view().is_copy
+             ? view().original
+             : Span::of(own.data(), own.type(), own.shape(), own.strides().data(), size_of(own.type()));
 }
 
 bool Stored::is_same_view(const Stored& other) const {
@@ -92,8 +83,8 @@ void Value::store_in(Ref<Stored> array) {
   kind = Kind::Stored;
   type = view.array.type();
   shape.assign(view.array.shape());
-  source = {view.library, array, view.array.device().is_gpu(),
-            view.array.device().ordinal(), array->operand.role() == Library::Role::Array};
+  source = {view.library, array, view.array.device().is_gpu(), view.array.device().ordinal(),
+            array->operand.role() == Library::Role::Array};
   note_order(view.array, source);
   stored = std::move(array);
   for (Ref<Value>& operand : operands) operand = nullptr;

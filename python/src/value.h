@@ -10,14 +10,6 @@
 
 namespace dyad::python {
 
-// The addresses from an array's first byte to just past its last.
-struct Span {
-  uintptr_t begin = 0, end = 0;
-
-  static Span of(const AnyArray& array);
-  [[nodiscard]] bool overlaps(const Span& other) const { return begin < other.end && other.begin < end; }
-};
-
 // An array in memory, which stays in place for as long as this object lives.
 struct Stored {
   // Throws as Operand::read does, and also if the object is no array.
@@ -31,10 +23,11 @@ struct Stored {
   nb::object array, name;
   Operand operand;
   Span span;
-  bool is_unseen = false;  // The call allocated it, and no Python code has had it.
-  bool has_lost_term = false;  // It is no longer the home of a term.
-  bool is_new = false;   // The call allocated it, and no pass has written it yet.
-  bool is_held = false;  // The call made it, so a pending step may be all that keeps it alive.
+  bool is_unseen = false;       // The call allocated it, and no Python code has had it.
+  bool has_lost_term = false;   // It is no longer the home of a term.
+  int64_t changes_before = -1;  // A copy is up to date while its recording has this count of changes.
+  bool is_new = false;          // The call allocated it, and no pass has written it yet.
+  bool is_held = false;         // The call made it, so a pending step may be all that keeps it alive.
 };
 
 // Gives null for an object that Dyad cannot read.
@@ -68,7 +61,7 @@ class Shape {
 // Where the array for a value comes from. A step inherits it from its operands.
 struct Source {
   const Library* library = nullptr;  // This is null for memory that Dyad allocates.
-  Ref<Stored> like;  // This is an array of that library, on the same device.
+  Ref<Stored> like;                  // This is an array of that library, on the same device.
   bool is_gpu = false;
   int ordinal = Device::kCurrent;
   bool is_dyad_array = false;

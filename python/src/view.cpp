@@ -93,6 +93,17 @@ nb::tuple view_of(nb::handle object) {
 
 }  // namespace
 
+Span Span::of(const void* data, DType type, Extents shape, const int64_t* strides, int64_t unit) {
+  const auto start = reinterpret_cast<uintptr_t>(data);
+  Span span{start, start + size_of(type)};
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] == 0) return {};
+    const int64_t reach = (shape[axis] - 1) * strides[axis] * unit;
+    (reach < 0 ? span.begin : span.end) += reach;
+  }
+  return span;
+}
+
 cudaStream_t View::current_stream() const {
   if (library == nullptr || library->current_stream.is_none()) return stream;
   return stream_at(nb::cast<uintptr_t>(invoke(library->current_stream, array.device().ordinal())));

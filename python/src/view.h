@@ -4,6 +4,15 @@
 
 namespace dyad::python {
 
+// The addresses from an array's first byte to just past its last.
+struct Span {
+  uintptr_t begin = 0, end = 0;
+
+  // Strides count units of this many bytes.
+  static Span of(const void* data, DType type, Extents shape, const int64_t* strides, int64_t unit);
+  [[nodiscard]] bool overlaps(const Span& other) const { return begin < other.end && other.begin < end; }
+};
+
 // An AnyArray, with what its producer said about it. A dyad.Array holds one. It has no Python references, so
 // whoever holds it must keep the producer's memory alive.
 struct View {
@@ -18,6 +27,7 @@ struct View {
   bool is_read_only = false;
   // The elements were big-endian or misaligned, so this is a copy. Only an input may be one.
   bool is_copy = false;
+  Span original;  // This is what was copied.
   // The producer may reuse the memory on a stream that Dyad cannot know, so a call must finish before it
   // returns.
   bool needs_waiting = false;

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import re
 
 import numpy as np
 from hypothesis import strategies as st
@@ -55,3 +56,22 @@ def assert_within_ulps(got, exact, ulps):
             np.longdouble
         )
     assert np.all(near | (got == wanted) | (np.isnan(got) & np.isnan(wanted))), (got, wanted)
+
+
+SLICES = ["1:", ":-1", ":0:-1", "-2::-1"]
+VARIABLES = ["x", "y", "z", "u", "v"]
+
+
+@st.composite
+def bodies(draw, statements):
+    """Source code. In a statement, a, b and c become any variables, and s and t slices of one length."""
+    lines = ["def function(x, y, z, box, k):", " u, v = x + 1, y"]
+    for statement in draw(st.lists(st.sampled_from(statements), min_size=1, max_size=14)):
+        chosen = {name: draw(st.sampled_from(VARIABLES)) for name in "abc"}
+        chosen |= {name: draw(st.sampled_from(SLICES)) for name in "st"}
+        lines.append(
+            " " + re.sub(r"(?<![\w.])[abcst]\b", lambda match, chosen=chosen: chosen[match[0]], statement)
+        )
+    return "\n".join(
+        [*lines, f" return {', '.join(draw(st.sets(st.sampled_from(VARIABLES), min_size=1).map(sorted)))},"]
+    )

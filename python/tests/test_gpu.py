@@ -1,5 +1,6 @@
 """Arrays on a GPU get the CPU's bits, in order with their producers' streams. These skip without a GPU."""
 
+import operator
 import os
 import subprocess
 import sys
@@ -297,3 +298,93 @@ def test_pycuda(context):
     pytest.importorskip("pycuda")
     program = f"import pycuda.{context}\n{PYCUDA_PROGRAM}"
     subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parent, check=True)
+
+
+def in_the_librarys_words(m):
+    """Gives a function of exact steps that writes in place, slices, and calls what Dyad lacks."""
+
+    def function(u, v, rate):
+        v *= 0.5
+        v += m.where(u > 0, u, -u * 0.25)
+        u[1:-1] += rate * (u[2:] - u[1:-1] * 2 + u[:-2])
+        top = v.max()
+        return m.clip(v / top - u, -1, 1), (u > 0) & (v < 1)
+
+    return function
+
+
+def on_gpu_twice(library, seed):
+    values = np.random.default_rng(seed).standard_normal((2, 67, 129), np.float32)
+    return [[library.to_gpu(each) for each in values] for _ in range(2)]
+
+
+def test_a_fused_function_does_what_the_plain_function_does(library):
+    function = in_the_librarys_words(library.module)
+    mine, theirs = on_gpu_twice(library, 0)
+    with library.on(library.new_stream()):
+        got, wanted = dyad.fuse(function)(*mine, 0.25), function(*theirs, 0.25)
+        assert [type(each) for each in got] == [library.kind] * 2
+        assert_all_same(library, [*got, *mine], map(library.to_host, [*wanted, *theirs]))
+    assert [each.writes for each in dyad.fuse(function).explain(*mine, 0.25).passes] == [1, 1, 2]
+
+
+def test_a_fused_function_that_writes_in_a_graph(library):
+    scale, rate = library.to_gpu(np.full(129, 2, np.float32)), library.to_gpu(np.array(0.5, np.float32))
+
+    def function(u, v, rate):
+        v += u * scale
+        u[1:] -= rate * v[:-1]
+        return u + v
+
+    fused = dyad.fuse(function)
+    mine, theirs = on_gpu_twice(library, 1)
+    fused(*mine, rate), function(*theirs, rate)
+    library.synchronize()
+    result, replay = library.capture(lambda: fused(*mine, rate))
+    for _ in range(2):
+        replay()
+        wanted = function(*theirs, rate)
+        assert_all_same(library, [result, *mine], map(library.to_host, [wanted, *theirs]))
+
+
+@pytest.mark.parametrize("first", ["bool", "uint8", "int32", "int64", "float16", "float32", "float64"])
+def test_terms_have_their_librarys_types(library, first):
+    x = library.to_gpu(np.arange(1, 5).astype(first))
+    arrays = [
+        library.to_gpu(np.array(value, dtype))
+        for dtype in ("int32", "float32", "float64")
+        for value in (2, [2])
+    ]
+    m = library.module
+    for y in (*arrays, 2, 0.5, np.float64(2)):
+        for function in (
+            operator.add,
+            operator.mul,
+            operator.truediv,
+            operator.lt,
+            lambda x, y: m.where(x > 1, x, y),
+        ):
+            assert_same(library.to_host(dyad.fuse(function)(x, y)), library.to_host(function(x, y)))
+
+
+def test_a_number_on_the_host_is_read_in_the_programs_order(torch):
+    def function(x, k):
+        y = x * k
+        k += 1
+        return y + k
+
+    x, k = torch.to_gpu(np.ones(3, np.float32)), torch.module.tensor(2.0)
+    assert (dyad.fuse(function)(x, k).tolist(), k.item()) == ([5, 5, 5], 3)
+
+
+def test_cupys_other_functions_in_a_fused_function():
+    require_gpu()
+    cupy = CuPy().module
+    x, table = cupy.arange(5.0), cupy.arange(10.0, 15.0)
+    for function in (
+        lambda x: cupy.concatenate([x + 1, x]),
+        lambda x: np.concatenate([x + 1, x]),
+        lambda x: cupy.sum(x * 2) + cupy.sqrt(x * x) + (x + 1).cumsum(),
+        lambda x: table * x + table[x.astype(int)] + cupy.add(x, 1, out=x * 2),
+    ):
+        assert_same(dyad.fuse(function)(x).get(), function(x).get())

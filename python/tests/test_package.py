@@ -91,7 +91,9 @@ def test_every_function_has_a_type():
     assert dyad.power is dyad.pow
 
 
-@pytest.mark.parametrize("name", ["quickstart.py", "first.py", "fusing.py", "on_dask.py", "plain_arrays.py", "tour.py"])
+@pytest.mark.parametrize(
+    "name", ["quickstart.py", "first.py", "fusing.py", "on_dask.py", "plain_arrays.py", "tour.py"]
+)
 def test_an_example_prints_what_it_says(name):
     source = EXAMPLES / name
     ran = subprocess.run([sys.executable, source], capture_output=True, text=True, check=True)

@@ -1,5 +1,6 @@
 """A fused function returns and modifies what the plain function does."""
 
+import array
 import collections
 import copy
 import dataclasses
@@ -8,7 +9,6 @@ import gc
 import itertools
 import operator
 import pickle
-import re
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,10 +17,9 @@ import numpy as np
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
-from support import assert_same
+from support import assert_same, bodies
 
-# In each statement, a, b and c become any of the function's variables, and s and t slices of one length. Only
-# exact functions are here, so the results must have the same bits.
+# Only exact functions are here, so the results must have the same bits.
 STATEMENTS = """
 a = b + c
 a = b * 2 - c
@@ -75,21 +74,6 @@ box.all.append(a * b)
 k = float(a.ravel()[0]) % 7
 a = inner(b, c)
 """.split("\n")[1:-1]
-SLICES = ["1:", ":-1", ":0:-1", "-2::-1"]
-VARIABLES = ["x", "y", "z", "u", "v"]
-
-
-@st.composite
-def bodies(draw):
-    lines = ["def function(x, y, z, box, k):", " u, v = x + 1, y"]
-    for statement in draw(st.lists(st.sampled_from(STATEMENTS), min_size=1, max_size=14)):
-        chosen = {name: draw(st.sampled_from(VARIABLES)) for name in "abc"}
-        chosen |= {name: draw(st.sampled_from(SLICES)) for name in "st"}
-        lines.append(" " + re.sub(r"\b[abcst]\b", lambda match, chosen=chosen: chosen[match[0]], statement))
-    return "\n".join(
-        [*lines, f" return {', '.join(draw(st.sets(st.sampled_from(VARIABLES), min_size=1).map(sorted)))},"]
-    )
-
 
 # Each makes an array from a block of memory, so any two may be the same, overlap or lie apart.
 VIEWS = [
@@ -99,6 +83,7 @@ VIEWS = [
     lambda memory, i: memory[i].astype(np.float32),
     lambda memory, i: memory[i].astype(np.int32),
     lambda memory, i: memory[i].astype(">f8"),
+    lambda memory, i: np.frombuffer(bytearray(1) + memory[i].tobytes(), offset=1).reshape(memory[i].shape),
     lambda memory, i: memory.reshape(-1)[i + 1 :][: memory[0].size].reshape(memory[0].shape),
 ]
 
@@ -131,7 +116,7 @@ def outcome(body, choices, shape, decorate):
 @seed(32)
 @settings(max_examples=1500, deadline=None, derandomize=False)
 @given(
-    bodies(),
+    bodies(STATEMENTS),
     st.lists(st.tuples(st.integers(0, len(VIEWS) - 1), st.integers(0, 4)), min_size=4, max_size=4),
     st.sampled_from([(5,), (4, 3), (70, 64)]),
 )
@@ -169,6 +154,26 @@ def test_usual_code_takes_one_pass():
 
     arrays = np.ones((4, 5, 5))
     assert (passes(adamw, *arrays), passes(heat, arrays[0]), passes(masked, arrays[0])) == (1, 1, 1)
+
+
+def test_the_bits_do_not_depend_on_alignment_or_byte_order():
+    x, function = np.linspace(0, 9, 1000), dyad.fuse(lambda x: np.sin(np.exp(x)))
+    for other in (np.frombuffer(b"0" + x.tobytes(), offset=1), x.astype(">f8")):
+        assert_same(function(other), function(x))
+        assert len(function.explain(other).passes) == 1
+
+
+def test_a_temporary_array_is_written_over_only_if_nothing_can_see_it():
+    def function(x):
+        y, z = x + 1, x + 2
+        total = float(np.asarray(x).sum())
+        w = x * y
+        kept = w * z
+        w[...] = total
+        return np.sort(kept) + w, (x * 2 + x) * z, y
+
+    x = np.arange(100_000.0)
+    assert_same(dyad.fuse(function)(x), function(x))
 
 
 def test_a_loop_does_not_repeat_its_earlier_rounds():
@@ -341,6 +346,12 @@ def test_a_term_does_what_its_array_does(function):
     for mine, theirs in zip(got, wanted, strict=True):
         assert type(mine) is type(theirs)
         np.testing.assert_array_equal(mine, theirs, strict=True)
+
+
+def test_a_buffer_has_dyads_operators_and_is_still_a_buffer():
+    buffer = array.array("d", [1, 2])
+    doubled, total = dyad.fuse(lambda x: (x * 2, np.frombuffer(x).sum()))(buffer)
+    assert (doubled.tolist(), total) == ([2, 4], 3)
 
 
 def test_subclasses_and_scalars_arrive_as_they_are():
