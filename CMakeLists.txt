@@ -26,6 +26,8 @@ foreach(source ${engine_sources})
   cmake_path(GET folder FILENAME folder)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
+# It expands every op for every type, and runs once for each new formula, so it stands alone and is barely optimised.
+set_source_files_properties(src/fusion/traced_ops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Og)
 target_link_libraries(dyad_engine PRIVATE dyad_engine_options fmt::fmt-header-only)
 # GCC 12 sees an overlap in std::string concatenation that is not there.
 target_compile_options(dyad_engine PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)

@@ -91,6 +91,16 @@ TEST_CASE("a fused expression has several outputs, which may be its inputs") {
   CHECK(holds<float>(m, {4, 20}));
 }
 
+TEMPLATE_TEST_CASE("a power has a single call's bits as its exponent changes", "[fused]", float, double,
+                   bfloat16) {
+  const auto x = array_of<TestType>({-INFINITY, -3.5, -0.0, 1e-30, 0.3, 1, 7.25, 3e30, NAN});
+  Formula formula(2);
+  const AnyFused power(formula, std::array{formula.add_step(OpId::Pow, std::array{0, 1})});
+  for (const double exponent : {2.0, 3.0, 0.5, 1.0, -1.0, -2.0, -0.5, 4.0, 1.5, 0.0, 2.2, 2.0})
+    CHECK(power.run(std::array<ArrayOrNumber, 2>{x.any(), exponent}).front().to_string() ==
+          pow(x, exponent).to_string());
+}
+
 TEST_CASE("a compound assignment keeps a term's type") {
   const auto wrapped = fuse<uint8_t, int>([](auto a, auto b) { return a += b; });
   CHECK(holds<uint8_t>(wrapped(array_of<uint8_t>({200}), 100), {44}));

@@ -15,7 +15,15 @@ const Backend kCpu{[](const std::vector<View>& views, const auto& run) {
                    },
                    dyad_exec_fused, dyad_exec_batch, dyad_run, dyad_run_batch};
 
-TEST_CASE("a program of one step and a batch of one item are that call", "[fused]") {
+TEST_CASE("a formula gives a single call's bits for every op and type", "[engine][fused]") {
+  for_each_dense_job(uniform_signatures(), 300, [](const Job& job) { check_same_bits(as_fused(kCpu), job); });
+  Random random(1);
+  const auto signatures = all_signatures();
+  for (int trial = 0; trial < 3000; ++trial)
+    check_same_bits(as_fused(kCpu), random_dense_job(random, signatures, 300));
+}
+
+TEST_CASE("a program of one step and a batch of one item are that call", "[engine][fused]") {
   for (const Engine& engine : {as_fused(kCpu), as_batch(kCpu)}) {
     for_each_scattered_job(all_signatures(), 200, [&](const Job& job) { check_same_bits(engine, job); });
     check_overlaps(engine);
@@ -37,9 +45,11 @@ TEST_CASE("a batch of formulas gives the results of running each in order", "[fu
 
 TEST_CASE("a bad formula is refused with nothing written", "[fused]") { check_formula_refusals(kCpu); }
 
-TEST_CASE("programs with the most inputs and steps are right", "[fused]") { check_largest_programs(kCpu); }
+TEST_CASE("programs with the most inputs and steps are right", "[engine][fused]") {
+  check_largest_programs(kCpu);
+}
 
-TEST_CASE("programs over long arrays are right", "[fused][threads]") { check_long_programs(kCpu); }
+TEST_CASE("programs over long arrays are right", "[engine][fused][threads]") { check_long_programs(kCpu); }
 
 TEST_CASE("a bad program is refused by its step or input", "[fused]") { check_program_refusals(kCpu); }
 

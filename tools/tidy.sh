@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 # The sources of one group are read as one file, since most of the time goes on the headers that they share.
 group_of() {
   case $1 in
-  *.c | *.cu | *_avx2.h | *absent.cpp | tests/support/*main.cpp | tests/accuracy_sweep.cpp | tests/emulated_*) echo "$1" ;;
+  *.c | *.cu | *_avx2.h | *absent.cpp | tests/support/*main.cpp | tests/accuracy_sweep.cpp | tests/ptx_test.cpp) echo "$1" ;;
   src/cpu/kernels/*) echo kernels ;;
   src/cli/*) echo command ;;
   src/array/* | src/npy/*) echo array ;;
@@ -24,7 +24,7 @@ group_of() {
 
 tidy_group() {
   local flags=(-std=c++20 -I. -Iinclude -Isrc -Itests -Wall -Wextra -DDYAD_HAS_X86_KERNELS -DDYAD_FUZZ_TARGET=npy)
-  flags+=('-DDYAD_VERSION=""' '-DDYAD_COMMAND=""' '-DDYAD_SOURCE_DIR=""')
+  flags+=('-DDYAD_VERSION=""' '-DDYAD_COMMAND=""' '-DDYAD_SOURCE_DIR=""' '-DDYAD_WHOLE_OPS_PTX=""' '-DDYAD_PTXAS=""')
   if nvcc=$(command -v nvcc); then
     flags+=(-DDYAD_HAS_CUDA=1 -isystem "$(dirname "$(realpath "$nvcc")")/../include")
   fi
@@ -32,7 +32,7 @@ tidy_group() {
   *.c) flags=(-std=c11 -Iinclude -Wall -Wextra) ;;
   *.cu)
     flags+=(-xc++ -include tools/cuda_for_tidy/device.h -isystem tools/cuda_for_tidy)
-    flags+=(-DDYAD_KERNEL_TYPE=Float32 -DDYAD_WORD_BITS=32)
+    flags+=(-DDYAD_KERNEL_TYPE=Float32)
     ;;
   *_avx2.h)
     flags+=(-xc++ -march=haswell -DDYAD_TARGET=avx2 -DDYAD_HAS_VECTORS=1 -DHWY_COMPILE_ONLY_STATIC)
@@ -65,7 +65,7 @@ files=("$@")
 (($# > 0)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard '*.c' '*.cpp' '*.cu' '*_avx2.h')
 declare -A groups
 for file in "${files[@]}"; do
-  if ! command -v nvcc >/dev/null && [[ $file == *.cu || $file == tests/gpu/* || $file == tests/emulated_* || $file == src/cuda/* ]]; then
+  if ! command -v nvcc >/dev/null && [[ $file == *.cu || $file == tests/gpu/* || $file == tests/ptx_test.cpp || $file == src/cuda/* ]]; then
     echo "not checked without the CUDA Toolkit: $file"
   else
     groups[$(group_of "$file")]+=" $file"

@@ -5,7 +5,7 @@
 namespace dyad::inline DYAD_ABI {
 
 // A contiguous array that owns its elements, on the host or a GPU. Copies and views of the object share them.
-// On a GPU they are allocated and freed in the order of the device's stream, which must outlive the array.
+// On a GPU they are allocated and freed in the order of the device's stream.
 template <class T>
 class Array : public View<T> {
   static_assert(!std::is_const_v<T>);

@@ -197,6 +197,12 @@ DYAD_API const char* dyad_version(void);
 /* The instruction set in use: "avx512", "avx2", "neon" or "baseline". */
 DYAD_API const char* dyad_cpu_target(void);
 
+/* How formulas run on the CPU, and on the current GPU: "generated" where Dyad makes code for each formula,
+ * and "steps" where it runs their ops one by one. The second is null, and sets dyad_last_error, if there is
+ * no GPU. */
+DYAD_API const char* dyad_cpu_formula_mode(void);
+DYAD_API const char* dyad_cuda_formula_mode(void);
+
 #ifdef __cplusplus
 }
 #endif

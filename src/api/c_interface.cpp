@@ -4,9 +4,11 @@
 
 #include "api/status.h"
 #include "cpu/execute.h"
+#include "cpu/fused/loop.h"
 #include "cpu/target.h"
 #include "cpu/threads.h"
 #include "cuda/execute.h"
+#include "cuda/fused.h"
 #include "cuda/memory.h"
 #include "engine/op_lookup.h"
 #include "engine/shape_info_builder.h"
@@ -63,3 +65,11 @@ void dyad_set_threads(int count) { cpu::set_thread_limit(count); }
 int dyad_threads() { return cpu::thread_limit(); }
 
 const char* dyad_cpu_target() { return cpu::target().name; }
+
+const char* dyad_cpu_formula_mode() { return cpu::generates_loops() ? "generated" : "steps"; }
+
+const char* dyad_cuda_formula_mode() {
+  const char* mode = nullptr;
+  guarded([&] { mode = gpu::generates_kernels() ? "generated" : "steps"; });
+  return mode;
+}

@@ -28,10 +28,11 @@ void list_ops() {
 }
 
 void show_info() {
-  fmt::print("Dyad {}\ninstruction set: {}\nthreads: {}\n", dyad_version(), dyad_cpu_target(),
-             dyad_threads());
+  fmt::print("Dyad {}\ninstruction set: {}\nthreads: {}\nformulas: {}\n", dyad_version(), dyad_cpu_target(),
+             dyad_threads(), dyad_cpu_formula_mode());
   try {
     for (const std::string& gpu : describe_gpus()) fmt::print("GPU: {}\n", gpu);
+    if (const char* mode = dyad_cuda_formula_mode()) fmt::print("formulas on the GPU: {}\n", mode);
   } catch (const Error& error) {
     fmt::print("GPU: none ({})\n", error.what());
   }

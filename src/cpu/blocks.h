@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <limits>
+#include <optional>
 
 #include "cpu/cursor.h"
 #include "cpu/row_runner.h"
@@ -53,12 +54,13 @@ inline Block packed(char* data, int64_t size, int64_t columns) { return {data, s
 // Hands the kernel an input's next elements, adjacent and in the kernel's type.
 class Source {
  public:
+  // `must_be_constant`, if given, decides whether it hands over one element for a row that has only one.
   Source(const OperandAxes& axes, char* data, const Stage& stage, bool prefetches, int64_t first,
-         int64_t count, int64_t block)
+         int64_t count, int64_t block, std::optional<bool> must_be_constant = {})
       : cursor_(axes, data, first), stage_(stage), block_(block), period_(period_of(axes)) {
-    if (repeats_often(axes, count, block)) {
+    if (!must_be_constant.value_or(false) && repeats_often(axes, count, block)) {
       repeat_period(std::min(count, period_ + block));
-    } else if (has_constant_rows(axes)) {
+    } else if (must_be_constant.value_or(has_constant_rows(axes))) {
       mode_ = Mode::Constant;
     } else if (is_contiguous(axes, stage)) {
       mode_ = Mode::Contiguous;

@@ -13,10 +13,8 @@
 namespace dyad::detail::cpu {
 namespace {
 
-#define DYAD_TARGET_OF(name)                                                                             \
-  Target {                                                                                               \
-    #name, name::find_kernel, name::find_converter, name::find_copy, name::find_select, name::find_chain \
-  }
+#define DYAD_TARGET_OF(name) \
+  Target { #name, name::find_kernel, name::find_converter, name::find_copy, name::find_select }
 
 Target choose_target() {
   const char* setting = std::getenv("DYAD_CPU_TARGET");  // NOLINT(concurrency-mt-unsafe): read once

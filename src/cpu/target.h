@@ -3,8 +3,9 @@
 
 #include <loops/plan/fault.h>
 #include <loops/row_kernel.h>
+#include <ops/traits.h>
 
-#include "cpu/chain.h"
+#include "cpu/elements.h"
 #include "cpu/tuning.h"
 
 namespace dyad::detail::cpu {
@@ -54,7 +55,6 @@ struct Target {
   RowKernel (*find_converter)(DType to, DType from);  // converts its y into its z
   BlockCopy (*find_copy)(int element_size);
   SelectKernel (*find_select)(int element_size);
-  ChainKernel (*find_chain)(DType type);  // null if there is none
 };
 
 // The best that this CPU has and DYAD_CPU_TARGET allows.
@@ -67,7 +67,6 @@ const Target& target();
   RowKernel find_converter(DType to, DType from);              \
   BlockCopy find_copy(int element_size);                       \
   SelectKernel find_select(int element_size);                  \
-  ChainKernel find_chain(DType type);                          \
   }
 DYAD_DECLARE_TARGET(avx512)
 DYAD_DECLARE_TARGET(avx2)

@@ -20,6 +20,7 @@ namespace {
 
 void execute(const Op& /*op*/, const Request& /*request*/, cudaStream_t /*stream*/) { report_absence(); }
 
+bool generates_kernels() { report_absence(); }
 FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared) : prepared_(prepared) {}
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
 void FusedRunner::run(const void* const* /*data*/, cudaStream_t /*stream*/) const { report_absence(); }

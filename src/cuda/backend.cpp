@@ -5,7 +5,6 @@
 #include "cuda/catalogue_kernels.h"
 #include "cuda/execute.h"
 #include "cuda/faults.h"
-#include "cuda/interpreter/kernels.h"
 #include "cuda/planning.h"
 #include "cuda/tads.h"
 #include "engine/shape_info_builder.h"
@@ -98,7 +97,7 @@ void load_all_kernels() {
   const RelaxedCapture relaxed;
   for (int type = 0; type < kDTypeCount; ++type)
     require_success(catalogue_kernels_for(static_cast<DType>(type)).load(), "load Dyad's kernels");
-  for (const auto load : {load_interpreter<uint32_t>, load_interpreter<uint64_t>, load_tad_splitter})
+  for (const auto load : {load_catalogue_tads, load_tad_splitter})
     require_success(load(), "load Dyad's kernels");
   fault_log(current_context());
 }

@@ -1,29 +1,16 @@
 #include "cuda/context.h"
 
-#include <cuda.h>
-#include <cuda_runtime_api.h>
-
-#include "cuda/runtime.h"
+#include "cuda/driver.h"
 
 namespace dyad::detail::gpu {
 namespace {
 
-// Linking to the driver would keep the library from loading without one, so the runtime looks these up.
 struct Driver {
   decltype(&cuCtxGetId) get_id = nullptr;
   decltype(&cuCtxGetCurrent) get_current = nullptr;
   decltype(&cuCtxSetCurrent) set_current = nullptr;
   decltype(&cuPointerGetAttributes) describe_pointer = nullptr;
 };
-
-template <class Function>
-void look_up(const char* name, Function& function) {
-  constexpr unsigned kVersion = 12000;  // of the function's signature
-  const cudaError_t status = cudaGetDriverEntryPointByVersion(name, reinterpret_cast<void**>(&function),
-                                                              kVersion, cudaEnableDefault, nullptr);
-  require_success(status == cudaSuccess && function == nullptr ? cudaErrorInsufficientDriver : status,
-                  "reach the driver");
-}
 
 const Driver& driver() {
   static const Driver kDriver = [] {

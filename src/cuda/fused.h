@@ -1,4 +1,4 @@
-// Runs fused calls on the GPU. Each function throws dyad::Error.
+// Runs the passes of formulas on the GPU. Each function throws dyad::Error.
 #pragma once
 
 #include <loops/cuda/stream_type.h>
@@ -7,7 +7,10 @@
 
 namespace dyad::detail::gpu {
 
-class AssembledScript;
+class PassKernels;
+
+// Whether formulas get kernels of their own on the current GPU. Otherwise they run step by step.
+bool generates_kernels();
 
 // It depends on no address or GPU, so one serves every run of its task, on any number of threads.
 class FusedRunner {
@@ -17,14 +20,14 @@ class FusedRunner {
 
   [[nodiscard]] const Prepared<FusedTask>& prepared() const { return prepared_; }
   // The task is not empty.
-  [[nodiscard]] const AssembledScript& script() const { return *script_; }
+  [[nodiscard]] PassKernels& kernels() const { return *kernels_; }
 
   // Checks a pointer for each operand, and queues the whole task on the current GPU.
   void run(const void* const* data, cudaStream_t stream) const;
 
  private:
   const Prepared<FusedTask>& prepared_;
-  std::shared_ptr<const AssembledScript> script_;
+  std::shared_ptr<PassKernels> kernels_;
 };
 
 // One run of a batch.

@@ -5,7 +5,6 @@
 #include "cuda/backend.h"
 #include "cuda/execute.h"
 #include "cuda/faults.h"
-#include "cuda/interpreter/kernels.h"
 #include "engine/float_environment.h"
 #include "engine/tads.h"
 

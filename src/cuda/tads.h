@@ -14,4 +14,8 @@ void execute_tads(const Op& op, const TadRequest& request, cudaStream_t stream,
 int launch_tad_splitter(const TadJob& job, bool has_offsets, cudaStream_t stream);
 int load_tad_splitter();
 
+// This is the TadLauncher for the catalogue's ops. Both return a cudaError_t.
+int launch_catalogue_tads(const TadJob& job, cudaStream_t stream);
+int load_catalogue_tads();
+
 }  // namespace dyad::detail::gpu

@@ -23,26 +23,4 @@ inline std::string operand_name(const FusedTask& /*task*/, int operand) {
   refuse(reason, cause);
 }
 
-// The operands and steps of any task.
-struct TaskView {
-  std::span<const ShapeRef> operands;
-  int input_count;
-  std::span<const Step> steps;
-  std::span<const uint8_t> results;
-
-  TaskView(const FusedTask& task)  // NOLINT: converts like a span
-      : operands(task.operand, task.count()),
-        input_count(task.inputs),
-        steps(task.step, task.step_count),
-        results(task.result, task.outputs) {}
-
-  TaskView(const PairwiseTask& task)  // NOLINT: converts like a span
-      : operands(task.operand), input_count(kZ), steps(task.step), results(kResultOfOneStep) {}
-
-  [[nodiscard]] int output_count() const { return static_cast<int>(results.size()); }
-
- private:
-  static constexpr uint8_t kResultOfOneStep[] = {2};
-};
-
 }  // namespace dyad::detail

@@ -1,10 +1,10 @@
 #include "formula/formula_cache.h"
 
 #include <fmt/format.h>
-#include <pthread.h>
 
 #include <algorithm>
 
+#include "engine/cache_mutex.h"
 #include "engine/shape_info_builder.h"
 
 namespace dyad::detail {
@@ -65,19 +65,11 @@ namespace {
 // This is about two thousand passes. Most of a pass's memory is room for axes, which is never touched.
 constexpr size_t kMostCachedBytes = 64 << 20;
 
-std::mutex cache_mutex;
-
 // It is never freed, since a thread may call while the process exits. The caller holds the mutex.
 FormulaCache& process_cache() {
   static constinit FormulaCache* cache = nullptr;
   if (cache == nullptr) cache = new FormulaCache(kMostCachedBytes);
   return *cache;
-}
-
-// A fork waits for the mutex, so the child gets a whole cache and no lock that a lost thread holds.
-[[gnu::constructor]] void lock_across_forks() {
-  const auto unlock = [] { cache_mutex.unlock(); };
-  pthread_atfork([] { cache_mutex.lock(); }, unlock, unlock);
 }
 
 // Gives the formula with this call's constants, or no formula if the call's numbers need other steps.

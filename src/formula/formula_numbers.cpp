@@ -4,8 +4,20 @@
 
 #include "engine/float_environment.h"
 #include "formula/number_arithmetic.h"
+#include "fusion/known_exponent.h"
 
 namespace dyad::detail {
+namespace {
+
+double kind_of(const Constant& exponent) {
+  return kind_of_exponent(to_double(exponent.type, &exponent.bits));
+}
+
+}  // namespace
+
+double FormulaNumbers::use_as_exponent(int constant) {
+  return kind_of(constants_[exponents_.emplace_back(constant)]);
+}
 
 int FormulaNumbers::add_fixed(const Number& number) {
   slots_.push_back(number);
@@ -43,6 +55,9 @@ std::optional<std::vector<Constant>> FormulaNumbers::constants_for(std::span<con
     Constant& kept = constants[use.constant];
     if (use.is_first ? made.type != kept.type : made != kept) return std::nullopt;
     kept = made;
+  }
+  for (const int exponent : exponents_) {
+    if (kind_of(constants[exponent]) != kind_of(constants_[exponent])) return std::nullopt;
   }
   return constants;
 } catch (const Error&) {

@@ -25,6 +25,9 @@ class FormulaNumbers {
   // Gives the index of the constant that the number becomes, or throws a dyad::Error.
   int add_use(int slot, const NumberRole& role);
 
+  // Gives the kind of exponent that a float constant is, which other numbers must then keep.
+  double use_as_exponent(int constant);
+
   [[nodiscard]] std::span<const Constant> constants() const { return constants_; }
   [[nodiscard]] std::span<const Number> sources() const { return std::span(slots_).first(source_count_); }
 
@@ -52,6 +55,7 @@ class FormulaNumbers {
   std::vector<Result> results_;
   std::vector<Use> uses_;
   std::vector<Constant> constants_;
+  std::vector<int> exponents_;  // These are constants.
   std::map<std::tuple<int, DType, uint64_t>, int> constant_of_slot_;
 };
 

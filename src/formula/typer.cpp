@@ -9,6 +9,7 @@
 #include "array/rules.h"
 #include "engine/float_environment.h"
 #include "formula/functions.h"
+#include "fusion/known_exponent.h"
 
 namespace dyad::detail {
 namespace {
@@ -153,6 +154,10 @@ TypedTerm Typer::add_op(const Op& op, bool is_numpys, std::span<const TypedTerm>
   throw_if(make_step(op, kX, kY, types, given, step), op.id);
   throw_if(read_params(op, types, given, step.params), op.id);
   step.params.user = nullptr;  // The step outlives the caller's extras.
+  if (const TypedValue& exponent = formula_.values[values[step.input[kY]]];
+      step.kernel == OpId::Pow && exponent.kind == TypedValue::Kind::Constant && is_float(step.compute) &&
+      exponent.type == step.compute)
+    set_known_exponent(step.params, formula_.numbers.use_as_exponent(exponent.index));
   TypedTerm result = share(step, {values[step.input[0]], values[step.input[1]], -1});
   result.may_truncate = op.rule == Rule::Copy;
   return result;

@@ -1,58 +1,55 @@
-// A task's steps as the instructions that both devices start from. Each conversion is an instruction of its
-// own, so an op meets only its compute type, and each value has a place.
+// A pass's steps as the instructions that both devices start from. Each conversion is an instruction of its
+// own, so an op meets only its compute type.
 #pragma once
 
+#include <algorithm>
+#include <string>
 #include <vector>
 
 #include "engine/fused_task.h"
 
 namespace dyad::detail {
 
-// Where an instruction finds a value.
-struct Place {
-  enum class Kind : uint8_t {
-    Latest,  // It is the result of the instruction before, which a device may hold in registers.
-    Input,
-    Slot,
-  };
-
-  Kind kind;
-  uint8_t index;
-
-  bool operator==(const Place&) const = default;
-};
-
 enum class Action : uint8_t {
   Apply,    // op(x, y)
   Convert,  // x as the result's type. It only copies if the two types share their bits.
   Select,   // x where the third operand, a bool, is set, and otherwise y
-  Write,    // It stores x in an output, and has no result.
+  Write,    // It stores x in an output.
 };
-
-inline constexpr uint8_t kNoSlot = 255;
-// A slot holds a result that a later instruction than the next one reads, or a conversion that is used again.
-inline constexpr int kMaxSlots = 92;
 
 struct Instruction {
   Action action;
-  OpId op;
-  DType type, result;  // x and y have the first.
-  Place operand[kMaxArity];
-  uint8_t index;  // This is the step that has the op's params, or the output to write.
-  uint8_t slot;   // The result is kept here. It is never the slot of an operand.
+  DType type, result;  // It reads x and y as the first, which has the size of their own types.
+  std::array<int, kMaxArity> operand;  // These are values, and -1 for those that it lacks.
+  OpId op{};
+  Params params{};
+  int output = -1;  // A Write stores to this value.
 
-  [[nodiscard]] int operand_count() const {
-    return action == Action::Select ? 3 : action == Action::Apply ? op_of(op).arity : 1;
+  [[nodiscard]] std::span<const int> operands() const {
+    return {operand.begin(), std::ranges::find(operand, -1)};
   }
 };
 
-// Every Write comes after the last read of an input, since an output may be that input.
+// The values are the task's inputs, its outputs, and then the result of each instruction. Every Write comes
+// after the last read of an input, since an output may be that input.
 struct Bytecode {
+  int input_count, operand_count;
   std::vector<Instruction> instructions;
-  int slot_count = 0;
-  int widest_size = 1;  // This is the size of the widest type that an instruction takes or gives.
+  std::vector<DType> types;  // This has the type of each value.
+
+  [[nodiscard]] const Instruction& maker_of(int value) const { return instructions[value - operand_count]; }
+  [[nodiscard]] int value_count() const { return static_cast<int>(types.size()); }
 };
 
-Bytecode write_bytecode(TaskView task);
+Bytecode write_bytecode(const FusedTask& task);
+
+// Gives bytes that are equal for two tasks only if their bytecodes are. Layouts play no part.
+std::string key_of_steps(const FusedTask& task);
+
+template <class T>
+void append_bytes(std::string& key, const T& item) {
+  static_assert(std::has_unique_object_representations_v<T>);
+  key.append(reinterpret_cast<const char*>(&item), sizeof item);
+}
 
 }  // namespace dyad::detail

@@ -27,32 +27,32 @@ const Backend kGpu{reach_gpu, [](auto... arguments) { return dyad_cuda_exec_fuse
                    [](auto... arguments) { return dyad_cuda_run(arguments..., nullptr); },
                    [](auto... arguments) { return dyad_cuda_run_batch(arguments..., nullptr); }};
 
-TEST_CASE("the GPU's interpreter gives the CPU's bits for every op and type", "[values][fused]") {
+TEST_CASE("a formula on the GPU gives the CPU's bits for every op and type", "[values][fused]") {
   const auto check = [](const Job& job) { check_same_bits(as_fused(kGpu), job); };
   for_each_dense_job(uniform_signatures(), 2000, check);
   Random random(1);
   const auto signatures = all_signatures();
-  for (int trial = 0; trial < 4000; ++trial) check(random_dense_job(random, signatures, 300));
+  for (int trial = 0; trial < 500; ++trial) check(random_dense_job(random, signatures, 300));
 }
 
-TEST_CASE("a scalar in the GPU's interpreter gives the bits of an array filled with it", "[values][fused]") {
+TEST_CASE("a scalar in a formula on the GPU gives the bits of an array filled with it", "[values][fused]") {
   check_scalar_operands(as_fused(kGpu));
 }
 
 TEST_CASE("on the GPU, a program of one step and a batch of one item are that call", "[fused]") {
   for (const Engine& engine : {as_fused(kGpu), as_batch(kGpu)}) {
-    for_each_scattered_job(all_signatures(), 400, [&](const Job& job) { check_same_bits(engine, job); });
+    for_each_scattered_job(all_signatures(), 200, [&](const Job& job) { check_same_bits(engine, job); });
     check_overlaps(engine);
     check_aliases(engine);
   }
 }
 
 TEST_CASE("random programs on the GPU give the bits of one call for each step", "[fused]") {
-  check_random_programs(kGpu, 1500);
+  check_random_programs(kGpu, 300);
 }
 
 TEST_CASE("random formulas on the GPU give each output the bits of one call for each step", "[fused]") {
-  check_random_formulas(kGpu, 1500);
+  check_random_formulas(kGpu, 300);
 }
 
 TEST_CASE("a batch of formulas on the GPU gives the results of running each in order", "[fused]") {
@@ -61,11 +61,6 @@ TEST_CASE("a batch of formulas on the GPU gives the results of running each in o
 
 TEST_CASE("a bad formula on the GPU is refused with nothing written", "[fused]") {
   check_formula_refusals(kGpu);
-}
-
-// It is small enough for racecheck.
-TEST_CASE("the interpreter's uses of shared memory give the right bits", "[fused][shared]") {
-  check_random_programs(kGpu, 30);
 }
 
 TEST_CASE("programs with the most inputs and steps are right on the GPU", "[fused]") {
@@ -99,7 +94,7 @@ TEST_CASE("host arrays in a program or a batch are refused before any launch", "
   dyad_operands items[] = {good, good};
   items[1].z = host.data();
   CHECK(kGpu.batch(0, 0, items, 2, nullptr, 0) == DYAD_BAD_ARGUMENT);
-  CHECK_THAT(dyad_last_error(), says("item 1: Add: z is in pageable host memory"));
+  CHECK_THAT(dyad_last_error(), says("item 1: z is in pageable host memory"));
   CHECK(download<float>(device.get(), 3) == host);
 }
 

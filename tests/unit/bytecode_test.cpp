@@ -1,8 +1,12 @@
-// The instructions that a fused call runs, and the passes that the CPU makes of them.
+// The instructions that a fused call runs, and the sweeps that the CPU makes of them.
 #include "fusion/bytecode.h"
+
+#include <fstream>
+#include <thread>
 
 #include "cpu/fused/program.h"
 #include "formula/prepared_formula.h"
+#include "fusion/code_cache.h"
 #include "unit/support.h"
 
 namespace dyad::test {
@@ -37,7 +41,7 @@ struct SmallFormula {
 
   [[nodiscard]] const FusedTask& task() const { return formula->passes().front().prepared().task; }
   [[nodiscard]] Bytecode bytecode() const { return write_bytecode(task()); }
-  [[nodiscard]] size_t passes() const { return cpu::Program(task(), 0).passes_for_groups(); }
+  [[nodiscard]] size_t sweeps() const { return cpu::Program(task(), 0).sweep_count(); }
 
   [[nodiscard]] Actions actions() const {
     Actions actions;
@@ -45,19 +49,6 @@ struct SmallFormula {
     return actions;
   }
 };
-
-TEST_CASE("a value that only the next step reads needs no slot") {
-  const SmallFormula chain({step(DYAD_OP_MULTIPLY, 0, 1), step(DYAD_OP_SUBTRACT, 0, 2)});
-  CHECK(chain.actions() == Actions{Apply, Apply, Write});
-  CHECK(chain.bytecode().slot_count == 0);
-}
-
-TEST_CASE("a slot is used again once its value is dead") {
-  const SmallFormula formula({step(DYAD_OP_ADD, 0, 1), step(DYAD_OP_SUBTRACT, 0, 1),
-                              step(DYAD_OP_DIVIDE, 3, 2), step(DYAD_OP_ADD, 4, 0),
-                              step(DYAD_OP_MULTIPLY, 0, 1), step(DYAD_OP_ADD, 6, 5)});
-  CHECK(formula.bytecode().slot_count == 1);
-}
 
 TEST_CASE("a step that no output needs is dropped") {
   CHECK(SmallFormula({step(DYAD_OP_IGAMMA, 0, 1), step(DYAD_OP_ADD, 0, 1)}).actions() ==
@@ -69,16 +60,47 @@ TEST_CASE("an input is converted once, and outputs are written last") {
   CHECK(formula.actions() == Actions{Convert, Apply, Convert, Convert, Apply, Convert, Write, Write});
 }
 
-TEST_CASE("cheap steps share a pass, whatever their neighbours, if the instruction set has chains") {
-  const bool has_chains = cpu::target().find_chain(DType::Float32) != nullptr;
+TEST_CASE("cheap steps share a loop, whatever their neighbours, if loops are generated") {
+  const bool has_loops = cpu::generates_loops();
   const Steps cheap{step(DYAD_OP_MULTIPLY, 0, 1), step(DYAD_OP_SQRT, 2), step(DYAD_OP_ADD, 3, 1)};
-  CHECK(SmallFormula(cheap).passes() == (has_chains ? 1 : 3));
-  CHECK(SmallFormula(cheap, DType::Float64, {2}).passes() == (has_chains ? 1 : 4));
-  CHECK(SmallFormula(cheap, DType::Float16).passes() == (has_chains ? 2 : 10));  // Conversions count too.
+  CHECK(SmallFormula(cheap).sweeps() == (has_loops ? 1 : 3));
+  CHECK(SmallFormula(cheap, DType::Float64, {2}).sweeps() == (has_loops ? 1 : 5));
+  CHECK(SmallFormula(cheap, DType::Float16).sweeps() == (has_loops ? 1 : 10));  // Conversions count too.
   Steps around_a_power = cheap;
   around_a_power.insert(around_a_power.end(),
                         {step(DYAD_OP_POW, 4, 0), step(DYAD_OP_ADD, 5, 1), step(DYAD_OP_MULTIPLY, 6, 2)});
-  CHECK(SmallFormula(around_a_power).passes() == (has_chains ? 3 : 6));
+  CHECK(SmallFormula(around_a_power).sweeps() == (has_loops ? 3 : 6));
+}
+
+TEST_CASE("threads that ask for the same code at once make it once, and unused code is dropped") {
+  static std::atomic<int> made = 0;
+  struct Code {
+    Code() {
+      ++made;
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+  };
+  const auto code_for = [](int key) { return shared_code<Code, 4>(std::to_string(key)); };
+  std::vector<std::jthread> threads(8);
+  for (std::jthread& thread : threads) thread = std::jthread([&] { code_for(0); });
+  threads.clear();
+  CHECK(made == 1);
+  const auto held = code_for(0);
+  const std::weak_ptr unused = code_for(1);
+  for (int key = 2; key < 10; ++key) code_for(key);
+  CHECK(unused.expired());
+  CHECK(code_for(0) == held);
+}
+
+TEST_CASE("no memory is writable and executable at once") {
+  const SmallFormula formula({step(DYAD_OP_MULTIPLY, 0, 1)});
+  const cpu::Program program(formula.task(), 0);
+  std::ifstream maps("/proc/self/maps");
+  int executable = 0;
+  for (std::string line; std::getline(maps, line);
+       executable += line.find(" r-x") != std::string::npos ? 1 : 0)
+    CHECK_THAT(line, !says(" rwx"));
+  CHECK(executable > 0);
 }
 
 }  // namespace

@@ -14,8 +14,6 @@ namespace dyad::detail::gpu {
 
 template <class OpType, class X, class Y, class Z, class Extra>
 struct CustomElement {
-  static constexpr unsigned kSharedBytes = 0;
-
   DYAD_DEVICE static void run(const Step& /*step*/, const Params& params, const char* x, const char* y,
                               char* z) {
     in_global<Z>(z) = static_cast<Z>(OpType::op(static_cast<X>(in_global<Stored<X>>(x)),
@@ -72,7 +70,7 @@ __global__ void __launch_bounds__(kThreads) run_irregular_tads(const __grid_cons
 // This is a TadLauncher.
 template <class Element>
 int launch_tads(const TadJob& job, cudaStream_t stream) {
-  return launch_kernel<run_irregular_tads<Element>>(job, {TadJob::kBlocks, Element::kSharedBytes, stream});
+  return launch_kernel<run_irregular_tads<Element>>(job, {TadJob::kBlocks, 0, stream});
 }
 
 }  // namespace dyad::detail::gpu

@@ -3,6 +3,7 @@
 
 #include <ops/attributes.h>
 
+#include <cstddef>
 #include <cstdint>
 
 namespace dyad::detail::gpu {
@@ -60,10 +61,17 @@ inline constexpr int kWidestBusToLookAhead = 5120;  // in bits
 
 // Formulas
 
-// A block of the interpreter has this many warps. Small blocks spread a short array evenly over the GPU.
-inline constexpr unsigned kScriptWarps = 4;
-// This many fit a multiprocessor, which leaves each thread 64 registers.
-inline constexpr int kScriptBlocks = 8;
+// A shorter array has too few packs to fill the GPU, so each thread takes one element.
+inline constexpr int64_t kShortestPackedFormula = 1 << 18;
+// A thread takes 16 bytes of the widest array, but no more elements than this, since its code grows with
+// them.
+inline constexpr int kLargestFormulaPack = 8;
+// A batch's items travel in a parameter of one of these sizes. The second is CUDA's limit, and is slower to
+// launch.
+inline constexpr int kShortBatchBytes = 4096;
+inline constexpr int kLongBatchBytes = 32760;
+// The process keeps this many compiled kernels, beyond those that are in use.
+inline constexpr size_t kMostKeptKernels = 512;
 
 // Memory
 

@@ -1,17 +1,16 @@
 #include "cpu/fused/program.h"
 
 #include <algorithm>
-#include <array>
+
+#include "fusion/code_cache.h"
+#include "fusion/known_exponent.h"
+#include "fusion/tracer.h"
 
 namespace dyad::detail::cpu {
 namespace {
 
-// A longer run of instructions is cut into several chains. Each instruction takes a link at most.
-constexpr size_t kLongestChain = 32;
-
-// A buffer starts with a spare line. It holds the value when that is constant, and spreads buffers over the
-// cache's sets.
-constexpr size_t kSpareBytes = kCacheLine;
+// A loop has at most this many places, which are listed on the stack.
+constexpr size_t kMostPlaces = 96;
 
 RowKernel kernel_for(const Instruction& instruction) {
   const DType type = instruction.type;
@@ -22,208 +21,184 @@ RowKernel kernel_for(const Instruction& instruction) {
   return target().find_kernel(OpId::CopyPws, bits, {bits, bits, bits}).run;
 }
 
-bool widens_short_float(const Instruction& instruction) {
-  return instruction.action == Action::Convert && is_short_float(instruction.type) &&
-         instruction.result == DType::Float32;
-}
-
-// Whether this instruction and the next round a float32 to a short float and widen it again.
-bool is_rounding(std::span<const Instruction> from) {
-  return from.size() >= 2 && from[0].action == Action::Convert && from[0].type == DType::Float32 &&
-         from[0].slot == kNoSlot && widens_short_float(from[1]) &&
-         from[1].operand[kX].kind == Place::Kind::Latest;
-}
-
-// How many instructions from here make one piece of a chain of this type: 1, or 2 for a rounding, or 0.
-size_t chain_piece(std::span<const Instruction> from, DType type) {
-  const Instruction& next = from.front();
-  if (type == DType::Float32 && is_rounding(from)) return 2;
-  // A chain could overwrite a slot of short floats before it had read them all, so it reads those only from
-  // inputs.
-  if (widens_short_float(next))
-    return type == DType::Float32 && next.operand[kX].kind == Place::Kind::Input ? 1 : 0;
-  const bool is_cheap =
-      next.action == Action::Write ||
-      (next.action == Action::Apply && arithmetic_for(next.op, type, false) != Arithmetic::None);
-  return is_cheap && next.type == type ? 1 : 0;
-}
-
 }  // namespace
 
-Program::Program(TaskView task, uint32_t constant_inputs)
-    : input_count_(static_cast<size_t>(task.input_count)), operand_count_(task.operands.size()) {
-  for (const ShapeRef& operand : task.operands) sizes_.push_back(static_cast<uint8_t>(size_of(operand.type)));
-  const Bytecode bytecode = write_bytecode(task);
-  const auto buffers = static_cast<size_t>(bytecode.slot_count) + 2;
-  const size_t block_bytes = buffers <= kFewFusedBuffers ? kFusedBlockBytes : kFusedBlockBytes / 2;
-  block_ = block_bytes / static_cast<size_t>(bytecode.widest_size);
-  DYAD_ASSERT(block_ % kChainGroup == 0);
-  buffer_pitch_ = block_bytes + kSpareBytes;
-  scratch_bytes_ = buffers * buffer_pitch_;
-
-  add_passes(task, bytecode);
-  add_chains(bytecode, constant_inputs);
-  chains_need_buffers_ = bytecode.slot_count > 0 || chained_.size() > 1;
-  // A result that is only written goes straight to its output.
-  for (std::vector<Pass>* passes : {&plain_, &chained_}) {
-    const auto write = std::ranges::find_if(
-        *passes, [&](const Pass& pass) { return pass.chain == nullptr && pass.result < operand_count_; });
-    if (write == passes->begin() || write == passes->end() || write[-1].chain != nullptr) continue;
-    if (write->operand[kX] < operand_count_ + static_cast<size_t>(bytecode.slot_count)) continue;
-    write[-1].result = write->result;
-    passes->erase(write);
-  }
-}
-
-void Program::add_passes(TaskView task, const Bytecode& bytecode) {
-  const size_t first_spare = operand_count_ + static_cast<size_t>(bytecode.slot_count);
-  plain_.reserve(bytecode.instructions.size());
-  for (const Instruction& instruction : bytecode.instructions) {
-    Pass pass;
-    for (int i = 0; i < kMaxArity; ++i) {
-      // A kernel of one operand takes it as y.
-      const Place place = instruction.operand[std::min(i, instruction.operand_count() - 1)];
-      pass.operand[i] =
-          place.kind == Place::Kind::Latest
-              ? plain_.back().result
-              : static_cast<uint8_t>(place.index + (place.kind == Place::Kind::Slot ? operand_count_ : 0));
+class Program::Builder {
+ public:
+  Builder(Program& program, const FusedTask& task, uint32_t constant_inputs)
+      : program_(program),
+        bytecode_(write_bytecode(task)),
+        homes_(bytecode_.types.size()),
+        readers_(homes_.size()) {
+    for (int i = 0; i < task.count(); ++i) {
+      homes_[i] = {i, 0, i < task.inputs && (constant_inputs >> i & 1) != 0};
+      program.sizes_.push_back(size_of(task.operand[i].type));
     }
-    // The two spare buffers take turns, so that no pass writes over its own operand.
-    pass.result = static_cast<uint8_t>(instruction.action == Action::Write ? input_count_ + instruction.index
-                                       : instruction.slot != kNoSlot       ? operand_count_ + instruction.slot
-                                                                           : first_spare + plain_.size() % 2);
+    for (const DType type : bytecode_.types) widest_ = std::max(widest_, size_of(type));
+    for (const Instruction& instruction : bytecode_.instructions) {
+      for (const int operand : instruction.operands()) ++readers_[operand];
+    }
+  }
+
+  void build() {
+    const std::vector<std::vector<int>> rounds = arrange_in_rounds();
+    for (size_t round = 0; round < rounds.size(); ++round) {
+      if (round % 2 == 1 || rounds[round].empty() || (is_only_a_write(rounds[round]) && round > 0) ||
+          !add_loop(rounds[round]))
+        for (const int value : rounds[round]) add_kernel(value);
+    }
+    const size_t block_bytes = buffer_count_ <= kFewFusedBuffers ? kFusedBlockBytes : kFusedBlockBytes / 2;
+    program_.block_ = static_cast<int64_t>(block_bytes) / widest_;
+    program_.buffer_pitch_ =
+        block_bytes + kCacheLine;  // The odd line spreads the buffers over the cache's sets.
+    program_.buffer_bytes_ = buffer_count_ * program_.buffer_pitch_;
+  }
+
+ private:
+  // A loop has four bytes at least for a lane, so the kernels of narrower types do more at a time.
+  [[nodiscard]] bool suits_a_loop(int value) const {
+    const Instruction& instruction = bytecode_.maker_of(value);
+    const bool is_cheap = instruction.action != Action::Apply ||
+                          op_of(instruction.op).kernel.cost <= kMostCostInLoop ||
+                          (instruction.op == OpId::Pow && known_exponent(instruction.params));
+    return generates_loops() && widest_ >= 4 && is_cheap &&
+           can_generate(trace_values(bytecode_, {&value, 1}));
+  }
+
+  // The even rounds are loops, and the odd ones calls of kernels. Each instruction comes as early as it can,
+  // which makes the loops few. The writes come last.
+  [[nodiscard]] std::vector<std::vector<int>> arrange_in_rounds() const {
+    std::vector<std::vector<int>> rounds;
+    std::vector<size_t> round_of(homes_.size());
+    for (int value = bytecode_.operand_count; value < bytecode_.value_count(); ++value) {
+      const Instruction& instruction = bytecode_.maker_of(value);
+      size_t round = instruction.action == Action::Write && !rounds.empty() ? rounds.size() - 1 : 0;
+      for (const int operand : instruction.operands()) round = std::max(round, round_of[operand]);
+      if ((round % 2 == 0) != suits_a_loop(value)) ++round;
+      rounds.resize(std::max(rounds.size(), round + 1));
+      rounds[round_of[value] = round].push_back(value);
+    }
+    return rounds;
+  }
+
+  // The kernel before such a round can write the output itself.
+  [[nodiscard]] bool is_only_a_write(const std::vector<int>& values) const {
+    return values.size() == 1 && bytecode_.maker_of(values.front()).action == Action::Write;
+  }
+
+  bool add_loop(const std::vector<int>& values) {
+    const Trace trace = trace_values(bytecode_, values);
+    std::vector<bool> is_constant;
+    for (const int value : trace.places) is_constant.push_back(homes_[value].is_constant);
+    Sweep sweep{.loop =
+                    trace.places.size() <= kMostPlaces ? generate_loop(trace, is_constant) : std::nullopt};
+    if (!sweep.loop) return false;
+    program_.loop_bytes_ = std::max(program_.loop_bytes_, sweep.loop->scratch_bytes);
+    for (const int value : trace.places) {
+      if (std::ranges::count(values, value) > 0) homes_[value] = {.buffer = take_buffer()};
+      sweep.places.push_back(homes_[value]);
+    }
+    program_.sweeps_.push_back(std::move(sweep));
+    for (const int value : values) {
+      for (const int operand : bytecode_.maker_of(value).operands())
+        note_read(operand, std::ranges::count(trace.places, operand) > 0);
+    }
+    return true;
+  }
+
+  void add_kernel(int value) {
+    const Instruction& instruction = bytecode_.maker_of(value);
+    const std::span<const int> operands = instruction.operands();
+    const bool writes = instruction.action == Action::Write;
+    if (writes && operands.front() == latest_kernel_result_ && readers_[operands.front()] == 1 &&
+        !homes_[operands.front()].is_constant && bytecode_.operand_count - bytecode_.input_count == 1 &&
+        !program_.sweeps_.back().loop) {
+      program_.sweeps_.back().places.back() = homes_[instruction.output];
+      return;
+    }
+    Sweep sweep{.params = instruction.params};
     if (instruction.action == Action::Select) {
-      pass.select = target().find_select(size_of(instruction.type));
+      sweep.select = target().find_select(size_of(instruction.type));
     } else {
-      pass.row = kernel_for(instruction);
-      DYAD_ASSERT(pass.row != nullptr);
-      if (instruction.action == Action::Apply) pass.params = &task.steps[instruction.index].params;
+      sweep.row = kernel_for(instruction);
     }
-    plain_.push_back(pass);
+    for (size_t i = 0; i < kMaxArity; ++i)
+      sweep.places.push_back(homes_[operands[std::min(i, operands.size() - 1)]]);
+    // A kernel whose operands are all constant computes one element.
+    homes_[value] = writes ? homes_[instruction.output]
+                           : Home{-1, take_buffer(), std::ranges::all_of(sweep.places, &Home::is_constant)};
+    sweep.places.push_back(homes_[value]);
+    program_.sweeps_.push_back(std::move(sweep));
+    latest_kernel_result_ = value;
+    for (const int operand : operands) note_read(operand, true);
   }
+
+  size_t take_buffer() {
+    if (free_buffers_.empty()) return buffer_count_++;
+    const size_t buffer = free_buffers_.back();
+    free_buffers_.pop_back();
+    return buffer;
+  }
+
+  void note_read(int value, bool has_home) {
+    if (--readers_[value] == 0 && has_home && homes_[value].operand < 0)
+      free_buffers_.push_back(homes_[value].buffer);
+  }
+
+  Program& program_;
+  Bytecode bytecode_;
+  std::vector<Home> homes_;
+  std::vector<int> readers_;  // This counts the reads of each value that no sweep has made yet.
+  std::vector<size_t> free_buffers_;
+  size_t buffer_count_ = 0;
+  int widest_ = 1, latest_kernel_result_ = -1;
+};
+
+Program::Program(const FusedTask& task, uint32_t constant_inputs) {
+  Builder(*this, task, constant_inputs).build();
 }
 
-void Program::add_chains(const Bytecode& bytecode, uint32_t constant_inputs) {
-  // A pass on constants computes one element, which is cheaper than a link.
-  std::array<bool, kMaxPlaces> place_is_constant{};
-  for (size_t i = 0; i < input_count_; ++i) place_is_constant[i] = (constant_inputs >> i & 1) != 0;
-  std::vector<bool> is_constant;
-  for (const Pass& pass : plain_) {
-    is_constant.push_back(
-        pass.result >= operand_count_ &&
-        std::ranges::all_of(pass.operand, [&](uint8_t place) { return place_is_constant[place]; }));
-    place_is_constant[pass.result] = is_constant.back();
-  }
+std::shared_ptr<const Program> Program::shared(const FusedTask& task, uint32_t constant_inputs) {
+  std::string key = key_of_steps(task);
+  append_bytes(key, constant_inputs);
+  return shared_code<Program, kMostKeptPrograms>(key, task, constant_inputs);
+}
 
-  const std::span instructions(bytecode.instructions);
-  for (size_t first = 0; first < instructions.size();) {
-    const DType type = widens_short_float(instructions[first]) ? DType::Float32 : instructions[first].type;
-    size_t last = first;
-    while (last < std::min(instructions.size(), first + kLongestChain) && !is_constant[last] &&
-           target().find_chain(type) != nullptr) {
-      const size_t piece = chain_piece(instructions.subspan(last), type);
-      if (piece == 0) break;
-      last += piece;
-    }
-    if (last - first < 2) {
-      chained_.push_back(plain_[first++]);
+[[gnu::always_inline]] inline void Program::run_sweep(const Sweep& sweep, const Elements* operands,
+                                                      int64_t first, int64_t count, int64_t rows,
+                                                      char* scratch) const {
+  // A union leaves the elements unset.
+  union Places {
+    Places() {}  // NOLINT(modernize-use-equals-default)
+    Elements at[kMostPlaces];
+  } places;
+  bool is_far = false;
+  for (size_t i = 0; const Home& home : sweep.places) {
+    Elements& place = places.at[i++];
+    if (home.operand < 0) {
+      place = {.data = scratch + home.buffer * buffer_pitch_, .is_constant = home.is_constant};
       continue;
     }
-    add_chain(bytecode, first, last);
-    chained_.back().chain = target().find_chain(type);
-    first = last;
+    place = operands[home.operand];
+    DYAD_ASSERT(place.is_constant == home.is_constant);
+    if (!home.is_constant) place.data += first * sizes_[home.operand];
+    is_far = is_far || place.streams || place.lines_ahead != 0;
   }
+  if (sweep.loop) return sweep.loop->run(places.at, count, rows, scratch + buffer_bytes_, is_far);
+
+  const auto& [x, y, condition, z] = std::tie(places.at[0], places.at[1], places.at[2], places.at[3]);
+  const auto length = static_cast<size_t>(z.is_constant ? 1 : count);
+  if (sweep.select != nullptr) return sweep.select(condition, x, y, z.data, length);
+  sweep.row(x.data, y.data, z.data, length,
+            {x.is_constant, y.is_constant, z.streams, x.lines_ahead, y.lines_ahead}, sweep.params);
 }
 
-void Program::add_chain(const Bytecode& bytecode, size_t first, size_t last) {
-  using Change = Link::Change;
-  const auto first_link = static_cast<uint16_t>(links_.size());
-  for (size_t i = first; i < last; ++i) {
-    const Instruction& instruction = bytecode.instructions[i];
-    const Pass& pass = plain_[i];
-    const auto is_in_a = [&](int operand) {
-      return i > first && pass.operand[operand] == plain_[i - 1].result;
-    };
-    const bool loads = widens_short_float(instruction) || (!is_in_a(kX) && !is_in_a(kY));
-    const bool changes = !widens_short_float(instruction) && instruction.action != Action::Write;
-    // An instruction joins the last link if that has not yet got so far.
-    if (loads || links_.back().to != Link::kNowhere || (changes && links_.back().change != Change::None))
-      links_.emplace_back();
-    Link& link = links_.back();
-    if (loads) {
-      link.from = pass.operand[kX];
-      link.loaded = instruction.type;
-    }
-    if (changes && instruction.action == Action::Convert) {
-      link.change = instruction.result == DType::Float16 ? Change::RoundToFloat16 : Change::RoundToBFloat16;
-      ++i;  // The next instruction is the rounding's other half.
-    } else if (changes) {
-      const bool a_is_y = is_in_a(kY) && !is_in_a(kX);
-      link.change = pass.operand[kX] != pass.operand[kY] ? Change::Compute : Change::ComputeOnA;
-      link.arithmetic = arithmetic_for(instruction.op, instruction.type, a_is_y);
-      link.params = pass.params;
-      if (link.change == Change::Compute) link.b = pass.operand[a_is_y ? kX : kY];
-    }
-    if (instruction.action == Action::Write || bytecode.instructions[i].slot != kNoSlot || i + 1 == last)
-      link.to = plain_[i].result;
-  }
-  chained_.push_back({.first_link = first_link, .last_link = static_cast<uint16_t>(links_.size())});
-}
-
-void Program::run(const Elements* operands, size_t count, char* scratch) const {
-  Elements places[kMaxPlaces];
-  const size_t in_groups = links_.empty() ? 0 : count / kChainGroup * kChainGroup;
-  for (size_t done = 0; done < count;) {
-    const bool is_chained = done < in_groups;
-    const size_t left = (is_chained ? in_groups : count) - done;
-    const size_t part = is_chained && !chains_need_buffers_ ? left : std::min(left, block_);
-    for (size_t i = 0; i < operand_count_; ++i) {
-      places[i] = operands[i];
-      if (!places[i].is_constant) places[i].data += done * sizes_[i];
-    }
-    run_block(is_chained ? chained_ : plain_, places, part, scratch);
-    done += part;
-  }
-}
-
-void Program::run_block(std::span<const Pass> passes, Elements* places, size_t count, char* scratch) const {
-  // Only the first pass that reads an input prefetches it.
-  const auto read = [&](uint8_t place) {
-    const Elements elements = places[place];
-    places[place].lines_ahead = 0;
-    return elements;
-  };
-  const auto write = [&](uint8_t place, bool is_constant) {
-    if (place >= operand_count_)
-      places[place] = {scratch + (place - operand_count_) * buffer_pitch_ + (is_constant ? 0 : kSpareBytes),
-                       is_constant, false, 0};
-    return places[place];
-  };
-  for (const Pass& pass : passes) {
-    if (pass.chain != nullptr) {
-      // A place may be constant for one link and not for a later one, so each link gets its own copy.
-      LinkOperands operands[kLongestChain];
-      const std::span links(&links_[pass.first_link], pass.last_link - pass.first_link);
-      DYAD_ASSERT(links.size() <= kLongestChain);
-      for (size_t i = 0; i < links.size(); ++i) {
-        if (links[i].from != Link::kNowhere) operands[i].from = read(links[i].from);
-        if (links[i].b != Link::kNowhere) operands[i].b = read(links[i].b);
-        if (links[i].to != Link::kNowhere) operands[i].to = write(links[i].to, false);
-      }
-      pass.chain(links.data(), operands, links.size(), count);
-      continue;
-    }
-    const Elements y = read(pass.operand[kY]);
-    const Elements x = read(pass.operand[kX]);
-    const Elements condition = read(pass.operand[2]);
-    const Elements z = write(pass.result, x.is_constant && y.is_constant && condition.is_constant);
-    const size_t length = z.is_constant ? 1 : count;
-    if (pass.select != nullptr) {
-      pass.select(condition, x, y, z.data, length);
-    } else {
-      pass.row(x.data, y.data, z.data, length,
-               {x.is_constant, y.is_constant, z.streams, x.lines_ahead, y.lines_ahead}, *pass.params);
-    }
+void Program::run(const Elements* operands, int64_t columns, int64_t rows, char* scratch) const {
+  if (is_one_loop()) return run_sweep(sweeps_.front(), operands, 0, columns, rows, scratch);
+  DYAD_ASSERT(rows == 1);
+  for (int64_t first = 0; first < columns; first += block_) {
+    for (const Sweep& sweep : sweeps_)
+      run_sweep(sweep, operands, first, std::min(block_, columns - first), 1, scratch);
   }
 }
 

@@ -1,56 +1,59 @@
-// Runs bytecode over a block of elements that stays in L1. Each instruction is a pass of its op's ordinary
-// kernel, so it costs what that op costs alone. Runs of cheap float instructions share one pass, as a chain.
+// Runs a pass's bytecode on elements that lie side by side. Cheap instructions share generated loops, in
+// which their values stay in registers. Any other instruction is a call of its ordinary kernel, over a block
+// that stays in L1.
 #pragma once
 
-#include <vector>
-
+#include "cpu/fused/loop.h"
 #include "cpu/target.h"
 #include "fusion/bytecode.h"
 
 namespace dyad::detail::cpu {
 
+// It depends on no address or extent, and serves any number of threads.
 class Program {
  public:
-  // The task must outlive it. `constant_inputs` has a bit for each input that is expected to be constant over
-  // a block.
-  Program(TaskView task, uint32_t constant_inputs);
+  // `constant_inputs` has a bit for each input that is constant along a row.
+  Program(const FusedTask& task, uint32_t constant_inputs);
+  // Gives the process's one program for these steps and constant inputs.
+  static std::shared_ptr<const Program> shared(const FusedTask& task, uint32_t constant_inputs);
 
   // A run needs this many bytes of scratch memory, aligned to a cache line.
-  [[nodiscard]] size_t scratch_bytes() const { return scratch_bytes_; }
+  [[nodiscard]] size_t scratch_bytes() const { return buffer_bytes_ + loop_bytes_; }
+  // It passes over each block this many times.
+  [[nodiscard]] size_t sweep_count() const { return sweeps_.size(); }
+  // Such a program needs no blocks, and so takes rows of any length and number at once.
+  [[nodiscard]] bool is_one_loop() const { return sweeps_.size() == 1 && sweeps_.front().loop; }
 
-  // This is how many passes a block of whole groups takes.
-  [[nodiscard]] size_t passes_for_groups() const { return chained_.size(); }
-
-  // `operands` has the task's inputs and then its outputs, each with `count` adjacent elements or a constant.
-  void run(const Elements* operands, size_t count, char* scratch) const;
+  // `operands` has the task's inputs and then its outputs. Only a program of one loop takes more than one
+  // row.
+  void run(const Elements* operands, int64_t columns, int64_t rows, char* scratch) const;
 
  private:
-  // A block's values are numbered: the operands, the slots, and two buffers for results that have no slot.
-  static constexpr size_t kMaxPlaces = FusedTask::kMaxOperands + kMaxSlots + 2;
-
-  // One call of one of the three kinds of kernel.
-  struct Pass {
-    RowKernel row = nullptr;
-    SelectKernel select = nullptr;
-    ChainKernel chain = nullptr;
-    const Params* params = &kNoParams;
-    uint8_t operand[kMaxArity] = {}, result = 0;
-    uint16_t first_link = 0, last_link = 0;
+  // Where a value is: in an operand, or else in a buffer of the scratch memory.
+  struct Home {
+    int operand = -1;
+    size_t buffer = 0;
+    bool is_constant = false;
   };
 
-  void add_passes(TaskView task, const Bytecode& bytecode);
-  void add_chains(const Bytecode& bytecode, uint32_t constant_inputs);
-  void add_chain(const Bytecode& bytecode, size_t first, size_t last);
-  void run_block(std::span<const Pass> passes, Elements* places, size_t count, char* scratch) const;
+  // One call of a generated loop or of a kernel.
+  struct Sweep {
+    std::optional<Loop> loop{};
+    RowKernel row = nullptr;
+    SelectKernel select = nullptr;
+    Params params{};
+    std::vector<Home> places{};  // A kernel has its three operands, and then its result.
+  };
 
-  size_t input_count_, operand_count_;
-  std::vector<uint8_t> sizes_;  // These are the operands' element sizes.
-  // The first has a pass for each instruction. The second has chains in place of some, and takes only whole
-  // groups.
-  std::vector<Pass> plain_, chained_;
-  std::vector<Link> links_;
-  size_t block_, buffer_pitch_, scratch_bytes_;
-  bool chains_need_buffers_ = true;
+  class Builder;
+
+  void run_sweep(const Sweep& sweep, const Elements* operands, int64_t first, int64_t count, int64_t rows,
+                 char* scratch) const;
+
+  std::vector<Sweep> sweeps_;
+  std::vector<int> sizes_;  // These are the operands' element sizes.
+  int64_t block_ = 0;
+  size_t buffer_pitch_ = 0, buffer_bytes_ = 0, loop_bytes_ = 0;
 };
 
 }  // namespace dyad::detail::cpu

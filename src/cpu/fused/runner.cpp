@@ -13,13 +13,25 @@ struct alignas(kCacheLine) CacheLine {
   char bytes[kCacheLine];
 };
 
+// A union leaves the elements unset.
+union Operands {
+  Operands() {}  // NOLINT(modernize-use-equals-default)
+  Elements at[FusedTask::kMaxOperands];
+};
+
 // A usual program's buffers fit on the stack, which spares a short call an allocation.
 constexpr size_t kScratchOnStack = kFewFusedBuffers * (kFusedBlockBytes + kCacheLine);
 
-uint32_t constant_inputs(const Prepared<FusedTask>& prepared) {
+// Gives a bit for each input that is constant along the rows. A tile's rows may run either way.
+uint32_t find_constant_inputs(const Prepared<FusedTask>& prepared) {
+  const auto& [task, plan] = prepared;
   uint32_t inputs = 0;
-  for (int i = 0; i < prepared.task.inputs && prepared.task.length() > 0; ++i)
-    inputs |= has_constant_rows(prepared.plan.axes[i]) ? 1U << i : 0;
+  for (int i = 0; i < task.inputs && task.length() > 0; ++i) {
+    const OperandAxes& axes = plan.axes[i];
+    const bool is_worth_it = axes.rank == 1 || (!plan.tiled && axes.axis[0].extent >= kShortestLoopRow);
+    const bool is_constant = task.operand[i].length == 1 || (axes.axis[0].stride == 0 && is_worth_it);
+    inputs |= is_constant ? 1U << i : 0;
+  }
   return inputs;
 }
 
@@ -40,7 +52,7 @@ template <class Compute>
 void put_all(std::span<Sink> sinks, Elements* outputs, int64_t count, const Compute& compute) {
   if (sinks.empty()) return compute();
   sinks.front().put(count, [&](void* destination, bool streams) {
-    *outputs = {static_cast<char*>(destination), false, streams, 0};
+    *outputs = {.data = static_cast<char*>(destination), .streams = streams};
     put_all(sinks.subspan(1), outputs + 1, count, compute);
   });
 }
@@ -48,34 +60,39 @@ void put_all(std::span<Sink> sinks, Elements* outputs, int64_t count, const Comp
 }  // namespace
 
 FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared)
-    : prepared_(prepared), program_(prepared.task, constant_inputs(prepared)) {
-  const TaskView task = prepared.task;
+    : prepared_(prepared),
+      constant_inputs_(find_constant_inputs(prepared)),
+      program_(Program::shared(prepared.task, constant_inputs_)) {
+  const FusedTask& task = prepared.task;
+  const std::span steps(task.step, task.step_count);
   double bytes = 0;
-  for (const ShapeRef& operand : task.operands) {
-    stages_.push_back(make_stage(operand.type, operand.type, std::ssize(stages_) < task.input_count));
+  for (const ShapeRef& operand : std::span(task.operand, task.count())) {
+    stages_.push_back(make_stage(operand.type, operand.type, std::ssize(stages_) < task.inputs));
     bytes += bytes_of(operand);
   }
   set_total_bytes(bytes);
   // Each step counts as its op alone would, less the trips to memory that it is spared.
-  for (const Step& step : task.steps)
-    nanoseconds += op_of(step.kernel).kernel.cost * size_of(step.compute) * kNanosecondsPerAddedByte;
+  for (const Step& step : steps) {
+    const int cost = op_of(step.kernel).kernel.cost;
+    nanoseconds += (program_->is_one_loop() ? 0.25 * std::min(cost, kMostCostInLoop) : cost) *
+                   size_of(step.compute) * kNanosecondsPerAddedByte;
+  }
   const int64_t length = prepared.task.length();
   nanoseconds += bytes / static_cast<double>(std::max<int64_t>(length, 1)) * kNanosecondsPerByte;
   // An op that iterates needs the stack for itself, and is too slow to gain from running as one row.
   const bool iterates =
-      std::ranges::any_of(task.steps, [](const Step& step) { return op_of(step.kernel).kernel.iterates(); });
+      std::ranges::any_of(steps, [](const Step& step) { return op_of(step.kernel).kernel.iterates(); });
   is_short_and_flat_ = !iterates && length > 0 && length <= kLongestFusedShortcut &&
-                       program_.scratch_bytes() <= kScratchOnStack && is_flat(prepared) &&
+                       program_->scratch_bytes() <= kScratchOnStack && is_flat(prepared) &&
                        static_cast<double>(length) * nanoseconds < 2 * kLeastSliceNanoseconds;
 }
 
 [[gnu::noinline]] void FusedRunner::run_as_one_row(char* const* data) const {
-  const auto& [task, plan] = prepared_;
-  Elements operands[FusedTask::kMaxOperands];
-  for (int i = 0; i < task.count(); ++i)
-    operands[i] = {data[i], i < task.z() && plan.axes[i].axis[0].stride == 0, false, 0};
+  Operands operands;
+  for (int i = 0; i < prepared_.task.count(); ++i)
+    operands.at[i] = {.data = data[i], .is_constant = is_constant(i)};
   CacheLine scratch[kScratchOnStack / kCacheLine];
-  program_.run(operands, static_cast<size_t>(task.length()), scratch->bytes);
+  program_->run(operands.at, prepared_.task.length(), 1, scratch->bytes);
 }
 
 void FusedRunner::launch(const BindingFor<FusedTask>& binding, Threads threads) const {
@@ -91,33 +108,81 @@ void FusedRunner::run(const void* const* data, Threads threads) const {
 
 void FusedRunner::run_rows(const OperandAxes* axes, char* const* data, int64_t first, int64_t count,
                            bool stream_z) const {
+  std::vector<CacheLine> scratch(program_->scratch_bytes() / kCacheLine + 1);
+  (this->*(can_run_in_place(axes) ? &FusedRunner::run_in_place : &FusedRunner::run_through_blocks))(
+      axes, data, first, count, stream_z, scratch.front().bytes);
+}
+
+bool FusedRunner::can_run_in_place(const OperandAxes* axes) const {
+  for (int i = 0; i < prepared_.task.count(); ++i) {
+    const Axis row = axes[i].axis[0];
+    if (row.stride != (is_constant(i) ? 0 : stages_[i].size) ||
+        (axes[i].rank > 1 && row.extent < kShortestLoopRow))
+      return false;
+  }
+  return program_->is_one_loop();
+}
+
+// Each call of the loop takes as many rows of one length as are evenly spaced in every operand.
+void FusedRunner::run_in_place(const OperandAxes* axes, char* const* data, int64_t first, int64_t count,
+                               bool streams_z, char* scratch) const {
+  const FusedTask& task = prepared_.task;
+  std::vector<Cursor> cursors;
+  cursors.reserve(task.count());
+  Operands operands;
+  for (int i = 0; i < task.count(); ++i) {
+    cursors.emplace_back(axes[i], data[i], first);
+    // An output that is an input has been fetched anyway, and streaming it would only evict lines that are in
+    // use.
+    operands.at[i] = {
+        .data = nullptr,
+        .is_constant = is_constant(i),
+        .streams = streams_z && i >= task.z() && std::count(data, data + task.z(), data[i]) == 0,
+        .lines_ahead =
+            i < task.z() && !is_constant(i) && is_prefetched(i) ? prefetch_distance(axes[i]) : int16_t{0}};
+  }
+  while (count > 0) {
+    int64_t columns = count;
+    for (const Cursor& cursor : cursors) columns = std::min(columns, cursor.left_in_row());
+    int64_t rows = count / columns;
+    for (int i = 0; i < task.count(); ++i) {
+      const Cursor::Lines lines = cursors[i].lines_of(columns);
+      rows = std::min(rows, lines.count);
+      operands.at[i].data = cursors[i].address();
+      operands.at[i].pitch = lines.pitch;
+    }
+    program_->run(operands.at, columns, rows, scratch);
+    for (Cursor& cursor : cursors) cursor.advance_lines(columns, rows);
+    count -= columns * rows;
+  }
+}
+
+void FusedRunner::run_through_blocks(const OperandAxes* axes, char* const* data, int64_t first, int64_t count,
+                                     bool streams_z, char* scratch) const {
   const FusedTask& task = prepared_.task;
   const int64_t block = kBlockBytes / std::ranges::max(stages_, {}, &Stage::size).size;
-  std::vector<CacheLine> scratch(program_.scratch_bytes() / kCacheLine);
   std::vector<Source> sources;
   std::vector<Sink> sinks;
   sources.reserve(task.inputs);
   sinks.reserve(task.outputs);
-  for (int i = 0; i < task.inputs; ++i) {
-    const bool is_far =
-        task.operand[i].length * task.count() >= task.length();  // A much smaller one stays in cache.
-    sources.emplace_back(axes[i], data[i], stages_[i], prefetches && is_far, first, count, block);
-  }
+  for (int i = 0; i < task.inputs; ++i)
+    sources.emplace_back(axes[i], data[i], stages_[i], is_prefetched(i), first, count, block, is_constant(i));
   for (int i = task.z(); i < task.count(); ++i)
-    sinks.emplace_back(axes[i], data[i], stages_[i], stream_z, first, block);
+    sinks.emplace_back(axes[i], data[i], stages_[i], streams_z, first, block);
 
-  Elements operands[FusedTask::kMaxOperands];
+  Operands operands;
   while (count > 0) {
     int64_t part = count;
     for (const Source& source : sources) part = std::min(part, source.available());
     for (const Sink& sink : sinks) part = std::min(part, sink.room());
     // Only one output is brought to the start of a cache line, since the others may never agree with it.
     part = sinks.front().accept(part);
-    for (int i = 0; i < task.inputs; ++i)
-      operands[i] = {static_cast<char*>(const_cast<void*>(sources[i].take(part))), sources[i].is_constant(),
-                     false, sources[i].lines_ahead()};
-    put_all(sinks, operands + task.z(), part,
-            [&] { program_.run(operands, static_cast<size_t>(part), scratch.front().bytes); });
+    for (int i = 0; i < task.inputs; ++i) {
+      operands.at[i] = {.data = static_cast<char*>(const_cast<void*>(sources[i].take(part))),
+                        .is_constant = is_constant(i),
+                        .lines_ahead = sources[i].lines_ahead()};
+    }
+    put_all(sinks, operands.at + task.z(), part, [&] { program_->run(operands.at, part, 1, scratch); });
     count -= part;
   }
 }

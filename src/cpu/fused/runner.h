@@ -26,9 +26,24 @@ class FusedRunner final : public RowRunner {
 
  private:
   void run_as_one_row(char* const* data) const;
+  [[nodiscard]] bool can_run_in_place(const OperandAxes* axes) const;
+  void run_in_place(const OperandAxes* axes, char* const* data, int64_t first, int64_t count, bool streams_z,
+                    char* scratch) const;
+  void run_through_blocks(const OperandAxes* axes, char* const* data, int64_t first, int64_t count,
+                          bool streams_z, char* scratch) const;
+
+  [[nodiscard]] bool is_constant(int operand) const {
+    return operand < prepared_.task.inputs && (constant_inputs_ >> operand & 1) != 0;
+  }
+  // An input that is much smaller than z stays in cache.
+  [[nodiscard]] bool is_prefetched(int input) const {
+    return prefetches &&
+           prepared_.task.operand[input].length * prepared_.task.count() >= prepared_.task.length();
+  }
 
   const Prepared<FusedTask>& prepared_;
-  Program program_;
+  uint32_t constant_inputs_;
+  std::shared_ptr<const Program> program_;
   std::vector<Stage> stages_;
   bool is_short_and_flat_;
 };

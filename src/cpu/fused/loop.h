@@ -1,0 +1,29 @@
+// A loop that is generated for a trace.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "cpu/elements.h"
+#include "fusion/trace.h"
+
+namespace dyad::detail::cpu {
+
+struct Loop {
+  // `places` has the elements of each of the trace's places, and the loop moves them past its rows. `scratch`
+  // is aligned to a cache line. Only if `is_far` does it prefetch and stream.
+  using Function = void (*)(Elements* places, int64_t columns, int64_t rows, char* scratch, bool is_far);
+
+  Function run;
+  std::shared_ptr<const void> code;
+  size_t scratch_bytes;
+};
+
+// Whether this process generates loops: it needs AVX2 and memory that it may execute.
+bool generates_loops();
+// Whether the instruction set has everything that the trace needs.
+bool can_generate(const Trace& trace);
+// `is_constant` says which places are constant along a row. Gives nothing if the system refuses the memory.
+std::optional<Loop> generate_loop(const Trace& trace, const std::vector<bool>& is_constant);
+
+}  // namespace dyad::detail::cpu

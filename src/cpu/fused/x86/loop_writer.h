@@ -1,0 +1,271 @@
+// Writes a Loop::Function: its loops over rows and columns, and its loads and stores.
+#pragma once
+
+#include <cstddef>
+
+#include "cpu/elements.h"
+#include "cpu/fused/x86/operations.h"
+#include "cpu/fused/x86/unrolled.h"
+
+namespace dyad::detail::cpu::x86 {
+
+class LoopWriter : public Xbyak::CodeGenerator {
+  using Xmm = Xbyak::Xmm;
+  using Label = Xbyak::Label;
+
+ public:
+  LoopWriter(std::vector<uint8_t>& buffer, const Trace& trace, const std::vector<bool>& is_constant,
+             bool has_avx512)
+      : CodeGenerator(buffer.size(), buffer.data()),
+        unrolled_(trace, is_constant, has_avx512 ? 32 : 16),
+        trace_(unrolled_.trace),
+        has_avx512_(has_avx512),
+        registers_(*this, trace_, has_avx512, scratch_),
+        operations_(*this, registers_, has_avx512) {
+    setDefaultJmpNEAR(true);
+    write_function();
+  }
+
+  [[nodiscard]] size_t scratch_bytes() const { return registers_.scratch_bytes(); }
+
+ private:
+  // How a piece of code reaches its arrays.
+  enum class Reach {
+    Spread,  // It spreads the row's one element over the lanes.
+    Near,    // It takes whole vectors.
+    Far,     // It also prefetches and streams.
+    Part,    // It takes the lanes that k7 marks, or without AVX-512 one lane.
+  };
+
+  void write_function() {
+    Label row;
+    Label part;
+    Label aligned;
+    Label far;
+    Label tail;
+    L(row);
+    write_nodes(unrolled_.per_row, Reach::Spread);
+    xor_(column_, column_);
+
+    // A long row first runs up to where its last store is aligned. Other arrays from the same allocator then
+    // are too.
+    const TraceNode& last = trace_.nodes.back();
+    cmp(columns_, kShortestAlignedRowVectors * registers_.lanes());
+    jb(aligned);
+    mov(stop_, member(last, offsetof(Elements, data)));
+    neg(stop_);
+    shr(stop_, log2_size_of(last.type));
+    and_(stop_, registers_.lanes() - 1);
+    call(part);
+    L(aligned);
+
+    test(is_far_, is_far_);
+    jnz(far);
+    write_whole_vectors(unrolled_.vectors, Reach::Near);
+    if (unrolled_.vectors > 1) write_whole_vectors(1, Reach::Near);
+    jmp(tail);
+    L(far);
+    write_whole_vectors(unrolled_.vectors, Reach::Far);
+    if (unrolled_.vectors > 1) write_whole_vectors(1, Reach::Far);
+
+    L(tail);
+    mov(stop_, columns_);
+    call(part);
+    for (size_t place = 0; place < trace_.places.size(); ++place) {
+      mov(rax, ptr[places_ + place * sizeof(Elements) + offsetof(Elements, pitch)]);
+      add(ptr[places_ + place * sizeof(Elements) + offsetof(Elements, data)], rax);
+    }
+    dec(rows_);
+    jnz(row);
+    vzeroupper();
+    ret();
+
+    L(part);
+    write_part();
+  }
+
+  // This loop takes so many vectors at a time, for as long as there are that many.
+  void write_whole_vectors(int vectors, Reach reach) {
+    Label again;
+    Label done;
+    lea(stop_, ptr[columns_ - vectors * registers_.lanes()]);
+    cmp(column_, stop_);
+    jg(done);
+    L(again);
+    write_nodes(vectors == 1 ? unrolled_.per_vector : unrolled_.per_group, reach, vectors);
+    add(column_, vectors * registers_.lanes());
+    cmp(column_, stop_);
+    jle(again);
+    L(done);
+  }
+
+  // This subroutine computes the columns up to stop_, which are fewer than a vector.
+  void write_part() {
+    Label again;
+    Label done;
+    L(again);
+    mov(spare_, stop_);
+    sub(spare_, column_);
+    jle(done);
+    if (has_avx512_) {
+      mov(eax, -1);
+      bzhi(rax, rax, spare_);
+      kmovw(k7, eax);
+      write_nodes(unrolled_.per_vector, Reach::Part);
+      mov(column_, stop_);
+    } else {
+      write_nodes(unrolled_.per_vector, Reach::Part);
+      inc(column_);
+      jmp(again);
+    }
+    L(done);
+    ret();
+  }
+
+  void write_nodes(const std::vector<int>& nodes, Reach reach, int vectors = 1) {
+    registers_.start(nodes);
+    place_in_spare_ = -1;
+    for (const int index : nodes) {
+      const TraceNode& node = trace_.nodes[index];
+      registers_.begin_node(index);
+      if (node.code == Code::Load) {
+        load(node, element(index, reach), reach);
+        if (reach == Reach::Far && unrolled_.vector_of[index] == vectors - 1) prefetch(node, vectors);
+      } else if (node.code == Code::Store) {
+        store(node, element(index, reach), reach);
+      } else {
+        operations_.write(node);
+      }
+      if (reach == Reach::Spread) registers_.save(index);
+      registers_.end_node();
+    }
+  }
+
+  Xbyak::RegExp member_address(const TraceNode& node, size_t offset) {
+    return places_ + node.detail * sizeof(Elements) + offset;
+  }
+  Xbyak::Address member(const TraceNode& node, size_t offset) { return ptr[member_address(node, offset)]; }
+
+  // Loading the pointer each time costs less than it would to keep forty of them.
+  Xbyak::RegExp element(int index, Reach reach) {
+    const TraceNode& node = trace_.nodes[index];
+    if (std::cmp_not_equal(std::exchange(place_in_spare_, node.detail), node.detail))
+      mov(spare_, member(node, offsetof(Elements, data)));
+    const int size = size_of(node.type);
+    return reach == Reach::Spread
+               ? Xbyak::RegExp(spare_)
+               : spare_ + column_ * size + unrolled_.vector_of[index] * registers_.lanes() * size;
+  }
+
+  void prefetch(const TraceNode& node, int vectors) {
+    const int size = size_of(node.type);
+    movsx(rax, word[member_address(node, offsetof(Elements, lines_ahead))]);
+    shl(rax, std::countr_zero(kCacheLine));
+    add(rax, spare_);
+    for (int done = 0; done < vectors * registers_.lanes() * size; done += kCacheLine)
+      prefetcht0(ptr[rax + column_ * size + done]);
+  }
+
+  void load_into_rax(const Xbyak::RegExp& at, DType type) {
+    const bool is_signed = is_signed_integer(type);
+    switch (size_of(type)) {
+      case 1: return is_signed ? movsx(eax, byte[at]) : movzx(eax, byte[at]);
+      case 2: return is_signed ? movsx(eax, word[at]) : movzx(eax, word[at]);
+      case 4: return mov(eax, dword[at]);
+      default: return mov(rax, qword[at]);
+    }
+  }
+
+  void load(const TraceNode& node, const Xbyak::RegExp& at, Reach reach) {
+    const Xmm whole = operations_.result_of(node);
+    if (reach == Reach::Spread || (reach == Reach::Part && !has_avx512_)) {
+      load_into_rax(at, node.type);
+      return operations_.spread(whole, node.result);
+    }
+    const Xmm z = reach == Reach::Part ? whole | k7 | T_z : whole;
+    const bool is_signed = is_signed_integer(node.type);
+    if (size_of(node.type) == size_of(node.result)) {
+      move(z, ptr[at], node.type);
+    } else if (size_of(node.type) == 1) {
+      is_signed ? vpmovsxbd(z, ptr[at]) : vpmovzxbd(z, ptr[at]);
+    } else {
+      is_signed ? vpmovsxwd(z, ptr[at]) : vpmovzxwd(z, ptr[at]);
+    }
+  }
+
+  // Moves all lanes of this type between a register and memory, in either direction.
+  void move(const auto& to, const auto& from, DType type) {
+    if (registers_.lanes() * size_of(type) == 4) return vmovd(to, from);
+    if (registers_.lanes() * size_of(type) == 8) return vmovq(to, from);
+    if (size_of(type) == 2 && has_avx512_) return vmovdqu16(to, from);
+    size_of(type) == 8 ? vmovupd(to, from) : vmovups(to, from);
+  }
+
+  void store(const TraceNode& node, const Xbyak::RegExp& at, Reach reach) {
+    const DType lane = lane_type(node.type);
+    const int size = size_of(node.type);
+    const Xmm a = operations_.read(node.operand[0], lane);
+    if (reach == Reach::Part && !has_avx512_) {
+      vmovq(rax, Xmm(a.getIdx()));
+      return mov(ptr[at], rax.changeBit(8 * size));
+    }
+    const Xbyak::Address to = reach == Reach::Part ? ptr[at] | k7 : ptr[at];
+    if (size < size_of(lane)) {
+      if (has_avx512_) return size == 1 ? vpmovdb(to, a) : vpmovdw(to, a);
+      return move(to, packed(a, size), node.type);
+    }
+    if (reach != Reach::Far || registers_.lanes() * size != registers_.vector_bytes())
+      return move(to, a, node.type);
+    Label cached;
+    Label done;
+    cmp(byte[member_address(node, offsetof(Elements, streams))], 0);
+    je(cached);
+    lea(rax, to);
+    test(al, registers_.vector_bytes() - 1);
+    jnz(cached);
+    vmovntps(to, a);
+    jmp(done);
+    L(cached);
+    vmovups(to, a);
+    L(done);
+  }
+
+  // Puts the low bytes of the 4-byte lanes side by side, without AVX-512. Packing saturates, so it gets them
+  // sign-extended.
+  Xmm packed(const Xmm& a, int size) {
+    const Xmm extended = registers_.spare(0, DType::Int32);
+    const auto spare_bits = static_cast<uint8_t>(32 - 8 * size);
+    vpslld(extended, a, spare_bits);
+    vpsrad(extended, extended, spare_bits);
+    vextracti128(xmm1, ymm0, 1);
+    vpackssdw(xmm0, xmm0, xmm1);
+    if (size == 1) vpacksswb(xmm0, xmm0, xmm0);
+    return xmm0;
+  }
+
+  // The first five are the arguments of a Loop::Function.
+  const Xbyak::Reg64 places_ = rdi, columns_ = rsi, rows_ = rdx, scratch_ = rcx;
+  const Xbyak::Reg8 is_far_ = r8b;
+  const Xbyak::Reg64 column_ = r9, stop_ = r10, spare_ = r11;
+
+  Unrolled unrolled_;
+  const Trace& trace_;
+  bool has_avx512_;
+  Registers registers_;
+  Operations operations_;
+  int64_t place_in_spare_ = -1;  // spare_ holds the address of this place, if there is one.
+};
+
+struct MachineCode {
+  std::vector<uint8_t> bytes;
+  size_t scratch_bytes;
+};
+
+inline MachineCode write_loop(const Trace& trace, const std::vector<bool>& is_constant, bool has_avx512) {
+  constexpr size_t kMostBytesForANode = (2 * kMostVectorsInLoop + 3) * 128;  // Each loop has a copy.
+  std::vector<uint8_t> bytes((trace.nodes.size() + trace.places.size() + 2) * kMostBytesForANode);
+  const LoopWriter writer(bytes, trace, is_constant, has_avx512);
+  return {{writer.getCode(), writer.getCurr()}, writer.scratch_bytes()};
+}
+
+}  // namespace dyad::detail::cpu::x86

@@ -1,0 +1,59 @@
+// How a generated kernel's threads cover a plan. The kinds of layout go into the kernel's code, and extents,
+// strides and addresses into its parameters.
+#pragma once
+
+#include <vector>
+
+#include "engine/fused_task.h"
+
+namespace dyad::detail::gpu {
+
+// How a thread reaches its pack of an operand.
+enum class Reach : uint8_t {
+  ByValue,    // The one element is a parameter.
+  Packed,     // It is contiguous and aligned.
+  Repeated,   // It is one element.
+  InRow,      // Its elements are a stride apart.
+  Scattered,  // It may run on into other rows.
+};
+
+// The element at position p lies p * stride + the sum of (p / period) * weight bytes into the operand.
+struct OperandForm {
+  Reach reach;
+  bool is_dense;  // The stride is the element's size. Otherwise it follows the address among the words.
+  int word;       // This has the address, or the value.
+  std::vector<int> periods;  // Each has a weight, in the words that follow.
+};
+
+// A kernel's parameter is a count of items, and then these words for each.
+enum ItemWord : uint8_t { kFirstBlock, kLength, kColumns, kRows, kTilesAcross, kTilesDown };
+
+// A block of a tiled plan takes this many packs of this many rows, so that a warp uses whole sectors in both
+// directions.
+inline constexpr int kTilePacks = 8;
+inline constexpr int kTileRows = 32;
+
+// All that a kernel's code knows of the layouts.
+struct KernelForm {
+  int pack, threads;  // A thread computes a pack of neighbouring elements.
+  bool is_far;        // Positions or offsets need 64 bits.
+  bool is_tiled;
+  int first_period, period_count, item_words;
+  std::vector<OperandForm> operands;
+  int batch_bytes = 0;        // A kernel that takes many items has a parameter of this size.
+  bool starts_early = false;  // It uses dependent launch; see loops/cuda/launch.cuh.
+
+  [[nodiscard]] int parameter_bytes() const { return batch_bytes > 0 ? batch_bytes : 8 * (1 + item_words); }
+  void append_to(std::string& key) const;
+};
+
+struct Geometry {
+  KernelForm form;              // It takes every input to be in memory, and every address to be aligned.
+  std::vector<uint64_t> words;  // An operand has its first position's offset in place of its address.
+  int64_t blocks;
+
+  // The task is not empty.
+  Geometry(const Prepared<FusedTask>& prepared, bool is_in_batch);
+};
+
+}  // namespace dyad::detail::gpu

@@ -1,0 +1,118 @@
+#include "cuda/generated/kernel.h"
+
+#include "cuda/context.h"
+#include "cuda/driver.h"
+#include "cuda/generated/ptx.h"
+#include "fusion/bytecode.h"
+#include "fusion/code_cache.h"
+
+namespace dyad::detail::gpu {
+namespace {
+
+// The driver's and the runtime's error codes agree, so require_success takes both.
+struct Compiler {
+  decltype(&cuLibraryLoadData) load = nullptr;
+  decltype(&cuLibraryUnload) unload = nullptr;
+  decltype(&cuLibraryGetKernel) find = nullptr;
+  decltype(&cuKernelGetFunction) bind = nullptr;
+  decltype(&cuLaunchKernelEx) launch = nullptr;
+  int version = 0;
+
+  Compiler() {
+    look_up("cuLibraryLoadData", load);
+    look_up("cuLibraryUnload", unload);
+    look_up("cuLibraryGetKernel", find);
+    look_up("cuKernelGetFunction", bind);
+    look_up("cuLaunchKernelEx", launch);
+    require_success(cudaDriverGetVersion(&version), "reach the driver");
+  }
+};
+
+const Compiler& compiler() {
+  static const Compiler kCompiler;
+  return kCompiler;
+}
+
+bool cannot_compile(CUresult status) {
+  return status == CUDA_ERROR_JIT_COMPILER_NOT_FOUND || status == CUDA_ERROR_JIT_COMPILATION_DISABLED ||
+         status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION || status == CUDA_ERROR_INVALID_PTX ||
+         status == CUDA_ERROR_NO_BINARY_FOR_GPU;
+}
+
+// CUDA deletes the pointer on a thread of its own, which may not call CUDA. It is never the kernel's last
+// owner, since the cache keeps a kernel that has another.
+void keep_alive_in_graph(const std::shared_ptr<const GeneratedKernel>& kernel, cudaStream_t stream) {
+  using Owner = std::shared_ptr<const GeneratedKernel>;
+  cudaStreamCaptureStatus status{};
+  cudaGraph_t graph = nullptr;
+  require_success(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph), "describe a capture");
+  if (status != cudaStreamCaptureStatusActive) return;
+  auto owner = std::make_unique<Owner>(kernel);
+  cudaUserObject_t object = nullptr;
+  const auto release = [](void* pointer) { delete static_cast<Owner*>(pointer); };
+  require_success(cudaUserObjectCreate(&object, owner.get(), release, 1, cudaUserObjectNoDestructorSync),
+                  "give a graph its kernel");
+  static_cast<void>(owner.release());
+  require_success(cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove),
+                  "give a graph its kernel");
+}
+
+}  // namespace
+
+GeneratedKernel::GeneratedKernel(const FusedTask& task, const KernelForm& form)
+    : threads_(form.threads), starts_early_(form.starts_early) {
+  const std::string ptx = write_ptx(task, form);
+  const RelaxedCapture relaxed;
+  CUlibrary library = nullptr;
+  CUkernel kernel = nullptr;
+  CUfunction in_this_context = nullptr;
+  CUresult status = compiler().load(&library, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0);
+  if (status == CUDA_SUCCESS) library_.reset(library);
+  if (status == CUDA_SUCCESS) status = compiler().find(&kernel, library, kGeneratedKernelName);
+  // The driver may put off compiling until now.
+  if (status == CUDA_SUCCESS) status = compiler().bind(&in_this_context, kernel);
+  if (cannot_compile(status) && getenv("DYAD_X_STRICT") == nullptr) return;
+  require_success(status, "compile a formula");
+  kernel_ = kernel;
+}
+
+// The driver waits for the launches that are still queued.
+void GeneratedKernel::Unload::operator()(CUlib_st* library) const {
+  const RelaxedCapture relaxed;
+  compiler().unload(library);
+}
+
+std::shared_ptr<const GeneratedKernel> GeneratedKernel::shared(const FusedTask& task,
+                                                               const KernelForm& form) {
+  if (must_run_steps()) return nullptr;
+  current_context();  // The driver needs this thread to have one.
+  std::string key = key_of_steps(task);
+  form.append_to(key);
+  auto kernel = shared_code<GeneratedKernel, kMostKeptKernels>(key, task, form);
+  return kernel->kernel_ != nullptr ? kernel : nullptr;
+}
+
+void launch_generated(const std::shared_ptr<const GeneratedKernel>& kernel, int64_t blocks,
+                      const void* parameter, cudaStream_t stream) {
+  current_context();
+  keep_alive_in_graph(kernel, stream);
+  CUlaunchAttribute early_start{};
+  early_start.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  early_start.value.programmaticStreamSerializationAllowed = 1;
+  const CUlaunchConfig config{
+      static_cast<unsigned>(blocks),  1, 1, kernel->threads_, 1, 1, 0, stream, &early_start,
+      kernel->starts_early_ ? 1U : 0U};
+  void* arguments[] = {const_cast<void*>(parameter)};
+  require_success(
+      compiler().launch(&config, reinterpret_cast<CUfunction>(kernel->kernel_), arguments, nullptr),
+      "launch a kernel");
+}
+
+bool can_start_early() {
+  constexpr int kFirstArchitecture = 9;
+  constexpr int kFirstDriver = 12030;  // Older ones cannot capture such a launch in a graph.
+  return device_attribute(cudaDevAttrComputeCapabilityMajor) >= kFirstArchitecture &&
+         compiler().version >= kFirstDriver;
+}
+
+}  // namespace dyad::detail::gpu

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <ops/attributes.h>
+
+#include <mutex>
+
+namespace dyad::detail {
+
+// Guards the process's caches of formulas and of their code, and is held only to look up or insert. A fork
+// waits for it, so the child gets whole caches, and no lock that a lost thread holds.
+extern std::mutex cache_mutex;
+
+}  // namespace dyad::detail
