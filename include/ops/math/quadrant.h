@@ -39,7 +39,6 @@ DYAD_INLINE ReducedAngle<Scalar<double>> reduce_large_angle(double x) {
   using F = Format<Scalar<double>>;
   using C = Coefficients<double>;
   __extension__ using UInt128 = unsigned __int128;
-  __extension__ using Int128 = __int128;
   const auto bits = ieee::bit_cast<uint64_t>(x);
   const UInt128 m = (bits & (F::kExponentStep - 1)) | F::kExponentStep;
   // The table starts with 64 zeros, so place 1 is its bit 64.
@@ -52,14 +51,15 @@ DYAD_INLINE ReducedAngle<Scalar<double>> reduce_large_angle(double x) {
   const auto quadrant = static_cast<uint64_t>((turns + (UInt128{1} << 125)) >> 126);
 
   // The signed fraction of a quadrant is cut into three floats, since nearly all of the first may cancel.
-  const auto fraction = static_cast<Int128>(turns << 2);
-  const auto piece = [](Int128 whole) __attribute__((always_inline)) {
-    return Scalar<double>(static_cast<int64_t>(whole));
-  };
-  const Scalar<double> top = piece(fraction >> 75) * 0x1p-53;
-  const Scalar<double> middle = piece(fraction >> 22 & ((int64_t{1} << 53) - 1)) * 0x1p-106;
+  // The cuts are made in 64-bit words, because GCC 13.3 miscompiles a shift and a mask of 128 bits.
+  const auto upper = static_cast<int64_t>(turns >> 62);
+  const auto lower = static_cast<uint64_t>(turns) << 2;
+  const Scalar<double> top = Scalar<double>(upper >> 11) * 0x1p-53;
+  const Scalar<double> middle =
+      Scalar<double>((upper & 0x7ff) << 42 | static_cast<int64_t>(lower >> 22)) * 0x1p-106;
+  const Scalar<double> bottom = Scalar<double>(static_cast<int64_t>(lower & 0x3fffff)) * 0x1p-128;
   const Scalar<double> high = top + middle;
-  const Scalar<double> low = ((top - high) + middle) + piece(fraction & ((1 << 22) - 1)) * 0x1p-128;
+  const Scalar<double> low = ((top - high) + middle) + bottom;
   const Scalar<double> rest = fma(high, C::kHalfPiLow, low * C::kHalfPiHigh);
   const Scalar<double> r = fma(high, C::kHalfPiHigh, rest);
   return {r, fma(high, C::kHalfPiHigh, negate(r)) + rest, quadrant};
