@@ -14,6 +14,18 @@ size_t counted_size(const Block& block) { return std::max<size_t>(block.bytes, 4
 
 }  // namespace
 
+// cudaFree accepts a pool's memory, but the pool does not get it back. So this frees in the order of a stream
+// that nobody else knows.
+bool free_idle_block(const Block& block) {
+  const RelaxedCapture relaxed;
+  cudaStream_t stream = nullptr;
+  if (cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess) return false;
+  const bool is_freed = cudaFreeAsync(block.data, stream) == cudaSuccess;
+  cudaStreamSynchronize(stream);
+  cudaStreamDestroy(stream);
+  return is_freed;
+}
+
 void DroppedBlocks::add(const Block& block) {
   const std::lock_guard lock(mutex_);
   blocks_.emplace(block.stream, block);
@@ -38,14 +50,13 @@ int DroppedBlocks::wait_and_free() {
   const Blocks blocks = take_all();  // The wait does not cover a block that is dropped meanwhile.
   const cudaError_t status = cudaDeviceSynchronize();
   for (const auto& [stream, block] : blocks) {
-    if (status != cudaSuccess || cudaFree(block.data) != cudaSuccess) add(block);
+    if (status != cudaSuccess || !free_idle_block(block)) add(block);
   }
   return status;
 }
 
 void DroppedBlocks::free_unused() {
-  const RelaxedCapture relaxed;
-  for (const auto& [stream, block] : take_all()) cudaFree(block.data);
+  for (const auto& [stream, block] : take_all()) free_idle_block(block);
 }
 
 DroppedBlocks::Blocks DroppedBlocks::take_all() {

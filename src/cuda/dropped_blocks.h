@@ -13,6 +13,9 @@
 
 namespace dyad::detail::gpu {
 
+// Frees a block that no queued work uses, and says whether it could.
+bool free_idle_block(const Block& block);
+
 class DroppedBlocks {
  public:
   void add(const Block& block);

@@ -84,8 +84,7 @@ void release_block_later(const Block& block) { current_context().dropped.add(blo
 
 void release_orphan(const Block& block) {
   const DeviceScope scope(block.ordinal);
-  const RelaxedCapture relaxed;
-  cudaFree(block.data);
+  free_idle_block(block);
 }
 
 void trim_pool() {
