@@ -116,7 +116,8 @@ if(DYAD_HAS_CUDA)
   add_test(NAME gpu COMMAND dyad_gpu_tests ~[huge]~[reset])
   add_test(NAME gpu_huge COMMAND dyad_gpu_tests [huge])
   add_test(NAME gpu_reset COMMAND dyad_gpu_tests [reset])  # A reset would pull the other tests' memory away.
-  set_tests_properties(gpu gpu_huge gpu_reset PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+  add_test(NAME gpu_loaded COMMAND dyad_gpu_tests [loaded])
+  set_tests_properties(gpu gpu_huge gpu_reset gpu_loaded PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

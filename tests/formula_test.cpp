@@ -31,7 +31,7 @@ TEMPLATE_TEST_CASE("the short formulas have their special values", "", float, do
   CHECK_TEXT(round(x), "[-inf, -3, -0, 0, 1, nan]");
   CHECK_TEXT(reciprocal(x), "[-0, -0.4, -inf, 4, 2, nan]");
   CHECK_TEXT(signbit(x), "[true, true, true, false, false, false]");
-  CHECK_TEXT(copysign(3, -x), "[3, 3, 3, -3, -3, -3]");
+  CHECK_TEXT(copysign(3, x), "[-3, -3, -3, 3, 3, 3]");
   CHECK_TEXT(isnan(x), "[false, false, false, false, false, true]");
   CHECK_TEXT(isinf(x), "[true, false, false, false, false, false]");
   CHECK_TEXT(isfinite(x), "[false, true, true, true, true, false]");

@@ -100,6 +100,7 @@ void load_all_kernels() {
   for (const auto load : {load_catalogue_tads, load_tad_splitter})
     require_success(load(), "load Dyad's kernels");
   fault_log(current_context());
+  current_context().loads_no_more = true;
 }
 
 }  // namespace dyad::detail::gpu

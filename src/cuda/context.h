@@ -39,6 +39,9 @@ struct Context {
 
   DroppedBlocks dropped;
 
+  // Loading a kernel waits for every stream, and dyad_cuda_load_kernels promises that no later call does.
+  std::atomic<bool> loads_no_more = false;
+
   std::atomic<bool> other_streams_can_fault = false;  // besides the null stream
   std::atomic<bool> has_collected_faults = false;
   std::mutex collecting;

@@ -122,7 +122,10 @@ TEST_CASE("the memory of a dropped array is kept for the next, until it is trimm
   CHECK(pool != callers_pool);
 }
 
-TEST_CASE("once the kernels are loaded, no first call waits for another stream") {
+TEST_CASE("formulas get generated kernels") { CHECK(std::string(dyad_cuda_formula_mode()) == "generated"); }
+
+// This is hidden, since no formula after it would get a generated kernel.
+TEST_CASE("once the kernels are loaded, no first call waits for another stream", "[.][loaded]") {
   require_ok(dyad_cuda_load_kernels());
   const DeviceBytes zeros = upload(std::vector<double>(8));
   const Stream own;

@@ -80,7 +80,7 @@ TEST_CASE("threads that ask for the same code at once make it once, and unused c
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
     }
   };
-  const auto code_for = [](int key) { return shared_code<Code, 4>(std::to_string(key)); };
+  const auto code_for = [](int key) { return CodeCache<Code, 4>::find_or_make(std::to_string(key)); };
   std::vector<std::jthread> threads(8);
   for (std::jthread& thread : threads) thread = std::jthread([&] { code_for(0); });
   threads.clear();

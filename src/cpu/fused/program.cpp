@@ -161,7 +161,7 @@ Program::Program(const FusedTask& task, uint32_t constant_inputs) {
 std::shared_ptr<const Program> Program::shared(const FusedTask& task, uint32_t constant_inputs) {
   std::string key = key_of_steps(task);
   append_bytes(key, constant_inputs);
-  return shared_code<Program, kMostKeptPrograms>(key, task, constant_inputs);
+  return CodeCache<Program, kMostKeptPrograms>::find_or_make(key, task, constant_inputs);
 }
 
 [[gnu::always_inline]] inline void Program::run_sweep(const Sweep& sweep, const Elements* operands,

@@ -71,7 +71,7 @@ GeneratedKernel::GeneratedKernel(const FusedTask& task, const KernelForm& form)
   if (status == CUDA_SUCCESS) status = compiler().find(&kernel, library, kGeneratedKernelName);
   // The driver may put off compiling until now.
   if (status == CUDA_SUCCESS) status = compiler().bind(&in_this_context, kernel);
-  if (cannot_compile(status) && getenv("DYAD_X_STRICT") == nullptr) return;
+  if (cannot_compile(status)) return;
   require_success(status, "compile a formula");
   kernel_ = kernel;
 }
@@ -85,10 +85,12 @@ void GeneratedKernel::Unload::operator()(CUlib_st* library) const {
 std::shared_ptr<const GeneratedKernel> GeneratedKernel::shared(const FusedTask& task,
                                                                const KernelForm& form) {
   if (must_run_steps()) return nullptr;
-  current_context();  // The driver needs this thread to have one.
+  using Kernels = CodeCache<GeneratedKernel, kMostKeptKernels>;
+  const Context& context = current_context();  // The driver needs this thread to have one.
   std::string key = key_of_steps(task);
   form.append_to(key);
-  auto kernel = shared_code<GeneratedKernel, kMostKeptKernels>(key, task, form);
+  if (context.loads_no_more && !Kernels::has(key)) return nullptr;
+  auto kernel = Kernels::find_or_make(key, task, form);
   return kernel->kernel_ != nullptr ? kernel : nullptr;
 }
 
