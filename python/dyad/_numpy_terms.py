@@ -38,6 +38,12 @@ def type_for(code: int) -> Any:
     return np.dtype(TYPE_NAMES[code])
 
 
+def _power_takes_roots() -> bool:
+    """The operator takes a square root for the exponent 0.5, and in newer versions so does the function."""
+    with np.errstate(invalid="ignore"):
+        return bool(np.isnan(np.power(np.full(2, -np.inf), 0.5)).all())
+
+
 def plan(name: str, kinds: list[Kind]) -> Plan | None:
     """Asks NumPy for the types that it would compute in."""
     function: Any = _WITHOUT_UFUNC.get(name) or getattr(np, name, None)
@@ -63,6 +69,8 @@ def plan(name: str, kinds: list[Kind]) -> Plan | None:
         return name, [result] * len(kinds), result
     # NumPy looks at each integer exponent, and has no defined reciprocal of the integer 0.
     if "float" not in result and (name == "reciprocal" or (name == "pow" and isinstance(kinds[1], tuple))):
+        return None
+    if name == "pow" and kinds[1] == 0.5 and not _power_takes_roots():
         return None
     if name == "pow" and kinds[0] == ("bool", True):  # The operator and the function differ.
         return None
@@ -96,7 +104,12 @@ def _clip(a: Any, a_min: Any = None, a_max: Any = None, out: Any = None, **other
 
 
 def _round(a: Any, decimals: int = 0, out: Any = None) -> Any:
-    if out is not None or a.dtype.char not in "fd" or type(decimals) is not int or abs(decimals) > 22:
+    if (
+        out is not None
+        or a.dtype not in (np.float32, np.float64)
+        or type(decimals) is not int
+        or abs(decimals) > 22
+    ):
         return None
     scale = 10.0 ** abs(decimals)
     return (
@@ -246,6 +259,10 @@ class NumPyLikeTerm(Term):
 _name_of = functools.lru_cache(64)(str)  # str takes microseconds for a type.
 
 
+# These would keep a term that claimed to be an ndarray, for their compiled code. They convert other objects.
+_PANDAS_CONSTRUCTORS = ("pandas.core.construction", "pandas.core.indexes.base")
+
+
 @_core.final_class
 class NumPyTerm(NumPyLikeTerm, _core.TermWithBuffer):
     __slots__ = ()
@@ -253,4 +270,5 @@ class NumPyTerm(NumPyLikeTerm, _core.TermWithBuffer):
     @property  # type: ignore[misc]
     def __class__(self) -> Any:
         """isinstance asks this. NumPy's C code asks for the true class, so it is not misled."""
-        return np.ndarray
+        is_for_pandas = sys._getframe(1).f_globals.get("__name__", "").startswith(_PANDAS_CONSTRUCTORS)
+        return type(self) if is_for_pandas else np.ndarray

@@ -66,13 +66,15 @@ def place_of(value: object) -> Place:
 class Names(NamedTuple):
     variables: frozenset[str]
     attributes: frozenset[str]
+    keywords: frozenset[str]  # These are the strings in its constant tuples, which the names of keywords are.
 
 
 @functools.lru_cache(4096)
 def names_in(code: types.CodeType) -> Names:
-    """Gives the globals and the attributes that the code mentions."""
+    """Gives the globals, attributes and keywords that the code mentions."""
     variables: set[str] = set()
     attributes: set[str] = set()
+    keywords: set[str] = set()
     for instruction in dis.get_instructions(code):
         if instruction.opcode in dis.hasname:
             is_variable = instruction.opname.endswith(("_GLOBAL", "_NAME"))
@@ -81,9 +83,12 @@ def names_in(code: types.CodeType) -> Names:
         if isinstance(constant, types.CodeType):
             variables |= names_in(constant).variables
             attributes |= names_in(constant).attributes
+            keywords |= names_in(constant).keywords
+        elif isinstance(constant, tuple):
+            keywords |= {each for each in constant if isinstance(each, str)}
         elif isinstance(constant, str) and {"getattr", "setattr", "vars", "__dict__"} & {*code.co_names}:
             attributes.add(constant)
-    return Names(frozenset(variables), frozenset(attributes))
+    return Names(frozenset(variables), frozenset(attributes), frozenset(keywords))
 
 
 def package_of(value: Any) -> str:

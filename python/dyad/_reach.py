@@ -41,6 +41,13 @@ _COMPILED_CLASSES = (
     "fortran",
     "ScriptFunction",
 )
+# These ask for an array's true class, or use its memory, without NumPy's protocols.
+_BLIND_TO_TERMS = {"shuffle", "permuted", "from_numpy", "writeable"}
+# So do these, for an array that they get as `out`.
+_BLIND_TO_OUT = set(
+    """argmax argmin choose compress dot random standard_exponential standard_gamma standard_normal
+    take""".split()
+)
 # CuPy's other functions pass their operands to compiled code.
 _CUPY_TAKES_TERMS = {*FUNCTION_IDS, "sum", "prod", "mean", "max", "min", "any", "all", "get_array_module"}
 _CUPY_TAKES_TERMS -= {"copy", "round", "isclose", "nan_to_num"}
@@ -247,6 +254,13 @@ class Reach:
             self._unfit["torch"] = "the body asks whether an object is a Tensor"
         if "torch" in names.variables and names.attributes & {"tensor", "as_tensor", "asarray"}:
             self._unfit["torch"] = "the body calls torch.tensor or its like, which takes only true tensors"
+        blind = mentioned & _BLIND_TO_TERMS
+        if "out" in names.keywords:
+            blind |= names.attributes & _BLIND_TO_OUT
+        if "buffer" in names.keywords:
+            blind |= mentioned & {"ndarray"}
+        if blind:
+            self._unfit["numpy"] = f"the body uses {min(blind)}, which takes only true arrays"
         if "type" in names.variables and "ndarray" in mentioned:
             self._unfit["numpy"] = self._unfit["cupy"] = "the body may compare an array's type with ndarray"
 

@@ -63,7 +63,7 @@ class StepRecorder {
         plan_for(library_, request_.function, std::span(values_).first(count_), request_.extras, type);
     if (plan.arity == 0) return {};
     ValuePtr step = Ref<Value>::make(plan.function, plan.type);
-    step->stated_type = plan.stated_type;
+    step->stated_type = plan.function == OpId::CopyPws ? plan.type : plan.stated_type;
     step->extras.assign(request_.extras.begin(), request_.extras.end());
     if (!place(*step) || !convert_numbers(plan) || (target_ && !fits_target(*step))) return {};
 
@@ -107,7 +107,6 @@ class StepRecorder {
     } else {
       const Library& own = library_of(object);
       if (own.term.is_none() && !own.is_scalar) return false;
-
       Ref<Stored> array = try_to_read(object, recording_.stream());
       if (!array) return false;
       value = Ref<Value>::make(std::move(array));

@@ -231,7 +231,14 @@ def test_steps_of_every_form():
 
     def function(x, n):
         scaled = np.float64(0.1) * np.sqrt(halve(x))
-        return scaled, dyad.ops.Axpy(x, n, extras=[3]), (x * 10).astype("int8"), ~n << 1, ~(x > 1)
+        return (
+            scaled,
+            dyad.ops.CopyPws(x, n) / 3,
+            dyad.ops.Axpy(x, n, extras=[3]),
+            (x * 10).astype("int8"),
+            ~n << 1,
+            ~(x > 1),
+        )
 
     arrays = np.array([0.5, 8], np.float32), np.array([1, 7], np.uint8)
     for each in (arrays, [*map(dyad.asarray, arrays)]):

@@ -14,7 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import dyad
 import numpy as np
+import pandas as pd
 import pytest
+import scipy
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from support import assert_same, bodies
@@ -346,6 +348,41 @@ def test_a_term_does_what_its_array_does(function):
     for mine, theirs in zip(got, wanted, strict=True):
         assert type(mine) is type(theirs)
         np.testing.assert_array_equal(mine, theirs, strict=True)
+
+
+def shuffled(x):
+    np.random.default_rng(1).shuffle(x)
+    return x
+
+
+def filled_at_random(x):
+    y = x * 2
+    np.random.default_rng(1).random(out=x)
+    return x + y
+
+
+def cleared_through_a_buffer(x):
+    view = np.ndarray(x.shape, buffer=x)
+    y = x * 2
+    view[:] = 0
+    return x + y
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        shuffled,
+        filled_at_random,
+        cleared_through_a_buffer,
+        lambda x: np.ones(4).dot(x, out=x[0] * 1),
+        lambda x: pd.cut(x[0] + 1, 2).codes,
+        lambda x: pd.Series(x[0], index=x[1] + 1)[x[0] > 0].loc[[5.0]].to_numpy(),
+        lambda x: (pd.DataFrame({"a": x[0] + 1, "b": x[1]})["a"] * x[2]).to_numpy(),
+        lambda x: scipy.ndimage.uniform_filter(x + 1, output=x * 0) + scipy.stats.zscore(x),
+    ],
+)
+def test_code_that_needs_true_arrays(function):
+    assert_same(*(each(np.arange(12.0).reshape(4, 3)) for each in (dyad.fuse(function), function)))
 
 
 def test_a_buffer_has_dyads_operators_and_is_still_a_buffer():
