@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import cupy
@@ -40,8 +41,8 @@ class CuPyTerm(_numpy_terms.NumPyLikeTerm):
 
     @property  # type: ignore[misc]
     def __class__(self) -> Any:
-        """isinstance asks this. CuPy's compiled code asks for the true class, so it is not misled."""
-        return cupy.ndarray
+        """isinstance asks this. CuPy's compiled code, which has no frame, must learn the true class."""
+        return cupy.ndarray if "isinstance" in sys._getframe(1).f_code.co_names else type(self)
 
     def __cupy_get_ndarray__(self) -> Any:
         return _core.lend(self, "a kernel of CuPy's")

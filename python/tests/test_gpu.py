@@ -384,6 +384,7 @@ def test_cupys_other_functions_in_a_fused_function():
     for function in (
         lambda x: cupy.concatenate([x + 1, x]),
         lambda x: np.concatenate([x + 1, x]),
+        lambda x: x * isinstance(x + 1, cupy.ndarray) * (cupy.get_array_module(x) is cupy),
         lambda x: cupy.sum(x * 2) + cupy.sqrt(x * x) + (x + 1).cumsum(),
         lambda x: table * x + table[x.astype(int)] + cupy.add(x, 1, out=x * 2),
     ):
