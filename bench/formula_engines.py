@@ -20,7 +20,7 @@ FUNCTIONS = ["exp", "log", "sqrt", "tanh", "sin", "cos", "erf", "where", "maximu
 
 
 def steps_with(formula: Formula, library: Any, number: Callable[[float], Any] = float, **others: Any) -> Any:
-    """A copy of the steps that takes its functions from `others` or the library, and converts its constants."""
+    """A copy of the steps with the functions of `others` or the library, and with converted constants."""
     xp = types.ModuleType("xp")
     vars(xp).update({name: others.get(name) or getattr(library, name) for name in FUNCTIONS})
     code = formula.steps.__code__

@@ -1,4 +1,4 @@
-"""Twelve formulas of real programs, with their inputs. Each engine puts its own functions in place of `xp`."""
+"""Twelve formulas of real programs, with their inputs. Each engine replaces `xp` with its own functions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -38,7 +38,9 @@ def seconds_on_cpu(call: Call) -> float:
 
 
 def race(formula: Formula, size: int, engines: dict[str, Engine], on_gpu: bool) -> dict[str, Any]:
-    place = (lambda array: importlib.import_module("torch").from_numpy(array).cuda()) if on_gpu else np.asarray
+    place = (
+        (lambda array: importlib.import_module("torch").from_numpy(array).cuda()) if on_gpu else np.asarray
+    )
     first, steady, corners = {}, {}, {}
     for name, engine in engines.items():
         operands = formula.operands(size, place)
@@ -87,7 +89,9 @@ def main() -> None:
     print(f"\ngeometric mean {statistics.geometric_mean(gains):.2f}, worst {min(gains):.2f}")
     new = rows[:: len(options.sizes)]  # At a later size, an engine may have the formula's code already.
     first = {name: statistics.median(row["first"][name] for row in new) for name in engines}
-    print("median first call:", ", ".join(f"{name} {seconds * 1e3:.1f} ms" for name, seconds in first.items()))
+    print(
+        "median first call:", ", ".join(f"{name} {seconds * 1e3:.1f} ms" for name, seconds in first.items())
+    )
     options.save.write_text(json.dumps({"device": device, "rows": rows, "first": first}))
 
 

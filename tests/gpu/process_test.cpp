@@ -98,8 +98,7 @@ TEST_CASE("no call ruins another thread's capture", "[threads][graph]") {
       },
       [&] { require_ok(dyad_cuda_synchronize(own.get())); },
       [] { static_cast<void>(FloatArray::full({8}, 1, dyad::Stream().device())); },
-      [] { require_ok(dyad_cuda_trim_memory()); },
-      [] { require_ok(dyad_cuda_load_kernels()); }};
+      [] { require_ok(dyad_cuda_trim_memory()); }};
   for (const auto& call : calls) {
     CAPTURE(&call - calls);
     CHECK_NOTHROW(Graph(capturing.get(), [&] {
@@ -126,9 +125,12 @@ TEST_CASE("formulas get generated kernels") { CHECK(std::string(dyad_cuda_formul
 
 // This is hidden, since no formula after it would get a generated kernel.
 TEST_CASE("once the kernels are loaded, no first call waits for another stream", "[.][loaded]") {
-  require_ok(dyad_cuda_load_kernels());
   const DeviceBytes zeros = upload(std::vector<double>(8));
   const Stream own;
+  CHECK_NOTHROW(Graph(own.get(), [&] {  // Loading leaves another thread's capture alone.
+    require_cuda(cudaMemsetAsync(zeros.get(), 0, 1, own.get()));
+    on_new_thread([] { require_ok(dyad_cuda_load_kernels()); });
+  }));
   const Stream busy;
   Gate gate(busy.get());
   for (const DType type : all_types()) {
