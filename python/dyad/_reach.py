@@ -95,6 +95,13 @@ def _is_compiled_function(value: object) -> bool:
     return callable(value) and package_of(type(value)) in LIBRARIES and not holds_objects
 
 
+def _is_constant(default: Any) -> bool:
+    """An empty container is there to be filled, but a container of numbers and strings holds settings."""
+    if type(default) in (tuple, list, dict) and default:
+        return all(map(_is_constant, default.values() if type(default) is dict else default))
+    return type(default) in ATOMS
+
+
 def _refuse_labels(argument: object) -> None:
     cls = type(argument)
     if cls.__name__ in ("Series", "DataFrame", "DataArray", "Dataset") and package_of(cls) in (
@@ -235,7 +242,7 @@ class Reach:
                 for name in names.variables
                 if name in space or name not in function.__builtins__
             ),
-            *(place_of(each) for each in defaults if type(each) not in ATOMS),
+            *(place_of(each) for each in defaults if not _is_constant(each)),
         ]
 
     def _places_in_module(self, module: types.ModuleType) -> list[Place]:

@@ -15,6 +15,20 @@ bool is_atom(nb::handle object) {
   return PyFloat_Check(o) || PyLong_Check(o) || o == Py_None || PyUnicode_Check(o);
 }
 
+// Tells quickly of most constants, such as a tuple of coefficients, that they lead to no array.
+bool has_only_atoms(nb::handle object) {
+  constexpr size_t kMostItems = 64;
+  if (PyTuple_CheckExact(object.ptr()) || PyList_CheckExact(object.ptr()))
+    return nb::len(object) <= kMostItems && std::ranges::all_of(nb::tuple(object), is_atom);
+  if (!PyDict_CheckExact(object.ptr())) return is_atom(object);
+  if (nb::len(object) > kMostItems) return false;
+  // NOLINTNEXTLINE(readability-use-anyofallof): nanobind's dict is no range
+  for (const auto [key, value] : nb::borrow<nb::dict>(object)) {
+    if (!is_atom(key) || !is_atom(value)) return false;
+  }
+  return true;
+}
+
 // The fields of Setup in _fused.py.
 class Setup {
  public:
@@ -36,16 +50,16 @@ class Setup {
 };
 
 // A variable is a namespace and a name, or a cell and None.
-bool holds_atom(nb::handle variable) {
+bool holds_only_atoms(nb::handle variable) {
   PyObject* const holder = PyTuple_GetItem(variable.ptr(), 0);
   PyObject* const name = PyTuple_GetItem(variable.ptr(), 1);
   if (name != Py_None) {
     if (!PyDict_Check(holder)) return false;
     PyObject* const value = PyDict_GetItem(holder, name);
-    return value == nullptr || is_atom(value);
+    return value == nullptr || has_only_atoms(value);
   }
   static const nb::handle contents = PyUnicode_InternFromString("cell_contents");
-  return is_atom(nb::getattr(holder, contents, nb::none()));
+  return has_only_atoms(nb::getattr(holder, contents, nb::none()));
 }
 
 // The keywords that a fused function takes, unless its body has parameters of those names.
@@ -109,7 +123,9 @@ class FusedCall {
 
   // _reach.py tells which arrays the body could use in a way that no term would notice.
   void keep_shared_arrays_plain() {
-    if (plain_.empty() && std::ranges::all_of(setup_.variables(), holds_atom)) return;
+    if (std::ranges::all_of(plain_, has_only_atoms) &&
+        std::ranges::all_of(setup_.variables(), holds_only_atoms))
+      return;
     std::vector<Argument*> with_terms;
     nb::list arrays;
     for (Argument& argument : arguments_) {
@@ -178,11 +194,11 @@ class FusedCall {
     const bool is_tuple = PyTuple_Check(returned.ptr());
     const auto results = is_tuple ? nb::borrow<nb::tuple>(returned) : nb::make_tuple(returned);
     const nb::handle out = options_.out;
-    const auto outs = PyTuple_Check(out.ptr()) ? nb::borrow<nb::tuple>(out) : nb::make_tuple(out);
+    auto outs = PyTuple_Check(out.ptr()) ? nb::borrow<nb::tuple>(out) : nb::make_tuple(out);
     if (!out.is_none() && outs.size() != results.size())
       fail(PyExc_TypeError, "the function has {} results, but out has {}", results.size(), outs.size());
     const Recording::Turn turn(recording_);
-    for (size_t i = 0; i < results.size(); ++i) results_.push_back(value_of(results[i]));
+    for (const nb::handle result : results) results_.push_back(value_of(result));
     for (size_t i = 0; i < results.size(); ++i) {
       outputs_.push_back(out.is_none() ? results_[i]->allocate(options_.type)
                                        : read_output(outs[i], name_of_output(i, is_tuple)));

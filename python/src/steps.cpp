@@ -226,7 +226,7 @@ class StepRecorder {
 
   nb::object create(ValuePtr step) {
     recording_.note(*step);
-    const nb::object result = recording_.make_term(std::move(step));
+    nb::object result = recording_.make_term(std::move(step));
     if (is_urgent_) recording_.compute(std::array{Term::from(result)}, false, kSharedArray);
     recording_.keep_within_limits();
     return result;

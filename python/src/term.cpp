@@ -282,7 +282,7 @@ void bind_terms(nb::module_& module) {
   module.def("adopt", [](nb::handle beside, nb::handle array) {
     const Term& term = as_term(beside);
     const Recording::Turn turn(term);
-    const nb::object adopted = turn ? term.recording->adopt(array) : nb::object();
+    nb::object adopted = turn ? term.recording->adopt(array) : nb::object();
     if (!adopted.is_valid()) return nb::borrow(array);
     // A view holds no memory of its own.
     Stored& home = *as_term(adopted).home;
