@@ -3,8 +3,10 @@
 An engine takes a formula and its operands, and returns a call that gives the outputs.
 """
 
+import builtins
 import importlib
 import math
+import sys
 import types
 from collections.abc import Callable
 from typing import Any
@@ -25,7 +27,9 @@ def steps_with(formula: Formula, library: Any, number: Callable[[float], Any] = 
     vars(xp).update({name: others.get(name) or getattr(library, name) for name in FUNCTIONS})
     code = formula.steps.__code__
     constants = tuple(number(each) if isinstance(each, float) else each for each in code.co_consts)
-    return types.FunctionType(code.replace(co_consts=constants), {"xp": xp, "__name__": __name__})
+    home = sys.modules["steps"] = types.ModuleType("steps")  # torch.compile finds globals by their module.
+    vars(home).update(xp=xp, __builtins__=vars(builtins))
+    return types.FunctionType(code.replace(co_consts=constants), vars(home))
 
 
 def in_dyad(formula: Formula, inputs: Arrays, outputs: Arrays) -> Call:
