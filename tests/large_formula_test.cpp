@@ -32,6 +32,7 @@ TEST_CASE("a formula takes as many inputs, steps and outputs as its limits say")
   Formula formula(DYAD_MAX_INPUTS);
   // Every product is made before any is added, which must not keep them all in memory.
   std::vector<int> products;
+  products.reserve(DYAD_MAX_STEPS / 2);
   for (int i = 0; i < DYAD_MAX_STEPS / 2; ++i)
     products.push_back(step(formula, OpId::Multiply, i % DYAD_MAX_INPUTS, formula.add_number(Number::of(i))));
   std::vector<int> sums{formula.add_number(Number::of(0))};
@@ -43,6 +44,9 @@ TEST_CASE("a formula takes as many inputs, steps and outputs as its limits say")
   std::vector<Array<int>> arrays;
   std::vector<ArrayOrNumber> arguments;
   std::vector<const AnyArray*> outputs;
+  arrays.reserve(DYAD_MAX_INPUTS);
+  arguments.reserve(DYAD_MAX_INPUTS);
+  outputs.reserve(DYAD_MAX_OUTPUTS);
   for (int i = 0; i < DYAD_MAX_INPUTS; ++i) arrays.push_back(array_of<int>({1, i % 7}));
   for (const auto& array : arrays) arguments.emplace_back(array.any());
   for (int i = 0; i < DYAD_MAX_OUTPUTS; ++i) outputs.push_back(&arrays[i].any());

@@ -1,6 +1,8 @@
 #include <dyad/any_calls.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "formula/graph.h"
 
 namespace dyad::inline DYAD_ABI {

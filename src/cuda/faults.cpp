@@ -104,8 +104,9 @@ void synchronize(cudaStream_t stream) {
   if (stream == nullptr && context.other_streams_can_fault)
     require_success(cudaDeviceSynchronize(), "finish the GPU's work");
   if (!may_have_faults(context)) return;
-  const auto owner = stream == nullptr ? std::nullopt : std::optional(owner_of(stream));
-  if (const auto entry = take_fault(context, owner)) throw_if(entry->fault, entry->op);
+  const auto entry =
+      stream == nullptr ? take_fault(context, std::nullopt) : take_fault(context, owner_of(stream));
+  if (entry) throw_if(entry->fault, entry->op);
 }
 
 }  // namespace dyad::detail::gpu

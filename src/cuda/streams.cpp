@@ -26,6 +26,7 @@ CreatedStream create_stream(int ordinal) {
   return stream;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): release_in catches what its lambda throws
 void destroy_stream(CreatedStream stream) noexcept {
   const auto destroy = [&] {
     current_context().dropped.free_in_order(stream.handle);

@@ -22,6 +22,7 @@ struct CreatedStream {
 
 CreatedStream create_stream(int ordinal);
 // CUDA finishes the queued work first, without making this thread wait.
+// NOLINTNEXTLINE(bugprone-exception-escape): release_in catches what its lambda throws
 void destroy_stream(CreatedStream stream) noexcept;
 
 // Unlike a stream's handle, its id is never reused, and tells threads' default streams apart. The stream must
