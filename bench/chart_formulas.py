@@ -8,7 +8,7 @@ import math
 from pathlib import Path
 from typing import Any
 
-DYAD_COLOUR, PEER_COLOUR = "#2a78b5", "#c8553d"
+DYAD_COLOUR = "#2a78b5"
 
 
 def draw_gains(axes: Any, run: dict[str, Any]) -> None:
@@ -16,14 +16,13 @@ def draw_gains(axes: Any, run: dict[str, Any]) -> None:
     for size, marker in zip(sizes, "oxs^", strict=False):
         rows = [row for row in run["rows"] if row["size"] == size]
         gains = [row["gain"] for row in rows]
-        colours = [DYAD_COLOUR if gain >= 1 else PEER_COLOUR for gain in gains]
         label = f"10^{math.log10(size):.2g} elements"
-        axes.scatter(gains, [row["formula"] for row in rows], c=colours, marker=marker, label=label)
+        axes.scatter(gains, [row["formula"] for row in rows], marker=marker, label=label)
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set_xscale("log")
     axes.minorticks_off()
     axes.set_xticks([0.25, 0.5, 1, 2, 4, 8], labels=["0.25", "0.5", "1", "2", "4", "8"])
-    axes.set(title=run["device"], xlabel="best peer's time / Dyad's")
+    axes.set(title=run["device"], xlabel="best peer's time / Dyad's (1 is a tie)")
     axes.grid(axis="y", alpha=0.3)
 
 
