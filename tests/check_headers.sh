@@ -11,9 +11,12 @@ system=$(printf '#include <%s.h>\\n' arpa/inet complex elf fcntl math netdb sign
   sys/sysmacros syslog termios unistd)
 x11='#define None 0L\n#define Bool int\n#define True 1\n#define False 0\n#define Status int\n#define Success 0'
 openblas='#define OPENBLAS_CONFIG_H\ntypedef unsigned short bfloat16;'
-use='Bool none = None; auto z = dyad::Array<dyad::bfloat16>::of({1}) < float16(2);'
+use='Bool none = None; auto z = dyad::Array<dyad::bfloat16>::of({1}) < dyad::float16(2);'
 compile "$system" "$x11" "$openblas" "$dyad" '#include <dyad/format.h>' "$use"
-compile '#define DYAD_NO_GLOBAL_NAMES' "$dyad" "$openblas" 'struct float16;'
+compile "$dyad" 'struct float16; struct bfloat16;'
+legacy='#include <loops/pairwise_transform.h>\n#include <ops/ops.h>'
+compile "$openblas" "$legacy" 'float16 two(2);'
+compile '#define DYAD_NO_GLOBAL_NAMES' "$legacy" 'struct float16; struct bfloat16;'
 
 # usage: refused ADVICE STATEMENT
 refused() {
