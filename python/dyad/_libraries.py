@@ -33,6 +33,10 @@ def describe_by_protocol(array: Any, name: str, stream: int) -> object:
         return request_capsule(array, name, stream)
     if (interface := getattr(array, "__cuda_array_interface__", None)) is not None:
         return read_cuda_interface(interface, name)
+    if hasattr(array, "__array__"):
+        raise TypeError(
+            f"{name} is of type {type(array).__name__}, which only NumPy can read; pass numpy.asarray({name})"
+        )
     raise TypeError(
         f"{name} is of type {type(array).__name__}, but must be a bool, an int, a float, or an array with"
         " DLPack, the buffer protocol or __cuda_array_interface__"

@@ -137,6 +137,15 @@ def test_a_labelled_array_says_what_to_pass(labelled, plain):
     assert dyad.add(eval(plain, {"x": labelled, "variable": "a"}), 1).item() == 2
 
 
+def test_an_object_that_only_numpy_can_read_says_what_to_pass():
+    class Column:
+        def __array__(self, dtype=None, copy=None):
+            return np.array([1.5])
+
+    with pytest.raises(TypeError, match=r"y is of type Column.*pass numpy\.asarray\(y\)"):
+        dyad.add(1, Column())
+
+
 @given(operands(TYPES, TYPES), st.sampled_from("<>"), st.integers(0, 3), st.data())
 def test_big_endian_and_misaligned_inputs(arrays, order, padding, data):
     x, y = arrays
