@@ -16,6 +16,7 @@ extern const dim3 gridDim, blockDim;
 using std::min;
 void __syncthreads();
 void __threadfence();
+void __threadfence_system();
 __attribute__((const)) bool __isGlobal(const void*);
 unsigned __umulhi(unsigned, unsigned);
 unsigned long long __umul64hi(unsigned long long, unsigned long long);
