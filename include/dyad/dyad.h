@@ -11,7 +11,22 @@
 extern "C" {
 #endif
 
-enum dyad_family { DYAD_TRANSFORM = 0, DYAD_INT = 1, DYAD_BOOL = 2 };
+/* Only a step of a formula may have the last family. Its op_num is then a dyad_reduction. */
+enum dyad_family { DYAD_TRANSFORM = 0, DYAD_INT = 1, DYAD_BOOL = 2, DYAD_REDUCTION = 3 };
+
+enum dyad_reduction {
+  DYAD_SUM = 0,
+  DYAD_PROD = 1,
+  DYAD_MEAN = 2,
+  DYAD_VAR = 3,
+  DYAD_STD = 4,
+  DYAD_MAX = 5,
+  DYAD_MIN = 6,
+  DYAD_ARGMAX = 7,
+  DYAD_ARGMIN = 8,
+  DYAD_ANY = 9,
+  DYAD_ALL = 10
+};
 
 /* The bits that name an element type in a shape info. */
 enum dyad_type {
@@ -54,6 +69,15 @@ DYAD_API int dyad_cuda_exec(int family, int op_num, const void* x, const int64_t
                             const int64_t* y_shape_info, void* z, const int64_t* z_shape_info,
                             const double* extra, int extra_count, void* cuda_stream);
 
+/* Reduces x over the listed axes, or over all of them if `axes` is null. A negative axis counts from the
+ * last. z has x's shape without those axes, or with an extent of 1 for each. Only DYAD_VAR and DYAD_STD use
+ * `ddof`: they divide by the count less that. */
+DYAD_API int dyad_reduce(int reduction, const void* x, const int64_t* x_shape_info, const int* axes,
+                         int axis_count, double ddof, void* z, const int64_t* z_shape_info);
+DYAD_API int dyad_cuda_reduce(int reduction, const void* x, const int64_t* x_shape_info, const int* axes,
+                              int axis_count, double ddof, void* z, const int64_t* z_shape_info,
+                              void* cuda_stream);
+
 /* An input of a fused call. */
 typedef struct dyad_input { /* NOLINT(modernize-use-using): this is C */
   const void* data;
@@ -81,7 +105,8 @@ DYAD_API int dyad_cuda_exec_fused(const dyad_input* inputs, int input_count, con
 
 /* A step of a formula. It takes as many of `operand` as its op has, which number the inputs first and then
  * the earlier steps. If `type` is 0, the step has the type of the first output that takes it, or else the
- * promoted one. */
+ * promoted one. A reduction's extras are 1 if its axes stay or else 0, then ddof, and then its axes. With no
+ * axes listed, it takes all. */
 typedef struct dyad_formula_step { /* NOLINT(modernize-use-using) */
   int family, op_num, operand[3];
   const double* extra;
@@ -89,7 +114,8 @@ typedef struct dyad_formula_step { /* NOLINT(modernize-use-using) */
   int64_t type;
 } dyad_formula_step;
 
-/* An output takes this value, converted to its own type. All of a formula's outputs have one shape. */
+/* An output takes this value, converted to its own type. The outputs have one shape, unless the formula has
+ * a reduction. */
 typedef struct dyad_output { /* NOLINT(modernize-use-using) */
   int value;
   const int64_t* shape_info;

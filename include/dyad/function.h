@@ -1,9 +1,11 @@
-// What a call or a step computes: an op of the catalogue, or one of NumPy's functions.
+// What a call or a step computes: an op of the catalogue, a reduction, or one of NumPy's functions.
 #pragma once
 
 #include <dyad/number.h>
 #include <dyad/op_info.h>
+#include <dyad/reduction.h>
 
+#include <optional>
 #include <string_view>
 
 namespace dyad::inline DYAD_ABI {
@@ -11,14 +13,24 @@ namespace dyad::inline DYAD_ABI {
 class Function {
  public:
   constexpr Function(OpId op) : id_(static_cast<int>(op)) {}  // NOLINT: converts
+  // A reduction has one operand, and its extras come from Axes::as_extras. With none, it takes all axes.
+  constexpr Function(Reduction reduction)  // NOLINT: converts
+      : id_(kFirstReduction + static_cast<int>(reduction)) {}
 
   // These two let a binding pass a function as an int, which may mean another function in another release.
   static constexpr Function from_id(int id) { return Function(id); }
   [[nodiscard]] constexpr int id() const { return id_; }
 
+  [[nodiscard]] constexpr std::optional<Reduction> reduction() const {
+    if (id_ < kFirstReduction || id_ >= kFirstReduction + kReductionCount) return std::nullopt;
+    return static_cast<Reduction>(id_ - kFirstReduction);
+  }
+
   bool operator==(const Function&) const = default;
 
  private:
+  static constexpr int kFirstReduction = 1024;
+
   explicit constexpr Function(int id) : id_(id) {}
 
   int id_;

@@ -49,12 +49,15 @@ DYAD_INLINE Block flipped(Block block) { return {block.data, block.row_stride, b
 // Copies between blocks that do not overlap. With `stream`, whole lines may bypass the caches.
 using BlockCopy = void (*)(Block to, Block from, int64_t columns, int64_t rows, bool stream);
 
+struct Reducer;
+
 struct Target {
   const char* name;
   Kernel (*find_kernel)(OpId kernel, DType compute, Types types);
   RowKernel (*find_converter)(DType to, DType from);  // converts its y into its z
   BlockCopy (*find_copy)(int element_size);
   SelectKernel (*find_select)(int element_size);
+  Reducer (*find_reducer)(OpId op, DType type);
 };
 
 // The best that this CPU has and DYAD_CPU_TARGET allows.
@@ -67,6 +70,7 @@ const Target& target();
   RowKernel find_converter(DType to, DType from);              \
   BlockCopy find_copy(int element_size);                       \
   SelectKernel find_select(int element_size);                  \
+  Reducer find_reducer(OpId op, DType type);                   \
   }
 DYAD_DECLARE_TARGET(avx512)
 DYAD_DECLARE_TARGET(avx2)

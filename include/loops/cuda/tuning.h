@@ -1,4 +1,5 @@
-// Every threshold of the GPU path. None of them changes a result. They were measured on the H100 and H200.
+// The thresholds of the GPU's ordinary kernels. None of them changes a result. They were measured on the H100
+// and H200.
 #pragma once
 
 #include <ops/attributes.h>
@@ -58,20 +59,6 @@ inline constexpr int kLog2LeastFill = 2;
 // A block prefetches the tile this far on. That gains 2% on the H100, and loses 9% on the H200's wider bus.
 inline constexpr unsigned kTilesAhead = 64;
 inline constexpr int kWidestBusToLookAhead = 5120;  // in bits
-
-// Formulas
-
-// A shorter array has too few packs to fill the GPU, so each thread takes one element.
-inline constexpr int64_t kShortestPackedFormula = 1 << 18;
-// A thread takes 16 bytes of the widest array, but no more elements than this, since its code grows with
-// them.
-inline constexpr int kLargestFormulaPack = 8;
-// A batch's items travel in a parameter of one of these sizes. The second is CUDA's limit, and is slower to
-// launch.
-inline constexpr int kShortBatchBytes = 4096;
-inline constexpr int kLongBatchBytes = 32760;
-// The process keeps this many compiled kernels, beyond those that are in use.
-inline constexpr size_t kMostKeptKernels = 512;
 
 // Memory
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "cpu/fused/loop.h"
+#include "cpu/fused/tuning.h"
 #include "cpu/target.h"
 #include "fusion/bytecode.h"
 

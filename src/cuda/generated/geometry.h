@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "cuda/generated/tuning.h"
 #include "engine/fused_task.h"
 
 namespace dyad::detail::gpu {

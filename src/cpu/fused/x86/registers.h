@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "cpu/tuning.h"
+#include "cpu/fused/tuning.h"
 #include "fusion/trace.h"
 
 namespace dyad::detail::cpu::x86 {
