@@ -4,6 +4,8 @@
 #include <dyad/error.h>
 #include <ops/float16.h>
 
+#include <bit>
+
 namespace dyad::inline DYAD_ABI {
 
 namespace detail {
@@ -51,6 +53,12 @@ struct Number {
     } else {
       return {DType::Float64, 0, detail::to_double(kDType<T>, &value)};
     }
+  }
+
+  // Unlike equality, this tells 1 from 1.0 and 0.0 from -0.0, and a NaN is identical to itself.
+  friend bool are_identical(const Number& a, const Number& b) {
+    return a.type == b.type && a.integer == b.integer &&
+           std::bit_cast<uint64_t>(a.real) == std::bit_cast<uint64_t>(b.real);
   }
 
   // Writes the number as an element of this type. A float type rounds it, and any other must hold it exactly.

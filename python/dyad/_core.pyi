@@ -28,6 +28,18 @@ def connect(
     dyad_term: type[Term],
 ) -> None: ...
 def connect_numpy(api: object, dtypes: tuple[object, ...], /) -> None: ...
+def connect_torch(
+    *,
+    tensor_class: type,
+    types: list[Any],  # It has PyTorch's type for each code.
+    # While a tensor may be traced or have a tangent, the first is true, or else a global has another value.
+    is_tracing: Callable[[], bool],
+    settings: Sequence[tuple[dict[str, Any], str, object]],
+    # These take a shape, strides and a type. The second allocates on the current GPU.
+    empty_on_cpu: Callable[..., object] | None,
+    empty_on_gpu: Callable[..., object] | None,
+    current_gpu: Callable[[], int] | None,
+) -> None: ...
 def set_threads(count: int, /) -> None: ...
 def threads() -> int: ...
 def cpu_target() -> str: ...
@@ -133,5 +145,5 @@ def call_with_log(
 
 # Each item has its arguments, its keywords or None, and its `out`.
 def run_batch(
-    fused: Fused, items: list[tuple[tuple[object, ...], object, object]], stream: object, /
+    fused: Fused, items: list[tuple[tuple[object, ...], object, object]], stream: object, is_pure: bool, /
 ) -> None: ...

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from . import _core
 from ._places import Place
+from ._purity import is_pure
 from ._reach import Reach
 
 _KEYWORDS = ("out", "dtype", "stream")
@@ -169,9 +170,14 @@ class Fused(_core.Fused):
             whole = [each if _is_column(each) else itertools.repeat(each, count) for each in values]
             return zip(*whole, strict=True) if whole else itertools.repeat((), count)
 
-        named = (dict(zip(keywords, row, strict=True)) if row else None for row in rows(keywords.values()))
-        outputs = rows(out) if has_several else out or itertools.repeat(None, count)
-        _core.run_batch(self, list(zip(rows(arguments), named, outputs, strict=True)), stream)
+        nothing: list[Any] = [None] * count
+        named = (
+            [dict(zip(keywords, row, strict=True)) for row in rows(keywords.values())]
+            if keywords
+            else nothing
+        )
+        outputs = rows(out) if has_several else out or nothing
+        _core.run_batch(self, list(zip(rows(arguments), named, outputs, strict=True)), stream, is_pure(self))
 
 
 def _unpickle(function: Callable[..., Any]) -> Fused:

@@ -22,6 +22,7 @@ FUNCTION_IDS = {name: row[0] for name, row in _core.NUMPY_FUNCTIONS.items()} | {
     "copy": _core.OPS["CopyPws"][0]
 }
 _NAMES = {function: name for name, function in reversed(FUNCTION_IDS.items())}
+METHOD_NAMES: set[str] = set()  # This has the methods that any library's terms record.
 
 # An operand, as far as a plan depends on it. An array is the name of its type, and whether it has axes. A
 # number is True, 3, -3 or 3.0, which stand for all of their kind, or else an exponent of 2 or 0.5.
@@ -169,6 +170,9 @@ class Term(_core.Term):
     _METHODS: ClassVar[dict[str, Callable[..., Any]]] = {}
     # These attributes are the same for every array on a device.
     _SHARED_ATTRIBUTES: ClassVar[frozenset[str]] = frozenset({"device", "__array_priority__"})
+
+    def __init_subclass__(cls) -> None:
+        METHOD_NAMES.update(cls._METHODS)
 
     def __new__(cls) -> Term:
         raise TypeError("only a fused call makes terms")

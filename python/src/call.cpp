@@ -78,9 +78,9 @@ void Call::check_devices() const {
 
 AnyArray Call::allocate(DType type, Extents shape, Order order) {
   const auto from_library = [&] {
-    results_.push_back(leader_->view()->library->allocate(leader_->origin(), type, shape, order));
+    results_.push_back(leader_->allocate_like(type, shape, order));
     Operand result;
-    result.read(results_.back(), names_->outputs[results_.size() - 1], std::nullopt);
+    result.read_new(results_.back(), names_->outputs[results_.size() - 1]);
     advise_huge_pages(result.view()->array);
     return result.view()->array;
   };
@@ -156,9 +156,22 @@ void check_type(DType dtype, const Operand& output) {
     fail(PyExc_TypeError, "dtype is {}, but {} is {}", name_of(dtype), output.name(), name_of(own));
 }
 
-void note_write(const Operand& output) {
+void WriteNotes::add(const Operand& output) {
   const Library* library = output.view()->library;
-  if (library != nullptr && !library->note_write.is_none()) invoke(library->note_write, output.origin());
+  if (library == nullptr || library->note_writes.is_none()) return;
+  if (library != library_) send();
+  library_ = library;
+  arrays_.push_back(output.origin());
+}
+
+void WriteNotes::send() {
+  if (arrays_.empty()) return;
+  const nb::object tuple = nb::steal(PyTuple_New(std::ssize(arrays_)));
+  if (!tuple.is_valid()) throw nb::python_error();
+  for (Py_ssize_t i = 0; i < std::ssize(arrays_); ++i)
+    PyTuple_SetItem(tuple.ptr(), i, arrays_[i].release().ptr());
+  arrays_.clear();
+  invoke(library_->note_writes, tuple);
 }
 
 }  // namespace dyad::python

@@ -4,6 +4,7 @@
 #include <dyad/any_calls.h>
 
 #include "operand.h"
+#include "pool.h"
 #include "stream_order.h"
 
 namespace dyad::python {
@@ -92,7 +93,16 @@ void advise_huge_pages(const AnyArray& result);
 void check_shape(std::span<const Operand> inputs, const Operand& output);
 // Throws unless `dtype` is absent or is the output's.
 void check_type(DType dtype, const Operand& output);
-// Tells the output's library that its elements have changed.
-void note_write(const Operand& output);
+
+// Tells the outputs' libraries that their elements have changed.
+class WriteNotes {
+ public:
+  void add(const Operand& output);
+  void send();
+
+ private:
+  const Library* library_ = nullptr;
+  PooledVector<nb::object> arrays_;
+};
 
 }  // namespace dyad::python

@@ -8,6 +8,7 @@
 #include "bindings.h"
 #include "call.h"
 #include "steps.h"
+#include "tensors.h"
 
 namespace dyad::python {
 namespace {
@@ -49,6 +50,7 @@ nb::object Callable::operator()(const std::array<nb::handle, kArity>& objects,
     return invoke(package().call_on_arrays, function.id(), operands, keywords.extras, keywords.out,
                   keywords.dtype, keywords.stream);
   }
+  const SteadyModes steady;
   std::array<Operand, kArity> inputs;
   for (size_t i = 0; i < kArity; ++i) inputs[i].read(objects[i], names.inputs[i], stream);
   const auto values = [&] {
@@ -79,7 +81,9 @@ nb::object Callable::operator()(const std::array<nb::handle, kArity>& objects,
       evaluate(function, values(), z, options);
     });
   }
-  note_write(output);
+  WriteNotes notes;
+  notes.add(output);
+  notes.send();
   return nb::borrow(keywords.out);
 }
 

@@ -5,15 +5,11 @@
 #include "bindings.h"
 #include "call.h"
 #include "recording.h"
+#include "repeats.h"
+#include "tensors.h"
 
 namespace dyad::python {
 namespace {
-
-// Such an object leads to no array.
-bool is_atom(nb::handle object) {
-  PyObject* const o = object.ptr();
-  return PyFloat_Check(o) || PyLong_Check(o) || o == Py_None || PyUnicode_Check(o);
-}
 
 // Tells quickly of most constants, such as a tuple of coefficients, that they lead to no array.
 bool has_only_atoms(nb::handle object) {
@@ -75,10 +71,7 @@ class FusedCall {
       : setup_(setup), options_(options), batch_(batch), log_(log), recording_(options.stream, batch, log) {}
 
   nb::object run(const nb::tuple& arguments, nb::handle keywords) {
-    for (const nb::handle each : arguments) add_argument(each);
-    if (keywords.is_valid()) {
-      for (const auto [name, each] : nb::borrow<nb::dict>(keywords)) add_argument(each);
-    }
+    add_arguments(arguments, keywords);
     keep_shared_arrays_plain();
     // The body uses such an array at once.
     for (size_t i = 0; batch_ != nullptr && i < plain_.size(); ++i) {
@@ -103,11 +96,24 @@ class FusedCall {
     return replace_escaped(result, terms);
   }
 
+  // Whether the body saw only terms and numbers, and only the layouts of the terms.
+  [[nodiscard]] bool is_one_waiting_pass() const {
+    return recording_.is_one_waiting_pass() &&
+           std::ranges::all_of(plain_, [](nb::handle each) { return library_of(each).is_scalar; });
+  }
+
  private:
   struct Argument {
     nb::handle given;
     nb::object passed;
   };
+
+  void add_arguments(const nb::tuple& arguments, nb::handle keywords) {
+    const SteadyModes steady;
+    for (const nb::handle each : arguments) add_argument(each);
+    if (!keywords.is_valid()) return;
+    for (const auto [name, each] : nb::borrow<nb::dict>(keywords)) add_argument(each);
+  }
 
   void add_argument(nb::handle given) {
     if (is_atom(given)) return;
@@ -315,18 +321,53 @@ nb::object call_fused(nb::handle fused, const nb::tuple& arguments, nb::handle g
   return FusedCall(setup, options, nullptr, log).run(arguments, keywords);
 }
 
-// Each item has a tuple of arguments, a dict of keywords and its `out`.
-void run_batch(nb::handle fused, const nb::list& items, nb::handle stream) {
+// An item of a batch. It is a tuple of these three.
+struct Item {
+  nb::handle arguments, keywords, out;
+
+  explicit Item(PyObject* tuple)
+      : arguments(PyTuple_GetItem(tuple, 0)),
+        keywords(PyTuple_GetItem(tuple, 1)),
+        out(PyTuple_GetItem(tuple, 2)) {
+    if (keywords.is_none()) keywords = {};
+  }
+
+  void list_operands(std::vector<nb::handle>& operands) const {
+    const auto add_all = [&](nb::handle tuple) {
+      for (Py_ssize_t i = 0, size = PyTuple_Size(tuple.ptr()); i < size; ++i)
+        operands.emplace_back(PyTuple_GetItem(tuple.ptr(), i));
+    };
+    operands.clear();
+    add_all(arguments);
+    if (keywords.is_valid()) {
+      for (const auto [name, each] : nb::borrow<nb::dict>(keywords)) operands.push_back(each);
+    }
+    PyTuple_CheckExact(out.ptr()) ? add_all(out) : operands.push_back(out);
+  }
+};
+
+void run_batch(nb::handle fused, const nb::list& items, nb::handle stream, bool is_pure) {
   const Setup setup(fused);
   Options options{.stream = read_stream(stream)};
   Batch batch(options.stream);
-  for (size_t i = 0; i < items.size(); ++i) {
+  std::optional<Repeats> repeats;
+  if (is_pure) repeats.emplace(options.stream);
+  std::vector<nb::handle> operands;
+  for (Py_ssize_t i = 0, count = PyList_Size(items.ptr()); i < count; ++i) {
     try {
-      const nb::object item = items[i];
-      const nb::object keywords = item[1];
-      options.out = item[2];
-      FusedCall(setup, options, &batch, {})
-          .run(nb::cast<nb::tuple>(item[0]), keywords.is_none() ? nb::handle() : nb::handle(keywords));
+      const Item item(PyList_GetItem(items.ptr(), i));
+      if (repeats) {
+        item.list_operands(operands);
+        if (std::optional<Pass> pass = repeats->pass_for(operands)) {
+          batch.add(std::move(*pass));
+          continue;
+        }
+      }
+      options.out = nb::borrow(item.out);
+      FusedCall call(setup, options, &batch, {});
+      call.run(nb::borrow<nb::tuple>(item.arguments), item.keywords);
+      if (!call.is_one_waiting_pass()) repeats.reset();
+      if (repeats) repeats->learn(batch.latest());
     } catch (const nb::python_error& error) {
       for (PyObject* type : {PyExc_TypeError, PyExc_ValueError}) {
         if (error.type().is(type)) fail(type, "item {}: {}", i, error.value());
@@ -347,7 +388,7 @@ void bind_fused(nb::module_& module) {
   PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(call_slot)}, {}};
   module.attr("Fused") = make_type("dyad._core.Fused", sizeof(PyObject), slots);
   module.def("call_with_log", call_fused);
-  module.def("run_batch", run_batch, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("run_batch", run_batch, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("share_memory", [](nb::handle a, nb::handle b) {
     const auto first = try_to_read(a, std::nullopt);
     const Ref<Stored> second = first ? try_to_read(b, std::nullopt) : nullptr;

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "numpy_arrays.h"
+#include "tensors.h"
 
 namespace dyad::python {
 namespace {
@@ -25,7 +26,7 @@ const Library& mirror(nb::handle library) {
                        library.attr("empty"),
                        library.attr("adopt"),
                        library.attr("current_stream"),
-                       library.attr("note_write"),
+                       library.attr("note_writes"),
                        library.attr("hold"),
                        library.attr("check_held"),
                        library.attr("term"),
@@ -33,7 +34,9 @@ const Library& mirror(nb::handle library) {
                        library.attr("plan"),
                        library.attr("mode"),
                        library.attr("is_usual_mode"),
+                       nb::cast<bool>(library.attr("mode_spares_wide_floats")),
                        nb::cast<bool>(library.attr("is_ndarray")),
+                       nb::cast<bool>(library.attr("is_tensor")),
                        nb::cast<bool>(library.attr("has_scalars")),
                        nb::cast<bool>(library.attr("is_scalar")),
                        nb::cast<bool>(library.attr("takes_scalars")),
@@ -53,8 +56,11 @@ KnownClass look_up(nb::handle type) {
 
 }  // namespace
 
-nb::object Library::allocate(nb::handle like, DType type, Extents shape, Order order) const {
+nb::object Library::allocate(nb::handle like, const AnyArray& elements_of_like, DType type, Extents shape,
+                             Order order) const {
   if (nb::object array = is_ndarray ? new_numpy_array(type, shape, order) : nb::object()) return array;
+  if (nb::object array = is_tensor ? new_tensor(like, elements_of_like, type, shape) : nb::object())
+    return array;
   return invoke(empty, like, static_cast<int>(type), to_tuple(shape), order == Order::Fortran);
 }
 

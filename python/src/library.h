@@ -25,20 +25,27 @@ struct Library {
   Role role;
   bool tries_buffer;
   // All but the first may be None.
-  nb::object describe, empty, adopt, current_stream, note_write, hold, check_held;
+  nb::object describe, empty, adopt, current_stream, note_writes, hold, check_held;
   nb::object term, is_array, plan, mode, is_usual_mode;
-  bool is_ndarray, has_scalars, is_scalar, takes_scalars;
+  bool mode_spares_wide_floats, is_ndarray, is_tensor, has_scalars, is_scalar, takes_scalars;
   uint64_t index;  // This counts the libraries.
   // This is the latest mode, and whether it is the usual one.
   mutable std::pair<nb::object, bool> known_mode{};
 
   // `like` is an array of this library on the right device.
-  [[nodiscard]] nb::object allocate(nb::handle like, DType type, Extents shape, Order order) const;
+  [[nodiscard]] nb::object allocate(nb::handle like, const AnyArray& elements_of_like, DType type,
+                                    Extents shape, Order order) const;
   [[nodiscard]] bool is_in_usual_mode() const;
 };
 
 // There are only a few libraries, and they are never freed. The object's class is not kept alive.
 const Library& library_of(nb::handle object);
+
+// Such an object leads to no array.
+inline bool is_atom(nb::handle object) {
+  PyObject* const o = object.ptr();
+  return PyFloat_Check(o) || PyLong_Check(o) || o == Py_None || PyUnicode_Check(o);
+}
 
 // Reads a `dtype` argument. None gives DType::None.
 DType read_type(nb::handle dtype);

@@ -5,6 +5,7 @@
 
 #include "bindings.h"
 #include "numpy_arrays.h"
+#include "tensors.h"
 #include "view.h"
 
 namespace dyad::python {
@@ -42,6 +43,7 @@ void bind_module(nb::module_& module) {
   module.attr("DLPACK_CUDA_MANAGED") = int{kDLCUDAManaged};
   module.def("connect", connect);
   module.def("connect_numpy", connect_numpy);
+  module.def("connect_torch", connect_torch);
   module.def("set_threads", dyad_set_threads);
   module.def("threads", dyad_threads);
   module.def("cpu_target", dyad_cpu_target);

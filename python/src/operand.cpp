@@ -6,6 +6,7 @@
 
 #include "numpy_arrays.h"
 #include "protocols.h"
+#include "tensors.h"
 
 namespace dyad::python {
 
@@ -57,6 +58,11 @@ void Operand::read_output(nb::handle object, nb::handle name, std::optional<cuda
   require_writable();
 }
 
+void Operand::read_new(nb::handle object, nb::handle name) {
+  is_new_ = true;
+  read(object, name, std::nullopt);
+}
+
 void Operand::require_writable() const {
   require_view();
   if (view_->is_read_only) fail(PyExc_ValueError, "{} is read-only", name_);
@@ -86,7 +92,9 @@ void Operand::read_array() {
 }
 
 void Operand::read_foreign(const Library& library, std::optional<cudaStream_t> stream) try {
-  if (library.is_ndarray && read_numpy_array(object_, name_, read_view_)) {
+  if ((library.is_ndarray && read_numpy_array(object_, name_, read_view_)) ||
+      (library.is_tensor && (is_new_ || is_plain_tensor(object_)) &&
+       read_plain_tensor(object_, name_, read_view_))) {
     keeper_ = nb::borrow(object_);
   } else {
     read_by_protocol(library, stream);
@@ -119,6 +127,10 @@ void Operand::read_by_protocol(const Library& library, std::optional<cudaStream_
 
 nb::object Operand::origin() const {
   return role_ == Library::Role::Array ? nb::object(object_.attr("_origin")) : nb::borrow(object_);
+}
+
+nb::object Operand::allocate_like(DType type, Extents shape, Order order) const {
+  return view_->library->allocate(origin(), view_->array, type, shape, order);
 }
 
 nb::object Operand::keeper() const {

@@ -19,6 +19,8 @@ class Operand {
   // Does the same for an output, which is often one of the inputs and is then not read again.
   void read_output(nb::handle object, nb::handle name, std::optional<cudaStream_t> stream,
                    std::span<const Operand> inputs);
+  // Does the same for an array that has just been allocated, and so needs fewer checks.
+  void read_new(nb::handle object, nb::handle name);
   // Throws unless the operand is an array that is used in place.
   void require_view() const;
   void require_writable() const;
@@ -37,6 +39,8 @@ class Operand {
 
   // Gives the library's own array, which for a dyad.Array is the one that it views.
   [[nodiscard]] nb::object origin() const;
+  // Gives a new array of the library that has this one, on its device.
+  [[nodiscard]] nb::object allocate_like(DType type, Extents shape, Order order) const;
   // Gives an object that keeps the memory in place after this one has gone.
   [[nodiscard]] nb::object keeper() const;
 
@@ -51,6 +55,7 @@ class Operand {
   Number number_;
   uint64_t element_;
   nb::object keeper_;
+  bool is_new_ = false;
   bool holds_buffer_ = false;
   Py_buffer buffer_;
   std::optional<View> read_view_;

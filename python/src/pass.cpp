@@ -9,21 +9,16 @@ namespace {
 
 constexpr size_t kUsualCount = 16;
 
-bool are_identical(const Number& a, const Number& b) {
-  return a.type == b.type && a.integer == b.integer &&
-         std::bit_cast<uint64_t>(a.real) == std::bit_cast<uint64_t>(b.real);
-}
-
 }  // namespace
 
 Pass::Pass() {
-  structure_.steps.reserve(2 * kUsualCount);
+  structure_->steps.reserve(2 * kUsualCount);
   inputs_.reserve(kUsualCount / 2);
   read_.reserve(kUsualCount);
 }
 
 void Pass::add_output(Value& value, Ref<Stored> array) {
-  structure_.results.push_back(add(value));
+  structure_->results.push_back(add(value));
   outputs_.push_back(&array->view().array);
   written_.push_back(std::move(array));
 }
@@ -44,7 +39,7 @@ int Pass::add(Value& value) {
 
 int Pass::add_input(const ArrayOrNumber& input) {
   inputs_.push_back(input);
-  return ~static_cast<int>(structure_.input_count++);
+  return ~static_cast<int>(structure_->input_count++);
 }
 
 int Pass::add_step(const Value& value) {
@@ -56,9 +51,9 @@ int Pass::add_step(const Value& value) {
   const Value& last = *value.operands[step.arity - 1];
   if (value.function == OpId::CopyPws && !last.is_number() && last.type == value.type)
     return step.operands[1];
-  for (const double extra : value.extras) structure_.extras.push_back(std::bit_cast<uint64_t>(extra));
-  structure_.steps.push_back(step);
-  return static_cast<int>(structure_.steps.size()) - 1;
+  for (const double extra : value.extras) structure_->extras.push_back(std::bit_cast<uint64_t>(extra));
+  structure_->steps.push_back(step);
+  return static_cast<int>(structure_->steps.size()) - 1;
 }
 
 AnyFused Pass::Structure::to_formula() const {
@@ -91,23 +86,34 @@ std::vector<std::string> Pass::names() const {
   return names;
 }
 
-void Pass::note_writes() const {
+void Pass::add_to(WriteNotes& notes) const {
   for (const auto& array : written_) {
-    if (!std::exchange(array->is_new, false)) note_write(array->operand);
+    if (!std::exchange(array->is_new, false)) notes.add(array->operand);
   }
 }
 
+bool Pass::has_structure_of(const Pass& other) const {
+  return structure_.get() == other.structure_.get() || *structure_ == *other.structure_;
+}
+
+// A loop makes the same few passes again and again, and building a formula would add a fifth to a small call.
+AnyFused Pass::formula() const {
+  static auto& recent = *new std::array<std::optional<std::pair<Structure, AnyFused>>, 61>;
+  size_t hash = structure_->input_count;
+  for (const Structure::Step& step : structure_->steps) hash = 3 * hash + step.function;
+  auto& known = recent[hash % recent.size()];
+  if (!known || known->first != *structure_) known.emplace(*structure_, structure_->to_formula());
+  return known->second;
+}
+
 void Pass::run(std::optional<cudaStream_t> stream) const {
-  // A loop makes the same pass again and again, and building its formula would add a fifth to a small call.
-  static auto& latest = *new std::optional<std::pair<Structure, AnyFused>>;
-  if (!latest || latest->first != structure_) latest.emplace(structure_, structure_.to_formula());
-  const AnyFused formula = latest->second;
+  const AnyFused fused = formula();
   const auto run_with = [&](std::span<const std::string> names) {
     Call call(stream);
     add_to(call);
     call.write([&](CallOptions options) {
       options.names = names;
-      formula.run(inputs_, outputs_, options);
+      fused.run(inputs_, outputs_, options);
     });
   };
   try {
@@ -116,7 +122,9 @@ void Pass::run(std::optional<cudaStream_t> stream) const {
     if (error.status() != DYAD_BAD_ARGUMENT) throw;
     run_with(names());  // Nothing was written, and this gives the error with the caller's names.
   }
-  note_writes();
+  WriteNotes notes;
+  add_to(notes);
+  notes.send();
 }
 
 void Batch::run_before(Span span, bool is_write) {
@@ -138,16 +146,19 @@ void Batch::run() {
   for (auto first = passes.begin(), end = first; first != passes.end(); first = end) {
     Call call(stream_);
     std::vector<AnyFused::Call> items;
-    for (; end != passes.end() && end->structure_ == first->structure_; ++end) {
+    for (; end != passes.end() && end->has_structure_of(*first); ++end) {
       end->add_to(call);
       items.push_back({end->inputs_, end->outputs_});
     }
     const std::vector<std::string> names = first->names();
+    const AnyFused fused = first->formula();
     call.write([&](CallOptions options) {
       options.names = names;
-      first->structure_.to_formula().run_batch(items, options);
+      fused.run_batch(items, options);
     });
-    std::ranges::for_each(first, end, &Pass::note_writes);
+    WriteNotes notes;
+    for (const Pass& pass : std::span(first, end)) pass.add_to(notes);
+    notes.send();
   }
 }
 

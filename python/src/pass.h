@@ -13,8 +13,22 @@ class Pass {
   // Add every output with no call of Python in between, since that could start another walk.
   void add_output(Value& value, Ref<Stored> array);
   void run(std::optional<cudaStream_t> stream) const;
+  // Makes the pass use replace(array) for each of its arrays.
+  template <class Replace>
+  void replace_arrays(Replace replace) {
+    auto read = read_.begin();
+    for (ArrayOrNumber& input : inputs_) {
+      if (input.array == nullptr) continue;
+      *read = replace(*read);
+      input.array = &(*read++)->view().array;
+    }
+    for (size_t i = 0; i < written_.size(); ++i) {
+      written_[i] = replace(written_[i]);
+      outputs_[i] = &written_[i]->view().array;
+    }
+  }
 
-  [[nodiscard]] size_t step_count() const { return structure_.steps.size(); }
+  [[nodiscard]] size_t step_count() const { return structure_->steps.size(); }
   [[nodiscard]] size_t read_count() const { return read_.size(); }
   [[nodiscard]] std::span<const AnyArray* const> outputs() const { return outputs_; }
 
@@ -46,10 +60,12 @@ class Pass {
   int add_input(const ArrayOrNumber& input);
   void add_to(class Call& call) const;
   [[nodiscard]] std::vector<std::string> names() const;
-  void note_writes() const;
+  void add_to(class WriteNotes& notes) const;
+  [[nodiscard]] bool has_structure_of(const Pass& other) const;
+  [[nodiscard]] AnyFused formula() const;
 
   uint64_t walk_ = start_walk();
-  Structure structure_;
+  Ref<Structure> structure_ = Ref<Structure>::make();  // Copies share it.
   PooledVector<ArrayOrNumber> inputs_;
   PooledVector<const AnyArray*> outputs_;
   PooledVector<Ref<Stored>> read_, written_;
@@ -61,6 +77,7 @@ class Batch {
   explicit Batch(std::optional<cudaStream_t> stream) : stream_(stream) {}
 
   void add(Pass pass) { passes_.push_back(std::move(pass)); }
+  [[nodiscard]] const Pass& latest() const { return passes_.back(); }
   void run();
   // Runs them only if they must come before another read or write of this memory, or before the pass.
   void run_before(Span span, bool is_write);

@@ -27,7 +27,7 @@ class Pool {
   }
 
  private:
-  static constexpr size_t kStep = 128, kLargest = 2047, kMostKept = 128;
+  static constexpr size_t kStep = 128, kLargest = 2047, kMostKept = 1024;
 
   // Each free block starts with the address of the next.
   struct Shelf {

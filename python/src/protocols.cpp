@@ -1,7 +1,5 @@
 #include "protocols.h"
 
-#include <dlpack/dlpack.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -10,14 +8,7 @@
 namespace dyad::python {
 namespace {
 
-using Axes = std::array<int64_t, DYAD_MAX_RANK>;
-
-// Gives null unless the capsule has this name.
-template <class Managed>
-Managed* contents(nb::handle capsule, const char* name) {
-  if (PyCapsule_IsValid(capsule.ptr(), name) == 0) return nullptr;
-  return static_cast<Managed*>(PyCapsule_GetPointer(capsule.ptr(), name));
-}
+using PerAxis = std::array<int64_t, DYAD_MAX_RANK>;
 
 void check_rank(size_t rank, nb::handle name) {
   if (rank > DYAD_MAX_RANK)
@@ -54,7 +45,7 @@ DType type_of_format(std::string_view format, Py_ssize_t size) {
   }
 }
 
-Extents read_axes(nb::handle tuple, Axes& axes, nb::handle name) {
+Extents read_axes(nb::handle tuple, PerAxis& axes, nb::handle name) {
   const auto values = nb::cast<nb::tuple>(tuple);
   check_rank(values.size(), name);
   for (size_t axis = 0; axis < values.size(); ++axis) {
@@ -64,22 +55,22 @@ Extents read_axes(nb::handle tuple, Axes& axes, nb::handle name) {
   return {axes.data(), values.size()};
 }
 
-void read_tensor(DLTensor tensor, nb::handle name, std::optional<View>& view) {
+}  // namespace
+
+void read_dlpack(DLTensor tensor, nb::handle name, std::optional<View>& view) {
   const uintptr_t address = reinterpret_cast<uintptr_t>(tensor.data) + tensor.byte_offset;
   const uintptr_t misalignment = address & (std::bit_ceil(tensor.dtype.bits / 8U) - 1);
   // The engine reads the layout only from an aligned address.
   tensor.byte_offset -= misalignment;
   const AnyArray& aligned = view.emplace([&] { return AnyArray::from_dlpack(tensor); }).array;
   if (misalignment == 0) return;
-  Axes byte_strides;
+  PerAxis byte_strides;
   std::ranges::transform(aligned.strides(), byte_strides.begin(),
                          [&](int64_t stride) { return stride * size_of(aligned.type()); });
   read_elements({static_cast<const char*>(aligned.data()) + misalignment, aligned.type(),
                  Extents(tensor.shape, tensor.ndim), byte_strides.data(), aligned.device()},
                 name, view);
 }
-
-}  // namespace
 
 void read_buffer(const Py_buffer& buffer, nb::handle name, std::optional<View>& view) {
   const char* format = buffer.format != nullptr ? buffer.format : "B";
@@ -102,9 +93,9 @@ void read_dlpack(nb::handle capsule, nb::handle name, std::optional<View>& view)
   const DLTensor* tensor = nullptr;
   bool is_read_only = false;
   // PyTorch's quickest export has no version.
-  if (const auto* plain = contents<DLManagedTensor>(capsule, "dltensor")) {
+  if (const auto* plain = contents_of<DLManagedTensor>(capsule, "dltensor")) {
     tensor = &plain->dl_tensor;
-  } else if (const auto* versioned = contents<DLManagedTensorVersioned>(capsule, "dltensor_versioned")) {
+  } else if (const auto* versioned = contents_of<DLManagedTensorVersioned>(capsule, "dltensor_versioned")) {
     if (versioned->version.major != DLPACK_MAJOR_VERSION)
       fail(PyExc_TypeError, "{} has DLPack version {}, not 1", name, versioned->version.major);
     tensor = &versioned->dl_tensor;
@@ -113,12 +104,12 @@ void read_dlpack(nb::handle capsule, nb::handle name, std::optional<View>& view)
   } else {
     fail(PyExc_TypeError, "{} gave {!r}, which is not an unused DLPack capsule", name, capsule);
   }
-  read_tensor(*tensor, name, view);
+  read_dlpack(*tensor, name, view);
   view->is_read_only = is_read_only;
 }
 
 void mark_copied(nb::handle capsule) {
-  if (auto* versioned = contents<DLManagedTensorVersioned>(capsule, "dltensor_versioned"))
+  if (auto* versioned = contents_of<DLManagedTensorVersioned>(capsule, "dltensor_versioned"))
     versioned->flags |= DLPACK_FLAG_BITMASK_IS_COPIED;
 }
 
@@ -126,8 +117,8 @@ void read_memory(nb::handle memory, nb::handle name, std::optional<View>& view) 
   // NOLINTNEXTLINE(readability-isolate-declaration)
   constexpr int kAddress = 0, kTypeCode = 1, kShape = 2, kStrides = 3, kIsReadOnly = 4, kGpu = 5, kStream = 6;
   const auto fields = nb::cast<nb::tuple>(memory);
-  Axes extents;
-  Axes byte_strides;
+  PerAxis extents;
+  PerAxis byte_strides;
   const Extents shape = read_axes(fields[kShape], extents, name);
   const int64_t* strides =
       fields[kStrides].is_none() ? nullptr : read_axes(fields[kStrides], byte_strides, name).data();

@@ -195,6 +195,7 @@ void Recording::keep_within_limits() {
 }
 
 void Recording::compute(std::span<Term* const> terms, bool may_change, Reason reason) {
+  note_use_of_array();
   Terms targets = writes_;
   PooledVector<Span> changing;
   for (const nb::object& each : writes_) changing.push_back(term_in(each).home->span);
@@ -286,12 +287,16 @@ void Recording::run(Terms& targets, Reason reason, bool may_wait) {
   writes_.clear();
 }
 
-void Recording::run(Pass& pass, Reason reason, bool may_wait) const {
+void Recording::run(Pass& pass, Reason reason, bool may_wait) {
   if (log_.is_valid()) {
     invoke(log_.attr("_add_pass"), to_tuple(pass.outputs().front()->shape()), pass.step_count(),
            pass.read_count(), pass.outputs().size(), reason);
   }
-  if (batch_ != nullptr && may_wait) return batch_->add(std::move(pass));
+  if (batch_ != nullptr && may_wait) {
+    ++waiting_passes_;
+    return batch_->add(std::move(pass));
+  }
+  note_use_of_array();
   if (batch_ != nullptr) batch_->run_before(pass);
   // A call on a GPU may have passes on the host. In a call with no such array, a stream is an error.
   pass.run(has_gpu_ && !pass.outputs().front()->device().is_gpu() ? std::nullopt : stream_);

@@ -73,6 +73,12 @@ class Recording {
   [[nodiscard]] bool is_lent(Span span) const;
   [[nodiscard]] bool has_writes() const { return !writes_.empty(); }
   [[nodiscard]] bool has_lent() const { return has_lent_; }
+  // Notes that the body has had elements or a view of an array, and not only its layout.
+  void note_use_of_array() { has_used_arrays_ = true; }
+  // Whether all that the call did is one pass, which now waits in its batch.
+  [[nodiscard]] bool is_one_waiting_pass() const {
+    return waiting_passes_ == 1 && !has_used_arrays_ && !has_lent_;
+  }
 
   // Computes every term. It then writes the results to the outputs, and gives the terms that are still alive.
   PooledVector<nb::object> finish(std::span<const ValuePtr> results = {},
@@ -89,7 +95,7 @@ class Recording {
   void compute_all(Reason reason, bool may_wait = false);
   void add_readers(std::span<const Span> changing, Terms& targets) const;
   void run(Terms& targets, Reason reason, bool may_wait);
-  void run(Pass& pass, Reason reason, bool may_wait) const;
+  void run(Pass& pass, Reason reason, bool may_wait);
 
   std::optional<cudaStream_t> stream_;
   Batch* batch_;
@@ -99,6 +105,8 @@ class Recording {
   std::vector<Loan> loans_;
   std::vector<std::shared_ptr<nb::object>> lent_for_good_;
   bool has_lent_ = false;
+  bool has_used_arrays_ = false;
+  int waiting_passes_ = 0;
   bool has_gpu_ = false;
   int64_t changes_ = 0;  // This grows whenever an array may have changed.
   // These are upper bounds for what is pending.

@@ -54,8 +54,7 @@ class StepRecorder {
     if (request_.out.is_valid() && (!read(request_.out, target_term_, target_) || !can_take_result()))
       return {};
     if (is_mix_on_gpu()) library_ = nullptr;
-    if (library_ != nullptr && (has_other_library_ || has_unfit_scalar_ || !library_->is_in_usual_mode()))
-      return {};
+    if (library_ != nullptr && (has_other_library_ || has_unfit_scalar_ || !is_in_usual_mode())) return {};
     if (is_copy_onto_itself()) return nb::borrow(request_.out);
 
     const DType type = library_ == nullptr && target_ ? target_->type : request_.type;
@@ -137,6 +136,14 @@ class StepRecorder {
     };
     return std::ranges::any_of(values_, is_on_gpu) &&
            (has_other_library_ || std::ranges::any_of(values_, has_axes_on_host));
+  }
+
+  [[nodiscard]] bool is_in_usual_mode() const {
+    const auto is_wide_float = [](const ValuePtr& value) {
+      return !value || value->is_number() || value->type == DType::Float32 || value->type == DType::Float64;
+    };
+    return (library_->mode_spares_wide_floats && std::ranges::all_of(values_, is_wide_float)) ||
+           library_->is_in_usual_mode();
   }
 
   // Python ends `x[1:] += y` with such a copy.

@@ -282,6 +282,7 @@ void bind_terms(nb::module_& module) {
   module.def("adopt", [](nb::handle beside, nb::handle array) {
     const Term& term = as_term(beside);
     const Recording::Turn turn(term);
+    if (turn) term.recording->note_use_of_array();
     nb::object adopted = turn ? term.recording->adopt(array) : nb::object();
     if (!adopted.is_valid()) return nb::borrow(array);
     // A view holds no memory of its own.

@@ -10,6 +10,12 @@ nb::handle name_of_any_array() {
   return name;
 }
 
+Span span_of(const View& view) {
+  const AnyArray& array = view.array;
+  if (view.is_copy) return view.original;
+  return Span::of(array.data(), array.type(), array.shape(), array.strides().data(), size_of(array.type()));
+}
+
 void note_order(const AnyArray& array, Source& source) {
   int64_t first = 0;
   int64_t last = 0;
@@ -28,10 +34,17 @@ Stored::Stored(nb::handle object, nb::handle given_name, std::optional<cudaStrea
     : array(nb::borrow(object)), name(nb::borrow(given_name)) {
   operand.read(object, name, stream);
   if (operand.view() == nullptr) operand.require_view();
-  const AnyArray& own = view().array;
-  span = view().is_copy
-             ? view().original
-             : Span::of(own.data(), own.type(), own.shape(), own.strides().data(), size_of(own.type()));
+  span = span_of(view());
+}
+
+Stored::Stored(nb::handle allocated)
+    : array(nb::borrow(allocated)),
+      name(nb::borrow(name_of_any_array())),
+      is_unseen(true),
+      is_new(true),
+      is_held(true) {
+  operand.read_new(allocated, name);
+  span = span_of(view());
 }
 
 bool Stored::is_same_view(const Stored& other) const {
@@ -95,14 +108,13 @@ Ref<Stored> Value::allocate(DType element_type) const {
   const Order order = source.order();
   nb::object array;
   if (source.library != nullptr && !source.library->empty.is_none()) {
-    array = source.library->allocate(source.like->operand.origin(), element_type, shape, order);
+    array = source.like->operand.allocate_like(element_type, shape, order);
     if (source.is_dyad_array) array = invoke(package().asarray, array);
   } else {
     const Device device = source.is_gpu ? Device::gpu(nullptr, source.ordinal) : Device::cpu();
     array = invoke(package().wrap, own_view(AnyArray::empty(element_type, shape, device, order)));
   }
-  auto made = Ref<Stored>::make(array, name_of_any_array(), std::nullopt);
-  made->is_unseen = made->is_new = made->is_held = true;
+  auto made = Ref<Stored>::make(array);
   advise_huge_pages(made->view().array);
   return made;
 }

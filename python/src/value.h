@@ -14,6 +14,8 @@ namespace dyad::python {
 struct Stored {
   // Throws as Operand::read does, and also if the object is no array.
   Stored(nb::handle object, nb::handle given_name, std::optional<cudaStream_t> stream);
+  // Takes an array that the call has just made.
+  explicit Stored(nb::handle allocated);
 
   [[nodiscard]] const View& view() const { return *operand.view(); }
   [[nodiscard]] bool is_same_view(const Stored& other) const;

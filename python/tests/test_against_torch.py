@@ -55,6 +55,37 @@ def test_a_result_keeps_channels_last():
     assert dyad.exp(x).stride() == x.stride()
 
 
+@pytest.mark.parametrize(
+    "x",
+    [
+        torch.ones(2, 1, 4, 5).contiguous(memory_format=torch.channels_last),
+        torch.ones(2, 3, 4).permute(1, 2, 0)[:, ::2],
+        torch.ones(4, 1).expand(4, 3),
+        torch.ones(3, 0, 2),
+        torch.ones(()),
+    ],
+)
+def test_a_result_is_laid_out_as_pytorchs(x):
+    for got in (dyad.exp(x), dyad.fuse(torch.exp)(x)):
+        moves = [axis for axis, extent in enumerate(x.shape) if extent > 1]
+        assert [got.stride(axis) for axis in moves] == [torch.exp(x).stride(axis) for axis in moves]
+
+
+def test_a_result_of_a_subclass_has_that_class():
+    class Tagged(torch.Tensor):
+        pass
+
+    assert type(dyad.exp(torch.ones(2).as_subclass(Tagged))) is Tagged
+
+
+def test_a_batch_checks_each_of_its_tensors():
+    add, xs = dyad.fuse(lambda x: x + 1), [torch.ones(2) for _ in range(3)]
+    with pytest.raises(TypeError, match="item 3: .* requires grad"):
+        add.batch([*xs, torch.ones(2, requires_grad=True)], out=[*xs, torch.ones(2)])
+    add.batch(xs, out=xs)
+    assert [(each.tolist(), each._version) for each in xs] == [([2, 2], 1)] * 3
+
+
 def test_the_first_array_decides_the_kind():
     tensor, array = torch.ones(2), np.ones(2, np.float32)
     assert type(dyad.add(tensor, array)) is torch.Tensor

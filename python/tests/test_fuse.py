@@ -2,6 +2,8 @@
 
 import functools
 import inspect
+import itertools
+import sys
 
 import dyad
 import numpy as np
@@ -147,6 +149,112 @@ def test_a_batch_of_a_function_that_works_in_place():
     a, b, c = np.zeros(2), np.zeros(2), np.array([4.0, 8])
     pull.batch([a, b, c], [c, a, b], [0.5, 0.5, 1])
     assert (a.tolist(), b.tolist(), c.tolist()) == ([2, 4], [1, 2], [0.5, 1])
+
+
+def in_a_batch_and_in_a_loop(function, make_columns, outs=()):
+    """Gives the arrays after each. `outs` has the columns that take the results."""
+    outcomes = []
+    for is_batch in (True, False):
+        columns = make_columns(np.random.default_rng(1).integers(1, 9, (24, 2, 3)).astype(float))
+        out, fused = tuple(columns[each] for each in outs), dyad.fuse(function)
+        if is_batch:
+            fused.batch(*columns, out=out or None)
+        for i, item in enumerate([] if is_batch else zip(*columns, strict=True)):
+            fused(*item, out=tuple(each[i] for each in out) or None)
+        outcomes.append([np.asarray(each).tolist() for column in columns for each in column])
+    return outcomes
+
+
+def scale_by_length(x, y, k):
+    x += y * k / len(x)
+    y -= x
+
+
+def follow_the_elements(x, y, k):
+    x += k if float(y[0, 0]) > 4 else -k
+
+
+def shift_rows(x, y, k):
+    x[1:] += (y * k)[:-1]
+
+
+@pytest.mark.parametrize(
+    ("function", "outs"),
+    [
+        (scale_by_length, ()),
+        (follow_the_elements, ()),
+        (shift_rows, ()),
+        (lambda x, y, k: (x * k + y,), (0,)),
+        (lambda x, y, k: (y * np.float32(3), x if x is y else x + k), (0, 1)),
+    ],
+)
+@pytest.mark.parametrize(
+    "make_columns",
+    [
+        lambda m: [list(m[:6]), list(m[6:12]), [2] * 6],
+        lambda m: [list(m[:6]), list(m[6:12]), [2, 2, 3, 2.5, np.float32(4), 2]],
+        lambda m: [list(m[:6]), list(m[1:7]), [2] * 6],
+        lambda m: [list(m[:6]), list(m[6:12]), list(m[12:18])[:1] * 6],
+        lambda m: [
+            [m[0], m[1, :1], m[2].T, m[3], m[4].astype("f4")],
+            [m[5], m[6, :1], m[7].T, *m[8:10]],
+            [2] * 5,
+        ],
+    ],
+)
+def test_items_that_are_alike_get_their_own_results(function, outs, make_columns):
+    got, wanted = in_a_batch_and_in_a_loop(function, make_columns, outs)
+    assert got == wanted
+
+
+def test_an_item_whose_arrays_overlap_is_not_like_the_others():
+    def make_columns(m):
+        return [[m[0], m[1], m[2], m[3]], [m[4], m[1], m[2, ::-1], m[5]], [2] * 4]
+
+    got, wanted = in_a_batch_and_in_a_loop(scale_by_length, make_columns)
+    assert got == wanted
+
+
+def count_calls(function, call):
+    codes = []
+    sys.setprofile(lambda frame, event, _: event == "call" and codes.append(frame.f_code))
+    try:
+        call()
+    finally:
+        sys.setprofile(None)
+    return codes.count(function.__code__)
+
+
+def test_a_batch_runs_a_pure_body_once_for_each_kind_of_item():
+    ps, ms, gs = zip(*(state(shape) for shape in [(2,), (3,)] * 4), strict=True)
+    assert count_calls(step.__wrapped__, lambda: step.batch(ps, ms, gs, out=(ps, ms))) == 2
+
+
+counted = 0
+
+
+def count():
+    global counted
+    counted += 1
+    return counted
+
+
+def test_a_batch_runs_any_other_body_for_each_item():
+    numbers, listed, own, gamma, random = itertools.count(), [0], 0, np.random.gamma, np.random
+
+    def by_cell():
+        nonlocal own
+        own += 1
+        return own
+
+    def by_list():
+        listed[0] += 1
+        return listed[0]
+
+    for source in (count, by_cell, by_list, lambda: next(numbers), lambda: gamma(2), lambda: random.gamma(2)):
+        xs = [np.zeros(1) for _ in range(3)]
+        dyad.fuse(lambda x, source=source: x + source()).batch(xs, out=xs)
+        assert len({each[0] for each in xs}) == 3
 
 
 def test_explain():

@@ -35,6 +35,44 @@ FormulaForCall prepare_call(const Graph& graph, const AnyFused::Call& call,
   return prepare(graph, {call.arguments, call.outputs}, of_batch);
 }
 
+bool are_laid_out_alike(const AnyArray* a, const AnyArray* b) {
+  return a != nullptr && b != nullptr && a->type() == b->type() &&
+         std::ranges::equal(a->shape(), b->shape(), std::equal_to<>()) &&
+         std::ranges::equal(a->strides(), b->strides(), std::equal_to<>());
+}
+
+// Prepares the items of a batch. Most have the layouts and the numbers of a recent one, which is far quicker
+// to see than to look up.
+class BatchFormulas {
+ public:
+  explicit BatchFormulas(const Graph& graph) : graph_(graph) {}
+
+  const FormulaForCall& prepare(const AnyFused::Call& call) {
+    constexpr size_t kMostRecent = 16;
+    for (size_t i = calls_.size(); i > 0 && calls_.size() - i < kMostRecent; --i) {
+      if (are_alike(call, calls_[i - 1])) return formulas_[i - 1];
+    }
+    formulas_.push_back(prepare_call(graph_, call, &cache_));
+    calls_.push_back(call);
+    return formulas_.back();
+  }
+
+ private:
+  static bool are_alike(const AnyFused::Call& a, const AnyFused::Call& b) {
+    const auto is_like = [](const ArrayOrNumber& x, const ArrayOrNumber& y) {
+      return x.array == nullptr && y.array == nullptr ? are_identical(x.number, y.number)
+                                                      : are_laid_out_alike(x.array, y.array);
+    };
+    return std::ranges::equal(a.outputs, b.outputs, are_laid_out_alike) &&
+           std::ranges::equal(a.arguments, b.arguments, is_like);
+  }
+
+  const Graph& graph_;
+  FormulaCache cache_;
+  std::vector<AnyFused::Call> calls_;  // This has the first call of each formula.
+  std::deque<FormulaForCall> formulas_;
+};
+
 // Collects the addresses and the devices of the arrays of some calls.
 struct CallArrays {
   std::vector<const void*> addresses;
@@ -124,19 +162,18 @@ void AnyFused::run(Arguments arguments, Outputs outputs, const CallOptions& opti
 
 void AnyFused::run_batch(std::span<const Call> calls, const CallOptions& options) const {
   with_names(options, [&] {
-    FormulaCache cache;
-    std::vector<FormulaForCall> prepared;
+    BatchFormulas formulas(*graph_);
+    std::vector<const FormulaForCall*> prepared;
     prepared.reserve(calls.size());
     for (const Call& call : calls)
-      with_error_prefix("item", std::ssize(prepared),
-                        [&] { prepared.push_back(prepare_call(*graph_, call, &cache)); });
+      with_error_prefix("item", std::ssize(prepared), [&] { prepared.push_back(&formulas.prepare(call)); });
 
     const CallArrays arrays(*graph_, calls);
     std::vector<FormulaCall> items;
     items.reserve(calls.size());
-    for (const FormulaForCall& each : prepared)
-      items.push_back({*each.formula, &arrays.addresses[items.size() * each.formula->operands().size()],
-                       each.constants()});
+    for (const FormulaForCall* each : prepared)
+      items.push_back({*each->formula, &arrays.addresses[items.size() * each->formula->operands().size()],
+                       each->constants()});
     arrays.run(options, [&](std::optional<cudaStream_t> stream) { run_formulas(items, stream); });
   });
 }

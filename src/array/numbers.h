@@ -4,8 +4,6 @@
 #include <dyad/any_array.h>
 #include <dyad/function.h>
 
-#include <bit>
-
 #include "engine/errors.h"
 
 namespace dyad::detail {
@@ -20,11 +18,6 @@ struct Constant {
 
   bool operator==(const Constant&) const = default;
 };
-
-inline bool are_identical(const Number& a, const Number& b) {
-  return a.type == b.type && a.integer == b.integer &&
-         std::bit_cast<uint64_t>(a.real) == std::bit_cast<uint64_t>(b.real);
-}
 
 inline TypeOrNumber type_or_number(const ArrayOrNumber& operand) {
   return operand.array != nullptr ? TypeOrNumber{operand.array->type()}

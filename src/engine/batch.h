@@ -1,6 +1,7 @@
 // A list of tasks, all of which are checked before any runs.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -30,11 +31,14 @@ class BatchFootprint {
  public:
   template <class Task>
   void add(const Task& task, const BindingFor<Task>& binding) {
-    for (int i = 0; i < task.count() && task.length() > 0; ++i) {
+    const size_t earlier = written_.size();
+    for (int i = task.count() - 1; i >= 0 && task.length() > 0; --i) {
       const auto start = reinterpret_cast<intptr_t>(binding.data[i]);
-      if (start != 0)
-        (i < task.z() ? read_ : written_)
-            .push_back({start + task.operand[i].low, start + task.operand[i].high, items_});
+      const Span span{start + task.operand[i].low, start + task.operand[i].high, items_};
+      // An input that is also an output meets just what that output does.
+      if (start != 0 &&
+          (i >= task.z() || std::find(written_.begin() + earlier, written_.end(), span) == written_.end()))
+        (i < task.z() ? read_ : written_).push_back(span);
     }
     ++items_;
   }
@@ -46,6 +50,8 @@ class BatchFootprint {
   struct Span {
     intptr_t start, end;
     size_t item;
+
+    bool operator==(const Span&) const = default;
   };
 
   std::vector<Span> read_, written_;
