@@ -30,12 +30,14 @@ target_include_directories(dyad_test_main PUBLIC .)
 target_compile_options(dyad_test_main PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 
 add_library(dyad_test_support STATIC support/folder.cpp support/formulas.cpp support/legacy_classes.cpp support/programs.cpp
-            support/properties.cpp support/refusals.cpp support/tad_classes.cpp support/tads.cpp)
+            support/properties.cpp support/reductions.cpp support/refusals.cpp support/tad_classes.cpp support/tads.cpp)
 target_link_libraries(dyad_test_support PUBLIC dyad_reference dyad_test_main)
+
+set_source_files_properties(support/reductions.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
 # These run on whichever device their program tests.
 add_library(dyad_either_device_tests OBJECT array_test.cpp cpp_interface_test.cpp formula_test.cpp
-            known_faults_test.cpp large_formula_test.cpp rules_test.cpp)
+            known_faults_test.cpp large_formula_test.cpp reductions_test.cpp rules_test.cpp)
 target_link_libraries(dyad_either_device_tests PUBLIC dyad_test_support PRIVATE dlpack::dlpack)
 
 add_executable(dyad_tests c_interface_test.cpp catalogue_test.cpp command_eval_test.cpp command_streams_test.cpp command_test.cpp

@@ -1,9 +1,12 @@
 // Fused and batched calls on the CPU.
 #include "support/programs.h"
 
+#include <fmt/format.h>
+
 #include "support/catch.h"
 #include "support/formulas.h"
 #include "support/properties.h"
+#include "support/reductions.h"
 
 namespace dyad::test {
 namespace {
@@ -37,6 +40,22 @@ TEST_CASE("random programs give the bits of one call for each step", "[engine][f
 
 TEST_CASE("random formulas give each output the bits of one call for each step", "[engine][fused]") {
   check_random_formulas(kCpu, 600);
+}
+
+TEST_CASE("random reductions have the bits of a tree of pairs", "[engine][fused][reductions]") {
+  fmt::print("digest of short reductions: {:016x}\n", check_random_reductions(kCpu, 1500, 2000));
+}
+
+TEST_CASE("long reductions have those bits on any number of threads",
+          "[engine][fused][reductions][threads]") {
+  dyad_set_threads(GENERATE(1, 2, 0));
+  fmt::print("digest of long reductions: {:016x}\n", check_random_reductions(kCpu, 100, 200000));
+  dyad_set_threads(0);
+}
+
+TEST_CASE("random formulas with reductions have the bits of their steps", "[engine][fused][reductions]") {
+  check_random_reducing_formulas(kCpu, 800, 2000);
+  check_random_reducing_formulas(kCpu, 60, 150000);
 }
 
 TEST_CASE("a batch of formulas gives the results of running each in order", "[fused][threads]") {

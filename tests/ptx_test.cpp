@@ -6,11 +6,13 @@
 #include <ops/promotion.h>
 #include <fstream>
 
+#include "cuda/generated/teams.h"
 #include "formula/prepared_formula.h"
 #include "support/catch.h"
 #include "support/folder.h"
 #include "support/formulas.h"
 #include "support/programs.h"
+#include "support/reductions.h"
 
 extern const bool tests_need_a_gpu = false;
 
@@ -18,24 +20,30 @@ namespace dyad::test {
 namespace {
 
 // Each call takes the next of the forms that a launch may need.
-void assemble(const Prepared<FusedTask>& prepared) {
+void assemble(const FusedTask& task, gpu::KernelForm form) {
   static unsigned calls = 0;
-  gpu::KernelForm form = gpu::Geometry(prepared, ++calls % 4 != 0).form;
-  form.batch_bytes = calls % 3 == 0 ? 32760 : 0;
+  form.batch_bytes = ++calls % 3 == 0 && !form.team ? 32760 : 0;
   form.starts_early = calls % 5 != 0;
   form.is_far = !form.is_tiled && calls % 7 == 0;
-  for (int i = 0; i < prepared.task.inputs; ++i) {
-    if (prepared.task.operand[i].length == 1 && calls % 2 == 0) form.operands[i].reach = gpu::Reach::ByValue;
+  for (int i = 0; i < task.inputs; ++i) {
+    if (task.operand[i].length == 1 && calls % 2 == 0) form.operands[i].reach = gpu::Reach::ByValue;
   }
   const Folder folder;
   const std::string path = folder.path("formula.ptx");
-  std::ofstream(path) << gpu::write_ptx(prepared.task, form);
+  std::ofstream(path) << gpu::write_ptx(task, form);
   // NOLINTNEXTLINE(cert-env33-c, concurrency-mt-unsafe)
   REQUIRE(std::system(fmt::format("'{}' -O0 -arch sm_90 '{}' -o /dev/null", DYAD_PTXAS, path).c_str()) == 0);
 }
 
+void assemble(const Prepared<FusedTask>& prepared) {
+  static unsigned calls = 0;
+  if (!prepared.task.domain) return assemble(prepared.task, gpu::Geometry(prepared, ++calls % 4 != 0).form);
+  for (const gpu::Geometry& each : gpu::plan_teams(prepared.task).geometries)
+    assemble(prepared.task, each.form);
+}
+
 int assemble_and_run(const dyad_prepared* prepared, const void* const* data) {
-  for (const Pass& pass : prepared->formula->passes()) {
+  for (const Pass& pass : prepared->formula->passes(true).list) {
     if (pass.prepared().task.length() > 0) assemble(pass.prepared());
   }
   return dyad_run(prepared, data);
@@ -47,7 +55,10 @@ TEST_CASE("the kernels of random formulas assemble") {
     std::ranges::transform(views, data.begin(), &View::data);
     use(data);
   };
-  check_random_formulas({reach, nullptr, nullptr, assemble_and_run, nullptr}, 80);
+  const Backend assembler{reach, nullptr, nullptr, assemble_and_run, nullptr};
+  check_random_formulas(assembler, 80);
+  check_random_reductions(assembler, 60, 200000);
+  check_random_reducing_formulas(assembler, 40, 50000);
 }
 
 TEST_CASE("every op assembles for every type") {
@@ -69,7 +80,7 @@ TEST_CASE("every op assembles for every type") {
     dyad_prepared* prepared = nullptr;
     REQUIRE(dyad_prepare(inputs.data(), 2, steps.data(), static_cast<int>(steps.size()), &output, 1,
                          &prepared) == DYAD_OK);
-    for (const Pass& pass : prepared->formula->passes()) assemble(pass.prepared());
+    for (const Pass& pass : prepared->formula->passes(true).list) assemble(pass.prepared());
     dyad_release(prepared);
   }
 }

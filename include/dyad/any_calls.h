@@ -107,7 +107,8 @@ class DYAD_EXPORT AnyFused {
   // The extras of the options are not used, since they belong to the steps. Their type is that of every new
   // result.
   [[nodiscard]] std::vector<AnyArray> run(Arguments arguments, const CallOptions& options = {}) const;
-  // The outputs have one shape. Each may be an argument, but none may overlap another.
+  // The outputs have one shape, unless the formula has a reduction. Each may be an argument, but none may
+  // overlap another.
   void run(Arguments arguments, Outputs outputs, const CallOptions& options) const;
   // Checks every call, then gives the results of running each in order.
   void run_batch(std::span<const Call> calls, const CallOptions& options = {}) const;

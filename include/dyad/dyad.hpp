@@ -8,5 +8,6 @@
 #include <dyad/functions.h>
 #include <dyad/fused.h>
 #include <dyad/npy.h>
+#include <dyad/reducing_functions.h>
 #include <dyad/detail/restore_macros.h>
 // clang-format on

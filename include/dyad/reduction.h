@@ -20,6 +20,23 @@ constexpr const char* name_of(Reduction reduction) {
   return kNames[static_cast<int>(reduction)];
 }
 
+// Gives the type of a new result, for an operand of type x.
+constexpr DType reduced_type(Reduction reduction, DType x) {
+  switch (reduction) {
+    case Reduction::Sum:
+    case Reduction::Prod:
+      return is_float(x) ? x : is_signed_integer(x) || x == DType::Bool ? DType::Int64 : DType::UInt64;
+    case Reduction::Mean:
+    case Reduction::Var:
+    case Reduction::Std: return is_float(x) ? x : DType::Float64;
+    case Reduction::Max:
+    case Reduction::Min: return x;
+    case Reduction::ArgMax:
+    case Reduction::ArgMin: return DType::Int64;
+    default: return DType::Bool;
+  }
+}
+
 // A list of axes, as in Axes{0, -1}. A negative axis counts from the last, and an empty list reduces none.
 class Axes {
  public:

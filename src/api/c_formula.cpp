@@ -1,11 +1,15 @@
-// The functions of dyad.h for formulas and batches. Each records a graph, prepares it and runs it.
+// The functions of dyad.h for reductions, formulas and batches. Each records a graph, prepares it and runs
+// it.
 #include <fmt/format.h>
 #include <loops/plan/check.h>
 
 #include "api/status.h"
+#include "cpu/short_reduction.h"
+#include "cpu/shortcut.h"
 #include "engine/op_lookup.h"
 #include "engine/shape_info_builder.h"
 #include "formula/formula_cache.h"
+#include "formula/functions.h"
 #include "formula/run_formula.h"
 
 namespace dyad::detail {
@@ -27,14 +31,25 @@ std::span<const double> extras_for(const Op& op, const double* extra, int count)
   return {extra, static_cast<size_t>(extras_used(op, {extra, count}))};
 }
 
+Reduction require_reduction(int number) {
+  if (number < 0 || number >= kReductionCount) refuse(fmt::format("{} is not a dyad_reduction", number));
+  return static_cast<Reduction>(number);
+}
+
 void add_step(Graph& graph, const dyad_formula_step& step, int most_operands) {
   with_error_prefix("step", std::ssize(graph.nodes()), [&] {
-    const Op& op = require_op(step.family, step.op_num, most_operands);
+    const bool reduces = step.family == DYAD_REDUCTION;
+    const Op* op = reduces ? nullptr : &require_op(step.family, step.op_num, most_operands);
+    const Function function = reduces ? Function(require_reduction(step.op_num)) : op->id;
     DType type = DType::None;
-    if (step.type != 0 && read_type(step.type, DType::None, kZ, type))
-      refuse(op.id, fmt::format("its type {:#x} is not the shape-info bits of a supported type", step.type));
-    graph.add_step(op.id, std::span(step.operand).first(op.arity),
-                   extras_for(op, step.extra, step.extra_count), type);
+    if (step.type != 0 && read_type(step.type, DType::None, kZ, type)) {
+      refuse(fmt::format("{}: its type {:#x} is not the shape-info bits of a supported type",
+                         definition_of(function).name, step.type));
+    }
+    graph.add_step(function, std::span(step.operand).first(definition_of(function).arity),
+                   reduces ? list_of(step.extra, step.extra_count, "extras")
+                           : extras_for(*op, step.extra, step.extra_count),
+                   type);
   });
 }
 
@@ -95,6 +110,28 @@ void exec_fused(const dyad_input* inputs, int input_count, const dyad_step* step
   run_formula({*prepare_for(graph, shape_infos), data.data()}, stream);
 }
 
+bool try_short_reduction(Reduction reduction, const void* x, const int64_t* x_shape_info, void* z,
+                         const int64_t* z_shape_info) {
+  if (x_shape_info == nullptr || z_shape_info == nullptr || z_shape_info[0] != 0) return false;
+  const cpu::Contiguous input = cpu::as_contiguous(x_shape_info, DType::None);
+  return input.length > 0 && cpu::as_contiguous(z_shape_info, input.type).length == 1 &&
+         cpu::try_short_reduction(reduction, input.type, x, static_cast<int64_t>(input.length), z);
+}
+
+// z's rank tells whether the reduced axes stay.
+void reduce(Reduction reduction, const void* x, const int64_t* x_shape_info, const int* axes, int axis_count,
+            double ddof, void* z, const int64_t* z_shape_info, StreamOrCpu stream) {
+  const Axes listed = axes == nullptr ? Axes::all() : Axes(list_of(axes, axis_count, "axes"));
+  if (axes == nullptr && axis_count != 0) refuse("the list of axes is null");
+  const bool keeps_axes =
+      x_shape_info != nullptr && z_shape_info != nullptr && x_shape_info[0] == z_shape_info[0];
+  const Graph graph =
+      Graph::of_one(reduction, (keeps_axes ? listed.kept() : listed).as_extras(ddof), Rules::C);
+  run_formula(
+      {*prepare_for(graph, std::array{x_shape_info, z_shape_info}), std::array<const void*, 2>{x, z}.data()},
+      stream);
+}
+
 // A batch of one op is a batch of a formula of one step.
 void exec_batch(const Op& op, std::span<const dyad_operands> items, std::span<const double> extras,
                 StreamOrCpu stream) {
@@ -120,6 +157,23 @@ void exec_batch(const Op& op, std::span<const dyad_operands> items, std::span<co
 }  // namespace dyad::detail
 
 using namespace dyad::detail;
+
+int dyad_reduce(int reduction, const void* x, const int64_t* x_shape_info, const int* axes, int axis_count,
+                double ddof, void* z, const int64_t* z_shape_info) {
+  return guarded([&] {
+    const dyad::Reduction checked = require_reduction(reduction);
+    if (axes != nullptr || axis_count != 0 || !try_short_reduction(checked, x, x_shape_info, z, z_shape_info))
+      reduce(checked, x, x_shape_info, axes, axis_count, ddof, z, z_shape_info, std::nullopt);
+  });
+}
+
+int dyad_cuda_reduce(int reduction, const void* x, const int64_t* x_shape_info, const int* axes,
+                     int axis_count, double ddof, void* z, const int64_t* z_shape_info, void* cuda_stream) {
+  return guarded([&] {
+    reduce(require_reduction(reduction), x, x_shape_info, axes, axis_count, ddof, z, z_shape_info,
+           on_gpu(cuda_stream));
+  });
+}
 
 int dyad_exec_fused(const dyad_input* inputs, int input_count, const dyad_step* steps, int step_count,
                     void* z, const int64_t* z_shape_info) {

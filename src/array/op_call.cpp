@@ -7,6 +7,7 @@
 #include "array/rules.h"
 #include "array/shapes.h"
 #include "cpu/execute.h"
+#include "cpu/short_reduction.h"
 #include "cuda/execute.h"
 #include "formula/functions.h"
 
@@ -62,6 +63,19 @@ template <class Y>
          try_flat(op, x, y, z);
 }
 
+// Whether a reduction takes all of a flat array of floats on the host, and so may take its shortcut.
+bool reduces_all_of_flat(Function function, const ArrayOrNumber& x, const CallOptions& options) {
+  const bool takes_all =
+      options.extras.empty() || (options.extras.size() == 2 && options.extras.front() == 0);
+  return function.reduction() && takes_all && x.array != nullptr && is_flat_on_host(*x.array) &&
+         !options.stream;
+}
+
+bool try_short(Reduction reduction, const AnyArray& x, const AnyArray& z) {
+  return z.shape().empty() && is_flat_on_host(z) && z.type() == x.type() &&
+         cpu::try_short_reduction(reduction, x.type(), x.data(), x.size(), z.data());
+}
+
 // A call that is one op of one or two operands. An op of one takes it as both x and y.
 class OpCall {
  public:
@@ -83,7 +97,7 @@ class OpCall {
   [[nodiscard]] AnyArray run() const {
     const ResultShape shape =
         result_shape(inputs_, [](size_t i) { return pairwise_name(static_cast<int>(i)); });
-    AnyArray z = allocate_result(call_.types.z, shape.extents(), shape.order, inputs_, options_);
+    AnyArray z = allocate_result(call_.types.z, shape.extents(), shape.order(), inputs_, options_);
     write_to(z);
     return z;
   }
@@ -126,7 +140,7 @@ class OpCall {
 // Other calls are formulas of one step: the kernels of single calls take at most two operands, and a formula
 // is where Python's arithmetic on numbers is done.
 bool is_op_call(const FunctionDefinition& function, std::span<const ArrayOrNumber> operands) {
-  return function.formula == nullptr && function.arity < 3 &&
+  return function.formula == nullptr && !function.is_reduction && function.arity < 3 &&
          (!function.is_numpys || operands.front().array != nullptr || operands.back().array != nullptr);
 }
 
@@ -153,6 +167,16 @@ Function checked(OpId op) {
 AnyArray evaluate(Function function, std::span<const ArrayOrNumber> operands, const CallOptions& options) {
   const FunctionDefinition& definition = definition_of(function);
   require_counts(definition, operands.size(), options.extras.size());
+  if (reduces_all_of_flat(function, operands.front(), options)) {
+    const AnyArray& x = *operands.front().array;
+    // The checks come before the result is allocated, and an empty x may fail them.
+    if (x.size() > 0 && options.type == DType::None) {
+      AnyArray z =
+          allocate_result(reduced_type(*function.reduction(), x.type()), {}, Order::C, operands, options);
+      evaluate(function, operands, z, options);
+      return z;
+    }
+  }
   if (!is_op_call(definition, operands))
     return run_graph(Graph::of_one(function, options.extras), operands, options).front();
   try {
@@ -166,6 +190,9 @@ void evaluate(Function function, std::span<const ArrayOrNumber> operands, const 
               const CallOptions& options) {
   const FunctionDefinition& definition = definition_of(function);
   require_counts(definition, operands.size(), options.extras.size());
+  if (reduces_all_of_flat(function, operands.front(), options) &&
+      try_short(*function.reduction(), *operands.front().array, z))
+    return;
   if (!is_op_call(definition, operands))
     return run_graph(Graph::of_one(function, options.extras), {operands, std::array{&z}}, options);
   if (const AnyArray* x = operands.front().array; x != nullptr && try_flat(definition.op, *x, *x, z, 1))

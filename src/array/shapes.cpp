@@ -8,12 +8,12 @@ namespace dyad::detail {
 namespace {
 
 // 'c' or 'f' if the first and last axes that the array moves along tell, and otherwise 0.
-char order_in_memory(const AnyArray& array) {
+char order_in_memory(Extents extents, Extents strides) {
   int64_t first = 0;
   int64_t last = 0;
-  for (size_t axis = 0; axis < array.shape().size(); ++axis) {
-    if (array.shape()[axis] <= 1 || array.strides()[axis] == 0) continue;
-    last = absolute(array.strides()[axis]);
+  for (size_t axis = 0; axis < extents.size(); ++axis) {
+    if (extents[axis] <= 1 || strides[axis] == 0) continue;
+    last = absolute(strides[axis]);
     if (first == 0) first = last;
   }
   return first == last ? '\0' : first < last ? 'f' : 'c';
@@ -34,35 +34,36 @@ size_t bytes_for(DType type, Extents extents) {
   return static_cast<size_t>(bytes);
 }
 
+int ResultShape::add(Extents extents, Extents strides, size_t number) {
+  rank_ = std::max(rank_, extents.size());
+  const char order = order_in_memory(extents, strides);
+  has_c_order_ = has_c_order_ || order == 'c';
+  has_fortran_order_ = has_fortran_order_ || order == 'f';
+  for (size_t axis = kMaxRank - extents.size(); const int64_t extent : extents) {
+    if (padded_[axis] == 1) {
+      padded_[axis] = extent;
+      source_[axis] = static_cast<uint16_t>(number);
+    } else if (extent != 1 && extent != padded_[axis]) {
+      return source_[axis];
+    }
+    ++axis;
+  }
+  return -1;
+}
+
 ResultShape result_shape(std::span<const ArrayOrNumber> inputs,
                          const std::function<OperandName(size_t)>& name_of_input) {
-  ResultShape result{};
-  result.padded.fill(1);
-  std::array<uint16_t, kMaxRank> source{};
-  bool has_c = false;
-  bool has_f = false;
+  ResultShape result;
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (inputs[i].array == nullptr) continue;
     const AnyArray& input = *inputs[i].array;
-    result.rank = std::max(result.rank, input.shape().size());
-    has_c = has_c || order_in_memory(input) == 'c';
-    has_f = has_f || order_in_memory(input) == 'f';
-    size_t axis = kMaxRank - input.shape().size();
-    for (const int64_t extent : input.shape()) {
-      if (result.padded[axis] == 1) {
-        result.padded[axis] = extent;
-        source[axis] = static_cast<uint16_t>(i);
-      } else if (extent != 1 && extent != result.padded[axis]) {
-        refuse(
-            fmt::format("{} has shape {} and {} has shape {}, which do not broadcast together",
-                        mention(name_of_input(source[axis])), shape_text(inputs[source[axis]].array->shape()),
-                        mention(name_of_input(i)), shape_text(input.shape())),
-            Error::Cause::Shape);
-      }
-      ++axis;
+    if (const int other = result.add(input.shape(), input.strides(), i); other >= 0) {
+      refuse(fmt::format("{} has shape {} and {} has shape {}, which do not broadcast together",
+                         mention(name_of_input(other)), shape_text(inputs[other].array->shape()),
+                         mention(name_of_input(i)), shape_text(input.shape())),
+             Error::Cause::Shape);
     }
   }
-  result.order = has_f && !has_c ? Order::Fortran : Order::C;
   return result;
 }
 

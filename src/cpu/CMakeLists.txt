@@ -10,7 +10,7 @@ endif()
 # Compiles kernels/ for one instruction set, into the namespace of that name.
 function(dyad_add_cpu_target name has_vectors)
   add_library(dyad_${name} OBJECT kernels/op_kernels.cpp kernels/converters.cpp kernels/block_copy.cpp
-              kernels/fused_kernels.cpp)
+              kernels/fused_kernels.cpp kernels/reducers.cpp)
   target_link_libraries(dyad_${name} PRIVATE dyad_engine_options dyad_highway)
   target_compile_definitions(dyad_${name} PRIVATE DYAD_TARGET=${name} DYAD_HAS_VECTORS=${has_vectors}
                              HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)

@@ -10,11 +10,15 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "cpu/reducer.h"
+
 namespace dyad::detail::cpu {
 namespace {
 
-#define DYAD_TARGET_OF(name) \
-  Target { #name, name::find_kernel, name::find_converter, name::find_copy, name::find_select }
+#define DYAD_TARGET_OF(name)                                                                               \
+  Target {                                                                                                 \
+    #name, name::find_kernel, name::find_converter, name::find_copy, name::find_select, name::find_reducer \
+  }
 
 Target choose_target() {
   const char* setting = std::getenv("DYAD_CPU_TARGET");  // NOLINT(concurrency-mt-unsafe): read once

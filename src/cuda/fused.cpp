@@ -6,6 +6,7 @@
 
 #include "cuda/backend.h"
 #include "cuda/generated/kernel.h"
+#include "cuda/generated/teams.h"
 #include "cuda/steps.h"
 #include "engine/batch.h"
 #include "engine/shape_info_builder.h"
@@ -15,19 +16,22 @@ namespace dyad::detail::gpu {
 // Remembers the kernels of one pass. Which of them a run needs also depends on its addresses.
 class PassKernels {
  public:
-  struct Choice {
-    const Geometry& geometry;
-    std::shared_ptr<const GeneratedKernel> kernel;  // It is null if the pass must run step by step.
-  };
+  using Kernel = std::shared_ptr<const GeneratedKernel>;
 
-  explicit PassKernels(const Prepared<FusedTask>& prepared)
-      : task_(prepared.task), alone_(prepared, false), in_batch_(prepared, true) {}
+  explicit PassKernels(const Prepared<FusedTask>& prepared) : task_(prepared.task) {
+    if (task_.domain) {
+      alone = plan_teams(task_);
+    } else {
+      alone.geometries.emplace_back(prepared, false);
+      in_batch.emplace(prepared, true);
+    }
+  }
 
-  [[nodiscard]] int bytes_in_batch() const { return 8 * in_batch_.form.item_words; }
+  Launches alone;
+  std::optional<Geometry> in_batch;  // A pass with reductions shares no launch.
 
-  // `batch_bytes` is 0 for a launch of one item.
-  const Choice& choose(const BindingFor<FusedTask>& binding, int batch_bytes) {
-    const Geometry& geometry = batch_bytes == 0 ? alone_ : in_batch_;
+  // `batch_bytes` is 0 for a launch of one item. The kernel is null if the pass must run step by step.
+  const Kernel& choose(const Geometry& geometry, const BindingFor<FusedTask>& binding, int batch_bytes) {
     uint64_t by_value = 0;
     uint64_t unaligned = 0;
     for (int i = 0; i < task_.count(); ++i) {
@@ -39,7 +43,7 @@ class PassKernels {
                    << i;
     }
     const bool starts_early = can_start_early();
-    const std::tuple key{by_value, unaligned, batch_bytes, starts_early};
+    const std::tuple key{&geometry, by_value, unaligned, batch_bytes, starts_early};
     const std::lock_guard lock(mutex_);
     if (const auto known = choices_.find(key); known != choices_.end()) return known->second;
 
@@ -50,14 +54,13 @@ class PassKernels {
       if ((by_value >> i & 1) != 0) form.operands[i].reach = Reach::ByValue;
       if ((unaligned >> i & 1) != 0) form.operands[i].reach = Reach::InRow;
     }
-    return choices_.emplace(key, Choice{geometry, GeneratedKernel::shared(task_, form)}).first->second;
+    return choices_.emplace(key, GeneratedKernel::shared(task_, form)).first->second;
   }
 
  private:
   const FusedTask& task_;
-  Geometry alone_, in_batch_;
   std::mutex mutex_;
-  std::map<std::tuple<uint64_t, uint64_t, int, bool>, Choice> choices_;
+  std::map<std::tuple<const Geometry*, uint64_t, uint64_t, int, bool>, Kernel> choices_;
 };
 
 namespace {
@@ -68,15 +71,17 @@ class SharedLaunch {
   SharedLaunch(std::shared_ptr<const GeneratedKernel> kernel, int parameter_bytes, cudaStream_t stream)
       : kernel_(std::move(kernel)), stream_(stream), words_(parameter_bytes / 8) {}
 
-  void add(const Geometry& geometry, const BindingFor<FusedTask>& binding) {
+  // The operands after the task's own lie in `partials`.
+  void add(const Geometry& geometry, const FusedTask& task, const BindingFor<FusedTask>& binding,
+           const void* partials = nullptr) {
     const size_t size = geometry.words.size();
     if (1 + (words_[0] + 1) * size > words_.size() || blocks_ + geometry.blocks > INT32_MAX) launch();
     uint64_t* const item = &words_[1 + words_[0]++ * size];
     std::ranges::copy(geometry.words, item);
     item[kFirstBlock] = std::exchange(blocks_, blocks_ + geometry.blocks);
-    for (size_t i = 0; const OperandForm& operand : geometry.form.operands) {
-      item[operand.word] +=
-          binding.data[i] != nullptr ? reinterpret_cast<uintptr_t>(binding.data[i]) : binding.value[i];
+    for (int i = 0; const OperandForm& operand : geometry.form.operands) {
+      const void* data = i < task.count() ? binding.data[i] : partials;
+      item[operand.word] += data != nullptr ? reinterpret_cast<uintptr_t>(data) : binding.value[i];
       ++i;
     }
   }
@@ -108,11 +113,20 @@ bool generates_kernels() {
 void Backend::launch(const Prepared<FusedTask>& prepared, const BindingFor<FusedTask>& binding) const {
   // A task that reads copies of its inputs has another plan.
   const auto another = &prepared == &fused_->prepared() ? nullptr : std::make_unique<PassKernels>(prepared);
-  const auto& [geometry, kernel] = (another ? *another : fused_->kernels()).choose(binding, 0);
-  if (kernel == nullptr) return run_step_by_step(*this, prepared.task, binding);
-  SharedLaunch alone(kernel, geometry.form.parameter_bytes(), stream_);
-  alone.add(geometry, binding);
-  alone.launch();
+  PassKernels& kernels = another ? *another : fused_->kernels();
+  const auto& [geometries, partial_bytes] = kernels.alone;
+  const PassKernels::Kernel* chosen[kMostLaunches];
+  for (size_t i = 0; i < geometries.size(); ++i) {
+    chosen[i] = &kernels.choose(geometries[i], binding, 0);
+    if (*chosen[i] == nullptr) return run_step_by_step(*this, prepared.task, binding);
+  }
+  std::optional<StreamBuffer> partials;
+  if (partial_bytes > 0) partials.emplace(allocate(partial_bytes, "partial results"));
+  for (size_t i = 0; i < geometries.size(); ++i) {
+    SharedLaunch alone(*chosen[i], geometries[i].form.parameter_bytes(), stream_);
+    alone.add(geometries[i], prepared.task, binding, partials ? partials->get() : nullptr);
+    alone.launch();
+  }
 }
 
 FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared) : prepared_(prepared) {
@@ -135,7 +149,7 @@ void execute_batch(std::span<const FusedItem> items, cudaStream_t stream) {
     if (task.length() == 0) continue;
     bind_item(backend, task, items[i].data, bindings[i], i);
     footprint.add(task, bindings[i]);
-    bytes += items[i].runner->kernels().bytes_in_batch();
+    if (const auto& geometry = items[i].runner->kernels().in_batch) bytes += 8 * geometry->words.size();
   }
   const bool keeps_order = items.size() == 1 || !footprint.are_independent();
   const int batch_bytes = bytes <= kShortBatchBytes ? kShortBatchBytes : kLongBatchBytes;
@@ -143,13 +157,14 @@ void execute_batch(std::span<const FusedItem> items, cudaStream_t stream) {
   std::map<const GeneratedKernel*, SharedLaunch> launches;
   for (size_t i = 0; i < items.size(); ++i) {
     const FusedRunner& runner = *items[i].runner;
-    if (runner.prepared().task.length() == 0) continue;
-    const bool may_share = !keeps_order && !must_copy_any(runner.prepared().task, bindings[i]);
-    const PassKernels::Choice* choice =
-        may_share ? &runner.kernels().choose(bindings[i], batch_bytes) : nullptr;
-    if (choice != nullptr && choice->kernel != nullptr) {
-      launches.try_emplace(choice->kernel.get(), choice->kernel, batch_bytes, stream)
-          .first->second.add(choice->geometry, bindings[i]);
+    const FusedTask& task = runner.prepared().task;
+    if (task.length() == 0) continue;
+    const std::optional<Geometry>& geometry = runner.kernels().in_batch;
+    const bool may_share = geometry && !keeps_order && !must_copy_any(task, bindings[i]);
+    if (const auto kernel =
+            may_share ? runner.kernels().choose(*geometry, bindings[i], batch_bytes) : nullptr) {
+      launches.try_emplace(kernel.get(), kernel, batch_bytes, stream)
+          .first->second.add(*geometry, task, bindings[i]);
     } else {
       backend.set_fused(runner);
       run_bound(backend, runner.prepared(), bindings[i]);

@@ -1,6 +1,9 @@
 // The task of one pass of a formula.
 #pragma once
 
+#include <optional>
+
+#include "engine/domain.h"
 #include "engine/task.h"
 
 namespace dyad::detail {
@@ -10,8 +13,20 @@ inline constexpr int kMaxPassInputs = 32;
 inline constexpr int kMaxPassOutputs = 8;
 inline constexpr int kMaxPassSteps = 64;
 
+enum class StepKind : uint8_t {
+  Op,         // It applies its kernel to each element.
+  Reduction,  // It combines the elements of each group with its kernel.
+  Position,   // It has no operand, and gives each element its position in its group.
+};
+
 struct FusedTask : TaskOf<kMaxPassInputs + kMaxPassOutputs, kMaxPassSteps> {
   uint8_t result[kMaxPassOutputs];  // Each output takes this value.
+  StepKind step_kind[kMaxPassSteps] = {};
+  // A task with reductions has this. Its operands then have the domain's rank, and each output has an element
+  // for each group or else for each element of the domain.
+  std::optional<Domain> domain;
+
+  [[nodiscard]] std::span<const ShapeRef> operands() const { return {operand, static_cast<size_t>(count())}; }
 };
 
 // The formula puts its own names in place of this one.

@@ -11,7 +11,7 @@ bool elements_meet(const ShapeRef& input, const ShapeRef& z, int64_t distance);
 
 class InputCopy {
  public:
-  // The copy serves the positions [first, first + length) of z.
+  // The copy serves the positions [first, first + length) of z. It has all of the input if that is no longer.
   InputCopy(const ShapeRef& input, const ShapeRef& z, int64_t first, int64_t length);
   InputCopy(const InputCopy&) = delete;
   InputCopy& operator=(const InputCopy&) = delete;

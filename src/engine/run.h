@@ -37,7 +37,9 @@ bool must_copy(const Task& task, const BindingFor<Task>& binding, int input) {
     const ShapeRef& read = task.operand[input];
     const ShapeRef& written = task.operand[output];
     if (!spans_meet(read, written, distance) || (distance == 0 && have_one_layout(read, written))) continue;
-    if (elements_meet(read, written, distance)) return true;
+    if (has_reductions(task) ? !are_disjoint_interleaved(read, written, distance)
+                             : elements_meet(read, written, distance))
+      return true;
   }
   return false;
 }
@@ -62,16 +64,18 @@ template <class Backend, class Task>
   BindingFor<Task> rebound = binding;
 
   const Task& task = prepared.task;
+  const bool is_whole = has_reductions(task) || prepared.is_whole();
+  const int64_t first = is_whole ? 0 : prepared.plan.first;
   for (int i = 0; i < task.z(); ++i) {
     if (!must_copy(task, binding, i)) continue;
-    const InputCopy& copy = copies.emplace_back(task.operand[i], task.operand[task.z()], prepared.plan.first,
-                                                prepared.plan.length);
+    const InputCopy& copy = copies.emplace_back(task.operand[i], task.operand[task.z()], first,
+                                                is_whole ? INT64_MAX : prepared.plan.length);
     constexpr const char* kPurpose = "a copy of an input that overlaps z";
     rebound.data[i] = copy.origin_in(storage.emplace_back(backend.allocate(copy.bytes(), kPurpose)).get());
     backend.launch(copy.copying(), Binding{{nullptr, binding.data[i], rebound.data[i]}, {}});
     changed->task.operand[i] = copy.shape();
   }
-  changed->make_plan(prepared.plan.first, prepared.plan.length);
+  changed->make_plan(first, is_whole ? task.length() : prepared.plan.length);
   backend.launch(*changed, rebound);
 }
 

@@ -46,16 +46,22 @@ inline uint64_t bits_at(const void* element, DType type) {
   return bits;
 }
 
+template <class Task>
+bool has_reductions(const Task& task) {
+  if constexpr (requires { task.domain; }) return task.domain.has_value();
+  return false;
+}
+
 // A task, and the order in which to visit its elements.
 template <class Task>
 struct Prepared {
   Task task;
-  PlanOf<Task::kMaxOperands> plan;  // It is unset for an empty task.
+  PlanOf<Task::kMaxOperands> plan;  // It is unset for an empty task, and for one with reductions.
 
   // Plans the whole task.
   [[gnu::noinline]] void make_plan() {
     SharedAxesOf<Task::kMaxOperands> scratch;
-    if (task.length() > 0) detail::make_plan(task, scratch, plan);
+    if (task.length() > 0 && !has_reductions(task)) detail::make_plan(task, scratch, plan);
   }
 
   // Plans the positions [first, first + length) of z, counted in C order. A part stays in that order.

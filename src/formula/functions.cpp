@@ -118,6 +118,17 @@ constexpr auto kDefinitions = [] {
   return all;
 }();
 
+constexpr auto kReductions = [] {
+  std::array<FunctionDefinition, kReductionCount> all{};
+  for (int i = 0; i < kReductionCount; ++i)
+    all[i] = {.name = name_of(static_cast<Reduction>(i)),
+              .arity = 1,
+              .extra_count = UINT8_MAX,
+              .is_numpys = true,
+              .is_reduction = true};
+  return all;
+}();
+
 constexpr NumPyFunction listed(size_t index) {
   const bool is_alias = index >= std::size(kNumPyRows);
   const auto [name, own_name] =
@@ -135,6 +146,7 @@ constexpr auto kNumPyFunctions = []<size_t... kIndex>(std::index_sequence<kIndex
 }  // namespace
 
 const FunctionDefinition& definition_of(Function function) {
+  if (const auto reduction = function.reduction()) return kReductions[static_cast<size_t>(*reduction)];
   if (static_cast<size_t>(function.id()) >= kDefinitions.size()) refuse("the op is in none of the tables");
   return kDefinitions[function.id()];
 }

@@ -1,4 +1,4 @@
-// What each Function computes: an op of the catalogue, or a short formula over such ops.
+// What each Function computes: an op of the catalogue, a short formula over such ops, or a reduction.
 #pragma once
 
 #include <dyad/function.h>
@@ -23,6 +23,7 @@ struct FunctionDefinition {
   ShortFormula formula = nullptr;
   OpId op{};
   bool is_reversed = false;
+  bool is_reduction = false;  // It is neither; see reductions.h.
 };
 
 // Each of these throws dyad::Error. A surplus extra may have been meant as an operand, so it is refused too.

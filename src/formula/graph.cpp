@@ -81,6 +81,7 @@ int Graph::add_step(Function function, std::span<const int> operands, std::span<
   }
   extras_.insert(extras_.end(), extras.begin(), extras.end());
   nodes_.push_back(node);
+  has_reductions_ = has_reductions_ || function.reduction();
   return static_cast<int>(value_count()) - 1;
 }
 

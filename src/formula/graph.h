@@ -46,6 +46,7 @@ class Graph {
   [[nodiscard]] std::span<const double> extras() const { return extras_; }
   [[nodiscard]] std::span<const int> results() const { return results_; }
   [[nodiscard]] Rules rules() const { return rules_; }
+  [[nodiscard]] bool has_reductions() const { return has_reductions_; }
   [[nodiscard]] bool is_one_call() const { return is_one_call_; }
 
   // Operands are numbered with the inputs first, and then the outputs.
@@ -62,7 +63,7 @@ class Graph {
 
   size_t input_count_;
   Rules rules_;
-  bool is_one_call_ = false;
+  bool is_one_call_ = false, has_reductions_ = false;
   std::vector<Node> nodes_;
   std::vector<Number> numbers_;
   std::vector<int> values_of_numbers_;

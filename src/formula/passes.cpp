@@ -1,115 +1,180 @@
+// Reductions come first, each pass taking as much along as it can. What is left needs none.
 #include "formula/passes.h"
 
 #include <algorithm>
-#include <utility>
+#include <numeric>
 
-#include "engine/fused_task.h"
+#include "formula/plain_passes.h"
+#include "formula/reducing_pass.h"
 
 namespace dyad::detail {
 namespace {
 
-// Lists the steps that the results need, each after its operands. Taking the deepest operand first keeps few
-// values alive, even if the caller made a thousand terms before adding any.
-std::vector<int> steps_in_order(const TypedFormula& formula) {
-  const std::vector<TypedValue>& values = formula.values;
-  std::vector<int> depth(values.size());  // It is 0 but for steps, and becomes 0 once a step is listed.
-  const auto depth_of = [&](int value) { return value < 0 ? 0 : depth[value]; };
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (values[i].kind == TypedValue::Kind::Step)
-      depth[i] = 1 + depth_of(std::ranges::max(values[i].operand, {}, depth_of));
-  }
-  std::vector<int> order;
-  for (std::vector<int> waiting(formula.results.rbegin(), formula.results.rend()); !waiting.empty();) {
-    const int step = waiting.back();
-    if (const int deepest = std::ranges::max(values[step].operand, {}, depth_of); depth_of(deepest) > 0) {
-      waiting.push_back(deepest);
-      continue;
-    }
-    if (std::exchange(depth[step], 0) > 0) order.push_back(step);
-    waiting.pop_back();
-  }
-  // A short formula keeps the order in which it was written.
-  if (order.size() <= kMaxPassSteps) std::ranges::sort(order);
-  return order;
-}
+// The search for more to put in a pass ends after so many misses, which keeps a long formula's cutting quick.
+constexpr int kMostMisses = 16;
 
-// The work is a list of jobs: the steps in order, and then the write of each output.
-class Cutter {
+class Scheduler {
  public:
-  explicit Cutter(const TypedFormula& formula)
-      : formula_(formula),
-        steps_(steps_in_order(formula)),
-        job_count_(static_cast<int>(steps_.size() + formula.results.size())),
-        made_by_(formula.values.size(), -1),
-        last_use_(formula.values.size(), -1) {
-    for (int job = 0; job < job_count_; ++job) {
-      if (is_step(job)) made_by_[steps_[job]] = job;
-      for (const int value : operands_of(job)) last_use_[value] = job;
-    }
+  Scheduler(const TypedFormula& formula, int64_t most_held_bytes)
+      : formula_(formula), most_held_bytes_(most_held_bytes), unwritten_(formula.results.size()) {
+    for (const TypedValue& value : formula.values) is_stored_.push_back(value.kind != TypedValue::Kind::Step);
+    std::iota(unwritten_.begin(), unwritten_.end(), 0);
   }
 
-  [[nodiscard]] std::vector<PassOutline> cut() const {
-    std::vector<PassOutline> passes;
-    for (int start = 0; start < job_count_;) {
-      const int stop = best_stop(start);
-      PassOutline& pass = passes.emplace_back();
-      while (start < stop) add_job(start++, pass);
+  std::vector<PassOutline> cut() && {
+    for (;;) {
+      const std::vector<int> steps = steps_for(results_of(unwritten_));
+      const auto first = std::ranges::find_if(steps, [&](int step) { return reduces(step); });
+      if (first == steps.end()) break;
+      add_reducing_pass(*first, steps);
     }
-    return passes;
+    write_the_rest();
+    return std::move(passes_);
   }
 
  private:
-  [[nodiscard]] bool is_step(int job) const { return job < std::ssize(steps_); }
-
-  [[nodiscard]] std::span<const int> operands_of(int job) const {
-    if (!is_step(job)) return {&formula_.results[job - steps_.size()], 1};
-    const auto& operands = formula_.values[steps_[job]].operand;
-    return {operands.begin(), std::ranges::find(operands, -1)};
+  [[nodiscard]] bool reduces(int value) const {
+    return formula_.values[value].step_kind == StepKind::Reduction;
+  }
+  [[nodiscard]] const std::vector<int64_t>& extents_of_value(int value) const {
+    return formula_.shapes[formula_.values[value].shape].extents;
   }
 
-  // Adds the next job to a pass.
-  void add_job(int job, PassOutline& pass) const {
-    const auto start = job - std::ssize(pass.steps) - std::ssize(pass.outputs);
-    for (const int value : operands_of(job)) {
-      if (made_by_[value] < start && std::ranges::count(pass.reads, value) == 0) pass.reads.push_back(value);
-      if (last_use_[value] == job) std::erase(pass.keeps, value);
+  [[nodiscard]] std::vector<int> results_of(std::span<const int> outputs) const {
+    std::vector<int> results;
+    for (const int output : outputs) results.push_back(formula_.results[output]);
+    return results;
+  }
+
+  // Lists, in order, the steps that must still be computed for these values.
+  [[nodiscard]] std::vector<int> steps_for(std::span<const int> values) const {
+    std::vector<bool> is_needed(is_stored_.size());
+    for (const int value : values) is_needed[value] = true;
+    std::vector<int> steps;
+    for (auto value = static_cast<int>(is_needed.size()); value-- > 0;) {
+      if (!is_needed[value] || is_stored_[value]) continue;
+      steps.push_back(value);
+      for (const int operand : formula_.values[value].operands()) is_needed[operand] = true;
     }
-    if (is_step(job)) {
-      pass.steps.push_back(steps_[job]);
-      pass.keeps.push_back(steps_[job]);
-    } else {
-      pass.outputs.push_back(job - static_cast<int>(steps_.size()));
+    std::ranges::reverse(steps);
+    return steps;
+  }
+
+  [[nodiscard]] bool reads_an_input(std::span<const int> values) const {
+    return std::ranges::any_of(steps_for(values), [&](int step) {
+      return std::ranges::any_of(formula_.values[step].operands(), [&](int operand) {
+        return formula_.values[operand].kind == TypedValue::Kind::Input;
+      });
+    });
+  }
+
+  void add_reducing_pass(int first, const std::vector<int>& steps) {
+    ReducingPass pass(formula_, is_stored_, first, most_held_bytes_);
+    if (!pass.try_add(first)) return store_operand_of(first);
+    bool has_all_reductions = true;
+    for (int misses = 0; const int step : steps) {
+      const TypedValue& value = formula_.values[step];
+      const bool may_join = reduces(step) || std::ranges::any_of(value.operands(), [&](int operand) {
+                              return pass.follows_reduction(operand);
+                            });
+      if (!may_join || (misses < kMostMisses && pass.try_add(step)) || !reduces(step)) continue;
+      has_all_reductions = false;
+      if (++misses == kMostMisses) break;
+    }
+    if (has_all_reductions && try_with_outputs(pass, steps)) return;
+    const std::vector<bool> is_wanted = wanted_after(pass, steps, unwritten_);
+    const std::optional<PassOutline> outline = pass.outline(is_wanted, {}, false);
+    add(outline ? *outline : pass.outline(is_wanted, {}, true).value());
+  }
+
+  // Adds the pass with the outputs that it can write, unless another output would then have to read an input.
+  bool try_with_outputs(ReducingPass pass, const std::vector<int>& steps) {
+    std::vector<int> written;
+    std::vector<int> others;
+    for (const int output : unwritten_) {
+      const bool fits = written.size() < kMaxPassOutputs && !is_stored_[formula_.results[output]];
+      (fits && pass.try_add(formula_.results[output], true) ? written : others).push_back(output);
+    }
+    const std::optional<PassOutline> outline =
+        pass.outline(wanted_after(pass, steps, others), written, false);
+    if (!outline) return false;
+    for (const int value : outline->keeps) is_stored_[value] = true;
+    const bool is_safe = !reads_an_input(results_of(others));
+    for (const int value : outline->keeps) is_stored_[value] = false;
+    if (is_safe) {
+      add(*outline);
+      unwritten_ = others;
+    }
+    return is_safe;
+  }
+
+  // Marks the values that these outputs take, or that the steps outside the pass read.
+  [[nodiscard]] std::vector<bool> wanted_after(const ReducingPass& pass, const std::vector<int>& steps,
+                                               std::span<const int> outputs) const {
+    std::vector<bool> is_wanted(is_stored_.size());
+    for (const int result : results_of(outputs)) is_wanted[result] = true;
+    for (const int step : steps) {
+      if (pass.has(step)) continue;
+      for (const int operand : formula_.values[step].operands()) is_wanted[operand] = true;
+    }
+    return is_wanted;
+  }
+
+  // The operand has too many steps to share a pass with the reduction. A position exists only in such a pass,
+  // so what comes from one stays.
+  void store_operand_of(int reduction) {
+    std::vector<bool> stays(is_stored_.size());
+    for (const int step : steps_for({&reduction, 1})) {
+      const TypedValue& value = formula_.values[step];
+      stays[step] = value.domain >= 0 ||
+                    std::ranges::any_of(value.operands(), [&](int operand) { return bool{stays[operand]}; });
+      for (const int operand : stays[step] ? value.operands() : std::span<const int>()) {
+        if (!stays[operand] && !is_stored_[operand]) store({&operand, 1});
+      }
     }
   }
 
-  // Gives the end of the work if a pass can reach it, and otherwise the stop that moves the fewest arrays for
-  // each job.
-  [[nodiscard]] int best_stop(int start) const {
-    PassOutline pass;
-    int best = start + 1;
-    double least_cost = kInfinity;
-    for (int stop = start + 1; stop <= job_count_; ++stop) {
-      add_job(stop - 1, pass);
-      if (pass.reads.size() > kMaxPassInputs || pass.steps.size() > kMaxPassSteps ||
-          pass.outputs.size() > kMaxPassOutputs)
-        break;
-      if (pass.keeps.size() + pass.outputs.size() > kMaxPassOutputs) continue;
-      // A kept value is written, and then read.
-      const double cost =
-          stop == job_count_ ? 0 : static_cast<double>(1 + 2 * pass.keeps.size()) / (stop - start);
-      if (cost <= least_cost) std::tie(best, least_cost) = std::pair(stop, cost);
+  void store(std::span<const int> values) {
+    std::ranges::move(cut_plain_passes(formula_, is_stored_, values, {}), std::back_inserter(passes_));
+    for (const int value : values) is_stored_[value] = true;
+  }
+
+  void add(const PassOutline& pass) {
+    for (const int value : passes_.emplace_back(pass).keeps) is_stored_[value] = true;
+  }
+
+  // Only one shape of output can be written straight from the inputs. That is the largest, and the others
+  // wait in temporary arrays.
+  void write_the_rest() {
+    std::map<std::vector<int64_t>, std::vector<int>> by_extents;
+    for (const int output : unwritten_)
+      by_extents[extents_of_value(formula_.results[output])].push_back(output);
+    std::multimap<double, std::vector<int>, std::greater<>> by_size;
+    for (const auto& [extents, outputs] : by_extents) {
+      const double size = std::accumulate(extents.begin(), extents.end(), 1.0, std::multiplies<double>());
+      by_size.emplace(by_extents.size() > 1 && reads_an_input(results_of(outputs)) ? size : -1, outputs);
     }
-    return best;
+    for (const auto& [size, outputs] : by_size) {
+      if (size < 0 || &outputs == &by_size.begin()->second) continue;
+      std::vector<int> results = results_of(outputs);
+      std::erase_if(results, [&](int result) { return bool{is_stored_[result]}; });
+      store(results);
+    }
+    for (const auto& [size, outputs] : by_size)
+      std::ranges::move(cut_plain_passes(formula_, is_stored_, {}, outputs), std::back_inserter(passes_));
   }
 
   const TypedFormula& formula_;
-  std::vector<int> steps_;
-  int job_count_;
-  std::vector<int> made_by_, last_use_;  // These have a job for each value, or -1.
+  int64_t most_held_bytes_;
+  std::vector<int> unwritten_;  // These are outputs.
+  std::vector<bool> is_stored_;
+  std::vector<PassOutline> passes_;
 };
 
 }  // namespace
 
-std::vector<PassOutline> cut_into_passes(const TypedFormula& formula) { return Cutter(formula).cut(); }
+std::vector<PassOutline> cut_into_passes(const TypedFormula& formula, int64_t most_held_bytes) {
+  return Scheduler(formula, most_held_bytes).cut();
+}
 
 }  // namespace dyad::detail

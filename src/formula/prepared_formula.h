@@ -29,7 +29,7 @@ class Pass {
     enum class Kind : uint8_t { Caller, Constant, Temporary };
 
     Kind kind;
-    int index;  // A temporary array has its offset here, in bytes for each element.
+    int64_t index;  // A temporary array has its offset here, in bytes.
   };
 
   Pass(std::unique_ptr<Prepared<FusedTask>> prepared, std::vector<Source> sources)
@@ -56,6 +56,11 @@ class Pass {
   mutable std::optional<gpu::FusedRunner> gpu_;
 };
 
+struct Passes {
+  std::deque<Pass> list;
+  int64_t temporary_bytes = 0;
+};
+
 class PreparedFormula {
  public:
   // Throws dyad::Error.
@@ -65,27 +70,27 @@ class PreparedFormula {
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const FormulaNumbers& numbers() const { return numbers_; }
-  [[nodiscard]] const std::deque<Pass>& passes() const { return passes_; }
+  [[nodiscard]] const Passes& passes(bool on_gpu) const {
+    return on_gpu && gpu_passes_ ? *gpu_passes_ : passes_;
+  }
   // These are the caller's inputs and then the outputs. A number has a placeholder.
   [[nodiscard]] std::span<const ShapeRef> operands() const { return operands_; }
   [[nodiscard]] std::span<const ShapeRef> outputs() const { return operands().subspan(graph_.input_count()); }
-  // The temporary arrays take this many bytes for each element of an output.
-  [[nodiscard]] int temporary_bytes() const { return temporary_bytes_; }
   // This is roughly how much memory it holds.
   [[nodiscard]] size_t bytes() const;
 
  private:
-  PreparedFormula(const Graph& graph, const CallOperands& operands, TypedFormula typed);
-
   ShapeRef keep(const int64_t* shape_info);
+  void add_new_outputs(const CallOperands& operands, const TypedFormula& typed);
   void check_shapes(const CallOperands& operands) const;
-  void add_passes(const TypedFormula& typed);
+  Passes make_passes(const TypedFormula& typed, int64_t most_held_bytes);
+  ShapeRef seen_with(const ShapeRef& array, Extents extents);
 
   Graph graph_;
   std::deque<std::vector<int64_t>> shape_infos_;
   std::vector<ShapeRef> operands_;
-  std::deque<Pass> passes_;
-  int temporary_bytes_ = 0;
+  Passes passes_;
+  std::optional<Passes> gpu_passes_;  // It has its own only if a group fits a core's cache but not its block.
   FormulaNumbers numbers_{{}};
 };
 

@@ -10,18 +10,13 @@
 namespace dyad::detail {
 namespace {
 
-// Each temporary array has room for this many elements, so that all start on a cache line.
-int64_t padded_length(const PreparedFormula& formula) {
-  return (formula.outputs().front().length + 63) / 64 * 64;
-}
-
 // Lists the addresses of a pass's operands.
 void find_operands(const FormulaCall& call, const Pass& pass, char* temporaries, const void** data) {
   for (const auto [kind, index] : pass.sources()) {
     switch (kind) {
       case Pass::Source::Kind::Caller: *data++ = call.operands[index]; break;
       case Pass::Source::Kind::Constant: *data++ = &call.constants[index].bits; break;
-      case Pass::Source::Kind::Temporary: *data++ = temporaries + index * padded_length(call.formula); break;
+      case Pass::Source::Kind::Temporary: *data++ = temporaries + index; break;
     }
   }
 }
@@ -40,9 +35,10 @@ void find_operands(const FormulaCall& call, const Pass& pass, char* temporaries,
 void require_separate_outputs(const FormulaCall& call, const std::string& prefix) {
   const Graph& graph = call.formula.graph();
   const std::span<const ShapeRef> operands = call.formula.operands();
-  for (size_t first = graph.input_count(); first < operands.size() && operands[first].length > 0; ++first) {
+  for (size_t first = graph.input_count(); first < operands.size(); ++first) {
     for (size_t second = first + 1; second < operands.size(); ++second) {
-      if (share_elements(operands[first], operands[second],
+      if (operands[first].length > 0 && operands[second].length > 0 &&
+          share_elements(operands[first], operands[second],
                          distance_between(call.operands[second], call.operands[first])))
         refuse_overlap(prefix + mention(graph.name_of_operand(first)),
                        mention(graph.name_of_operand(second)));
@@ -58,22 +54,20 @@ void run_passes(std::span<const FormulaCall> calls, std::optional<cudaStream_t> 
   };
   std::vector<std::pair<const FormulaCall*, const Pass*>> passes;
   size_t pointer_count = 0;
-  size_t temporary_bytes = 0;
+  int64_t temporary_bytes = 0;
   for (const FormulaCall& call : calls) {
-    for (const Pass& pass : call.formula.passes()) {
+    const Passes& own = call.formula.passes(stream.has_value());
+    for (const Pass& pass : own.list) {
       passes.emplace_back(&call, &pass);
       pointer_count += pass.sources().size();
     }
-    if (call.formula.passes().size() == 1) continue;
-    require_separate_outputs(call, prefix(call));
-    const int64_t shape[] = {call.formula.temporary_bytes(), padded_length(call.formula)};
-    temporary_bytes = std::max(temporary_bytes, bytes_for(DType::UInt8, shape));
+    if (own.list.size() > 1) require_separate_outputs(call, prefix(call));
+    temporary_bytes = std::max(temporary_bytes, own.temporary_bytes);
   }
-  const AnyArray::Owner temporaries =
-      temporary_bytes == 0
-          ? nullptr
-          : allocate_elements(DType::UInt8, std::array{static_cast<int64_t>(temporary_bytes)},
-                              stream ? Device::gpu(*stream) : Device::cpu());
+  const AnyArray::Owner temporaries = temporary_bytes == 0
+                                          ? nullptr
+                                          : allocate_elements(DType::UInt8, std::array{temporary_bytes},
+                                                              stream ? Device::gpu(*stream) : Device::cpu());
 
   std::vector<const void*> pointers(pointer_count);
   std::vector<cpu::FusedItem> on_cpu;
@@ -98,8 +92,9 @@ void run_passes(std::span<const FormulaCall> calls, std::optional<cudaStream_t> 
 }  // namespace
 
 void run_formula(const FormulaCall& call, std::optional<cudaStream_t> stream) {
-  if (call.formula.passes().size() > 1) return run_passes({&call, 1}, stream, false);
-  const Pass& pass = call.formula.passes().front();
+  const std::deque<Pass>& passes = call.formula.passes(stream.has_value()).list;
+  if (passes.size() > 1) return run_passes({&call, 1}, stream, false);
+  const Pass& pass = passes.front();
   const void* data[FusedTask::kMaxOperands];
   find_operands(call, pass, nullptr, data);
   try {

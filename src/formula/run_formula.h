@@ -10,7 +10,7 @@ struct FormulaCall {
   const PreparedFormula& formula;
   const void* const*
       operands;  // There is a pointer for each input and each output. Those of numbers are not read.
-  const Constant* constants = nullptr;
+  const Constant* constants = formula.numbers().constants().data();
 };
 
 // With a stream, the work is queued on the current GPU. Otherwise it runs on the CPU.

@@ -8,7 +8,9 @@
 
 #include "array/rules.h"
 #include "engine/float_environment.h"
+#include "engine/shape_info_builder.h"
 #include "formula/functions.h"
+#include "formula/reductions.h"
 #include "fusion/known_exponent.h"
 
 namespace dyad::detail {
@@ -52,10 +54,40 @@ DType wanted_type(const Graph& graph, int value, int uses, std::span<const DType
   });
 }
 
+ValueShape value_shape(const ShapeRef& array) {
+  return {{array.extents, array.extents + array.rank}, {array.strides, array.strides + array.rank}};
+}
+
+// A reduction's own result is never broadcast, since such an output more likely means that an axis is wrong.
+TypedTerm fitted_to_output(Typer& typer, const Graph& graph, size_t output, const TypedTerm& term,
+                           const ShapeRef& array) {
+  const std::vector<int64_t> extents = typer.shapes()[typer.shape_of(term)].extents;
+  if (std::ranges::equal(extents, extents_of(array))) return term;
+  const auto node = graph.results()[output] - static_cast<int>(graph.input_count());
+  const bool is_reduction = node >= 0 && Function::from_id(graph.nodes()[node].function).reduction();
+  const ShapeRef own{.extents = extents.data(),
+                     .strides = nullptr,
+                     .length = 0,
+                     .low = 0,
+                     .high = 0,
+                     .rank = static_cast<int>(extents.size()),
+                     .type = {}};
+  if (is_reduction || !broadcasts_to(own, array)) {
+    refuse(fmt::format("{} has shape {}, but its result has shape {}",
+                       mention(graph.name_of_operand(graph.input_count() + output)),
+                       shape_text(extents_of(array)), shape_text(extents)),
+           Error::Cause::Shape);
+  }
+  TypedTerm filled = typer.filled(term, term.what.is_number() ? array.type : term.what.type,
+                                  typer.shapes().add(value_shape(array)));
+  filled.may_truncate = term.may_truncate;
+  return filled;
+}
+
 }  // namespace
 
 TypedFormula type_formula(const Graph& graph, std::span<const TypeOrNumber> inputs,
-                          std::span<const DType> outputs) {
+                          std::span<const DType> outputs, std::span<const ShapeRef> layouts) {
   DYAD_ASSERT(outputs.size() == graph.results().size());
   if (inputs.size() != graph.input_count())
     refuse(fmt::format("the formula takes {}, but got {}", counted(graph.input_count(), "input"),
@@ -75,6 +107,9 @@ TypedFormula type_formula(const Graph& graph, std::span<const TypeOrNumber> inpu
     }
   }
   TypedFormula formula{FormulaNumbers(std::move(sources)), std::move(values)};
+  formula.has_shapes = graph.has_reductions() && layouts.size() >= inputs.size();
+  for (TypedValue& input : formula.values)
+    input.shape = formula.has_shapes ? formula.shapes.add(value_shape(layouts[input.index])) : 0;
   Typer typer(formula, graph.rules());
 
   const std::vector<int> uses = count_uses(graph);
@@ -101,12 +136,20 @@ TypedFormula type_formula(const Graph& graph, std::span<const TypeOrNumber> inpu
     later_extras = later_extras.subspan(node.extra_count);
     ++step;
   }
-  for (size_t i = 0; i < outputs.size(); ++i) typer.add_output(terms[graph.results()[i]], outputs[i]);
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    const TypedTerm& term = terms[graph.results()[i]];
+    const bool has_own_shape = formula.has_shapes && layouts.size() > inputs.size();
+    typer.add_output(
+        has_own_shape ? fitted_to_output(typer, graph, i, term, layouts[inputs.size() + i]) : term,
+        outputs[i]);
+  }
   return formula;
 }
 
 TypedTerm Typer::add_step(Function function, std::span<const TypedTerm> operands,
                           std::span<const double> extras, DType type) {
+  if (const auto reduction = function.reduction())
+    return converted(add_reduction(*this, *reduction, operands.front(), extras, type), type);
   const FunctionDefinition& definition = definition_of(function);
   if (definition.formula != nullptr) return converted(definition.formula(*this, operands, extras), type);
   const Op& op = op_of(definition.op);
@@ -158,7 +201,7 @@ TypedTerm Typer::add_op(const Op& op, bool is_numpys, std::span<const TypedTerm>
       step.kernel == OpId::Pow && exponent.kind == TypedValue::Kind::Constant && is_float(step.compute) &&
       exponent.type == step.compute)
     set_known_exponent(step.params, formula_.numbers.use_as_exponent(exponent.index));
-  TypedTerm result = share(step, {values[step.input[0]], values[step.input[1]], -1});
+  TypedTerm result = share(step, {values[step.input[0]], values[step.input[1]], -1}, operands);
   result.may_truncate = op.rule == Rule::Copy;
   return result;
 }
@@ -184,7 +227,22 @@ TypedTerm Typer::add_choice(std::span<const TypedTerm> operands, DType type) {
                 .input = {},
                 .types = {promoted, promoted, type},
                 .compute = promoted},
-               values);
+               values, operands);
+}
+
+TypedTerm Typer::tree(OpId op, const TypedTerm& term, const Domain& domain, int shape) {
+  return share_in(domain, StepKind::Reduction, op, term.what.type, term.index, shape);
+}
+
+TypedTerm Typer::position(const Domain& domain, DType type) {
+  return share_in(domain, StepKind::Position, OpId::CopyPws, type, -1,
+                  formula_.shapes.like(0, domain.extents));
+}
+
+TypedTerm Typer::filled(const TypedTerm& term, DType type, int shape) {
+  TypedValue copy = formula_.values[cast(term, type).index];
+  copy.shape = shape;
+  return share(copy);
 }
 
 int Typer::value_of(const TypedTerm& term, const NumberRole& role) {
@@ -198,16 +256,35 @@ int Typer::value_of(const TypedTerm& term, const NumberRole& role) {
   return value_of_constant_[constant];
 }
 
-TypedTerm Typer::share(const Step& step, std::array<int, kMaxArity> operands) {
+TypedTerm Typer::share(const Step& step, std::array<int, kMaxArity> values,
+                       std::span<const TypedTerm> operands) {
+  std::array<int, kMaxArity> shapes{};
+  std::ranges::transform(operands, shapes.begin(), [&](const TypedTerm& term) { return shape_of(term); });
+  return share({TypedValue::Kind::Step, step.types.z, 0, step, values, formula_.shapes.broadcast(shapes)});
+}
+
+TypedTerm Typer::share_in(const Domain& domain, StepKind kind, OpId op, DType type, int operand, int shape) {
+  const auto number = std::ranges::find(formula_.domains, domain) - formula_.domains.begin();
+  if (number == std::ssize(formula_.domains)) formula_.domains.push_back(domain);
+  const Step step{.params = {}, .kernel = op, .input = {}, .types = {type, type, type}, .compute = type};
+  return share(
+      {TypedValue::Kind::Step, type, 0, step, {operand, -1, -1}, shape, kind, static_cast<int>(number)});
+}
+
+TypedTerm Typer::share(const TypedValue& value) {
+  const Step& step = value.step;
   const Params& p = step.params;
   // OnLongIntegers reads every long integer as a float64, so only its params tell the signed ones apart.
   const uint64_t signs = (p.x_is_signed ? 1U : 0U) | (p.y_is_signed ? 2U : 0U);
   const StepKey key{step.kernel,
-                    operands,
+                    value.operand,
                     {step.types.x, step.types.y, step.types.z, step.compute},
-                    {p.extra[0], p.extra[1], p.extra[2], p.mode, signs}};
+                    {p.extra[0], p.extra[1], p.extra[2], p.mode, signs},
+                    value.shape,
+                    value.step_kind,
+                    value.domain};
   const auto [known, is_new] = value_of_step_.try_emplace(key, static_cast<int>(formula_.values.size()));
-  if (is_new) formula_.values.push_back({TypedValue::Kind::Step, step.types.z, 0, step, operands});
+  if (is_new) formula_.values.push_back(value);
   return {{step.types.z}, known->second};
 }
 

@@ -2,10 +2,10 @@
 // among numbers is done at once, and short formulas become their ops.
 #pragma once
 
-#include <loops/plan/task.h>
-
+#include "engine/fused_task.h"
 #include "formula/formula_numbers.h"
 #include "formula/graph.h"
+#include "formula/value_shapes.h"
 
 namespace dyad::detail {
 
@@ -17,8 +17,15 @@ struct TypedValue {
   DType type;
   int index = 0;  // This says which input or constant it is.
   Step step{};    // A pass fills in the step's inputs, since it has its own numbering.
-  std::array<int, kMaxArity> operand{-1, -1,
-                                     -1};  // These are values, in the order that the kernel takes them.
+  // These are values, in the order that the kernel takes them.
+  std::array<int, kMaxArity> operand{-1, -1, -1};
+  int shape = 0;
+  StepKind step_kind = StepKind::Op;
+  int domain = -1;  // The other kinds of step have one.
+
+  [[nodiscard]] std::span<const int> operands() const {
+    return {operand.begin(), std::ranges::find(operand, -1)};
+  }
 };
 
 struct TypedFormula {
@@ -26,11 +33,16 @@ struct TypedFormula {
   std::vector<TypedValue> values{};  // A step's operands come before it.
   std::vector<int> results{};        // Each is a step.
   std::vector<DType> result_types{};
+  // Only a formula with reductions tells its values' shapes apart. In any other, they all have z's.
+  bool has_shapes = false;
+  ValueShapes shapes{};
+  std::vector<Domain> domains{};
 };
 
-// `outputs` has a type for each result, or None for the result's own. Throws dyad::Error.
+// `outputs` has a type for each result, or None for the result's own. `layouts` has the inputs', and then the
+// outputs' unless those are new. Without it, only the types are right. Throws dyad::Error.
 TypedFormula type_formula(const Graph& graph, std::span<const TypeOrNumber> inputs,
-                          std::span<const DType> outputs);
+                          std::span<const DType> outputs, std::span<const ShapeRef> layouts = {});
 
 // What a value of the graph has become: a value of the typed formula, or the slot of a number.
 struct TypedTerm {
@@ -59,6 +71,17 @@ class Typer {
   }
   TypedTerm number(auto value) { return number_in(formula_.numbers.add_fixed(Number::of(value))); }
 
+  // These are for reductions.
+  TypedTerm tree(OpId op, const TypedTerm& term, const Domain& domain, int shape);
+  TypedTerm position(const Domain& domain, DType type);
+  // Gives the term converted, and broadcast to the shape.
+  TypedTerm filled(const TypedTerm& term, DType type, int shape);
+  [[nodiscard]] bool knows_shapes() const { return formula_.has_shapes; }
+  [[nodiscard]] ValueShapes& shapes() { return formula_.shapes; }
+  [[nodiscard]] int shape_of(const TypedTerm& term) const {
+    return term.what.is_number() ? 0 : formula_.values[term.index].shape;
+  }
+
   [[nodiscard]] TypedTerm number_in(int slot) const { return {{.number = formula_.numbers[slot]}, slot}; }
 
  private:
@@ -67,10 +90,12 @@ class Typer {
   TypedTerm add_choice(std::span<const TypedTerm> operands, DType type);
   TypedTerm converted(const TypedTerm& term, DType type);
   int value_of(const TypedTerm& term, const NumberRole& role);
-  TypedTerm share(const Step& step, std::array<int, kMaxArity> operands);
+  TypedTerm share(const Step& step, std::array<int, kMaxArity> values, std::span<const TypedTerm> operands);
+  TypedTerm share(const TypedValue& value);
+  TypedTerm share_in(const Domain& domain, StepKind kind, OpId op, DType type, int operand, int shape);
 
   using StepKey = std::tuple<OpId, std::array<int, kMaxArity>, std::array<DType, 4>,
-                             std::array<uint64_t, Params::kValues + 2>>;
+                             std::array<uint64_t, Params::kValues + 2>, int, StepKind, int>;
 
   TypedFormula& formula_;
   Rules rules_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "fusion/kernel_result.h"
 
@@ -17,12 +18,24 @@ struct Value {
 class BytecodeWriter {
  public:
   explicit BytecodeWriter(const FusedTask& task) : task_(task), bytecode_{task.inputs, task.count(), {}, {}} {
-    for (int i = 0; i < task.count(); ++i) bytecode_.types.push_back(task.operand[i].type);
+    for (const ShapeRef& operand : task.operands()) {
+      bytecode_.types.push_back(operand.type);
+      bytecode_.is_per_group.push_back(task.domain && task.domain->is_per_group(operand));
+    }
     for (int i = 0; i < task.inputs; ++i) values_.push_back({i, task.operand[i].type});
   }
 
   Bytecode write() && {
-    for (const Step& step : std::span(task_.step, task_.step_count)) values_.push_back(add_step(step));
+    for (int i = 0; i < task_.step_count; ++i) {
+      const Step& step = task_.step[i];
+      switch (task_.step_kind[i]) {
+        case StepKind::Op: values_.push_back(add_step(step)); break;
+        case StepKind::Reduction: values_.push_back(add_reduction(step)); break;
+        case StepKind::Position:
+          values_.push_back(add({Action::Position, step.compute, step.compute, {-1, -1, -1}}));
+          break;
+      }
+    }
     std::vector<Instruction> writes;
     for (int output = task_.z(); output < task_.count(); ++output) {
       const DType type = task_.operand[output].type;
@@ -44,7 +57,29 @@ class BytecodeWriter {
   Value add(const Instruction& instruction) {
     bytecode_.instructions.push_back(instruction);
     bytecode_.types.push_back(instruction.result);
+    bytecode_.is_per_group.push_back(gives_one_for_each_group(instruction));
     return {bytecode_.value_count() - 1, instruction.result};
+  }
+
+  [[nodiscard]] bool gives_one_for_each_group(const Instruction& instruction) const {
+    const auto is_per_group = [&](int value) { return bool{bytecode_.is_per_group[value]}; };
+    switch (instruction.action) {
+      case Action::Reduce: return true;
+      case Action::Position: return false;
+      case Action::Write: return is_per_group(instruction.output);
+      default: return std::ranges::all_of(instruction.operands(), is_per_group);
+    }
+  }
+
+  // A value that is the same throughout its group is first spread over the group's elements.
+  Value add_reduction(const Step& step) {
+    const DType type = step.compute;
+    Value x = values_[step.input[kX]];
+    if (bytecode_.is_per_group[x.id]) {
+      x = add({Action::Convert, type, type, {x.id, -1, -1}});
+      bytecode_.is_per_group[x.id] = false;
+    }
+    return add({Action::Reduce, type, type, {x.id, -1, -1}, step.kernel});
   }
 
   // One of the two types is a compute type.
@@ -90,12 +125,32 @@ class BytecodeWriter {
 
 }  // namespace
 
+std::vector<int> Bytecode::made_values() const {
+  std::vector<int> values(instructions.size());
+  std::iota(values.begin(), values.end(), operand_count);
+  return values;
+}
+
+std::vector<int> Bytecode::count_readers_outside(std::span<const int> values) const {
+  std::vector<int> readers(types.size());
+  for (const Instruction& instruction : instructions) {
+    for (const int operand : instruction.operands()) ++readers[operand];
+  }
+  for (const int value : values) {
+    for (const int operand : maker_of(value).operands()) --readers[operand];
+  }
+  return readers;
+}
+
 Bytecode write_bytecode(const FusedTask& task) { return BytecodeWriter(task).write(); }
 
 std::string key_of_steps(const FusedTask& task) {
   std::string key;
-  append_bytes(key, std::array{task.inputs, task.outputs, task.step_count});
+  append_bytes(key, std::array{task.inputs, task.outputs, task.step_count, task.domain ? 1 : 0});
   for (int i = 0; i < task.count(); ++i) append_bytes(key, task.operand[i].type);
+  for (int i = 0; task.domain && i < task.count(); ++i)
+    key += task.domain->is_per_group(task.operand[i]) ? 'g' : 'e';
+  for (int i = 0; task.domain && i < task.step_count; ++i) append_bytes(key, task.step_kind[i]);
   for (int i = 0; i < task.outputs; ++i) append_bytes(key, task.result[i]);
   for (const Step& step : std::span(task.step, task.step_count)) {
     const Params& p = step.params;

@@ -11,10 +11,12 @@
 namespace dyad::detail {
 
 enum class Action : uint8_t {
-  Apply,    // op(x, y)
-  Convert,  // x as the result's type. It only copies if the two types share their bits.
-  Select,   // x where the third operand, a bool, is set, and otherwise y
-  Write,    // It stores x in an output.
+  Apply,     // op(x, y)
+  Convert,   // x as the result's type. It only copies if the two types share their bits.
+  Select,    // x where the third operand, a bool, is set, and otherwise y
+  Write,     // It stores x in an output.
+  Reduce,    // It combines the elements of each group of x with the op.
+  Position,  // It has no operand, and gives each element its position in its group.
 };
 
 struct Instruction {
@@ -36,9 +38,18 @@ struct Bytecode {
   int input_count, operand_count;
   std::vector<Instruction> instructions;
   std::vector<DType> types;  // This has the type of each value.
+  // In a pass with reductions, this says which values have a single element for each group.
+  std::vector<bool> is_per_group{};
 
   [[nodiscard]] const Instruction& maker_of(int value) const { return instructions[value - operand_count]; }
   [[nodiscard]] int value_count() const { return static_cast<int>(types.size()); }
+  [[nodiscard]] bool is_made_by(int value, Action action) const {
+    return value >= operand_count && maker_of(value).action == action;
+  }
+  // Lists the values that the instructions make.
+  [[nodiscard]] std::vector<int> made_values() const;
+  // Counts each value's reads, but for those by the instructions that make these values.
+  [[nodiscard]] std::vector<int> count_readers_outside(std::span<const int> values) const;
 };
 
 Bytecode write_bytecode(const FusedTask& task);

@@ -1,7 +1,5 @@
 #include "fusion/tracer.h"
 
-#include <numeric>
-
 #include "engine/float_environment.h"
 #include "fusion/traced_ops.h"
 
@@ -20,13 +18,7 @@ class Tracer {
       : bytecode_(bytecode), rare_paths_(rare_paths), nodes_(bytecode.types.size(), -1) {}
 
   Trace trace(std::span<const int> values) && {
-    std::vector<int> other_readers(nodes_.size());
-    for (const Instruction& instruction : bytecode_.instructions) {
-      for (const int operand : instruction.operands()) ++other_readers[operand];
-    }
-    for (const int value : values) {
-      for (const int operand : bytecode_.maker_of(value).operands()) --other_readers[operand];
-    }
+    const std::vector<int> other_readers = bytecode_.count_readers_outside(values);
     for (const int value : values) {
       const Instruction& instruction = bytecode_.maker_of(value);
       nodes_[value] = add(instruction, value);
@@ -93,9 +85,7 @@ Trace trace_values(const Bytecode& bytecode, std::span<const int> values, RarePa
 }
 
 Trace trace_all(const Bytecode& bytecode, RarePaths rare_paths) {
-  std::vector<int> values(bytecode.instructions.size());
-  std::iota(values.begin(), values.end(), bytecode.operand_count);
-  return trace_values(bytecode, values, rare_paths);
+  return trace_values(bytecode, bytecode.made_values(), rare_paths);
 }
 
 }  // namespace dyad::detail

@@ -1,10 +1,13 @@
 // Fused and batched calls on the GPU give the CPU's bits.
 #include "support/programs.h"
 
+#include <fmt/format.h>
+
 #include "gpu/device.h"
 #include "support/catch.h"
 #include "support/formulas.h"
 #include "support/properties.h"
+#include "support/reductions.h"
 
 namespace dyad::test {
 namespace {
@@ -53,6 +56,28 @@ TEST_CASE("random programs on the GPU give the bits of one call for each step", 
 
 TEST_CASE("random formulas on the GPU give each output the bits of one call for each step", "[fused]") {
   check_random_formulas(kGpu, 300);
+}
+
+TEST_CASE("random reductions on the GPU have the bits of a tree of pairs", "[fused][reductions]") {
+  fmt::print("digest of short reductions: {:016x}\n", check_random_reductions(kGpu, 1500, 2000));
+}
+
+TEST_CASE("long reductions on the GPU have those bits", "[fused][reductions]") {
+  fmt::print("digest of long reductions: {:016x}\n", check_random_reductions(kGpu, 100, 200000));
+}
+
+TEST_CASE("reductions that fill the GPU have those bits", "[fused][reductions][large]") {
+  check_random_reductions(kGpu, 40, 3000000);
+}
+
+TEST_CASE("random formulas with reductions on the GPU have the bits of their steps", "[fused][reductions]") {
+  check_random_reducing_formulas(kGpu, 200, 2000);
+  check_random_reducing_formulas(kGpu, 60, 150000);
+}
+
+TEST_CASE("small reductions on the GPU share memory without a race", "[reductions][shared]") {
+  check_random_reductions(kGpu, 40, 3000);
+  check_random_reducing_formulas(kGpu, 12, 3000);
 }
 
 TEST_CASE("a batch of formulas on the GPU gives the results of running each in order", "[fused]") {

@@ -39,7 +39,7 @@ struct SmallFormula {
     dyad_release(prepared);
   }
 
-  [[nodiscard]] const FusedTask& task() const { return formula->passes().front().prepared().task; }
+  [[nodiscard]] const FusedTask& task() const { return formula->passes(false).list.front().prepared().task; }
   [[nodiscard]] Bytecode bytecode() const { return write_bytecode(task()); }
   [[nodiscard]] size_t sweeps() const { return cpu::Program(task(), 0).sweep_count(); }
 

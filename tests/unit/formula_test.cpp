@@ -31,14 +31,14 @@ std::shared_ptr<const PreparedFormula> prepared_for(const Graph& graph, int64_t 
 
 TEST_CASE("equal subexpressions are computed once") {
   const auto formula = prepared_for(sum_of_products(50, 2), 8);
-  REQUIRE(formula->passes().size() == 1);
-  CHECK(formula->passes().front().prepared().task.step_count == 51);
+  REQUIRE(formula->passes(false).list.size() == 1);
+  CHECK(formula->passes(false).list.front().prepared().task.step_count == 51);
 }
 
 TEST_CASE("a long sum needs few passes, and two temporary arrays") {
   const auto formula = prepared_for(sum_of_products(3000, 2, 1), 8);
-  CHECK(formula->passes().size() <= 101);
-  CHECK(formula->temporary_bytes() == 2 * sizeof(float));
+  CHECK(formula->passes(false).list.size() <= 101);
+  CHECK(formula->passes(false).temporary_bytes == 256);  // Each takes a line of 128 bytes.
 }
 
 TEST_CASE("a number that changes prepares nothing anew") {
@@ -67,7 +67,7 @@ TEST_CASE("a child can prepare formulas, whatever other threads were doing at th
     const pid_t child = fork();
     if (child == 0) {
       alarm(20);
-      _exit(prepared_for(graph, 1)->passes().size() == 1 ? 0 : 1);
+      _exit(prepared_for(graph, 1)->passes(false).list.size() == 1 ? 0 : 1);
     }
     int status = -1;
     waitpid(child, &status, 0);

@@ -25,18 +25,20 @@ RowKernel kernel_for(const Instruction& instruction) {
 
 class Program::Builder {
  public:
-  Builder(Program& program, const FusedTask& task, uint32_t constant_inputs)
+  Builder(Program& program, const Bytecode& bytecode, std::span<const int> values,
+          const std::vector<bool>& is_constant)
       : program_(program),
-        bytecode_(write_bytecode(task)),
-        homes_(bytecode_.types.size()),
-        readers_(homes_.size()) {
-    for (int i = 0; i < task.count(); ++i) {
-      homes_[i] = {i, 0, i < task.inputs && (constant_inputs >> i & 1) != 0};
-      program.sizes_.push_back(size_of(task.operand[i].type));
-    }
-    for (const DType type : bytecode_.types) widest_ = std::max(widest_, size_of(type));
-    for (const Instruction& instruction : bytecode_.instructions) {
-      for (const int operand : instruction.operands()) ++readers_[operand];
+        bytecode_(bytecode),
+        values_(values),
+        readers_(bytecode.count_readers_outside({})),
+        other_readers_(bytecode.count_readers_outside(values)) {
+    for (int value = 0; value < bytecode.value_count(); ++value)
+      homes_.push_back(
+          {value, 0, value < std::ssize(is_constant) && is_constant[value], size_of(bytecode.types[value])});
+    for (const int value : values) {
+      const Instruction& instruction = bytecode.maker_of(value);
+      widest_ = std::max({widest_, size_of(instruction.type), size_of(instruction.result)});
+      write_count_ += instruction.action == Action::Write ? 1 : 0;
     }
   }
 
@@ -70,7 +72,7 @@ class Program::Builder {
   [[nodiscard]] std::vector<std::vector<int>> arrange_in_rounds() const {
     std::vector<std::vector<int>> rounds;
     std::vector<size_t> round_of(homes_.size());
-    for (int value = bytecode_.operand_count; value < bytecode_.value_count(); ++value) {
+    for (const int value : values_) {
       const Instruction& instruction = bytecode_.maker_of(value);
       size_t round = instruction.action == Action::Write && !rounds.empty() ? rounds.size() - 1 : 0;
       for (const int operand : instruction.operands()) round = std::max(round, round_of[operand]);
@@ -95,7 +97,7 @@ class Program::Builder {
     if (!sweep.loop) return false;
     program_.loop_bytes_ = std::max(program_.loop_bytes_, sweep.loop->scratch_bytes);
     for (const int value : trace.places) {
-      if (std::ranges::count(values, value) > 0) homes_[value] = {.buffer = take_buffer()};
+      if (std::ranges::count(values, value) > 0) find_home(value, false);
       sweep.places.push_back(homes_[value]);
     }
     program_.sweeps_.push_back(std::move(sweep));
@@ -111,8 +113,7 @@ class Program::Builder {
     const std::span<const int> operands = instruction.operands();
     const bool writes = instruction.action == Action::Write;
     if (writes && operands.front() == latest_kernel_result_ && readers_[operands.front()] == 1 &&
-        !homes_[operands.front()].is_constant && bytecode_.operand_count - bytecode_.input_count == 1 &&
-        !program_.sweeps_.back().loop) {
+        !homes_[operands.front()].is_constant && write_count_ == 1 && !program_.sweeps_.back().loop) {
       program_.sweeps_.back().places.back() = homes_[instruction.output];
       return;
     }
@@ -125,12 +126,20 @@ class Program::Builder {
     for (size_t i = 0; i < kMaxArity; ++i)
       sweep.places.push_back(homes_[operands[std::min(i, operands.size() - 1)]]);
     // A kernel whose operands are all constant computes one element.
-    homes_[value] = writes ? homes_[instruction.output]
-                           : Home{-1, take_buffer(), std::ranges::all_of(sweep.places, &Home::is_constant)};
+    if (writes) {
+      homes_[value] = homes_[instruction.output];
+    } else {
+      find_home(value, std::ranges::all_of(sweep.places, &Home::is_constant));
+    }
     sweep.places.push_back(homes_[value]);
     program_.sweeps_.push_back(std::move(sweep));
     latest_kernel_result_ = value;
     for (const int operand : operands) note_read(operand, true);
+  }
+
+  // A value that is read outside is an operand too.
+  void find_home(int value, bool may_be_constant) {
+    if (other_readers_[value] == 0) homes_[value] = {-1, take_buffer(), may_be_constant, homes_[value].size};
   }
 
   size_t take_buffer() {
@@ -146,16 +155,26 @@ class Program::Builder {
   }
 
   Program& program_;
-  Bytecode bytecode_;
+  const Bytecode& bytecode_;
+  std::span<const int> values_;
   std::vector<Home> homes_;
   std::vector<int> readers_;  // This counts the reads of each value that no sweep has made yet.
+  std::vector<int> other_readers_;
   std::vector<size_t> free_buffers_;
   size_t buffer_count_ = 0;
-  int widest_ = 1, latest_kernel_result_ = -1;
+  int widest_ = 1, write_count_ = 0, latest_kernel_result_ = -1;
 };
 
+Program::Program(const Bytecode& bytecode, std::span<const int> values,
+                 const std::vector<bool>& is_constant) {
+  Builder(*this, bytecode, values, is_constant).build();
+}
+
 Program::Program(const FusedTask& task, uint32_t constant_inputs) {
-  Builder(*this, task, constant_inputs).build();
+  const Bytecode bytecode = write_bytecode(task);
+  std::vector<bool> is_constant(task.inputs);
+  for (int i = 0; i < task.inputs; ++i) is_constant[i] = (constant_inputs >> i & 1) != 0;
+  Builder(*this, bytecode, bytecode.made_values(), is_constant).build();
 }
 
 std::shared_ptr<const Program> Program::shared(const FusedTask& task, uint32_t constant_inputs) {
@@ -165,40 +184,55 @@ std::shared_ptr<const Program> Program::shared(const FusedTask& task, uint32_t c
 }
 
 [[gnu::always_inline]] inline void Program::run_sweep(const Sweep& sweep, const Elements* operands,
-                                                      int64_t first, int64_t count, int64_t rows,
-                                                      char* scratch) const {
+                                                      Piece piece, char* scratch) const {
   // A union leaves the elements unset.
   union Places {
     Places() {}  // NOLINT(modernize-use-equals-default)
     Elements at[kMostPlaces];
   } places;
   bool is_far = false;
+  bool is_one_row = true;  // Rows that continue each other everywhere are taken as one.
   for (size_t i = 0; const Home& home : sweep.places) {
     Elements& place = places.at[i++];
+    const int64_t row_bytes = home.is_constant ? 0 : piece.columns * home.size;
     if (home.operand < 0) {
-      place = {.data = scratch + home.buffer * buffer_pitch_, .is_constant = home.is_constant};
-      continue;
+      place = {scratch + home.buffer * buffer_pitch_, home.is_constant ? home.size : row_bytes,
+               home.is_constant};
+    } else {
+      place = operands[home.operand];
+      DYAD_ASSERT(place.is_constant == home.is_constant);
+      place.data += piece.first_row * place.pitch + (home.is_constant ? 0 : piece.first_column * home.size);
+      is_far = is_far || place.streams || place.lines_ahead != 0;
     }
-    place = operands[home.operand];
-    DYAD_ASSERT(place.is_constant == home.is_constant);
-    if (!home.is_constant) place.data += first * sizes_[home.operand];
-    is_far = is_far || place.streams || place.lines_ahead != 0;
+    is_one_row = is_one_row && place.pitch == row_bytes;
   }
-  if (sweep.loop) return sweep.loop->run(places.at, count, rows, scratch + buffer_bytes_, is_far);
+  if (is_one_row) piece.columns *= std::exchange(piece.rows, 1);
+  if (sweep.loop)
+    return sweep.loop->run(places.at, piece.columns, piece.rows, scratch + buffer_bytes_, is_far);
 
   const auto& [x, y, condition, z] = std::tie(places.at[0], places.at[1], places.at[2], places.at[3]);
-  const auto length = static_cast<size_t>(z.is_constant ? 1 : count);
-  if (sweep.select != nullptr) return sweep.select(condition, x, y, z.data, length);
-  sweep.row(x.data, y.data, z.data, length,
-            {x.is_constant, y.is_constant, z.streams, x.lines_ahead, y.lines_ahead}, sweep.params);
+  const auto length = static_cast<size_t>(z.is_constant ? 1 : piece.columns);
+  for (int64_t row = 0; row < piece.rows; ++row) {
+    if (sweep.select != nullptr) {
+      sweep.select(condition, x, y, z.data, length);
+    } else {
+      sweep.row(x.data, y.data, z.data, length,
+                {x.is_constant, y.is_constant, z.streams && bytes_to_line(z.data) == 0, x.lines_ahead,
+                 y.lines_ahead},
+                sweep.params);
+    }
+    for (Elements& place : std::span(places.at, kMaxArity + 1)) place.data += place.pitch;
+  }
 }
 
 void Program::run(const Elements* operands, int64_t columns, int64_t rows, char* scratch) const {
-  if (is_one_loop()) return run_sweep(sweeps_.front(), operands, 0, columns, rows, scratch);
-  DYAD_ASSERT(rows == 1);
-  for (int64_t first = 0; first < columns; first += block_) {
-    for (const Sweep& sweep : sweeps_)
-      run_sweep(sweep, operands, first, std::min(block_, columns - first), 1, scratch);
+  if (is_one_loop()) return run_sweep(sweeps_.front(), operands, {0, columns, 0, rows}, scratch);
+  const int64_t rows_at_once = rows == 1 ? 1 : std::max<int64_t>(block_ / columns, 1);
+  for (int64_t row = 0; row < rows; row += rows_at_once) {
+    for (int64_t column = 0; column < columns; column += block_) {
+      const Piece piece{column, std::min(block_, columns - column), row, std::min(rows_at_once, rows - row)};
+      for (const Sweep& sweep : sweeps_) run_sweep(sweep, operands, piece, scratch);
+    }
   }
 }
 

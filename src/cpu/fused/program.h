@@ -10,10 +10,18 @@
 
 namespace dyad::detail::cpu {
 
+struct alignas(kCacheLine) CacheLine {
+  CacheLine() {}  // NOLINT(modernize-use-equals-default): leaves it unset
+  char bytes[kCacheLine];
+};
+
 // It depends on no address or extent, and serves any number of threads.
 class Program {
  public:
-  // `constant_inputs` has a bit for each input that is constant along a row.
+  // It runs the instructions that make these values. `is_constant` says which of the values that they get
+  // from outside are constant along a row.
+  Program(const Bytecode& bytecode, std::span<const int> values, const std::vector<bool>& is_constant);
+  // This runs a whole task. `constant_inputs` has a bit for each input that is constant along a row.
   Program(const FusedTask& task, uint32_t constant_inputs);
   // Gives the process's one program for these steps and constant inputs.
   static std::shared_ptr<const Program> shared(const FusedTask& task, uint32_t constant_inputs);
@@ -25,8 +33,7 @@ class Program {
   // Such a program needs no blocks, and so takes rows of any length and number at once.
   [[nodiscard]] bool is_one_loop() const { return sweeps_.size() == 1 && sweeps_.front().loop; }
 
-  // `operands` has the task's inputs and then its outputs. Only a program of one loop takes more than one
-  // row.
+  // `operands` has, by their values, the elements that the instructions share with the outside.
   void run(const Elements* operands, int64_t columns, int64_t rows, char* scratch) const;
 
  private:
@@ -35,6 +42,12 @@ class Program {
     int operand = -1;
     size_t buffer = 0;
     bool is_constant = false;
+    int size = 0;  // This is an element's.
+  };
+
+  // The part of the operands that the sweeps take at once.
+  struct Piece {
+    int64_t first_column, columns, first_row, rows;
   };
 
   // One call of a generated loop or of a kernel.
@@ -48,11 +61,9 @@ class Program {
 
   class Builder;
 
-  void run_sweep(const Sweep& sweep, const Elements* operands, int64_t first, int64_t count, int64_t rows,
-                 char* scratch) const;
+  void run_sweep(const Sweep& sweep, const Elements* operands, Piece piece, char* scratch) const;
 
   std::vector<Sweep> sweeps_;
-  std::vector<int> sizes_;  // These are the operands' element sizes.
   int64_t block_ = 0;
   size_t buffer_pitch_ = 0, buffer_bytes_ = 0, loop_bytes_ = 0;
 };

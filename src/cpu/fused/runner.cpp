@@ -8,11 +8,6 @@
 namespace dyad::detail::cpu {
 namespace {
 
-struct alignas(kCacheLine) CacheLine {
-  CacheLine() {}  // NOLINT(modernize-use-equals-default): leaves it unset
-  char bytes[kCacheLine];
-};
-
 // A union leaves the elements unset.
 union Operands {
   Operands() {}  // NOLINT(modernize-use-equals-default)
@@ -59,11 +54,15 @@ void put_all(std::span<Sink> sinks, Elements* outputs, int64_t count, const Comp
 
 }  // namespace
 
-FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared)
-    : prepared_(prepared),
-      constant_inputs_(find_constant_inputs(prepared)),
-      program_(Program::shared(prepared.task, constant_inputs_)) {
+FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared) : prepared_(prepared) {
   const FusedTask& task = prepared.task;
+  if (task.domain) {
+    if (task.length() > 0)
+      nanoseconds = reducing_.emplace(task).nanoseconds() / static_cast<double>(task.length());
+    return;
+  }
+  constant_inputs_ = find_constant_inputs(prepared);
+  program_ = Program::shared(task, constant_inputs_);
   const std::span steps(task.step, task.step_count);
   double bytes = 0;
   for (const ShapeRef& operand : std::span(task.operand, task.count())) {
@@ -97,6 +96,7 @@ FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared)
 
 void FusedRunner::launch(const BindingFor<FusedTask>& binding, Threads threads) const {
   if (is_short_and_flat_) return run_as_one_row(binding.data);
+  if (reducing_) return reducing_->run(binding.data, threads);
   run_plan(*this, PlanView(prepared_.plan, binding), threads);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/fused/program.h"
+#include "cpu/fused/reducing_runner.h"
 #include "cpu/row_runner.h"
 #include "engine/run.h"
 
@@ -42,10 +43,11 @@ class FusedRunner final : public RowRunner {
   }
 
   const Prepared<FusedTask>& prepared_;
-  uint32_t constant_inputs_;
+  std::optional<ReducingRunner> reducing_;  // A task with reductions needs only this.
+  uint32_t constant_inputs_ = 0;
   std::shared_ptr<const Program> program_;
   std::vector<Stage> stages_;
-  bool is_short_and_flat_;
+  bool is_short_and_flat_ = false;
 };
 
 // One run of a batch.

@@ -24,4 +24,21 @@ inline constexpr size_t kMostKeptPrograms = 1024;
 // Up to this length, a flat fused call skips the cursors and the alignment of z.
 inline constexpr int64_t kLongestFusedShortcut = 4096;
 
+// Reductions
+
+// The elements that are computed and then reduced pass through chunks of this size.
+inline constexpr int64_t kChunkBytes = 16 << 10;
+inline constexpr int64_t kMostGroupsInBand = 1024;
+// Where memory runs across the groups, a band reads this much of each line, and a thread at least so many
+// groups.
+inline constexpr int64_t kLongestLineAcrossBytes = 4096;
+inline constexpr int64_t kLeastGroupsInPart = 128;
+// A band that several phases visit has this size, where it can choose.
+inline constexpr int64_t kHeldBandBytes = 64 << 10;
+// A band ends where an operand jumps, which saves gathering it, if it then still has so many elements.
+inline constexpr int64_t kLeastElementsInRun = 256;
+// Groups are cut into segments until the threads have this many parts to share, but not into shorter ones.
+inline constexpr int kEnoughParts = 64;
+inline constexpr int64_t kShortestSegment = 256;
+
 }  // namespace dyad::detail::cpu

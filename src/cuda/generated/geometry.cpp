@@ -9,14 +9,6 @@
 namespace dyad::detail::gpu {
 namespace {
 
-int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
-
-bool is_far(const OperandAxes& axes) {
-  int64_t reach = 0;
-  for (const Axis& axis : std::span(axes.axis, axes.rank)) reach += (axis.extent - 1) * absolute(axis.stride);
-  return reach > kMaxDirectReach;
-}
-
 // Calls visit(period, weight) for each place where the operand's offset jumps.
 template <class Visit>
 void for_each_jump(const OperandAxes& axes, Visit visit) {
@@ -38,32 +30,30 @@ int pack_for(const FusedTask& task, bool is_in_batch) {
   return static_cast<int>(kChunkBytes) / widest;
 }
 
-// A tile's packs stop at the ends of its rows.
-Reach reach_for(const OperandAxes& axes, int64_t size, const KernelForm& form, bool is_input) {
-  bool splits_packs = false;
-  bool is_aligned = !form.is_tiled || axes.axis[0].extent % form.pack == 0;
-  for_each_jump(axes, [&](int64_t period, int64_t weight) {
-    splits_packs = splits_packs || (!form.is_tiled && period % form.pack != 0);
-    is_aligned = is_aligned && weight % (form.pack * size) == 0;
-  });
-  if (splits_packs) return Reach::Scattered;
-  if (axes.axis[0].stride == 0 && is_input) return Reach::Repeated;
-  return axes.axis[0].stride == size && is_aligned && form.pack > 1 ? Reach::Packed : Reach::InRow;
-}
-
 }  // namespace
+
+bool is_far(const OperandAxes& axes) {
+  int64_t reach = 0;
+  for (const Axis& axis : std::span(axes.axis, axes.rank)) reach += (axis.extent - 1) * absolute(axis.stride);
+  return reach > kMaxDirectReach;
+}
 
 void KernelForm::append_to(std::string& key) const {
   append_bytes(key,
                std::array<int, 7>{pack, threads, is_far, is_tiled, period_count, batch_bytes, starts_early});
-  for (const OperandForm& operand : operands) {
-    append_bytes(key, std::array<int, 4>{static_cast<int>(operand.reach), operand.is_dense, operand.word,
-                                         static_cast<int>(operand.periods.size())});
-    for (const int period : operand.periods) append_bytes(key, period);
+  if (team)
+    append_bytes(key, std::array<int, 6>{team->threads, team->rounds, team->is_along, team->has_whole_packs,
+                                         team->reads_partials, team->writes_partials});
+  for (const auto* side : {&operands, &other_side}) {
+    for (const OperandForm& operand : *side) {
+      append_bytes(key, std::array<int, 4>{static_cast<int>(operand.reach), operand.is_dense, operand.word,
+                                           static_cast<int>(operand.periods.size())});
+      for (const int period : operand.periods) append_bytes(key, period);
+    }
   }
 }
 
-Geometry::Geometry(const Prepared<FusedTask>& prepared, bool is_in_batch) : form{} {
+Geometry::Geometry(const Prepared<FusedTask>& prepared, bool is_in_batch) {
   const auto& [task, plan] = prepared;
   const std::span all_axes(plan.axes, task.count());
   form.pack = pack_for(task, is_in_batch);
@@ -81,25 +71,42 @@ Geometry::Geometry(const Prepared<FusedTask>& prepared, bool is_in_batch) : form
     blocks = across * down * (plan.length / (columns * rows));
   }
 
-  std::vector<int64_t> periods;
   for (int i = 0; i < task.count(); ++i) {
-    const OperandAxes& axes = all_axes[i];
     const int64_t size = size_of(task.operand[i].type);
-    OperandForm& operand = form.operands.emplace_back(OperandForm{reach_for(axes, size, form, i < task.z()),
-                                                                  axes.axis[0].stride == size,
-                                                                  static_cast<int>(words.size()),
-                                                                  {}});
-    words.push_back(axes.offset);
-    if (!operand.is_dense && operand.reach != Reach::Repeated) words.push_back(axes.axis[0].stride);
-    for_each_jump(axes, [&](int64_t period, int64_t weight) {
-      if (std::ranges::count(periods, period) == 0) periods.push_back(period);
-      operand.periods.push_back(static_cast<int>(std::ranges::find(periods, period) - periods.begin()));
-      words.push_back(weight);
-    });
+    form.operands.push_back(add_operand(all_axes[i], size, reach_for(all_axes[i], size, i < task.z())));
   }
+  add_periods();
+}
+
+// A tile's packs stop at the ends of its rows.
+Reach Geometry::reach_for(const OperandAxes& axes, int64_t size, bool is_input) const {
+  bool splits_packs = false;
+  bool is_aligned = !form.is_tiled || axes.axis[0].extent % form.pack == 0;
+  for_each_jump(axes, [&](int64_t period, int64_t weight) {
+    splits_packs = splits_packs || (!form.is_tiled && period % form.pack != 0);
+    is_aligned = is_aligned && weight % (form.pack * size) == 0;
+  });
+  if (splits_packs) return Reach::Scattered;
+  if (axes.axis[0].stride == 0 && is_input) return Reach::Repeated;
+  return axes.axis[0].stride == size && is_aligned && form.pack > 1 ? Reach::Packed : Reach::InRow;
+}
+
+OperandForm Geometry::add_operand(const OperandAxes& axes, int64_t size, Reach reach) {
+  OperandForm operand{reach, axes.axis[0].stride == size, static_cast<int>(words.size()), {}};
+  words.push_back(axes.offset);
+  if (!operand.is_dense && reach != Reach::Repeated) words.push_back(axes.axis[0].stride);
+  for_each_jump(axes, [&](int64_t period, int64_t weight) {
+    if (std::ranges::count(periods_, period) == 0) periods_.push_back(period);
+    operand.periods.push_back(static_cast<int>(std::ranges::find(periods_, period) - periods_.begin()));
+    words.push_back(weight);
+  });
+  return operand;
+}
+
+void Geometry::add_periods() {
   form.first_period = static_cast<int>(words.size());
-  form.period_count = static_cast<int>(periods.size());
-  for (const int64_t period : periods)
+  form.period_count = static_cast<int>(periods_.size());
+  for (const int64_t period : periods_)
     words.push_back(form.is_far ? period
                                 : ieee::bit_cast<uint64_t>(Period::of(static_cast<uint32_t>(period))));
   form.item_words = static_cast<int>(words.size());

@@ -3,34 +3,22 @@
 // paths.
 #include "cuda/generated/ptx.h"
 
-#include <fmt/ranges.h>
-
-#include "cuda/generated/ptx_operations.h"
+#include "cuda/generated/ptx_reducing.h"
+#include "cuda/generated/ptx_writer.h"
 #include "fusion/tracer.h"
 
 namespace dyad::detail::gpu {
 namespace {
 
-using Register = std::string;
-using Lanes = std::vector<Register>;  // A value that is the same across the pack has one.
-
-constexpr DType kWord = DType::UInt32;
-constexpr DType kAddress = DType::UInt64;
-
-class KernelWriter {
+class KernelWriter : PtxWriter {
  public:
-  KernelWriter(const FusedTask& task, const KernelForm& form)
-      : bytecode_(write_bytecode(task)),
-        form_(form),
-        operations_(text_, bytecode_),
-        index_(form.is_far ? kAddress : kWord),
-        index_name_(ptx_type(index_)) {}
+  using PtxWriter::PtxWriter;
 
   std::string write() && {
     const Register block = find_item();
     form_.is_tiled ? find_pack_in_tile(block) : find_pack(block);
     const Trace usual = trace_all(bytecode_, RarePaths::Guard);
-    if (form_.starts_early) text_.line("griddepcontrol.wait;\ngriddepcontrol.launch_dependents;");
+    wait_for_earlier_kernels();
     if (!usual.is_never_right) {
       if (form_.pack > 1) text_.line("@{} bra one_by_one;", compare("lt", count_, form_.pack));
       write_trace(usual, position_, form_.pack);
@@ -45,31 +33,10 @@ class KernelWriter {
       }
       text_.line("ret;");
     }
-    // CUDA 11.8 knows the first version, and 12.1 the second, which allows large parameters.
-    constexpr int kMostSmallParameterBytes = 4096;
-    return fmt::format(
-        ".version {}\n.target {}\n.address_size 64\n{}.visible .entry {}(.param .align 8 .b8 "
-        "items[{}])\n.maxntid {}\n{}",
-        form_.parameter_bytes() > kMostSmallParameterBytes ? "8.1" : "7.8",
-        form_.starts_early ? "sm_90" : "sm_75", operations_.definitions(), kGeneratedKernelName,
-        form_.parameter_bytes(), form_.threads, text_.body());
+    return finish();
   }
 
  private:
-  // These three work on positions and offsets.
-  Register arithmetic(const char* instruction, const auto&... operands) {
-    return text_.compute(index_, fmt::format("{}.{}", instruction, index_name_), operands...);
-  }
-  Register compare(const char* relation, const Register& a, const auto& b) {
-    return text_.compute(DType::Bool, fmt::format("setp.{}.{}", relation, index_name_), a, b);
-  }
-  Register parameter(int word) { return parameter(word, index_); }
-
-  Register parameter(int word, DType type, int byte = 0) {
-    return text_.compute(lane_type(type), "ld.param." + ptx_type(type),
-                         fmt::format("[{}+{}]", item_, 8 * (1 + word) + byte));
-  }
-
   // Sets item_, and gives this block's number within the item.
   Register find_item() {
     Register block = text_.compute(kWord, "mov.u32", "%ctaid.x");
@@ -129,156 +96,28 @@ class KernelWriter {
     count_ = arithmetic("min", arithmetic("sub", end, first), form_.pack);
   }
 
-  // Operands often share a period, and the assembler then finds that they share these instructions.
-  Register quotient(const Register& position, int period) {
-    const int word = form_.first_period + period;
-    if (form_.is_far) return arithmetic("div", position, parameter(word));
-    const Register product = arithmetic("mul.hi", position, parameter(word));
-    return arithmetic("shr", product, parameter(word, kWord, 4));
-  }
-
-  Register stride_of(int operand) {
-    const OperandForm& form = form_.operands[operand];
-    if (form.is_dense || form.reach == Reach::Repeated)
-      return std::to_string(form.is_dense ? size_of(bytecode_.types[operand]) : 0);
-    return parameter(form.word + 1);
-  }
-
-  Register offset_at(int operand, const Register& position) {
-    const OperandForm& form = form_.operands[operand];
-    Register offset = arithmetic("mul.lo", position, stride_of(operand));
-    for (int word = form.word + (form.is_dense || form.reach == Reach::Repeated ? 1 : 2);
-         const int period : form.periods) {
-      const Register times = quotient(position, period);
-      offset = arithmetic("mad.lo", times, parameter(word++), offset);
-    }
-    return offset;
-  }
-
-  // Gives the addresses of the first `count` elements from this position.
-  std::vector<std::string> addresses(int operand, const Register& position, int count) {
-    const OperandForm& form = form_.operands[operand];
-    const Register start = parameter(form.word, kAddress);
-    const auto address = [&](const Register& offset) {
-      return text_.compute(kAddress, "add.u64", start,
-                           form_.is_far ? offset : text_.compute(kAddress, "cvt.s64.s32", offset));
-    };
-    const Register offset = offset_at(operand, position);
-    const Register first = address(offset);
-    std::vector<std::string> all{"[" + first + "]"};
-    for (int i = 1; i < count; ++i) {
-      if (form.reach == Reach::Scattered) {
-        all.push_back("[" + address(offset_at(operand, arithmetic("add", position, i))) + "]");
-      } else if (form.is_dense) {
-        all.push_back(fmt::format("[{}+{}]", first, i * size_of(bytecode_.types[operand])));
-      } else {
-        all.push_back("[" + address(arithmetic("mad.lo", stride_of(operand), i, offset)) + "]");
-      }
-    }
-    return all;
-  }
-
-  // Gives the suffix of the one instruction that moves a pack, and the number of registers that it takes.
-  static std::pair<std::string, int> pack_transfer(int element_size, int pack) {
-    const int word = std::clamp(element_size * pack, 2, std::max(4, element_size));
-    const int words = element_size * pack / word;
-    return {words == 1 ? fmt::format("u{}", 8 * word) : fmt::format("v{}.u{}", words, 8 * word), words};
-  }
-
-  Lanes load(int operand, DType type, const Register& position, int pack) {
-    const OperandForm& form = form_.operands[operand];
-    const DType lane = lane_type(type);
-    if (form.reach == Reach::ByValue) return {parameter(form.word, type)};
-    Lanes lanes;
-    if (form.reach != Reach::Packed || pack == 1) {
-      for (const std::string& address :
-           addresses(operand, position, form.reach == Reach::Repeated ? 1 : pack))
-        lanes.push_back(text_.compute(lane, "ld.global." + ptx_type(type), address));
-      return lanes;
-    }
-    const auto [suffix, count] = pack_transfer(size_of(type), pack);
-    const std::string address = addresses(operand, position, 1).front();
-    Lanes words(count);
-    for (Register& word : words) word = text_.fresh(lane);
-    text_.line("ld.global.{} {{{}}}, {};", suffix, fmt::join(words, ", "), address);
-    if (size_of(type) >= 4) return words;
-    for (int i = 0, width = 8 * size_of(type); i < pack; ++i)
-      lanes.push_back(text_.compute(lane, is_signed_integer(type) ? "bfe.s32" : "bfe.u32",
-                                    words[i * width / 32], i * width % 32, width));
-    return lanes;
-  }
-
-  void store(int operand, DType type, Lanes lanes, const Register& position, int pack) {
-    lanes.resize(pack, Register(lanes.front()));
-    if (form_.operands[operand].reach != Reach::Packed || pack == 1) {
-      for (int i = 0; const std::string& address : addresses(operand, position, pack))
-        text_.line("st.global.u{} {}, {};", 8 * size_of(type), address, lanes[i++]);
-      return;
-    }
-    Lanes words;
-    for (int i = 0, width = 8 * size_of(type); i < pack; ++i) {
-      if (i * width % 32 == 0) {
-        words.push_back(lanes[i]);
-      } else {
-        words.back() = text_.compute(kWord, "bfi.b32", lanes[i], words.back(), i * width % 32, width);
-      }
-    }
-    const std::string address = addresses(operand, position, 1).front();
-    text_.line("st.global.{} {}, {{{}}};", pack_transfer(size_of(type), pack).first, address,
-               fmt::join(words, ", "));
-  }
-
   // The loads come first, so that they overlap, and the stores come after the guard.
   void write_trace(const Trace& trace, const Register& position, int pack) {
-    std::vector<Lanes> values(trace.nodes.size());
-    const auto for_each_node = [&](auto is_wanted, auto write) {
-      for (size_t i = 0; i < trace.nodes.size(); ++i) {
-        if (is_wanted(trace.nodes[i].code)) write(trace.nodes[i], values[i]);
-      }
+    const auto place_of = [&](int operand) {
+      const OperandForm& form = form_.operands[operand];
+      return Place{form, form.reach == Reach::ByValue ? "" : parameter(form.word, kAddress), position, pack};
     };
-    for_each_node([](Code code) { return code == Code::Load; },
-                  [&](const TraceNode& node, Lanes& lanes) {
-                    lanes = load(trace.places[node.detail], node.type, position, pack);
-                  });
-    for_each_node([](Code code) { return code != Code::Load && code != Code::Store; },
-                  [&](const TraceNode& node, Lanes& lanes) {
-                    size_t count = 1;
-                    for (const int operand : node.operand)
-                      count = std::max(count, operand < 0 ? 1 : values[operand].size());
-                    for (size_t lane = 0; lane < count; ++lane) {
-                      const auto of = [&](int i) {
-                        return node.operand[i] < 0
-                                   ? Register()
-                                   : values[node.operand[i]][lane % values[node.operand[i]].size()];
-                      };
-                      lanes.push_back(operations_.write(node, of(0), of(1), of(2)));
-                    }
-                  });
-    if (trace.guard >= 0) {
-      Register is_usual = values[trace.guard].front();
-      for (const Register& lane : std::span(values[trace.guard]).subspan(1))
-        is_usual = text_.compute(DType::Bool, "and.pred", is_usual, lane);
-      text_.line("@!{} bra one_by_one;", is_usual);
+    const std::vector<Lanes> values =
+        compute(trace, [&](int operand, DType type) { return load(place_of(operand), type); });
+    if (trace.guard >= 0) text_.line("@!{} bra one_by_one;", all_of(values[trace.guard]));
+    for (const TraceNode& node : trace.nodes) {
+      if (node.code == Code::Store)
+        store(place_of(trace.places[node.detail]), node.type, values[node.operand[0]]);
     }
-    for_each_node([](Code code) { return code == Code::Store; },
-                  [&](const TraceNode& node, Lanes& /*none*/) {
-                    store(trace.places[node.detail], node.type, values[node.operand[0]], position, pack);
-                  });
   }
 
-  Bytecode bytecode_;
-  const KernelForm& form_;
-  PtxText text_;
-  PtxOperations operations_;
-  DType index_;
-  std::string index_name_;
-  Register item_ = "items", position_, count_;
+  Register position_, count_;
 };
 
 }  // namespace
 
 std::string write_ptx(const FusedTask& task, const KernelForm& form) {
-  return KernelWriter(task, form).write();
+  return form.team ? write_reducing_ptx(task, form) : KernelWriter(task, form).write();
 }
 
 }  // namespace dyad::detail::gpu

@@ -33,6 +33,8 @@ class PtxText {
     return fmt::format("%{}{}", lane == DType::Bool ? 'p' : size_of(lane) == 8 ? 'd' : 'w', count_++);
   }
 
+  std::string fresh_name(const char* stem) { return fmt::format("{}{}", stem, count_++); }
+
   // Writes an instruction whose result is a fresh register, and gives that register.
   template <class... Operands>
   std::string compute(DType lane, std::string_view instruction, const Operands&... operands) {

@@ -18,4 +18,20 @@ inline constexpr int kLongBatchBytes = 32760;
 // The process keeps this many compiled kernels, beyond those that are in use.
 inline constexpr size_t kMostKeptKernels = 512;
 
+// Reductions
+
+// A thread takes more than one round only while the GPU still has this many threads.
+inline constexpr int64_t kEnoughThreads = 1 << 16;
+inline constexpr int kUsualRounds = 4;
+// These bound the elements that a thread holds in its registers, and the threads that share them.
+inline constexpr int kMostElementsInThread = 32;
+inline constexpr int kLargestTeam = 1024;
+// Neighbouring threads read at least a sector, and a line of the cache where the group has one.
+inline constexpr int kSectorBytes = 32;
+inline constexpr int kLeastTeamAlong = 8;
+// Groups across which memory runs are cut into segments if they would leave fewer blocks than this, unless
+// they have so few elements that a second launch would cost more.
+inline constexpr int64_t kEnoughBlocks = 96;
+inline constexpr int64_t kFewestElementsToCut = 1 << 19;
+
 }  // namespace dyad::detail::gpu

@@ -1,0 +1,71 @@
+#include "cpu/fused/reducing_program.h"
+
+#include "fusion/code_cache.h"
+#include "fusion/phases.h"
+
+namespace dyad::detail::cpu {
+namespace {
+
+ReducingProgram::Part make_part(const Bytecode& bytecode, const std::vector<int>& values,
+                                const std::vector<bool>& is_constant) {
+  ReducingProgram::Part part;
+  if (values.empty()) return part;
+  part.program.emplace(bytecode, values, is_constant);
+  const std::vector<int> other_readers = bytecode.count_readers_outside(values);
+  for (const int value : values) {
+    const Instruction& instruction = bytecode.maker_of(value);
+    for (const int operand : instruction.operands()) {
+      if (std::ranges::count(values, operand) + std::ranges::count(part.reads, operand) == 0)
+        part.reads.push_back(operand);
+    }
+    if (instruction.action == Action::Write) part.writes.push_back(instruction.output);
+    if (other_readers[value] > 0) part.writes.push_back(value);
+  }
+  return part;
+}
+
+}  // namespace
+
+ReducingProgram::ReducingProgram(const FusedTask& task, const std::vector<bool>& is_constant, bool is_along)
+    : bytecode(write_bytecode(task)), is_constant_in_line(is_constant), is_held(bytecode.types.size()) {
+  for (int value = bytecode.operand_count; value < bytecode.value_count(); ++value) {
+    is_constant_in_line.push_back(is_along ? bool{bytecode.is_per_group[value]}
+                                           : bytecode.is_made_by(value, Action::Position));
+  }
+  // The groups are a single line, along which only a single element is constant.
+  std::vector<bool> is_single(bytecode.types.size());
+  for (int i = 0; i < task.inputs; ++i) is_single[i] = task.operand[i].length == 1;
+
+  for (const Phase& phase : split_into_phases(bytecode)) {
+    PhaseCode& code =
+        phases.emplace_back(PhaseCode{make_part(bytecode, phase.per_group, is_single),
+                                      make_part(bytecode, phase.per_element, is_constant_in_line),
+                                      {}});
+    for (const int value : code.per_element.reads) is_held[value] = true;
+    for (const int value : phase.reductions) {
+      const Instruction& reduction = bytecode.maker_of(value);
+      const int operand = reduction.operand[kX];
+      code.reductions.push_back({value, operand, Combiner(reduction.op, reduction.type)});
+      if (std::ranges::count(phase.per_element, operand) == 0) is_held[operand] = true;
+    }
+    for (const Part* part : {&code.per_group, &code.per_element})
+      scratch_bytes = std::max(scratch_bytes, part->program ? part->program->scratch_bytes() : 0);
+  }
+  for (int value = 0; value < bytecode.value_count(); ++value) {
+    if (value < bytecode.operand_count || bytecode.is_per_group[value] ||
+        bytecode.is_made_by(value, Action::Position))
+      is_held[value] = false;
+  }
+}
+
+std::shared_ptr<const ReducingProgram> ReducingProgram::shared(const FusedTask& task,
+                                                               const std::vector<bool>& is_constant,
+                                                               bool is_along) {
+  std::string key = key_of_steps(task);
+  key += is_along ? 'a' : 'x';
+  for (int i = 0; i < task.count(); ++i)
+    key += task.operand[i].length == 1 ? '1' : is_constant[i] ? 'c' : 'v';
+  return CodeCache<ReducingProgram, kMostKeptPrograms>::find_or_make(key, task, is_constant, is_along);
+}
+
+}  // namespace dyad::detail::cpu

@@ -1,0 +1,43 @@
+// The code of a pass with reductions: for each phase, a program for the groups, a program for the elements,
+// and the reductions' kernels.
+#pragma once
+
+#include "cpu/fused/program.h"
+#include "cpu/fused/tally.h"
+
+namespace dyad::detail::cpu {
+
+// It depends on no address or extent, and serves any number of threads.
+struct ReducingProgram {
+  // Some instructions, and what they need from outside.
+  struct Part {
+    std::optional<Program> program;  // It has none if there are no instructions.
+    std::vector<int> reads,
+        writes;  // These are values, and outputs stand for the instructions that write them.
+  };
+
+  struct Reduction {
+    int value, operand;
+    Combiner combiner;
+  };
+
+  struct PhaseCode {
+    Part per_group, per_element;
+    std::vector<Reduction> reductions;
+  };
+
+  // `is_constant` says which operands have one element for each line of elements. `is_along` says whether
+  // such a line is part of a group, or has an element of each of many groups.
+  ReducingProgram(const FusedTask& task, const std::vector<bool>& is_constant, bool is_along);
+  // Gives the process's one program for these steps and arguments.
+  static std::shared_ptr<const ReducingProgram> shared(const FusedTask& task,
+                                                       const std::vector<bool>& is_constant, bool is_along);
+
+  Bytecode bytecode;
+  std::vector<PhaseCode> phases;
+  std::vector<bool> is_constant_in_line;  // These two have a flag for each value.
+  std::vector<bool> is_held;              // A later phase reads these elements.
+  size_t scratch_bytes = 0;               // This much serves any of the programs.
+};
+
+}  // namespace dyad::detail::cpu

@@ -1,0 +1,246 @@
+// One thread's share of a pass with reductions.
+#pragma once
+
+#include <numeric>
+
+#include "cpu/fused/patch.h"
+#include "cpu/fused/reducing_runner.h"
+#include "engine/processor.h"
+
+namespace dyad::detail::cpu {
+
+class ReducingRunner::Worker {
+  using Part = ReducingProgram::Part;
+  using PhaseCode = ReducingProgram::PhaseCode;
+
+ public:
+  Worker(const ReducingRunner& runner, char* const* data, uint64_t* partials = nullptr)
+      : runner_(runner),
+        plan_(runner.plan_),
+        program_(*runner.program_),
+        bytecode_(program_.bytecode),
+        data_(data),
+        partials_(partials),
+        scratch_(std::make_unique_for_overwrite<CacheLine[]>(runner.scratch_bytes_ / kCacheLine + 1)),
+        places_(bytecode_.types.size()) {}
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() {
+    if (runner_.streams_) finish_streaming();
+  }
+
+  void run_groups(int64_t first, int64_t count) {
+    for_each_band(first, count, [&] {
+      for (const PhaseCode& phase : program_.phases) {
+        run_for_groups(phase.per_group);
+        if (&phase == &program_.phases.back()) break;
+        visit(phase, 0, plan_.group_size, [&](size_t i) { return buffer_of(phase.reductions[i].value); });
+      }
+    });
+  }
+
+  void run_segment(int64_t first_group, int64_t group_count, int64_t segment) {
+    const PhaseCode& phase = program_.phases.front();
+    const int64_t first = segment * runner_.segment_length_;
+    for_each_band(first_group, group_count, [&] {
+      run_for_groups(phase.per_group);
+      visit(phase, first, std::min(first + runner_.segment_length_, plan_.group_size),
+            [&](size_t i) { return partial_at(i, segment); });
+    });
+  }
+
+  void combine_segments() {
+    const PhaseCode& phase = program_.phases.front();
+    for_each_band(0, plan_.group_count, [&] {
+      run_for_groups(phase.per_group);
+      for (size_t i = 0; i < phase.reductions.size(); ++i) {
+        const auto& [value, operand, combiner] = phase.reductions[i];
+        Tally tally = tally_for(phase.reductions[i]);
+        for (int64_t segment = 0; segment < runner_.segment_count_; segment += kLinesCombined) {
+          const int64_t count = std::min(kLinesCombined, runner_.segment_count_ - segment);
+          combiner.across({partial_at(i, segment), plan_.group_count * combiner.size, group_count_, count},
+                          tally.next());
+          tally.add(1);
+        }
+        tally.finish(buffer_of(value));
+      }
+      run_for_groups(program_.phases.back().per_group);
+    });
+  }
+
+ private:
+  template <class Work>
+  void for_each_band(int64_t first, int64_t count, Work work) {
+    for (first_group_ = first; first_group_ < first + count; first_group_ += group_count_) {
+      group_count_ = std::min({runner_.band_, first + count - first_group_,
+                               runner_.group_run_ - first_group_ % runner_.group_run_});
+      work();
+    }
+  }
+
+  [[nodiscard]] char* scratch() const { return scratch_[0].bytes; }
+  [[nodiscard]] char* buffer_of(int value) const { return scratch() + runner_.buffer_offsets_[value]; }
+  [[nodiscard]] int64_t size_of_value(int value) const { return size_of(bytecode_.types[value]); }
+
+  [[nodiscard]] char* partial_at(size_t reduction, int64_t segment) const {
+    uint64_t* const lines = partials_ + reduction * runner_.segment_count_ * plan_.group_count;
+    return reinterpret_cast<char*>(lines) + (segment * plan_.group_count + first_group_) *
+                                                program_.phases.front().reductions[reduction].combiner.size;
+  }
+
+  [[nodiscard]] Tally tally_for(const ReducingProgram::Reduction& reduction) const {
+    return {reduction.combiner, group_count_, runner_.tally_capacity_,
+            scratch() + runner_.tally_offsets_[reduction.value]};
+  }
+
+  // Gives an input's elements, or the place for an output's.
+  Elements find(int operand, const Patch& patch, bool is_constant) {
+    const std::optional<Elements> in_place = patch.in_place();
+    if (!in_place && operand < bytecode_.input_count) patch.gather(buffer_of(operand));
+    Elements elements = in_place ? *in_place : patch.in_buffer(buffer_of(operand));
+    elements.is_constant = is_constant;
+    return elements;
+  }
+
+  template <class PatchOf>
+  void run_part(const Part& part, int64_t columns, int64_t lines, PatchOf patch_of) {
+    part.program->run(places_.data(), columns, lines, scratch());
+    for (const int value : part.writes) {
+      if (value < bytecode_.operand_count && places_[value].data == buffer_of(value))
+        patch_of(value).scatter(buffer_of(value));
+    }
+  }
+
+  // The band's groups are a single line.
+  void run_for_groups(const Part& part) {
+    if (!part.program) return;
+    const auto is_constant = [&](int operand) { return runner_.is_single_[operand]; };
+    const auto patch_of = [&](int operand) {
+      return Patch{data_[operand],
+                   {plan_.in_group[operand], 0, 1},
+                   {plan_.of_group[operand], first_group_, is_constant(operand) ? 1 : group_count_},
+                   size_of_value(operand)};
+    };
+    for (const std::vector<int>* values : {&part.reads, &part.writes}) {
+      for (const int value : *values) {
+        places_[value] = value < bytecode_.operand_count ? find(value, patch_of(value), is_constant(value))
+                                                         : Elements{.data = buffer_of(value)};
+      }
+    }
+    run_part(part, group_count_, 1, patch_of);
+  }
+
+  // Takes the elements [first, end) of the band's groups through a phase. Reduction i goes to results_of(i).
+  template <class ResultsOf>
+  void visit(const PhaseCode& phase, int64_t first, int64_t end, ResultsOf results_of) {
+    const bool is_one_step = end - first <= (plan_.is_along ? runner_.chunk_ : kLinesCombined);
+    std::optional<Tally> tallies[kMaxPassOutputs];
+    for (size_t i = 0; !is_one_step && i < phase.reductions.size(); ++i)
+      tallies[i].emplace(tally_for(phase.reductions[i]));
+    const auto reduce = [&](size_t i) {
+      const auto& [value, operand, combiner] = phase.reductions[i];
+      char* const results = is_one_step ? results_of(i) : tallies[i]->next();
+      const Elements& elements = places_[operand];
+      const Lines lines{elements.data, elements.pitch, columns(), this->lines(),
+                        elements.lines_ahead * int64_t{kCacheLine}};
+      plan_.is_along ? combiner.along(lines, results) : combiner.across(lines, results);
+      if (!is_one_step) tallies[i]->add(plan_.is_along ? 1 : Tally::lines_from(length_));
+    };
+    const Part& part = phase.per_element;
+    const auto is_computed = [&](int value) { return std::ranges::count(part.writes, value) > 0; };
+
+    for (first_ = first; first_ < end; first_ += length_) {
+      length_ = std::min(runner_.chunk_, end - first_);
+      for (const int value : part.reads) places_[value] = elements_of(value);
+      // An input is reduced before the program runs, which may write over it.
+      for (size_t i = 0; i < phase.reductions.size(); ++i) {
+        const int operand = phase.reductions[i].operand;
+        if (is_computed(operand)) continue;
+        if (std::ranges::count(part.reads, operand) == 0) places_[operand] = elements_of(operand);
+        reduce(i);
+        places_[operand].lines_ahead = 0;
+      }
+      if (!part.program) continue;
+      for (const int value : part.writes) places_[value] = elements_of(value);
+      run_part(part, columns(), lines(), [&](int operand) { return chunk_of(operand); });
+      for (size_t i = 0; i < phase.reductions.size(); ++i) {
+        if (is_computed(phase.reductions[i].operand)) reduce(i);
+      }
+    }
+    for (size_t i = 0; !is_one_step && i < phase.reductions.size(); ++i) tallies[i]->finish(results_of(i));
+  }
+
+  // These are the sides of the current chunk.
+  [[nodiscard]] int64_t columns() const { return plan_.is_along ? length_ : group_count_; }
+  [[nodiscard]] int64_t lines() const { return plan_.is_along ? group_count_ : length_; }
+
+  [[nodiscard]] Patch chunk_of(int operand) const {
+    const bool is_constant = program_.is_constant_in_line[operand];
+    const Stretch groups{plan_.of_group[operand], first_group_,
+                         is_constant && !plan_.is_along ? 1 : group_count_};
+    // An operand that has one element for each group has the same line throughout.
+    const bool is_one = plan_.is_along ? is_constant : bool{bytecode_.is_per_group[operand]};
+    const Stretch elements{plan_.in_group[operand], first_, is_one ? 1 : length_};
+    return plan_.is_along ? Patch{data_[operand], groups, elements, size_of_value(operand)}
+                          : Patch{data_[operand], elements, groups, size_of_value(operand)};
+  }
+
+  Elements elements_of(int value) {
+    const int64_t size = size_of_value(value);
+    const bool is_constant = program_.is_constant_in_line[value];
+    if (value < bytecode_.operand_count) {
+      Elements elements = find(value, chunk_of(value), is_constant);
+      if (bytecode_.is_per_group[value] && !plan_.is_along) elements.pitch = 0;
+      if (elements.data != buffer_of(value) && !is_constant) advise(value, elements);
+      return elements;
+    }
+    if (bytecode_.is_per_group[value]) return {buffer_of(value), plan_.is_along ? size : 0, is_constant};
+    if (bytecode_.is_made_by(value, Action::Position)) {
+      write_positions(value);
+      return {buffer_of(value), plan_.is_along ? 0 : size, is_constant};
+    }
+    return {buffer_of(value) + (program_.is_held[value] ? first_ * group_count_ * size : 0),
+            columns() * size};
+  }
+
+  // Says how to treat the caches for an operand that is used in place.
+  void advise(int operand, Elements& elements) const {
+    if (operand >= bytecode_.input_count) {
+      elements.streams =
+          runner_.streams_ && std::count(data_, data_ + bytecode_.input_count, data_[operand]) == 0;
+    } else if (runner_.is_prefetched_[operand]) {
+      const int64_t next_lines = plan_.is_along ? 0 : kLinesCombined * elements.pitch;
+      const int64_t lines = std::max(next_lines, kPrefetchDistance) / int64_t{kCacheLine};
+      elements.lines_ahead = static_cast<int16_t>(lines <= INT16_MAX ? lines : 0);
+    }
+  }
+
+  void write_positions(int value) {
+    if (std::exchange(first_position_written_, first_) == first_) return;
+    const auto write = [&]<class T>(T first) {
+      static constexpr auto kFromZero = [] {
+        std::array<T, kChunkBytes / sizeof(T)> positions{};
+        std::iota(positions.begin(), positions.end(), 0);
+        return positions;
+      }();
+      const RowKernel add = target().find_kernel(OpId::Add, kDType<T>, {kDType<T>, kDType<T>, kDType<T>}).run;
+      add(kFromZero.data(), &first, buffer_of(value), static_cast<size_t>(runner_.chunk_),
+          {.constant_y = true}, kNoParams);
+    };
+    size_of_value(value) == 4 ? write(static_cast<uint32_t>(first_)) : write(static_cast<uint64_t>(first_));
+  }
+
+  const ReducingRunner& runner_;
+  const DomainPlan& plan_;
+  const ReducingProgram& program_;
+  const Bytecode& bytecode_;
+  char* const* data_;
+  uint64_t* partials_;
+  std::unique_ptr<CacheLine[]> scratch_;
+  std::vector<Elements> places_;               // This has each value's elements for the current program.
+  int64_t first_group_ = 0, group_count_ = 0;  // This is the current band.
+  int64_t first_ = 0, length_ = 0;             // This is the current chunk of each of its groups.
+  int64_t first_position_written_ = -1;
+};
+
+}  // namespace dyad::detail::cpu
