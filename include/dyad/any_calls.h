@@ -39,6 +39,9 @@ struct CallOptions {
   ResultAllocator* allocator = nullptr;
   // If these are given, errors call the inputs and then the outputs by them.
   std::span<const std::string> names{};
+  // The caller is sure that each array of several elements is in the memory of the call's GPU. CUDA is then
+  // not asked, which takes about a tenth of a small call.
+  bool trusts_devices = false;
 };
 
 // Returns op(x, y) as a new array, of the shape that x and y broadcast to.

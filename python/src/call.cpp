@@ -61,6 +61,7 @@ void Call::add_array(const Operand& operand, bool is_output) {
   if (view.array.device().is_gpu()) {
     streams_.add(view);
     on_gpu_ = &operand;
+    has_only_tensors_on_gpu_ = has_only_tensors_on_gpu_ && view.library != nullptr && view.library->is_tensor;
   } else if (is_output || view.array.size() != 1) {
     kept_on_host_ = &operand;
   }

@@ -49,7 +49,7 @@ class Call final : private ResultAllocator {
   template <class Engine>
   void run(Engine engine, bool creates) {
     check_devices();
-    CallOptions options{.allocator = this};
+    CallOptions options{.allocator = this, .trusts_devices = has_only_tensors_on_gpu_};
     if (names_ != nullptr) options.names = names_->for_engine;
     if (streams_.is_gpu()) options.stream = streams_.stream();
     try {
@@ -77,6 +77,8 @@ class Call final : private ResultAllocator {
   const Operand* on_gpu_ = nullptr;
   const Operand* kept_on_host_ = nullptr;  // A call on a GPU cannot take this one.
   bool gives_arrays_ = false;              // New results are dyad.Arrays.
+  // PyTorch knows where its memory is. Other producers only pass on what they were told.
+  bool has_only_tensors_on_gpu_ = true;
   int64_t elements_ = 0;
   std::vector<nb::object> results_;
   std::optional<ReleasedGil> released_;  // It is last, so that the others are destroyed with the GIL.

@@ -4,6 +4,7 @@
 
 #include "array/placement.h"
 #include "array/shapes.h"
+#include "cuda/locator.h"
 #include "formula/formula_cache.h"
 #include "formula/run_formula.h"
 
@@ -92,7 +93,12 @@ struct CallArrays {
   // Calls work(stream), where the stream is nothing for the CPU.
   template <class Work>
   void run(const CallOptions& options, Work work) const {
-    placement.run(options.stream, [&] { work(std::nullopt); }, work);
+    placement.run(
+        options.stream, [&] { work(std::nullopt); },
+        [&](cudaStream_t stream) {
+          const gpu::TrustedDevices trusted(options.trusts_devices);
+          work(stream);
+        });
   }
 };
 

@@ -9,6 +9,7 @@
 #include "cpu/execute.h"
 #include "cpu/short_reduction.h"
 #include "cuda/execute.h"
+#include "cuda/locator.h"
 #include "formula/functions.h"
 
 namespace dyad::inline DYAD_ABI {
@@ -127,7 +128,10 @@ class OpCall {
     for (const AnyArray* array : {&z, inputs_[kX].array, inputs_[kY].array}) placement.add(array);
     placement.run(
         options_.stream, [&] { cpu::execute(op_, request); },
-        [&](cudaStream_t stream) { gpu::execute(op_, request, stream); });
+        [&](cudaStream_t stream) {
+          const gpu::TrustedDevices trusted(options_.trusts_devices);
+          gpu::execute(op_, request, stream);
+        });
   }
 
   const Op& op_;

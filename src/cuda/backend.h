@@ -31,8 +31,9 @@ class Backend {
   // Refuses data that a kernel could not reach, except an input of one element, which it passes by value.
   template <class Task>
   void place(const Task& task, BindingFor<Task>& binding) {
+    const bool is_trusted = TrustedDevices::are_trusted();
     for (int i = 0; i < task.count(); ++i) {
-      if (binding.data[i] == nullptr) continue;
+      if (binding.data[i] == nullptr || (is_trusted && task.operand[i].length > 1)) continue;
       const Memory memory = locator_.memory_of(binding.data[i]);
       if (is_reachable(memory)) continue;
       if (i >= task.z() || !can_pass_by_value(memory, task.operand[i]))

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <string>
+#include <utility>
 
 namespace dyad::detail::gpu {
 
@@ -33,6 +34,22 @@ class Locator {
   cudaStream_t stream_;
   std::array<uintptr_t, 16> device_pages_{};
   std::array<const void*, 31> pageable_{};  // The items of a batch share their numbers.
+};
+
+// While one that is true lives, this thread's operands of several elements are taken for device memory.
+class TrustedDevices {
+ public:
+  explicit TrustedDevices(bool are_trusted) : outer_(std::exchange(are_trusted_, are_trusted)) {}
+  TrustedDevices(const TrustedDevices&) = delete;
+  TrustedDevices& operator=(const TrustedDevices&) = delete;
+  ~TrustedDevices() { are_trusted_ = outer_; }
+
+  static bool are_trusted() { return are_trusted_; }
+
+ private:
+  static inline thread_local bool are_trusted_ = false;
+
+  bool outer_;
 };
 
 constexpr bool is_reachable(Memory memory) { return memory == Memory::Device || memory == Memory::Pinned; }
