@@ -32,6 +32,7 @@ def race_small(xp: Any, x: Any, wait: Call) -> None:
         ("dyad.multiply(x, 0.5, out=z)", "xp.multiply(x, 0.5, out=z)"),
         ("dyad.exp(x, out=z)", "xp.exp(x, out=z)"),
         ("dyad.add(x, y)", "xp.add(x, y)"),
+        ("dyad.sum(x)", "x.sum()"),
         ("a ** 2", "x ** 2"),
         ("fused(x, y, out=z)", "xp.add(x * y, x / 2, out=z)"),
     ]:

@@ -17,24 +17,7 @@ import dyad
 import numpy as np
 from formula_engines import ON_CPU, ON_GPU, Engine
 from formulas import FORMULAS, Formula
-from timing import Call, seconds_per_call
-
-CALLS_IN_GRAPH = 20
-
-
-def seconds_on_gpu(call: Call) -> float:
-    """A graph's replay leaves out the host's time, of which torch.compile takes far more than Dyad."""
-    cuda = importlib.import_module("torch").cuda
-    graph = cuda.CUDAGraph()
-    with cuda.graph(graph):
-        for _ in range(CALLS_IN_GRAPH):
-            call()
-    return seconds_per_call(graph.replay, cuda.synchronize) / CALLS_IN_GRAPH
-
-
-def seconds_on_cpu(call: Call) -> float:
-    time.sleep(0.05)  # The last engine's threads stop spinning.
-    return seconds_per_call(call, lambda: None)
+from timing import seconds_on_cpu, seconds_on_gpu
 
 
 def race(formula: Formula, size: int, engines: dict[str, Engine], on_gpu: bool) -> dict[str, Any]:

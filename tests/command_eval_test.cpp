@@ -146,6 +146,62 @@ TEST_CASE_METHOD(Folder, "a suggestion mends a slip, and never names another fun
     CHECK_THAT(shell(fmt::format("dyad eval '{}(1)' || true", name)), !says("did you mean"));
 }
 
+TEST_CASE_METHOD(Folder, "a formula has NumPy's reductions") {
+  for (const auto& [formula, value] :
+       {std::pair{"sum(x)", "21"},
+        {"prod(x, axis=0)", "[4, 10, 18]"},
+        {"mean(x, axis=-1, keepdims=True)", "[[2],\n [5]]"},
+        {"var(x, ddof=1, axis=(0, 1),)", "3.5"},
+        {"std(x, axis=(0,))", "[1.5, 1.5, 1.5]"},
+        {"max(x, axis=None) - min(x, keepdims=False)", "5"},
+        {"argmax(x, axis=1) + argmin(-x)", "[7, 7]"},
+        {"any(x > 5, axis=1) ^ all(x > 0)", "[true, false]"},
+        {"sum(x, axis=())", "[[1, 2, 3],\n [4, 5, 6]]"},
+        {"sum((x - mean(x, axis=0)) ** 2, axis=-1)", "[6.75, 6.75]"},
+        {"x - max(x, axis=1, keepdims=true)", "[[-2, -1, 0],\n [-2, -1, 0]]"}}) {
+    CHECK(dyad(fmt::format("eval '{}' x=m.npy", formula)) == value);
+  }
+  CHECK(dyad("eval 'sum(sum) + axis' sum=u8.npy axis=1") == "263");
+}
+
+TEST_CASE_METHOD(Folder, "a mistake in a reduction is refused") {
+  for (const auto& [formula, message] :
+       {std::pair{"max(x, 0)",
+                  "column 8 of the formula: max takes one operand, and then axis= or keepdims=; for two "
+                  "operands, write maximum"},
+        {"var(x, dim=0)", "var takes one operand, and then axis=, keepdims= or ddof="},
+        {"sum(x, ddof=1)", "sum takes one operand"},
+        {"sum(x, axis)", "expected =, but found ')'"},
+        {"sum(x, axis=0, axis=1)", "column 16 of the formula: axis is given twice"},
+        {"sum(x, axis=0.5)", "column 13 of the formula: '0.5' is not the number of an axis"},
+        {"sum(x, axis=(0, x))", "'x' is not the number of an axis"},
+        {"sum(x, axis=(0 1))", "expected a comma or ), but found '1'"},
+        {"sum(x, axis=4294967296)", "is not the number of an axis"},
+        {"sum(x, axis=1 + 1)", "expected a comma or ), but found '+'"},
+        {"sum(x, axis=(", "but the formula ends"},
+        {"sum(x, keepdims=2)", "expected True or False"},
+        {"var(x, ddof=nan)", "ddof is 'nan', but must be a number"},
+        {"sum(x, axis=2)", "axis 2"},
+        {"sum(x, axis=(1, -1))", "axis"}}) {
+    CHECK_THAT(refusal(fmt::format("eval '{}' x=m.npy", formula)), says(message));
+  }
+}
+
+TEST_CASE_METHOD(Folder, "the command runs a reduction") {
+  CHECK(dyad("run sum u8.npy") == "262");
+  CHECK(dyad("run max --axis -1 m.npy") == "[3, 6]");
+  CHECK(dyad("run var m.npy --axis -2,1 --keepdims --ddof 1") == "[[3.5]]");
+  dyad("run mean m.npy --axis 0 -o means.npy");
+  CHECK(dyad("run subtract m.npy means.npy") == "[[-1.5, -1.5, -1.5],\n [1.5, 1.5, 1.5]]");
+  CHECK_THAT(refusal("run max m.npy 0"), says("max takes one operand"));
+  CHECK_THAT(refusal("run sum m.npy --axis x"), says("'x' is not the number of an axis"));
+  CHECK_THAT(refusal("run sum m.npy --ddof 1"), says("sum takes no ddof"));
+  CHECK_THAT(refusal("run sum m.npy --extra 1"), says("give its axes with --axis"));
+  CHECK_THAT(refusal("run exp m.npy --keepdims"), says("only for a reduction"));
+  CHECK_THAT(dyad("ops"), says("  std(a, axis=None, keepdims=False, ddof=0)\n"));
+  CHECK_THAT(dyad("run --help"), says("argmin"));
+}
+
 TEST_CASE("the command runs ops of one and three operands") {
   const Folder folder;
   CHECK(folder.dyad("run sqrt 6.25") == "2.5");

@@ -1,7 +1,8 @@
-"""Element-wise ops and fused formulas on NumPy, PyTorch, CuPy and PyCUDA arrays, with no copy.
+"""Element-wise ops, reductions and fused formulas on NumPy, PyTorch, CuPy and PyCUDA arrays, with no copy.
 
     z = dyad.pow(x, y)              # a result of x's own kind
     r = 1 / dyad.asarray(x) ** 2    # a view with every operator
+    s = dyad.sum(x, axis=-1)        # a reduction
 
 `@dyad.fuse` runs a function's element-wise steps in one pass over memory, and `dyad.ops` has every op by its
 catalogue name.
@@ -10,10 +11,23 @@ catalogue name.
 import copyreg
 import operator
 
-from . import _array, _core, _dyad_terms, _escapes, _functions, _libraries, _protocols, _terms, _types, ops
+from . import (
+    _array,
+    _core,
+    _dyad_terms,
+    _escapes,
+    _functions,
+    _libraries,
+    _protocols,
+    _reductions,
+    _terms,
+    _types,
+    ops,
+)
 from ._array import Array, asarray
 from ._functions import *  # noqa: F403
 from ._fused import Explanation, Fused, fuse
+from ._reductions import *  # noqa: F403
 from ._settings import cpu_target, gpus, set_threads, threads
 from ._terms import Term
 
@@ -32,6 +46,7 @@ __all__ = [
     "threads",
 ]
 __all__ += _functions.NAMES
+__all__ += _reductions.__all__
 
 # A native function is pickled and copied by its name, as Python's own are. Its class is this package's alone.
 copyreg.pickle(type(_functions.add), operator.attrgetter("__name__"))

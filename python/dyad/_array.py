@@ -135,6 +135,18 @@ class Array(Operators):
     def __float__(self) -> float:
         return float(self.item())
 
+    def __index__(self) -> int:
+        if self.shape or "int" not in self.dtype:
+            raise TypeError("only an integer array with no axes can be an index")
+        return int(self)
+
+    def __format__(self, specification: str) -> str:
+        return (
+            format(self.item(), specification)
+            if specification and not self.shape
+            else super().__format__(specification)
+        )
+
     __iadd__ = _in_place(functions.add)
     __isub__ = _in_place(functions.subtract)
     __imul__ = _in_place(functions.multiply)

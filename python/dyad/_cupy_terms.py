@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import sys
-from typing import Any
+from typing import Any, ClassVar
 
 import cupy
 
-from . import _core, _numpy_terms
+from . import _core, _numpy_reductions, _numpy_terms
 from ._terms import UFUNC_IDS, Kind, Plan, call_library, call_ufunc, record
 
 _ON_INTEGERS = frozenset(
@@ -35,9 +36,19 @@ def plan(name: str, kinds: list[Kind]) -> Plan | None:
     return _numpy_terms.plan(name, kinds) if agrees else None
 
 
+def _index_of(name: str, a: Any, *arguments: object, dtype: object = None, **keywords: object) -> Any:
+    """CuPy's argmax has a dtype, which comes before keepdims."""
+    is_as_numpys = dtype is None and len(arguments) <= 2
+    return _numpy_reductions.METHODS[name](a, *arguments, **keywords) if is_as_numpys else None
+
+
 @_core.final_class
 class CuPyTerm(_numpy_terms.NumPyLikeTerm):
     __slots__ = ()
+
+    _METHODS: ClassVar = _numpy_terms.NumPyLikeTerm._METHODS | {
+        name: functools.partial(_index_of, name) for name in ("argmax", "argmin")
+    }
 
     @property  # type: ignore[misc]
     def __class__(self) -> Any:

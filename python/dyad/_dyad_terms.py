@@ -5,28 +5,29 @@ from __future__ import annotations
 import operator
 from typing import Any, ClassVar
 
-from . import _core, _functions, ops
+from . import _core, _functions, _reductions, ops
 from ._array import Array
 from ._operators import Operators
 from ._terms import Term, call_library
 
 _FUNCTIONS = {row[0]: _functions.NATIVE[name] for name, row in _core.NUMPY_FUNCTIONS.items()}
 _FUNCTIONS |= {row[0]: getattr(ops, name) for name, row in _core.OPS.items()}
+_FUNCTIONS |= {function: _reductions.NATIVE[name] for name, function in _core.REDUCTIONS.items()}
 
 
-def call_on_arrays(
-    function_id: int, operands: tuple[object, ...], extras: object, out: object, dtype: object, stream: object
-) -> Any:
+def call_on_arrays(function_id: int, operands: tuple[object, ...], keywords: dict[str, object]) -> Any:
     """One of Dyad's functions calls this with terms, if it cannot record its step."""
     function = _FUNCTIONS[function_id]
-    keywords = {"out": out, "dtype": dtype, "stream": stream} | ({} if extras is None else {"extras": extras})
-    return call_library(f"dyad.{function.__name__}", function, operands, keywords, only_reads=out is None)
+    return call_library(f"dyad.{function.__name__}", function, operands, keywords, "out" not in keywords)
 
 
 class _WithDyadsOperators(Term):
     __slots__ = ()
 
-    _METHODS: ClassVar = {"astype": _functions.astype, "copy": lambda self: self._filled(self, self.dtype)}
+    _METHODS: ClassVar = {
+        "astype": _functions.astype,
+        "copy": lambda self: self._filled(self, self.dtype),
+    } | {name: getattr(Operators, name) for name in _core.REDUCTIONS}
 
     __getitem__ = Term._get_item
 

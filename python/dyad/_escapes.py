@@ -46,7 +46,10 @@ class _Search:
             return _lender_of(value)
         if issubclass(cls, tuple) and depth < _MOST_DEPTH:
             items = [self.replaced(each, depth + 1) for each in value]
-            return value if all(map(operator.is_, items, value)) else tuple.__new__(cls, items)
+            if all(map(operator.is_, items, value)):
+                return value
+            # A named tuple of C's, such as the result of torch.max, takes its items as one argument.
+            return cls(items) if hasattr(cls, "n_sequence_fields") else tuple.__new__(cls, items)
         if id(value) not in self._seen and depth < _MOST_DEPTH and self._goes_on():
             self._seen[id(value)] = value
             self.replace_in(self._reach.places_in(value, self._attributes), depth + 1)

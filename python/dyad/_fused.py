@@ -26,6 +26,7 @@ class Setup(NamedTuple):
     keywords: tuple[str | None, ...]  # It has None for each keyword that the function takes itself.
     variables: tuple[Place, ...]
     reach: Reach
+    is_pure: bool
 
 
 class Pass(NamedTuple):
@@ -86,7 +87,7 @@ class Fused(_core.Fused):
         }
         reach = Reach(self.__wrapped__)
         keywords = tuple(None if takes_any or name in own else name for name in _KEYWORDS)
-        return Setup(self.__wrapped__, keywords, reach.variables, reach)
+        return Setup(self.__wrapped__, keywords, reach.variables, reach, is_pure(self))
 
     @functools.cached_property
     def _signature(self) -> inspect.Signature:

@@ -143,8 +143,8 @@ def _pytorch(is_exact: bool) -> Library:
         check_held=_torch.check_held,
         term=_torch_terms.TensorTerm if is_exact else None,
         plan=_torch_terms.plan,
-        mode=_torch_terms.is_usual_mode,
-        is_usual_mode=_torch_terms.is_usual_mode,
+        mode=_torch.is_usual_mode,
+        is_usual_mode=_torch.is_usual_mode,
         mode_spares_wide_floats=True,
         is_tensor=True,
     )

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from . import _core
+from . import _core, _numpy_reductions
 from ._core import TYPE_NAMES
 from ._terms import Kind, Plan, Term, call_library, call_ufunc, record
 
@@ -124,6 +124,7 @@ def _round(a: Any, decimals: int = 0, out: Any = None) -> Any:
 def _nan_to_num(x: Any, copy: bool = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None) -> Any:
     if (
         copy is not True
+        or not x.ndim
         or x.dtype.kind != "f"
         or not x.dtype.isnative
         or not {*map(type, (nan, posinf, neginf))} <= {int, float, type(None)}
@@ -215,6 +216,7 @@ FUNCTIONS |= {
     for name in ("shape", "ndim", "size", "result_type", "iscomplexobj", "isrealobj", "can_cast")
 }
 _RECORDED = {getattr(np, name): recorded for name, recorded in FUNCTIONS.items() if hasattr(np, name)}
+_RECORDED |= _numpy_reductions.RECORDED
 
 
 class NumPyLikeTerm(Term):
@@ -222,11 +224,19 @@ class NumPyLikeTerm(Term):
 
     __slots__ = ()
 
-    _METHODS: ClassVar = {"astype": _astype, "copy": _copy_in_c_order, "clip": _clip, "round": _round}
+    _METHODS: ClassVar = {
+        "astype": _astype,
+        "copy": _copy_in_c_order,
+        "clip": _clip,
+        "round": _round,
+    } | _numpy_reductions.METHODS
     _type_for = staticmethod(type_for)
     __getitem__ = Term._get_item
-    _call_ufunc = call_ufunc
     __array_ufunc__ = Term._apply_ufunc
+
+    def _call_ufunc(self, ufunc: Any, method: str, *inputs: object, **keywords: Any) -> Any:
+        result = _numpy_reductions.reduce_by_ufunc(ufunc, *inputs, **keywords) if method == "reduce" else None
+        return call_ufunc(self, ufunc, method, *inputs, **keywords) if result is None else result
 
     @staticmethod
     def _is_plain_value(value: object) -> bool:

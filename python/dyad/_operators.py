@@ -1,12 +1,12 @@
-"""Python's operators, on Dyad's functions."""
+"""Python's operators and NumPy's reducing methods, on Dyad's functions."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
-from . import _core
+from . import _core, _reductions
 from . import _functions as functions
 
 Self = TypeVar("Self", bound="Operators")
@@ -31,6 +31,23 @@ def _operator(function: Callable[..., Any], is_reflected: bool = False) -> Calla
             return NotImplemented
 
     return method
+
+
+class _ReducingMethod(Protocol):
+    def __get__(self, instance: Self, owner: type | None = None) -> Callable[..., Self]: ...
+
+
+def _reduction(name: str) -> _ReducingMethod:
+    function = _reductions.NATIVE[name]
+
+    def method(self: Any, /, axis: Any = None, **options: Any) -> Any:
+        # numpy.sum calls this method, and may pass keywords that only NumPy has.
+        if "numpy" in sys.modules and not options.keys().isdisjoint(("where", "initial", "mean")):
+            return getattr(sys.modules["numpy"].asarray(self), name)(axis, **options)
+        return function(self, axis, **options)
+
+    method.__name__, method.__doc__ = name, f"Gives dyad.{name} of this array."
+    return cast(_ReducingMethod, method)
 
 
 def _divmod(x: object, y: object) -> tuple[Any, Any]:
@@ -59,6 +76,12 @@ class Operators:
     __gt__, __ge__ = _operator(functions.greater), _operator(functions.greater_equal)
     __eq__ = _operator(functions.equal)  # type: ignore[assignment]
     __ne__ = _operator(functions.not_equal)  # type: ignore[assignment]
+
+    sum, prod, mean = _reduction("sum"), _reduction("prod"), _reduction("mean")
+    var, std = _reduction("var"), _reduction("std")
+    max, argmax = _reduction("max"), _reduction("argmax")
+    min, argmin = _reduction("min"), _reduction("argmin")
+    any, all = _reduction("any"), _reduction("all")
 
     def __neg__(self: Self) -> Self:
         return functions.negative(self)

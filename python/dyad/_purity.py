@@ -1,7 +1,7 @@
 """Tells whether a function is a pure formula, which does arithmetic and nothing else.
 
 Such a function changes nothing but its arrays, and hands its values to no other code. So a batch may repeat
-its steps without running it.
+its steps without running it, and a term may stand for one of NumPy's scalars in it.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ _MODULES = set(
 _ATTRIBUTES = {*FUNCTION_IDS, *OPS, *TYPE_NAMES, *(name for name in vars(math) if not name.startswith("_"))}
 _ATTRIBUTES |= set(
     """shape ndim size dtype T newaxis ops nn functional special linalg expit silu full_like zeros_like
-    ones_like polyval""".split()
+    ones_like polyval amax amin count_nonzero ptp norm vector_norm layer_norm reduce values indices""".split()
 )
 _BUILTINS = [
     getattr(builtins, name)
@@ -76,7 +76,7 @@ def _is_arithmetic(function: object) -> bool:
 
 def _is_pure_function(function: Any, callers: tuple[object, ...]) -> bool:
     names, space = names_in(function.__code__), function.__globals__
-    if _has_effects(function.__code__) or not _are_known(names.attributes):
+    if not _are_known(names.attributes) or _has_effects(function.__code__):
         return False
     mentioned = (
         *(space[name] if name in space else function.__builtins__.get(name) for name in names.variables),

@@ -49,7 +49,7 @@ _BLIND_TO_OUT = set(
     take""".split()
 )
 # CuPy's other functions pass their operands to compiled code.
-_CUPY_TAKES_TERMS = {*FUNCTION_IDS, "sum", "prod", "mean", "amax", "amin", "any", "all", "get_array_module"}
+_CUPY_TAKES_TERMS = {*FUNCTION_IDS, *_core.REDUCTIONS, "amax", "amin", "get_array_module"}
 _CUPY_TAKES_TERMS -= {"copy", "round", "isclose", "nan_to_num"}
 
 

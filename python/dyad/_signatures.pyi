@@ -1,7 +1,7 @@
 # The types of the native functions. A result is the `out` that was given, or else of the operands' own kind.
 
 from collections.abc import Sequence
-from typing import Any, Protocol, TypedDict, TypeVar, overload
+from typing import Any, Protocol, SupportsIndex, TypeAlias, TypedDict, TypeVar, overload
 
 from typing_extensions import Unpack
 
@@ -40,6 +40,33 @@ class Where(Protocol):
     ) -> _T: ...
     @overload
     def __call__(self, condition: object, x: object, y: object, /, **options: Unpack[_Options]) -> Any: ...
+
+class _Axes(_Options, total=False):
+    keepdims: bool
+
+class _SpreadOptions(_Axes, total=False):
+    ddof: float
+
+_Axis: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | None
+
+# The result of a NumPy array may be a scalar.
+class Reduction(Protocol):
+    @overload
+    def __call__(self, x: object, /, axis: _Axis = None, *, out: _T, **options: Unpack[_Axes]) -> _T: ...
+    @overload
+    def __call__(self, x: Array, /, axis: _Axis = None, **options: Unpack[_Axes]) -> Array: ...
+    @overload
+    def __call__(self, x: object, /, axis: _Axis = None, **options: Unpack[_Axes]) -> Any: ...
+
+class Spread(Protocol):
+    @overload
+    def __call__(
+        self, x: object, /, axis: _Axis = None, *, out: _T, **options: Unpack[_SpreadOptions]
+    ) -> _T: ...
+    @overload
+    def __call__(self, x: Array, /, axis: _Axis = None, **options: Unpack[_SpreadOptions]) -> Array: ...
+    @overload
+    def __call__(self, x: object, /, axis: _Axis = None, **options: Unpack[_SpreadOptions]) -> Any: ...
 
 class CatalogueOp(Protocol):
     def __call__(

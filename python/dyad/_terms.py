@@ -36,6 +36,7 @@ _ONLY_READING = frozenset(
     median min nanmax nanmean nanmin nansum norm prod ravel repr reshape squeeze std str sum tolist transpose
     unsqueeze var view""".split()
 )
+_MOST_AXES = 64
 _CONTAINERS = (tuple, list, collections.deque)
 _ATOMS = (bool, int, float, complex, str, bytes, slice, type, type(None), type(...))
 
@@ -45,6 +46,29 @@ def record(
 ) -> Any:
     """Gives the step's term, with the meaning of its operands' library, or None if Dyad cannot do it."""
     return _core.record(FUNCTION_IDS[name], operands, out, dtype, extras)
+
+
+def record_reduction(name: str, x: object, axis: Any, keepdims: Any, ddof: Any = 0) -> Any:
+    """Gives the term of a reduction with NumPy's types, or None if the library must do the call."""
+    axes = axis if type(axis) is tuple else () if axis is None else (axis,)
+    for each in axes:
+        if type(each) is not int or abs(each) > _MOST_AXES:
+            return None
+    if type(keepdims) is not bool or type(ddof) not in (int, float):
+        return None
+    return _core.record_reduction(_core.REDUCTIONS[name], x, axis, keepdims, ddof)
+
+
+def bind(
+    names: Sequence[str], arguments: Sequence[object], keywords: dict[str, Any]
+) -> dict[str, Any] | None:
+    """Gives each argument under the name of its parameter, or None if some are repeated or have none."""
+    given = dict(zip(names, arguments, strict=False), **keywords)
+    return given if len(given) == len(arguments) + len(keywords) and not keywords.keys() - names else None
+
+
+def type_name_of(term: object) -> str:
+    return TYPE_NAMES[_core.type_of(term)]
 
 
 def plan(
@@ -326,6 +350,7 @@ class Term(_core.Term):
     __matmul__, __rmatmul__ = _by_library("@", operator.matmul), _reflected("@", operator.matmul)
     __imatmul__ = _by_library("@=", operator.imatmul, only_reads=False)
     __divmod__, __rdivmod__ = _by_library("divmod", divmod), _reflected("divmod", divmod)
+    __round__, __trunc__ = _by_library("round", round), _by_library("math.trunc", math.trunc)
     __pos__ = _by_library("operator.pos", operator.pos)
 
 

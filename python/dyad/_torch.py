@@ -61,6 +61,11 @@ def empty(like: Any, code: int, shape: tuple[int, ...], _is_fortran: bool) -> An
     return like.new_empty(shape, dtype=TYPES[code])
 
 
+def is_usual_mode() -> bool:
+    """Autocast and another default type change the types of results."""
+    return not torch._C._is_any_autocast_enabled() and torch.get_default_dtype() is torch.float32
+
+
 class Storage(NamedTuple):
     """A tensor's storage, and where its memory was when an Array viewed it."""
 

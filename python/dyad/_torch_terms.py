@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 import torch
 
-from . import _core, _functions
+from . import _core, _functions, _torch_reductions
 from ._terms import FUNCTION_IDS, Kind, Plan, Term, call_library, record
 from ._torch import TYPES
 
@@ -88,11 +88,6 @@ def plan(name: str, kinds: list[Kind]) -> Plan | None:
         if name in ("multiply", "divide"):
             types = [common if isinstance(kind, tuple) else "float32" for kind in kinds]
     return name, types, result
-
-
-def is_usual_mode() -> bool:
-    """Autocast and another default type change the types of results."""
-    return not torch._C._is_any_autocast_enabled() and torch.get_default_dtype() is torch.float32
 
 
 # Each function below takes the arguments of PyTorch's. It gives None if PyTorch must do the call.
@@ -211,6 +206,7 @@ _FUNCTIONS = _WITH_OUT | {
     "zeros_like": lambda input, **others: _full_like(input, 0, **others),
     "ones_like": lambda input, **others: _full_like(input, 1, **others),
 }
+_FUNCTIONS |= _torch_reductions.FUNCTIONS
 _TYPE_METHODS = {
     "float": "float32",
     "double": "float64",
@@ -239,6 +235,7 @@ _RECORDED = {
     for name, recorded in _FUNCTIONS.items()
     if hasattr(module, name)
 } | {getattr(torch.Tensor, name): recorded for name, recorded in _METHODS.items()}
+_RECORDED |= _torch_reductions.RECORDED
 
 
 @_core.final_class

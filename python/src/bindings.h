@@ -25,5 +25,7 @@ PyObject* guarded(Body body) try {
 
 // Reads the extra parameters of an op.
 std::vector<double> read_extras(nb::handle extras);
+// Gives those of a reduction, from its arguments.
+std::vector<double> read_reduction_extras(nb::handle axis, nb::handle keepdims, nb::handle ddof);
 
 }  // namespace dyad::python

@@ -100,7 +100,7 @@ AnyArray Call::allocate(DType type, Extents shape, Order order) {
 
 void Call::start() {
   // A launch blocks when the GPU's queue is full, so any call there may be long.
-  if (streams_.is_gpu() || elements_ >= kElementsOfLongCall) released_.emplace();
+  if (streams_.is_gpu() || std::max(elements_, reduced_elements_) >= kElementsOfLongCall) released_.emplace();
   if (streams_.is_gpu()) streams_.fork();
 }
 

@@ -33,6 +33,9 @@ class Call final : private ResultAllocator {
   void add_input(const Operand& input) { add_array(input, false); }
   void add_output(const Operand& output, bool is_first);
 
+  // A reduction takes as long as its operand is large, however small its output.
+  void add_reduced_elements(int64_t count) { reduced_elements_ += std::min(count, kElementsOfLongCall); }
+
   // These pass CallOptions to `engine`. The second returns the new results, as many as there are output
   // names.
   template <class Engine>
@@ -79,7 +82,7 @@ class Call final : private ResultAllocator {
   bool gives_arrays_ = false;              // New results are dyad.Arrays.
   // PyTorch knows where its memory is. Other producers only pass on what they were told.
   bool has_only_tensors_on_gpu_ = true;
-  int64_t elements_ = 0;
+  int64_t elements_ = 0, reduced_elements_ = 0;
   std::vector<nb::object> results_;
   std::optional<ReleasedGil> released_;  // It is last, so that the others are destroyed with the GIL.
 };

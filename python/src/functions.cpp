@@ -1,5 +1,5 @@
-// Makes the Python function of an op or of a NumPy name. It is native, since a Python frame would add a fifth
-// to a small call.
+// Makes the Python function of an op, a NumPy name or a reduction. It is native, since a Python frame would
+// add a fifth to a small call.
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -7,6 +7,7 @@
 
 #include "bindings.h"
 #include "call.h"
+#include "numpy_arrays.h"
 #include "steps.h"
 #include "tensors.h"
 
@@ -18,6 +19,21 @@ using namespace nb::literals;
 struct Keywords {
   nb::handle out, dtype, stream;
   nb::handle extras = nb::none();
+  nb::handle axis{}, keepdims{}, ddof{};  // These are null where the function has no such parameter.
+
+  [[nodiscard]] nb::dict as_dict() const {
+    nb::dict all;
+    for (const auto& [name, value] : {std::pair{"out", out},
+                                      {"dtype", dtype},
+                                      {"stream", stream},
+                                      {"extras", extras},
+                                      {"axis", axis},
+                                      {"keepdims", keepdims},
+                                      {"ddof", ddof}}) {
+      if (value.is_valid() && !value.is_none()) all[name] = value;
+    }
+    return all;
+  }
 };
 
 struct Callable {
@@ -40,15 +56,17 @@ nb::object Callable::operator()(const std::array<nb::handle, kArity>& objects,
                                 const Keywords& keywords) const {
   const std::optional<cudaStream_t> stream = read_stream(keywords.stream);
   const DType type = read_type(keywords.dtype);
-  const std::vector<double> extras = read_extras(keywords.extras);
+  const bool reduces = function.reduction().has_value();
+  const std::vector<double> extras =
+      reduces ? read_reduction_extras(keywords.axis, keywords.keepdims, keywords.ddof)
+              : read_extras(keywords.extras);
   const auto is_term = [](nb::handle object) { return library_of(object).role == Library::Role::Term; };
   if (std::ranges::any_of(objects, is_term) || (!keywords.out.is_none() && is_term(keywords.out))) {
     const nb::handle out = keywords.out.is_none() ? nb::handle() : keywords.out;
     if (nb::object term = stream ? nb::object() : record({function, objects, out, true, type, extras}))
       return term;
     const auto operands = std::apply([](auto... each) { return nb::make_tuple(each...); }, objects);
-    return invoke(package().call_on_arrays, function.id(), operands, keywords.extras, keywords.out,
-                  keywords.dtype, keywords.stream);
+    return invoke(package().call_on_arrays, function.id(), operands, keywords.as_dict());
   }
   const SteadyModes steady;
   std::array<Operand, kArity> inputs;
@@ -58,15 +76,18 @@ nb::object Callable::operator()(const std::array<nb::handle, kArity>& objects,
   };
 
   Call call(stream, &names);
+  if (const View* x = inputs.front().view(); reduces && x != nullptr)
+    call.add_reduced_elements(x->array.size());
   if (keywords.out.is_none()) {
     call.add(inputs, {});
-    return call
-        .create([&](CallOptions options) {
-          options.extras = extras;
-          options.type = type;
-          evaluate(function, values(), options);
-        })
-        .front();
+    bool has_axes = true;
+    nb::object result = call.create([&](CallOptions options) {
+                              options.extras = extras;
+                              options.type = type;
+                              has_axes = !evaluate(function, values(), options).shape().empty();
+                            })
+                            .front();
+    return reduces && !has_axes && library_of(result).is_ndarray ? numpy_scalar_in(result) : result;
   }
   Operand output;
   output.read_output(keywords.out, names.outputs.front(), stream, inputs);
@@ -74,7 +95,7 @@ nb::object Callable::operator()(const std::array<nb::handle, kArity>& objects,
   const AnyArray& z = output.view()->array;
   if (kArity != 2 || stream || !extras.empty() ||
       !try_shortcut(function, inputs.front().value(), inputs.back().value(), z)) {
-    check_shape(inputs, output);
+    if (!reduces) check_shape(inputs, output);
     call.add(inputs, {&output, 1});
     call.write([&](CallOptions options) {
       options.extras = extras;
@@ -122,7 +143,54 @@ nb::object make_function(nb::handle scope, const std::string& name, const std::s
   }
 }
 
+nb::object make_reduction(nb::handle scope, const std::string& name, const std::string& signature,
+                          const std::string& doc, int id, bool takes_ddof) {
+  using Any = nb::handle;
+  const Callable callable{Function::from_id(id), Names({"x"}, {"out"})};
+  const auto make = [&](auto body, auto... own_keywords) {
+    return nb::cpp_function(std::move(body), nb::scope(scope), nb::name(name.c_str()),
+                            nb::sig(signature.c_str()), doc.c_str(), nb::arg().none(), "axis"_a = nb::none(),
+                            nb::kw_only(), "keepdims"_a = false, own_keywords..., "out"_a = nb::none(),
+                            "dtype"_a = nb::none(), "stream"_a = nb::none());
+  };
+  const auto with_ddof = [=](Any x, Any axis, Any keepdims, Any ddof, Any out, Any dtype, Any stream) {
+    return callable(std::array{x}, {out, dtype, stream, nb::none(), axis, keepdims, ddof});
+  };
+  if (takes_ddof) return make(with_ddof, "ddof"_a = 0);
+  return make([=](Any x, Any axis, Any keepdims, Any out, Any dtype, Any stream) {
+    return with_ddof(x, axis, keepdims, {}, out, dtype, stream);
+  });
+}
+
+int read_axis(nb::handle axis) {
+  const nb::object index = nb::steal(PyBool_Check(axis.ptr()) ? nullptr : PyNumber_Index(axis.ptr()));
+  if (!index.is_valid()) {
+    PyErr_Clear();
+    fail(PyExc_TypeError, "axis has {!r}, but must be an integer, a tuple of integers or None", axis);
+  }
+  int value = 0;
+  if (!nb::try_cast(index, value)) fail(PyExc_ValueError, "axis {} is out of range for any array", index);
+  return value;
+}
+
 }  // namespace
+
+std::vector<double> read_reduction_extras(nb::handle axis, nb::handle keepdims, nb::handle ddof) {
+  const bool keeps_axes = nb::cast<bool>(nb::bool_(keepdims));
+  double lost_degrees = 0;
+  if (ddof.is_valid() && !nb::try_cast(ddof, lost_degrees))
+    fail(PyExc_TypeError, "ddof is {!r}, but must be a number", ddof);
+  if (axis.is_none() && !keeps_axes && lost_degrees == 0) return {};
+  PooledVector<int> listed;
+  if (PyTuple_Check(axis.ptr()) || PyList_Check(axis.ptr())) {
+    const nb::tuple all(axis);
+    for (const nb::handle each : all) listed.push_back(read_axis(each));
+  } else if (!axis.is_none()) {
+    listed.push_back(read_axis(axis));
+  }
+  const Axes axes = axis.is_none() ? Axes::all() : Axes(listed);
+  return keeps_axes ? axes.kept().as_extras(lost_degrees) : axes.as_extras(lost_degrees);
+}
 
 std::vector<double> read_extras(nb::handle extras) {
   std::vector<double> values;
@@ -148,6 +216,12 @@ void bind_functions(nb::module_& module) {
   for (const NumPyFunction& row : numpy_functions())
     functions[row.name] = nb::make_tuple(row.function.id(), row.arity, row.extra_count);
   module.attr("NUMPY_FUNCTIONS") = functions;
+
+  module.def("make_reduction", make_reduction);
+  nb::dict reductions;
+  for (int i = 0; i < kReductionCount; ++i)
+    reductions[name_of(static_cast<Reduction>(i))] = Function(static_cast<Reduction>(i)).id();
+  module.attr("REDUCTIONS") = reductions;
 }
 
 }  // namespace dyad::python

@@ -38,6 +38,7 @@ class Setup {
   [[nodiscard]] nb::tuple keywords() const { return nb::borrow<nb::tuple>(field(1)); }
   [[nodiscard]] nb::tuple variables() const { return nb::borrow<nb::tuple>(field(2)); }
   [[nodiscard]] nb::handle reach() const { return field(3); }
+  [[nodiscard]] bool is_pure() const { return field(4).is(Py_True); }
 
  private:
   [[nodiscard]] nb::handle field(int index) const { return PyTuple_GetItem(fields_.ptr(), index); }
@@ -73,6 +74,7 @@ class FusedCall {
   nb::object run(const nb::tuple& arguments, nb::handle keywords) {
     add_arguments(arguments, keywords);
     keep_shared_arrays_plain();
+    if (setup_.is_pure() && std::ranges::all_of(plain_, has_only_atoms)) recording_.let_terms_be_scalars();
     // The body uses such an array at once.
     for (size_t i = 0; batch_ != nullptr && i < plain_.size(); ++i) {
       if (const auto array = try_to_read(plain_[i], options_.stream)) batch_->run_before(array->span, true);
@@ -118,11 +120,9 @@ class FusedCall {
   void add_argument(nb::handle given) {
     if (is_atom(given)) return;
     if (std::ranges::any_of(arguments_, [&](const Argument& each) { return each.given.is(given); })) return;
-    // A term of a call that has ended stands for its array.
-    const Term* term = Term::from(given);
-    const nb::handle array = term != nullptr && term->array.is_valid() ? nb::handle(term->array) : given;
+    const nb::object array = without_term(given);
     nb::object passed = recording_.adopt(array);
-    if (!passed.is_valid()) plain_.push_back(passed = nb::borrow(array));
+    if (!passed.is_valid()) plain_.push_back(passed = array);
     arguments_.reserve(8);
     arguments_.push_back({given, std::move(passed)});
   }
@@ -178,12 +178,14 @@ class FusedCall {
     return mapped;
   }
 
+  // A term of a call that has ended stands for its array.
+  static nb::object without_term(nb::handle object) {
+    const Term* term = Term::from(object);
+    return term != nullptr && term->array.is_valid() ? term->plain() : nb::borrow(object);
+  }
+
   static nb::object without_terms(nb::handle result) {
-    const auto plain = [](nb::handle object) {
-      const Term* term = Term::from(object);
-      return term != nullptr && term->array.is_valid() ? term->array : nb::borrow(object);
-    };
-    return PyTuple_CheckExact(result.ptr()) ? map_tuple(result, plain) : plain(result);
+    return PyTuple_CheckExact(result.ptr()) ? map_tuple(result, without_term) : without_term(result);
   }
 
   nb::object replace_escaped(nb::object result, PooledVector<nb::object>& terms) const {
@@ -238,7 +240,7 @@ class FusedCall {
   [[nodiscard]] Ref<Stored> read_output(nb::handle object, nb::handle name) const {
     const Term* term = Term::from(passed_for(object));
     Ref<Stored> output;
-    if (term != nullptr && term->home) {
+    if (term != nullptr && term->home && !term->is_scalar) {
       output = term->home;
       output->rename(name);
     } else {

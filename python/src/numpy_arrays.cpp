@@ -72,6 +72,12 @@ nb::object new_numpy_array(DType type, Extents shape, Order order) {
   return array;
 }
 
+nb::object numpy_scalar_in(nb::handle array) {
+  nb::object scalar = nb::steal(PyObject_GetItem(array.ptr(), nb::tuple().ptr()));
+  if (!scalar.is_valid()) throw nb::python_error();
+  return scalar;
+}
+
 void connect_numpy(nb::handle api, const nb::tuple& types) {
   auto* const* const table = static_cast<void**>(PyCapsule_GetPointer(api.ptr(), nullptr));
   if (table == nullptr) throw nb::python_error();

@@ -12,6 +12,9 @@ bool read_numpy_array(nb::handle array, nb::handle name, std::optional<View>& vi
 // Gives nothing for bfloat16.
 nb::object new_numpy_array(DType type, Extents shape, Order order);
 
+// Takes an array with no axes.
+nb::object numpy_scalar_in(nb::handle array);
+
 // Call this before the others, with the capsule _ARRAY_API and a dtype or None for each of Dyad's types.
 void connect_numpy(nb::handle api, const nb::tuple& types);
 

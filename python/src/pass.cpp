@@ -18,7 +18,14 @@ Pass::Pass() {
 }
 
 void Pass::add_output(Value& value, Ref<Stored> array) {
-  structure_->results.push_back(add(value));
+  int result = add(value);
+  // A reduction fills only an output of its own shape.
+  const auto reduction = std::ranges::find(reductions_, result, &Value::finding);
+  if (reduction != reductions_.end() && !(*reduction)->shape.equals(array->view().array.shape())) {
+    structure_->steps.push_back({Function(OpId::CopyPws).id(), value.type, 2, 0, {result, result}});
+    result = static_cast<int>(structure_->steps.size()) - 1;
+  }
+  structure_->results.push_back(result);
   outputs_.push_back(&array->view().array);
   written_.push_back(std::move(array));
 }
@@ -51,6 +58,10 @@ int Pass::add_step(const Value& value) {
   const Value& last = *value.operands[step.arity - 1];
   if (value.function == OpId::CopyPws && !last.is_number() && last.type == value.type)
     return step.operands[1];
+  if (value.is_reduction()) {
+    reductions_.push_back(&value);
+    reduced_elements_ = std::max(reduced_elements_, last.shape.size());
+  }
   for (const double extra : value.extras) structure_->extras.push_back(std::bit_cast<uint64_t>(extra));
   structure_->steps.push_back(step);
   return static_cast<int>(structure_->steps.size()) - 1;
@@ -75,7 +86,16 @@ AnyFused Pass::Structure::to_formula() const {
   return {formula, outputs};
 }
 
+Extents Pass::shape() const {
+  for (const Value* reduction : reductions_) {
+    if (const Shape& reduced = reduction->operands[0]->shape; reduced.size() == reduced_elements_)
+      return reduced;
+  }
+  return outputs_.front()->shape();
+}
+
 void Pass::add_to(Call& call) const {
+  call.add_reduced_elements(reduced_elements_);
   for (const auto& array : written_) call.add_output(array->operand, &array == written_.data());
   for (const auto& array : read_) call.add_input(array->operand);
 }

@@ -5,7 +5,8 @@
 
 namespace dyad::python {
 
-// One call of the engine. It writes values of one shape to their arrays, and each reads the old elements.
+// One call of the engine. It writes values to their arrays, and each reads the old elements. They have one
+// shape, unless there is a reduction.
 class Pass {
  public:
   Pass();
@@ -28,6 +29,8 @@ class Pass {
     }
   }
 
+  // This is the shape of the largest value that is reduced, or else of the outputs.
+  [[nodiscard]] Extents shape() const;
   [[nodiscard]] size_t step_count() const { return structure_->steps.size(); }
   [[nodiscard]] size_t read_count() const { return read_.size(); }
   [[nodiscard]] std::span<const AnyArray* const> outputs() const { return outputs_; }
@@ -69,6 +72,8 @@ class Pass {
   PooledVector<ArrayOrNumber> inputs_;
   PooledVector<const AnyArray*> outputs_;
   PooledVector<Ref<Stored>> read_, written_;
+  PooledVector<const Value*> reductions_;  // These are good until the values are stored.
+  int64_t reduced_elements_ = 0;
 };
 
 // The last passes of the items of Fused.batch, which wait here to share calls of the engine.

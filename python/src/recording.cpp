@@ -2,6 +2,8 @@
 
 #include <nanobind/stl/string_view.h>
 
+#include <functional>
+
 namespace dyad::python {
 namespace {
 
@@ -11,10 +13,16 @@ constexpr int kMostInputs = DYAD_MAX_INPUTS - DYAD_MAX_OUTPUTS;
 // Pending steps keep arrays alive that the plain function would have freed.
 constexpr int64_t kMostHeldBytes = int64_t{1} << 29;
 
+constexpr Recording::Reason kEndOfCall = "the end of the call";
+
 Term& term_in(const nb::object& object) { return *reinterpret_cast<Term*>(object.ptr()); }
 
 bool share_a_pass(const Value& a, const Value& b) {
   return a.shape == b.shape && a.source.is_on_device_of(b.source);
+}
+
+bool have_one_shape(const Stored& a, const Stored& b) {
+  return std::ranges::equal(a.view().array.shape(), b.view().array.shape(), std::equal_to<>());
 }
 
 bool reads_any(Value& value, std::span<const Span> spans, uint64_t walk) {
@@ -28,14 +36,23 @@ bool reads_any(Value& value, std::span<const Span> spans, uint64_t walk) {
   return reads;
 }
 
+template <class Test>
+bool has_step(Value& value, uint64_t walk, Test test) {
+  if (!value.is_step() || std::exchange(value.walk, walk) == walk) return false;
+  return std::invoke(test, value) || std::ranges::any_of(value.operands, [&](const ValuePtr& each) {
+           return each && has_step(*each, walk, test);
+         });
+}
+
 // A term that a pass computes on its way is stored too. Otherwise a loop would repeat all its earlier rounds.
-void add_terms_below(const Value& value, const Value& target, uint64_t walk,
+void add_terms_below(const Value& value, const Value& target, bool takes_any_shape, uint64_t walk,
                      PooledVector<nb::object>& targets) {
   for (const ValuePtr& operand : value.operands) {
     if (!operand || !operand->is_step() || std::exchange(operand->walk, walk) == walk) continue;
-    if (operand->term != nullptr && share_a_pass(*operand, target))
+    if (operand->term != nullptr &&
+        (takes_any_shape ? operand->source.is_on_device_of(target.source) : share_a_pass(*operand, target)))
       targets.push_back(nb::borrow(operand->term->object()));
-    add_terms_below(*operand, target, walk, targets);
+    add_terms_below(*operand, target, takes_any_shape, walk, targets);
   }
 }
 
@@ -120,6 +137,7 @@ nb::object Recording::make_term(ValuePtr value) {
   Term& term = term_in(object);
   term.recording = this;
   term.next = nullptr;
+  term.is_scalar = false;
   term.previous = std::exchange(latest_, &term);
   if (term.previous != nullptr) term.previous->next = &term;
   term.set_value(std::move(value));
@@ -181,6 +199,7 @@ void Recording::write(Term& term, ValuePtr value) {
 
 void Recording::note(const Value& step) {
   ++steps_;
+  has_reduced_ = has_reduced_ || step.is_reduction();
   for (const ValuePtr& operand : step.operands) {
     if (!operand || operand->is_step()) continue;
     ++inputs_;
@@ -207,10 +226,11 @@ void Recording::compute(std::span<Term* const> terms, bool may_change, Reason re
       targets.push_back(nb::borrow(term->object()));
   }
   add_readers(changing, targets);
+  const bool has_reduction = any_reduces(targets);
   const uint64_t walk = start_walk_past(targets);
   for (size_t i = 0, count = targets.size(); i < count; ++i) {
     const Value& target = *term_in(targets[i]).value;
-    add_terms_below(target, target, walk, targets);
+    add_terms_below(target, target, has_reduction, walk, targets);
   }
   inputs_ += static_cast<int>(targets.size());
   run(targets, reason, false);
@@ -225,6 +245,42 @@ void Recording::compute(std::span<Term* const> terms, bool may_change, Reason re
     run(targets, reason, false);
   }
   keep_within_limits();
+}
+
+void Recording::compute_reduction(Term& term, Reason reason) {
+  // The operand's term is alive, but is most often a temporary. So it is stored only if the body has come
+  // back to a value that was not.
+  const ValuePtr operand = term.value->operands[0];
+  Term* const own = operand->term;
+  if (!has_step(*operand, start_walk(), &Value::was_computed)) operand->term = nullptr;
+  compute(std::array{&term}, false, reason);
+  operand->was_computed = true;
+  if (operand->is_step()) operand->term = own;
+}
+
+bool Recording::reduces(Value& value) const {
+  return has_reduced_ && has_step(value, start_walk(), &Value::is_reduction);
+}
+
+bool Recording::any_reduces(std::span<const nb::object> terms) const {
+  const uint64_t walk = start_walk();
+  return has_reduced_ && std::ranges::any_of(terms, [&](const nb::object& each) {
+           return has_step(*term_in(each).value, walk, &Value::is_reduction);
+         });
+}
+
+size_t Recording::count_for_one_pass(std::span<const nb::object> targets) const {
+  const Value& first = *term_in(targets.front()).value;
+  const auto is_with_first = [&](const nb::object& each) {
+    return term_in(each).value->source.is_on_device_of(first.source);
+  };
+  const bool all_fit = targets.size() <= DYAD_MAX_OUTPUTS;
+  if (all_fit && any_reduces(targets) && std::ranges::all_of(targets, is_with_first)) return targets.size();
+  const size_t most =
+      all_fit ? targets.size() : std::min<size_t>(DYAD_MAX_OUTPUTS, targets.size() - writes_.size());
+  size_t count = 1;
+  while (count < most && share_a_pass(first, *term_in(targets[count]).value)) ++count;
+  return count;
 }
 
 void Recording::compute_all(Reason reason, bool may_wait) {
@@ -257,12 +313,7 @@ void Recording::run(Terms& targets, Reason reason, bool may_wait) {
   };
   if (!std::ranges::is_sorted(targets, {}, rank)) std::ranges::stable_sort(targets, {}, rank);
   for (std::span<const nb::object> rest = targets; !rest.empty();) {
-    const Value& first = *term_in(rest.front()).value;
-    const size_t most = rest.size() <= DYAD_MAX_OUTPUTS
-                            ? rest.size()
-                            : std::min<size_t>(DYAD_MAX_OUTPUTS, rest.size() - writes_.size());
-    size_t count = 1;
-    while (count < most && share_a_pass(first, *term_in(rest[count]).value)) ++count;
+    const size_t count = count_for_one_pass(rest);
     const std::span group = rest.first(count);
     rest = rest.subspan(count);
 
@@ -289,8 +340,8 @@ void Recording::run(Terms& targets, Reason reason, bool may_wait) {
 
 void Recording::run(Pass& pass, Reason reason, bool may_wait) {
   if (log_.is_valid()) {
-    invoke(log_.attr("_add_pass"), to_tuple(pass.outputs().front()->shape()), pass.step_count(),
-           pass.read_count(), pass.outputs().size(), reason);
+    invoke(log_.attr("_add_pass"), to_tuple(pass.shape()), pass.step_count(), pass.read_count(),
+           pass.outputs().size(), reason);
   }
   if (batch_ != nullptr && may_wait) {
     ++waiting_passes_;
@@ -320,22 +371,38 @@ bool Recording::is_lent(Span span) const {
       loans_, [&](const Loan& loan) { return loan.span.overlaps(span) && !loan.borrower.expired(); });
 }
 
+void Recording::write_outputs(std::span<const ValuePtr> values, std::span<const Ref<Stored>> outputs) {
+  const bool has_reduction =
+      std::ranges::any_of(values, [&](const ValuePtr& each) { return reduces(*each); });
+  for (size_t next = 0; next < outputs.size();) {
+    const Stored& first = *outputs[next];
+    Pass pass;
+    for (; next < outputs.size() && (has_reduction || have_one_shape(*outputs[next], first)); ++next)
+      pass.add_output(*values[next], outputs[next]);
+    run(pass, kEndOfCall, true);
+  }
+}
+
 PooledVector<nb::object> Recording::finish(std::span<const ValuePtr> results,
                                            std::span<const Ref<Stored>> outputs) {
-  constexpr Reason kReason = "the end of the call";
   const Turn turn(*this);
-  // The function's own writes must not change its results before those are written.
   Terms kept;
-  if (!writes_.empty()) {
-    for (const ValuePtr& result : results) kept.push_back(make_term(converted(result, result->type)));
+  PooledVector<ValuePtr> copies;
+  const auto copy_results = [&] {
+    for (const ValuePtr& result : results)
+      kept.push_back(make_term(copies.emplace_back(converted(result, result->type))));
+  };
+  // The function's own writes must not change its results before those are written.
+  if (!writes_.empty()) copy_results();
+  compute_all(kEndOfCall, outputs.empty());
+  // Nor must the outputs, if they take several passes.
+  const auto differs = [&](const Ref<Stored>& each) { return !have_one_shape(*each, *outputs.front()); };
+  if (copies.empty() && std::ranges::any_of(outputs, differs) &&
+      std::ranges::none_of(results, [&](const ValuePtr& each) { return reduces(*each); })) {
+    copy_results();
+    compute_all(kEndOfCall);
   }
-  compute_all(kReason, outputs.empty());
-  if (!outputs.empty()) {
-    Pass pass;
-    for (size_t i = 0; i < outputs.size(); ++i)
-      pass.add_output(kept.empty() ? *results[i] : *term_in(kept[i]).value, outputs[i]);
-    run(pass, kReason, true);
-  }
+  write_outputs(copies.empty() ? results : copies, outputs);
   kept.clear();
   while (latest_ != nullptr) remove(term_in(kept.emplace_back(nb::borrow(latest_->object()))));
   return kept;

@@ -43,6 +43,10 @@ class Recording {
 
   [[nodiscard]] std::optional<cudaStream_t> stream() const { return stream_; }
 
+  // A term can stand for one of NumPy's scalars only in a body that does nothing with it but arithmetic.
+  void let_terms_be_scalars() { may_have_scalars_ = true; }
+  [[nodiscard]] bool may_have_scalars() const { return may_have_scalars_; }
+
   // Gives a term for the array, or nothing if it must stay as it is.
   nb::object adopt(nb::handle array);
   nb::object make_term(ValuePtr value);
@@ -67,6 +71,10 @@ class Recording {
   // Makes the pending writes, and gives each term a home. Other code may then read those, and may write to
   // them if `may_change`.
   void compute(std::span<Term* const> terms, bool may_change, Reason reason);
+  // Does so for a reduction that has just been recorded.
+  void compute_reduction(Term& term, Reason reason);
+  // Whether a reduction is pending in the value.
+  [[nodiscard]] bool reduces(Value& value) const;
   // Notes that other code can reach this memory, for as long as the borrower lives.
   void lend(Span span, std::weak_ptr<void> borrower);
   void lend_for_good(Span span, nb::handle array);
@@ -94,6 +102,9 @@ class Recording {
   void update_copy(Term& term);
   void compute_all(Reason reason, bool may_wait = false);
   void add_readers(std::span<const Span> changing, Terms& targets) const;
+  [[nodiscard]] bool any_reduces(std::span<const nb::object> terms) const;
+  [[nodiscard]] size_t count_for_one_pass(std::span<const nb::object> targets) const;
+  void write_outputs(std::span<const ValuePtr> values, std::span<const Ref<Stored>> outputs);
   void run(Terms& targets, Reason reason, bool may_wait);
   void run(Pass& pass, Reason reason, bool may_wait);
 
@@ -106,6 +117,8 @@ class Recording {
   std::vector<std::shared_ptr<nb::object>> lent_for_good_;
   bool has_lent_ = false;
   bool has_used_arrays_ = false;
+  bool has_reduced_ = false;
+  bool may_have_scalars_ = false;
   int waiting_passes_ = 0;
   bool has_gpu_ = false;
   int64_t changes_ = 0;  // This grows whenever an array may have changed.

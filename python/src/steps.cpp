@@ -37,6 +37,24 @@ bool is_writable(const View& view) {
   });
 }
 
+bool is_numpy_scalar(const Value& value) {
+  return value.source.library != nullptr && value.source.library->is_scalar;
+}
+
+bool has_scalars(const Value& value) {
+  return value.source.library != nullptr && value.source.library->has_scalars && !value.source.is_dyad_array;
+}
+
+bool has_evident_shape(const Value& step) {
+  bool are_all_evident = step.function != OpId::CopyPws;
+  for (const ValuePtr& operand : step.operands) {
+    if (!operand) break;
+    if (operand->has_evident_shape && operand->shape == step.shape) return true;
+    are_all_evident = are_all_evident && operand->has_evident_shape;
+  }
+  return are_all_evident;
+}
+
 class StepRecorder {
  public:
   StepRecorder(const StepRequest& request, Term& first)
@@ -58,13 +76,17 @@ class StepRecorder {
     if (is_copy_onto_itself()) return nb::borrow(request_.out);
 
     const DType type = library_ == nullptr && target_ ? target_->type : request_.type;
-    const Plan plan =
-        plan_for(library_, request_.function, std::span(values_).first(count_), request_.extras, type);
+    const std::span operands = std::span(values_).first(count_);
+    // A reduction has NumPy's types, whatever its axes. Python converts for a library that has others.
+    const bool reduces = request_.function.reduction().has_value();
+    const Plan plan = reduces ? plan_for(nullptr, request_.function, operands, {}, type)
+                              : plan_for(library_, request_.function, operands, request_.extras, type);
     if (plan.arity == 0) return {};
     ValuePtr step = Ref<Value>::make(plan.function, plan.type);
     step->stated_type = plan.function == OpId::CopyPws ? plan.type : plan.stated_type;
     step->extras.assign(request_.extras.begin(), request_.extras.end());
-    if (!place(*step) || !convert_numbers(plan) || (target_ && !fits_target(*step))) return {};
+    if (!place(*step) || (reduces && !reduce_shape(*step)) || !convert_numbers(plan)) return {};
+    if (target_ ? !fits_target(*step) : !find_whether_scalar(*step)) return {};
 
     // A copy takes only its shape from its first operand.
     const size_t first = plan.function == OpId::CopyPws ? 1 : 0;
@@ -80,6 +102,7 @@ class StepRecorder {
     for (size_t i = first; i < plan.arity; ++i)
       step->operands[i] = with_type(values_[i], plan.operand_types[i]);
     if (first == 1) step->operands[0] = step->operands[1];
+    step->has_evident_shape = reduces || has_evident_shape(*step);
     return target_ ? write(std::move(step)) : create(std::move(step));
   }
 
@@ -122,6 +145,7 @@ class StepRecorder {
   }
 
   [[nodiscard]] bool can_take_result() const {
+    if (target_term_ != nullptr && target_term_->is_scalar) return false;
     if (target_->is_number() || (request_.type != DType::None && request_.type != target_->type))
       return false;
     const Stored* array = memory_of(target_term_, target_);
@@ -162,7 +186,9 @@ class StepRecorder {
     for (const ValuePtr& each : arrays) {
       if (each->is_number()) continue;
       if (!step.shape.broadcast_with(each->shape)) return false;
-      if (leader == nullptr || rank(*each) > rank(*leader)) leader = each.get();
+      if (leader == nullptr || rank(*each) > rank(*leader) ||
+          (is_numpy_scalar(*leader) && has_scalars(*each)))
+        leader = each.get();
     }
     if (leader == nullptr) leader = target_.get();
     Source& source = step.source = leader->source;
@@ -175,6 +201,24 @@ class StepRecorder {
       source.has_fortran_order = source.has_fortran_order || each->source.has_fortran_order;
     }
     return true;
+  }
+
+  [[nodiscard]] bool reduce_shape(Value& step) const try {
+    if (values_[0]->is_number()) return false;
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+    step.shape.assign(reduced_shape(*step.function.reduction(), step.shape, request_.extras));
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+
+  // NumPy's reductions and ufuncs give a scalar where the result has no axes. It gives false for the
+  // functions that may give an array there.
+  bool find_whether_scalar(const Value& step) {
+    if (step.shape.rank() > 0 || !has_scalars(step)) return true;
+    is_scalar_ = library_ != nullptr || step.is_reduction();
+    static const Function where = numpy_function("where");
+    return library_ == nullptr || (step.function != OpId::CopyPws && step.function != where);
   }
 
   bool convert_numbers(const Plan& plan) {
@@ -199,9 +243,12 @@ class StepRecorder {
     if (value->is_number()) return;
     const bool is_small = value->shape.size() * kSmallRatio <= step.shape.size();
     const bool has_few = step.shape.size() < kFewElements;
-    // A pass would compute a broadcast value again for each element. A GPU has the time for that.
-    if (value->is_step() && is_small && !has_few && !step.source.is_gpu)
+    // A pass would compute a broadcast value again for each element, unless it has a reduction. A GPU has the
+    // time for that.
+    if (value->is_step() && is_small && !has_few && !step.source.is_gpu && !recording_.reduces(*value))
       recording_.compute(std::array{terms_[i]}, false, "a value that is then broadcast");
+    if (step.is_reduction() && !value->has_evident_shape)
+      recording_.compute(std::array{terms_[i]}, false, "a filled array that is then reduced");
     const bool is_on_other_device = value->source.is_gpu != step.source.is_gpu;
     const Stored* array = value->stored.get();
     if (array != nullptr &&
@@ -234,7 +281,15 @@ class StepRecorder {
   nb::object create(ValuePtr step) {
     recording_.note(*step);
     nb::object result = recording_.make_term(std::move(step));
-    if (is_urgent_) recording_.compute(std::array{Term::from(result)}, false, kSharedArray);
+    Term& term = *reinterpret_cast<Term*>(result.ptr());
+    term.is_scalar = is_scalar_;
+    const bool needs_true_scalar = is_scalar_ && !recording_.may_have_scalars();
+    if (is_urgent_) {
+      recording_.compute(std::array{&term}, false, kSharedArray);
+    } else if (needs_true_scalar) {
+      recording_.compute_reduction(term, "a reduction to a scalar");
+    }
+    if (needs_true_scalar) return term.plain();
     recording_.keep_within_limits();
     return result;
   }
@@ -263,6 +318,7 @@ class StepRecorder {
   bool has_other_library_ = false;
   bool has_unfit_scalar_ = false;
   bool is_urgent_ = false;  // The step must be computed before the body goes on.
+  bool is_scalar_ = false;  // Its result is one of NumPy's scalars.
   std::array<Term*, 3> terms_{};
   std::array<ValuePtr, 3> values_;
   Term* target_term_ = nullptr;

@@ -6,6 +6,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "bindings.h"
+#include "numpy_arrays.h"
 #include "recording.h"
 #include "steps.h"
 
@@ -56,7 +57,8 @@ template <class... Operands>
 PyObject* operate(Function function, const char* name, bool is_in_place, Operands... operands) {
   return guarded([&] {
     const std::array<nb::handle, sizeof...(operands)> all{operands...};
-    if (nb::object result = record({function, all, is_in_place ? all.front() : nb::handle()})) return result;
+    const bool writes = is_in_place && !Term::from(all.front())->is_scalar;
+    if (nb::object result = record({function, all, writes ? all.front() : nb::handle()})) return result;
     const nb::handle self = Term::from(all.front()) != nullptr ? all.front() : all.back();
     return invoke(self.attr("_operate"), (is_in_place ? "i" : "") + std::string(name),
                   nb::handle(operands)...);
@@ -111,10 +113,10 @@ PyObject* apply_ufunc(PyObject* self, PyObject* arguments, PyObject* keywords) {
 nb::object array_of(const Term& term) {
   if (term.home) {
     term.home->is_unseen = false;
-    return term.home->array;
+  } else if (!term.array.is_valid()) {
+    fail(PyExc_RuntimeError, "the call that made this term failed to compute it");
   }
-  if (!term.array.is_valid()) fail(PyExc_RuntimeError, "the call that made this term failed to compute it");
-  return term.array;
+  return term.plain();
 }
 
 Term& as_term(nb::handle object) {
@@ -235,6 +237,11 @@ nb::object Term::make(nb::handle type) {
   return term;
 }
 
+nb::object Term::plain() const {
+  const nb::object& own = home ? home->array : array;
+  return is_scalar ? numpy_scalar_in(own) : own;
+}
+
 void Term::set_value(ValuePtr next_value) {
   if (value) value->term = nullptr;
   if (next_value && next_value->is_step()) next_value->term = this;
@@ -255,6 +262,20 @@ void bind_terms(nb::module_& module) {
         return result.is_valid() ? result : nb::none();
       },
       any, any, any, any, any);
+  module.def(
+      "record_reduction",
+      [](int function, nb::handle x, nb::handle axis, nb::handle keepdims, nb::handle ddof) -> nb::object {
+        // Each library has its own warnings and rules for the others.
+        const Term* term = Term::from(x);
+        if (term == nullptr || !term->value || term->value->shape.rank() == 0 ||
+            term->value->shape.size() == 0)
+          return nb::none();
+        const std::vector<double> extras = read_reduction_extras(axis, keepdims, ddof);
+        const nb::object result =
+            record({.function = Function::from_id(function), .operands = {&x, 1}, .extras = extras});
+        return result.is_valid() ? result : nb::none();
+      },
+      any, any, any, any, any);
   module.def("final_class", final_class);
   module.def("compute", compute);
   module.def("lend", lend);
@@ -264,7 +285,7 @@ void bind_terms(nb::module_& module) {
   });
   module.def("ended_array", [](nb::handle object) {
     const Term& term = as_term(object);
-    return term.array.is_valid() ? term.array : nb::none();
+    return term.array.is_valid() ? term.plain() : nb::none();
   });
   module.def("type_of", [](nb::handle object) {
     const Term* term = Term::from(object);

@@ -17,6 +17,7 @@ struct Term {
   ValuePtr value;
   Ref<Stored> home;
   nb::object array;
+  bool is_scalar;  // It stands for the one of NumPy's scalars that its array holds.
 
   // Gives null for any other object.
   static Term* from(nb::handle object);
@@ -25,6 +26,8 @@ struct Term {
 
   [[nodiscard]] nb::handle object() { return &ob_base; }
   [[nodiscard]] bool is_pending() const { return value && value->is_step(); }
+  // Gives what the plain function would have in its place. The term has a home or an array.
+  [[nodiscard]] nb::object plain() const;
   void set_value(ValuePtr next_value);
 };
 

@@ -102,6 +102,7 @@ void Value::store_in(Ref<Stored> array) {
   stored = std::move(array);
   for (Ref<Value>& operand : operands) operand = nullptr;
   term = nullptr;
+  has_evident_shape = true;
 }
 
 Ref<Stored> Value::allocate(DType element_type) const {
@@ -130,6 +131,7 @@ ValuePtr converted(const ValuePtr& value, DType type) {
   step->operands = {value, value};
   step->source = value->source;
   step->shape.assign(value->shape);
+  step->has_evident_shape = value->has_evident_shape;
   return step;
 }
 

@@ -91,6 +91,7 @@ struct Value {
 
   [[nodiscard]] bool is_step() const { return kind == Kind::Step; }
   [[nodiscard]] bool is_number() const { return kind == Kind::Number; }
+  [[nodiscard]] bool is_reduction() const { return is_step() && function.reduction(); }
 
   Kind kind;
   DType type;
@@ -103,6 +104,9 @@ struct Value {
   std::array<Ref<Value>, 3> operands;
   std::vector<double> extras;
   Term* term = nullptr;  // This is the term that has the step as its value, if there is any.
+  // A copy keeps only the operand that it reads, so the engine may take a step for smaller than it is.
+  bool has_evident_shape = true;
+  bool was_computed = false;  // A pass has computed the step, and has not stored it.
 
   // A walk over values notes here that it has been, and what it found.
   uint64_t walk = 0;

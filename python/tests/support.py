@@ -11,6 +11,7 @@ from hypothesis.extra import numpy as hnp
 INTEGERS = [f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
 FLOATS = ["float16", "float32", "float64"]
 TYPES = ["bool", *INTEGERS, *FLOATS]
+REDUCTIONS = "sum prod mean var std max min argmax argmin any all".split()
 COPIERS = [copy.copy, copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))]
 
 

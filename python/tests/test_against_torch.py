@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import FLOATS, assert_same, operands
+from support import FLOATS, REDUCTIONS, assert_same, operands
 
 torch = pytest.importorskip("torch")
 
@@ -42,6 +42,19 @@ def test_bfloat16(name, tensors):
 @given(pairs(TYPES))
 def test_tensors_give_the_bits_of_numpy_arrays(tensors):
     assert_same(dyad.pow(*tensors).numpy(), dyad.pow(*(tensor.numpy() for tensor in tensors)))
+
+
+@pytest.mark.parametrize("name", REDUCTIONS)
+def test_a_reduction_of_a_tensor_is_a_tensor_with_numpys_bits(name):
+    x = torch.randn(40, 50, generator=torch.Generator().manual_seed(1)).T
+    for axis in (None, 0, -1):
+        got = getattr(dyad, name)(x, axis)
+        assert type(got) is torch.Tensor
+        assert_same(got.numpy(), getattr(dyad, name)(x.numpy(), axis))
+
+
+def test_bfloat16_is_summed_in_32_bits():
+    assert_equal(dyad.sum(torch.ones(1024, 2).bfloat16(), 0), torch.full((2,), 1024.0).bfloat16())
 
 
 def test_a_result_comes_from_pytorchs_allocator():

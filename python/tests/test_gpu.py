@@ -11,7 +11,7 @@ import dyad
 import numpy as np
 import pytest
 from gpu_support import CuPy, Torch, adamw, adamw_state, inputs, require_gpu, three_lines
-from support import COPIERS, TYPES, assert_same
+from support import COPIERS, REDUCTIONS, TYPES, assert_same
 
 
 @pytest.fixture(params=[Torch, CuPy])
@@ -48,6 +48,41 @@ def test_three_lines(library):
     assert [type(each) for each in results] == [library.kind, dyad.Array, library.kind]
     assert results[1].device == "cuda:0"
     assert_all_same(library, results, three_lines(*inputs(0)))
+
+
+@pytest.mark.parametrize("name", REDUCTIONS)
+def test_a_reduction(library, name):
+    x, reduce = inputs(0)[0] / 2, getattr(dyad, name)
+    for axis in (None, 0, -1):
+        on_gpu = library.to_gpu(x)
+        results = reduce(on_gpu, axis), getattr(dyad.asarray(on_gpu), name)(axis)
+        assert [type(each) for each in results] == [library.kind, dyad.Array]
+        assert_all_same(library, results, [reduce(x, axis)] * 2)
+
+
+@pytest.mark.parametrize("name", REDUCTIONS)
+def test_a_librarys_reduction_is_recorded(library, name):
+    x = library.to_gpu(np.random.default_rng(1).uniform(0.9, 1.1, (30, 40)).astype(np.float32))
+    function = eval(f"lambda x: (xp.{name}(x * 1), (x * 1).{name}())", {"xp": library.module})
+    for got, wanted in zip(dyad.fuse(function)(x), function(x), strict=True):
+        assert type(got) is library.kind
+        np.testing.assert_allclose(library.to_host(got), library.to_host(wanted), rtol=1e-4, strict=True)
+    assert [each.ended_by for each in dyad.fuse(function).explain(x).passes] == ["the end of the call"]
+
+
+def test_a_formula_with_reductions_is_captured(library):
+    @dyad.fuse
+    def softmax_and_change(x, y):
+        powers = dyad.exp(x - dyad.max(x, axis=-1, keepdims=True))
+        new = powers / dyad.sum(powers, axis=-1, keepdims=True)
+        return new, dyad.max(abs(new - y))
+
+    arrays = [library.to_gpu(each) for each in inputs(0)[:2]]
+    assert_all_same(library, softmax_and_change(*arrays), softmax_and_change(*inputs(0)[:2]))
+    results, replay = library.capture(lambda: softmax_and_change(*arrays))
+    library.copy(arrays[0], library.to_gpu(inputs(1)[0]))
+    replay()
+    assert_all_same(library, results, softmax_and_change(inputs(1)[0], inputs(0)[1]))
 
 
 def test_the_current_stream_is_used(library):

@@ -88,11 +88,25 @@ def test_every_function_has_a_type():
     declared = {name: arities[kind] for name, kind in dyad._functions.__annotations__.items()}
     native = [name for name in dyad._functions.NAMES if not inspect.isfunction(getattr(dyad, name))]
     assert declared == {name: dyad._core.NUMPY_FUNCTIONS[name][1] for name in native}
+    assert (
+        set(dyad._reductions.__annotations__) == set(dyad._reductions.__all__) == set(dyad._core.REDUCTIONS)
+    )
     assert dyad.power is dyad.pow
 
 
 @pytest.mark.parametrize(
-    "name", ["quickstart.py", "first.py", "fusing.py", "on_dask.py", "plain_arrays.py", "tour.py"]
+    "name",
+    [
+        "quickstart.py",
+        "first.py",
+        "fusing.py",
+        "on_dask.py",
+        "plain_arrays.py",
+        "tour.py",
+        "reducing.py",
+        "k_means.py",
+        "heat.py",
+    ],
 )
 def test_an_example_prints_what_it_says(name):
     source = EXAMPLES / name
@@ -121,7 +135,14 @@ def test_the_thread_count():
 
 
 @pytest.mark.parametrize(
-    "call", [lambda x: dyad.sin(x), lambda x: dyad.sin(x, out=x), dyad.fuse(lambda x: x * x + 1)]
+    "call",
+    [
+        lambda x: dyad.sin(x),
+        lambda x: dyad.sin(x, out=x),
+        dyad.fuse(lambda x: x * x + 1),
+        dyad.sum,
+        dyad.fuse(lambda x: x.max()),
+    ],
 )
 def test_a_long_call_releases_the_gil(call):
     """Python is told never to switch threads by itself, so the other runs only if a call lets it."""

@@ -58,6 +58,12 @@ a.fill(k)
 a = np.cumsum(b, axis=0)
 a = np.sort(b) + c
 a = b / (1 + np.abs(c).max())
+a = b - c.min(axis=0)
+a = b + np.argmax(c, axis=-1, keepdims=True)
+a -= b.max()
+a[s] = np.sum(b > c, axis=0)
+a = b * np.ones_like(c).sum()
+k = (b > 0).sum() % 7
 a = np.flip(b)
 a = b.reshape(-1).reshape(b.shape)
 a = np.asarray(b)
@@ -185,7 +191,7 @@ def test_a_loop_does_not_repeat_its_earlier_rounds():
             x = (x + a / x) / 2
         return x
 
-    assert {each.steps for each in dyad.fuse(root).explain(np.array([2.0, 1e6])).passes} == {3, 6}
+    assert {each.steps for each in dyad.fuse(root).explain(np.array([2.0, 1e6])).passes} == {5, 8}
 
 
 state = np.zeros(2)

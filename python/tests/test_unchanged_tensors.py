@@ -22,6 +22,9 @@ a = b.to(torch.float32)
 a = torch.zeros_like(b)
 a = b - c[..., :1]
 a = b / (1 + c.abs().max())
+a = b - c.amin(0)
+a -= b.max(dim=1, keepdim=True).values
+a = b + (c > 0).sum(-1, True)
 a += b.clone()
 a.mul_(2).sub_(1)
 a.add_(b + 1, alpha=2)
@@ -114,6 +117,82 @@ def test_a_term_does_what_its_tensor_does(function):
     got, wanted = (each(torch.tensor([[0.0, 1, 2], [3, 2, 1]])) for each in (dyad.fuse(function), function))
     assert [type(each) for each in got] == [torch.Tensor] * len(wanted)
     torch.testing.assert_close(got, wanted)
+
+
+REDUCING = """
+x.sum()
+torch.sum(x, dim=[0, -1], keepdim=True)
+x.sum(axis=1, keepdims=True, dtype=torch.float64)
+x.prod(1)
+x.mean((0, 1))
+torch.mean(x, None, True)
+x.var()
+x.var(1, False, True)
+torch.var(x, dim=0, correction=2)
+x.std(dim=-1, unbiased=False)
+x.max()
+x.min(1)
+torch.max(x, dim=0, keepdim=True).indices
+x.amax((1, 2))
+torch.amin(x)
+x.argmax()
+x.argmin(1, True)
+x.any()
+torch.all(x, 2)
+x.count_nonzero(1)
+x.softmax(-1)
+torch.nn.functional.log_softmax(x, dim=0)
+torch.nn.functional.layer_norm(x, (3, 4), x[0], x[1], eps=0.5)
+x.norm()
+torch.norm(x, 2, -1, True)
+torch.linalg.norm(x, dim=1)
+torch.linalg.vector_norm(x)
+""".split("\n")[1:-1]
+LEFT_TO_PYTORCH = """
+x.sum(3)
+x.sum((0, 0))
+x.sum(())
+x.sum(keepdim=True)
+x.sum(0, dim=0)
+x.sum(dtype=torch.int8)
+x.prod((0, 1))
+x.var(True)
+x.var(0, True, correction=1)
+x.max(x + 1)
+x.max((0, 1))
+x.any(())
+x[:0].max()
+x[:0].mean(0)
+x[0, 0, 0].sum(0)
+x.softmax(3)
+x.softmax(0, torch.float64)
+x.norm(1)
+torch.linalg.norm(x[0], 2)
+torch.nn.functional.layer_norm(x, (3,))
+torch.nn.functional.layer_norm(x, (4,), x[0])
+""".split("\n")[1:-1]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("text", REDUCING + LEFT_TO_PYTORCH)
+def test_a_reduction_has_pytorchs_meaning(text):
+    function = eval(f"lambda x: {text}")
+    values = torch.randint(0, 3, (2, 3, 4), generator=torch.Generator().manual_seed(1))
+    with_nan = values.double().masked_fill(torch.arange(24).view(2, 3, 4) % 11 == 5, torch.nan)
+    types = (torch.bool, torch.uint8, torch.int32, torch.uint16, torch.bfloat16, torch.half, torch.float32)
+    for x in (*map(values.to, types), with_nan):
+        try:
+            wanted = function(x)
+        except (RuntimeError, TypeError, IndexError) as error:
+            pytest.raises(type(error), dyad.fuse(function), x)
+            continue
+        got = dyad.fuse(function)(x)
+        assert type(got) is type(wanted)
+        torch.testing.assert_close(got, wanted, equal_nan=True)
+    if text in REDUCING:
+        assert [each.ended_by for each in dyad.fuse(function).explain(with_nan).passes] == [
+            "the end of the call"
+        ]
 
 
 def test_gradients_flow_as_in_the_plain_function():

@@ -8,6 +8,7 @@
 #include "formula_scanner.h"
 #include "names.h"
 #include "number.h"
+#include "reduction_options.h"
 #include "unicode.h"
 
 namespace dyad::cli {
@@ -23,8 +24,23 @@ struct Pending {
   std::vector<double> extras{};
 
   [[nodiscard]] bool is_call() const { return precedence == kParenthesis && (callee != nullptr || type); }
+  [[nodiscard]] bool is_reduction() const { return callee != nullptr && callee->function.reduction(); }
   [[nodiscard]] size_t arity() const { return callee != nullptr ? callee->arity : 1; }
 };
+
+std::string usage_of(Reduction reduction) {
+  const bool has_pairwise_kin = reduction == Reduction::Max || reduction == Reduction::Min;
+  return fmt::format(
+      "{} takes one operand, and then axis={} keepdims={}{}", name_of(reduction),
+      takes_ddof(reduction) ? "," : " or", takes_ddof(reduction) ? " or ddof=" : "",
+      has_pairwise_kin ? fmt::format("; for two operands, write {}imum", name_of(reduction)) : "");
+}
+
+bool parse_bool(const std::string& word) {
+  const std::optional<Number> number = parse_number(word);
+  if (!number || number->type != DType::Bool) throw std::runtime_error("expected True or False");
+  return number->integer != 0;
+}
 
 // This is the shunting-yard algorithm. Its stacks are on the heap, so a formula may be nested to any depth.
 class FormulaParser {
@@ -77,7 +93,7 @@ class FormulaParser {
       // argument.
       while (open.is_call() && scanner_.take(",") && !scanner_.rest().starts_with(')')) {
         if (values_.size() - open.first_operand < open.arity()) return true;
-        read_extra(open);
+        open.is_reduction() ? read_keywords(open) : read_extra(open);
       }
       if (!scanner_.take(")"))
         scanner_.fail_expecting(open.is_call() ? "an operator, a comma or )" : "an operator or )");
@@ -129,11 +145,60 @@ class FormulaParser {
   void read_extra(Pending& call) {
     if (call.callee == nullptr || std::ssize(call.extras) == call.callee->extra_count)
       scanner_.fail(call.text, fmt::format("{} is given too many arguments", call.text));
-    const std::string sign = scanner_.take("-") ? "-" : "";
-    const std::string_view word = scanner_.take_word();
-    const std::optional<Number> number = parse_number(sign + std::string(word));
-    if (!number) scanner_.fail(word, "an extra parameter must be a number");
+    const std::string_view place = scanner_.rest();
+    const std::optional<Number> number = parse_number(take_signed_word());
+    if (!number) scanner_.fail(place, "an extra parameter must be a number");
     call.extras.push_back(number->as_extra());
+  }
+
+  std::string take_signed_word() {
+    const std::string sign = scanner_.take("-") ? "-" : "";
+    return sign + std::string(scanner_.take_word());
+  }
+
+  // An axis needs its keyword, since Python's own max(x, 0) means maximum(x, 0).
+  void read_keywords(Pending& call) {
+    const Reduction reduction =
+        *call.callee->function.reduction();  // NOLINT(bugprone-unchecked-optional-access)
+    ReductionOptions options;
+    std::vector<std::string_view> given;
+    do {
+      const std::string_view name = leading_name(scanner_.rest());
+      const bool is_known = name == "axis" || name == "keepdims" || (name == "ddof" && takes_ddof(reduction));
+      if (!is_known) scanner_.fail(scanner_.rest(), usage_of(reduction));
+      if (std::ranges::count(given, name) > 0) scanner_.fail(name, fmt::format("{} is given twice", name));
+      given.push_back(scanner_.take_word());
+      if (!scanner_.take("=")) scanner_.fail_expecting("=");
+      read_keyword_value(name, options);
+    } while (scanner_.take(",") && !scanner_.rest().starts_with(')'));
+    if (!scanner_.rest().starts_with(')')) scanner_.fail_expecting("a comma or )");
+    call.extras = options.as_extras(reduction);
+  }
+
+  void read_keyword_value(std::string_view name, ReductionOptions& options) {
+    const auto read = [&](auto use) {
+      const std::string_view place = scanner_.rest();
+      const std::string word = take_signed_word();
+      try {
+        use(word);
+      } catch (const std::runtime_error& error) {
+        scanner_.fail(place, error.what());
+      }
+    };
+    const auto add_axis = [&](const std::string& word) { options.add_axis(word); };
+    if (name == "ddof") {
+      read([&](const std::string& word) { options.set_ddof(word); });
+    } else if (name == "keepdims") {
+      read([&](const std::string& word) { options.keeps_axes = parse_bool(word); });
+    } else if (scanner_.take("(")) {
+      options.axes.emplace();
+      while (!scanner_.take(")")) {
+        read(add_axis);
+        if (!scanner_.take(",") && !scanner_.rest().starts_with(')')) scanner_.fail_expecting("a comma or )");
+      }
+    } else if (!scanner_.take("None")) {
+      read(add_axis);
+    }
   }
 
   void finish_operators_above(Precedence precedence) {

@@ -19,6 +19,12 @@ void list_ops() {
   for (const NumPyFunction& function : numpy_functions())
     fmt::print("  {}({})\n", function.name,
                fmt::join(std::string_view("abc").substr(0, function.arity), ", "));
+  fmt::print("\nNumPy's reductions. `dyad run` takes their keywords as --axis, --keepdims and --ddof.\n");
+  for (int i = 0; i < kReductionCount; ++i) {
+    const auto reduction = static_cast<Reduction>(i);
+    fmt::print("  {}(a, axis=None, keepdims=False{})\n", name_of(reduction),
+               cli::takes_ddof(reduction) ? ", ddof=0" : "");
+  }
   fmt::print("\nThe ops. If NumPy's function hides an op's name, write family:opNum, such as transform:2.\n");
   fmt::print("{:<10}{:>6}  {:<36}{}\n", "family", "opNum", "name", "extras");
   for (const OpInfo& op : all_ops()) {
@@ -91,6 +97,24 @@ void add_result_options(CLI::App& command, const std::shared_ptr<Arguments>& giv
                      "z's type, such as float32; by default, as NumPy promotes the operands");
 }
 
+void add_reduction_options(CLI::App& run, const std::shared_ptr<Arguments>& given) {
+  std::vector<const char*> names;
+  for (int i = 0; i < kReductionCount; ++i) names.push_back(name_of(static_cast<Reduction>(i)));
+  run.footer(fmt::format("The reductions are {}.", fmt::join(names, ", ")));
+  const auto add_axes = [given](const std::vector<std::string>& axes) {
+    for (const std::string& axis : axes) given->options.reduction.add_axis(axis);
+  };
+  run.add_option_function<std::vector<std::string>>("--axis", add_axes,
+                                                    "A reduction's axes, such as -1 or 0,2; by default, all")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  run.add_flag("--keepdims", given->options.reduction.keeps_axes,
+               "Keep those axes, each with an extent of 1");
+  run.add_option_function<std::string>(
+      "--ddof", [given](const std::string& ddof) { given->options.reduction.set_ddof(ddof); },
+      "var and std divide by the count less this; by default, 0");
+}
+
 void add_run_command(CLI::App& app) {
   const auto given = std::make_shared<Arguments>();
   CLI::App* run = app.add_subcommand("run", "Compute z = OP(X, Y)");
@@ -100,13 +124,15 @@ void add_run_command(CLI::App& app) {
     return run->add_option_function<std::string>(
         name, [given](const std::string& word) { given->words.push_back(word); }, description);
   };
-  add_word("OP", "A name such as maximum or Axpy, an operator such as +, or a number such as transform:4");
+  add_word("OP",
+           "A name such as maximum, sum or Axpy, an operator such as +, or a number such as transform:4");
   add_word("X", "A number, a .npy or .npz file, FILE.npz:NAME, or - for standard input");
   add_word("Y", "The same forms as X, unless the op has one operand");
   add_word("LAST", "")->group("");  // `transform 4 X Y` and `where C A B` have a fourth word.
   add_result_options(*run, given);
   run->add_option("--extra", given->options.extras, "The op's extra parameters, after X and Y")
       ->delimiter(',');
+  add_reduction_options(*run, given);
   run->callback([given] {
     auto& [options, words] = *given;
     if (words.size() == 4 && is_family_and_number(words[0], words[1]))
@@ -127,7 +153,8 @@ void add_eval_command(CLI::App& app) {
       "eval", "Compute a formula, as in: dyad eval 'where(x > 0, x ** 2, 2 / y)' x=a.npy y=b.npy");
   const auto add_word = [given](const std::string& word) { given->words.push_back(word); };
   eval->add_option_function<std::string>("FORMULA", add_word,
-                                         "Python's operators, and calls of NumPy's functions, ops and types")
+                                         "Python's operators, and calls of NumPy's functions, ops and types, "
+                                         "and reductions such as sum(x, axis=-1, keepdims=True)")
       ->required();
   eval->add_option_function<std::vector<std::string>>(
       "BINDINGS",
@@ -148,7 +175,7 @@ int run_command(int argc, char** argv) {
   app.require_subcommand(0, 1);
   add_run_command(app);
   add_eval_command(app);
-  app.add_subcommand("ops", "List the functions and ops")->callback(list_ops);
+  app.add_subcommand("ops", "List the functions, reductions and ops")->callback(list_ops);
   app.add_subcommand("info", "Show the instruction set, threads and GPUs")->callback(show_info);
   try {
     std::vector<std::string> arguments = arguments_for_parser(argc, argv);

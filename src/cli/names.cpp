@@ -26,6 +26,10 @@ std::map<std::string, Callee> list_callees() {
   std::map<std::string, Callee> callees;
   for (const NumPyFunction& each : numpy_functions())
     callees.emplace(plain(each.name), Callee{each.function, each.name, each.arity, each.extra_count});
+  for (int i = 0; i < kReductionCount; ++i) {
+    const auto reduction = static_cast<Reduction>(i);
+    callees.emplace(name_of(reduction), Callee{reduction, name_of(reduction), 1, 0});
+  }
   for (const Operator& each : kOperators) callees.emplace(each.symbol, callees.at(plain(each.numpy_name)));
   callees.emplace("~", callees.at("invert"));
   for (const OpInfo& op : all_ops()) {

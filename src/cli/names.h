@@ -38,7 +38,7 @@ inline constexpr Operator kOperators[] = {
     {">", "greater", kComparison},
 };
 
-// One of NumPy's functions, or an op of the tables.
+// One of NumPy's functions or reductions, or an op of the tables.
 struct Callee {
   Function function;
   const char* name;

@@ -53,9 +53,17 @@ void read_compute_and_write(Inputs inputs, const RunOptions& options, Compute co
   }
 }
 
-std::vector<double> parse_extras(const std::vector<std::string>& texts) {
+std::vector<double> extras_for(Function function, const RunOptions& options) {
+  if (const auto reduction = function.reduction()) {
+    if (!options.extras.empty())
+      throw std::runtime_error(
+          fmt::format("{} takes no --extra; give its axes with --axis", name_of(*reduction)));
+    return options.reduction.as_extras(*reduction);
+  }
+  if (options.reduction.are_given())
+    throw std::runtime_error("--axis, --keepdims and --ddof are only for a reduction, such as sum");
   std::vector<double> extras;
-  for (const std::string& text : texts) {
+  for (const std::string& text : options.extras) {
     const auto number = parse_number(text);
     if (!number) {
       throw std::runtime_error(
@@ -86,7 +94,7 @@ std::string_view name_in(std::string_view binding) {
 }  // namespace
 
 void run(Function function, const std::vector<std::string>& operands, const RunOptions& options) {
-  const std::vector<double> extras = parse_extras(options.extras);
+  const std::vector<double> extras = extras_for(function, options);
   Inputs inputs{operands, {}, std::vector(operands.size(), true)};
   for (const std::string& text : operands)
     inputs.names.push_back(text == "-" ? kStandardInputName : printable(trimmed(text)));

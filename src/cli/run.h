@@ -7,12 +7,14 @@
 
 #include <dyad/device.h>
 #include <dyad/function.h>
+#include "reduction_options.h"
 
 namespace dyad::cli {
 
 struct RunOptions {
   std::optional<std::string> output, dtype;
   std::vector<std::string> extras;
+  ReductionOptions reduction;
   Device device = Device::cpu();
 };
 
