@@ -46,9 +46,7 @@ def _index_of(name: str, a: Any, *arguments: object, dtype: object = None, **key
 class CuPyTerm(_numpy_terms.NumPyLikeTerm):
     __slots__ = ()
 
-    _METHODS: ClassVar = _numpy_terms.NumPyLikeTerm._METHODS | {
-        name: functools.partial(_index_of, name) for name in ("argmax", "argmin")
-    }
+    _METHODS: ClassVar = {name: functools.partial(_index_of, name) for name in ("argmax", "argmin")}
 
     @property  # type: ignore[misc]
     def __class__(self) -> Any:

@@ -63,8 +63,12 @@ def bind(
     names: Sequence[str], arguments: Sequence[object], keywords: dict[str, Any]
 ) -> dict[str, Any] | None:
     """Gives each argument under the name of its parameter, or None if some are repeated or have none."""
-    given = dict(zip(names, arguments, strict=False), **keywords)
-    return given if len(given) == len(arguments) + len(keywords) and not keywords.keys() - names else None
+    for name in keywords:
+        if name not in names[len(arguments) :]:
+            return None
+    if not arguments:
+        return keywords
+    return dict(zip(names, arguments, strict=False), **keywords) if len(arguments) <= len(names) else None
 
 
 def type_name_of(term: object) -> str:
@@ -177,6 +181,14 @@ def _reflected(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda self, other: call_library(name, function, (other, self), only_reads=True)
 
 
+def _recording_method(name: str, recorded: Callable[..., Any]) -> Callable[..., Any]:
+    def method(self: Term, /, *arguments: object, **keywords: object) -> Any:
+        result = recorded(self, *arguments, **keywords)
+        return self._call_method(name, *arguments, **keywords) if result is None else result
+
+    return method
+
+
 def _is_basic(index: object) -> bool:
     return type(index) in (slice, int, type(None), type(...))
 
@@ -196,7 +208,10 @@ class Term(_core.Term):
     _SHARED_ATTRIBUTES: ClassVar[frozenset[str]] = frozenset({"device", "__array_priority__"})
 
     def __init_subclass__(cls) -> None:
-        METHOD_NAMES.update(cls._METHODS)
+        for name, recorded in vars(cls).get("_METHODS", {}).items():
+            METHOD_NAMES.add(name)
+            if name not in vars(cls):
+                setattr(cls, name, _recording_method(name, recorded))
 
     def __new__(cls) -> Term:
         raise TypeError("only a fused call makes terms")
@@ -246,23 +261,18 @@ class Term(_core.Term):
         return len(home) if home is not None else int(self.shape[0])
 
     def __getattr__(self, name: str) -> Any:
-        if (method := self._METHODS.get(name)) is not None:
-            return functools.partial(self._call_method, name, method)
         like = self._like
         if name in self._SHARED_ATTRIBUTES:
             return getattr(like, name)
         if not hasattr(type(like), name) and name not in getattr(_core.home_of(self), "__dict__", ()):
             raise AttributeError(f"{type(like).__name__!r} object has no attribute {name!r}")
         if callable(getattr(type(like), name, None)):
-            return functools.partial(self._call_method, name, None)
+            return functools.partial(self._call_method, name)
         if name.startswith("__"):  # Such a protocol gives an address.
             return getattr(_core.lend(self, name), name)
         return call_library(name, getattr, (self, name), only_reads=True)
 
-    def _call_method(self, name: str, recorded: Any, /, *arguments: object, **keywords: object) -> Any:
-        result = recorded and recorded(self, *arguments, **keywords)
-        if result is not None:
-            return result
+    def _call_method(self, name: str, /, *arguments: object, **keywords: object) -> Any:
         if name in ("data_ptr", "__dlpack__"):
             _core.lend(self, name)
 

@@ -59,7 +59,7 @@ KnownClass look_up(nb::handle type) {
 nb::object Library::allocate(nb::handle like, const AnyArray& elements_of_like, DType type, Extents shape,
                              Order order) const {
   if (nb::object array = is_ndarray ? new_numpy_array(type, shape, order) : nb::object()) return array;
-  if (nb::object array = is_tensor ? new_tensor(like, elements_of_like, type, shape) : nb::object())
+  if (nb::object array = is_tensor ? new_tensor(like, elements_of_like, type, shape, order) : nb::object())
     return array;
   return invoke(empty, like, static_cast<int>(type), to_tuple(shape), order == Order::Fortran);
 }

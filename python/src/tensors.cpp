@@ -47,14 +47,16 @@ bool may_lack_memory(nb::handle tensor, const void* data) {
          !method_gives(nb::int_(0), torch.storage_offset, tensor.ptr());
 }
 
-nb::tuple dense_strides(Extents shape, const AnyArray& like) {
+nb::tuple dense_strides(Extents shape, Order order, const AnyArray& like) {
   std::array<size_t, DYAD_MAX_RANK> all_axes;
   const std::span fastest_first = std::span(all_axes).first(shape.size());
   std::iota(fastest_first.rbegin(), fastest_first.rend(), 0);
-  if (!like.is_contiguous() && std::ranges::equal(like.shape(), shape) &&
-      std::ranges::count(like.strides(), 0) == 0) {
-    std::ranges::sort(fastest_first, {},
-                      [&](size_t axis) { return std::tuple(like.strides()[axis], shape[axis], ~axis); });
+  if (!std::ranges::equal(like.shape(), shape)) {
+    if (order == Order::Fortran) std::ranges::reverse(fastest_first);
+  } else if (!like.is_contiguous() && std::ranges::count(like.strides(), 0) == 0) {
+    std::ranges::sort(fastest_first, {}, [&](size_t axis) {
+      return std::tuple(std::abs(like.strides()[axis]), shape[axis], ~axis);
+    });
   }
   std::array<int64_t, DYAD_MAX_RANK> strides;
   uint64_t stride = 1;  // It may wrap, since PyTorch refuses such a shape.
@@ -66,11 +68,10 @@ nb::tuple dense_strides(Extents shape, const AnyArray& like) {
 }  // namespace
 
 bool SteadyModes::are_usual() {
-  SteadyModes* const scope = innermost_;
-  if (scope != nullptr && scope->were_usual_) return true;
+  if (state_ == State::Usual) return true;
   const bool are_usual = std::ranges::all_of(torch.settings, &Setting::is_usual) &&
                          gives(Py_False, [] { return PyObject_CallNoArgs(torch.is_tracing.ptr()); });
-  if (scope != nullptr) scope->were_usual_ = are_usual;
+  if (are_usual && state_ == State::Unchecked) state_ = State::Usual;
   return are_usual;
 }
 
@@ -93,13 +94,14 @@ bool read_plain_tensor(nb::handle tensor, nb::handle name, std::optional<View>& 
   return view.has_value();
 }
 
-nb::object new_tensor(nb::handle like, const AnyArray& elements_of_like, DType type, Extents shape) {
+nb::object new_tensor(nb::handle like, const AnyArray& elements_of_like, DType type, Extents shape,
+                      Order order) {
   const Device device = elements_of_like.device();
   const nb::handle empty = device.is_gpu() ? torch.empty_on_gpu : torch.empty_on_cpu;
   if (empty.is_none() || !like.type().is(torch.tensor_class) ||
       (device.is_gpu() && nb::cast<int>(invoke(torch.current_gpu)) != device.ordinal()))
     return {};
-  return invoke(empty, to_tuple(shape), dense_strides(shape, elements_of_like),
+  return invoke(empty, to_tuple(shape), dense_strides(shape, order, elements_of_like),
                 nb::handle(PyList_GetItem(torch.types.ptr(), static_cast<int>(type))));
 }
 

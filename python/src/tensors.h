@@ -12,18 +12,19 @@ namespace dyad::python {
 // for once, and not for each tensor.
 class SteadyModes {
  public:
-  SteadyModes() : outer_(std::exchange(innermost_, this)) {}
+  SteadyModes() : outer_(std::exchange(state_, State::Unchecked)) {}
   SteadyModes(const SteadyModes&) = delete;
   SteadyModes& operator=(const SteadyModes&) = delete;
-  ~SteadyModes() { innermost_ = outer_; }
+  ~SteadyModes() { state_ = outer_; }
 
   static bool are_usual();
 
  private:
-  static inline thread_local SteadyModes* innermost_ = nullptr;
+  enum class State { Changing, Unchecked, Usual };
 
-  SteadyModes* outer_;
-  bool were_usual_ = false;
+  static inline thread_local State state_ = State::Changing;
+
+  State outer_;
 };
 
 // Whether the tensor is no more than its elements: it needs no gradient, is not negated lazily, and is not
@@ -33,8 +34,9 @@ bool is_plain_tensor(nb::handle tensor);
 bool read_plain_tensor(nb::handle tensor, nb::handle name, std::optional<View>& view);
 
 // Gives a tensor on the device of `like`, or nothing. One of the same shape has its order of axes, such as
-// channels last.
-nb::object new_tensor(nb::handle like, const AnyArray& elements_of_like, DType type, Extents shape);
+// channels last, and any other has `order`.
+nb::object new_tensor(nb::handle like, const AnyArray& elements_of_like, DType type, Extents shape,
+                      Order order);
 
 // Call this before the others. _core.pyi describes the fields.
 void connect_torch(const nb::kwargs& fields);

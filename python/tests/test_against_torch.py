@@ -84,6 +84,10 @@ def test_a_result_is_laid_out_as_pytorchs(x):
         assert [got.stride(axis) for axis in moves] == [torch.exp(x).stride(axis) for axis in moves]
 
 
+def test_a_row_beside_a_transposed_tensor_gives_a_transposed_result():
+    assert dyad.add(torch.ones(3), torch.ones(3, 4).T).stride() == (1, 4)
+
+
 def test_a_result_of_a_subclass_has_that_class():
     class Tagged(torch.Tensor):
         pass

@@ -10,10 +10,10 @@ import tracemalloc
 import dyad
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
-from support import REDUCTIONS, TYPES, assert_same, laid_out
+from support import REDUCTIONS, TYPES, assert_same, bodies, laid_out
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -253,6 +253,62 @@ def test_a_full_reduction_is_numpys_scalar(function):
     for mine, theirs in zip(got, wanted, strict=True):
         assert type(mine) is type(theirs)
         np.testing.assert_array_equal(mine, theirs, strict=True)
+
+
+# These are exact, and make a pure formula, in which k is often a term that stands for a scalar.
+PURE_STATEMENTS = """
+a = b + c
+a = b * 2 - k
+a = b
+a = np.zeros_like(b)
+a = np.full_like(b, 3) - c.max(axis=0)
+a = np.where(b > k, b, c.min(axis=-1, keepdims=True))
+a = b - np.sum(c > 0, axis=0)
+a = b + np.argmin(c, axis=-1, keepdims=True)
+a = b if c.any() else c
+a -= b.min()
+a += k
+a[...] = k
+a[...] = b.max(axis=0)
+a[...] = np.sum(b > c, axis=-1, keepdims=True)
+a[s] = b[t] - k
+a *= (b > 1).all(axis=0)
+k = b.max()
+k = np.sum(b < c) % 5
+k = np.clip(np.sum(b % 3), -2, 9)
+k += b.argmax() % 3
+k = -k
+k = min(k, np.min(b))
+k = int(k)
+""".split("\n")[1:-1]
+
+
+@seed(34)
+@settings(max_examples=600, derandomize=False)
+@given(bodies(PURE_STATEMENTS), st.sampled_from([(5,), (4, 3), (70, 64)]), st.booleans(), st.booleans())
+def test_random_pure_formulas_alone_and_in_a_batch(body, shape, overlaps, is_transposed):
+    space = {"np": np, "__name__": __name__}
+    exec(f"{body} k", space)
+    function, fused = space["function"], dyad.fuse(space["function"])
+    exec(body.rpartition("\n")[0], space)
+    without_results = dyad.fuse(space["function"])
+
+    def outcome(run):
+        memory = np.random.default_rng(1).integers(-4, 5, (3, 3, *shape[:: -1 if is_transposed else 1])) * 1.0
+        x, y, z = ([each.T if is_transposed else each for each in column] for column in memory)
+        z[1] = x[1][::-1] if overlaps else z[1]
+        return [*(run(x, y, z) or ()), memory]
+
+    def in_a_loop(call):
+        return lambda *columns: [each for item in zip(*columns, strict=True) for each in call(*item, None, 3)]
+
+    wanted = outcome(in_a_loop(function))
+    for mine, theirs in zip(outcome(in_a_loop(fused)), wanted, strict=True):
+        assert type(mine) is type(theirs)
+        np.testing.assert_array_equal(mine, theirs, strict=True)
+    np.testing.assert_array_equal(
+        outcome(lambda *columns: without_results.batch(*columns, None, 3))[0], wanted[-1]
+    )
 
 
 def test_a_scalar_cannot_be_written():
