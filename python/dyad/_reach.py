@@ -50,7 +50,7 @@ _BLIND_TO_OUT = set(
 )
 # CuPy's other functions pass their operands to compiled code.
 _CUPY_TAKES_TERMS = {*FUNCTION_IDS, *_core.REDUCTIONS, "amax", "amin", "get_array_module"}
-_CUPY_TAKES_TERMS -= {"copy", "round", "isclose", "nan_to_num"}
+_CUPY_TAKES_TERMS -= {"copy", "round", "isclose", "nan_to_num", "any", "all"}
 
 
 def _span_of(value: Any) -> tuple[int, int] | None:

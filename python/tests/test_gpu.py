@@ -67,7 +67,8 @@ def test_a_librarys_reduction_is_recorded(library, name):
     for got, wanted in zip(dyad.fuse(function)(x), function(x), strict=True):
         assert type(got) is library.kind
         np.testing.assert_allclose(library.to_host(got), library.to_host(wanted), rtol=1e-4, strict=True)
-    assert [each.ended_by for each in dyad.fuse(function).explain(x).passes] == ["the end of the call"]
+    needs_true_arrays = isinstance(library, CuPy) and name in ("any", "all")
+    assert len(dyad.fuse(function).explain(x).passes) == (0 if needs_true_arrays else 1)
 
 
 def test_a_formula_with_reductions_is_captured(library):

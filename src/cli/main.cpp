@@ -98,8 +98,8 @@ void add_result_options(CLI::App& command, const std::shared_ptr<Arguments>& giv
 }
 
 void add_reduction_options(CLI::App& run, const std::shared_ptr<Arguments>& given) {
-  std::vector<const char*> names;
-  for (int i = 0; i < kReductionCount; ++i) names.push_back(name_of(static_cast<Reduction>(i)));
+  std::array<const char*, kReductionCount> names{};
+  for (int i = 0; i < kReductionCount; ++i) names[i] = name_of(static_cast<Reduction>(i));
   run.footer(fmt::format("The reductions are {}.", fmt::join(names, ", ")));
   const auto add_axes = [given](const std::vector<std::string>& axes) {
     for (const std::string& axis : axes) given->options.reduction.add_axis(axis);

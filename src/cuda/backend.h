@@ -34,7 +34,9 @@ class Backend {
     const bool is_trusted = TrustedDevices::are_trusted();
     for (int i = 0; i < task.count(); ++i) {
       if (binding.data[i] == nullptr || (is_trusted && task.operand[i].length > 1)) continue;
-      const Memory memory = locator_.memory_of(binding.data[i]);
+      bool is_constant = false;
+      if constexpr (requires { task.constants; }) is_constant = (task.constants >> i & 1) != 0;
+      const Memory memory = is_constant ? Memory::Pageable : locator_.memory_of(binding.data[i]);
       if (is_reachable(memory)) continue;
       if (i >= task.z() || !can_pass_by_value(memory, task.operand[i]))
         refuse(task, describe(memory, operand_name(task, i)));

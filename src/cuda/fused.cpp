@@ -31,7 +31,8 @@ class PassKernels {
   std::optional<Geometry> in_batch;  // A pass with reductions shares no launch.
 
   // `batch_bytes` is 0 for a launch of one item. The kernel is null if the pass must run step by step.
-  const Kernel& choose(const Geometry& geometry, const BindingFor<FusedTask>& binding, int batch_bytes) {
+  const Kernel& choose(const Geometry& geometry, const BindingFor<FusedTask>& binding, int batch_bytes,
+                       bool starts_early) {
     uint64_t by_value = 0;
     uint64_t unaligned = 0;
     for (int i = 0; i < task_.count(); ++i) {
@@ -42,7 +43,6 @@ class PassKernels {
                             (address & (geometry.form.pack * size_of(task_.operand[i].type) - 1)) != 0}
                    << i;
     }
-    const bool starts_early = can_start_early();
     const std::tuple key{&geometry, by_value, unaligned, batch_bytes, starts_early};
     const std::lock_guard lock(mutex_);
     if (const auto known = choices_.find(key); known != choices_.end()) return known->second;
@@ -115,9 +115,10 @@ void Backend::launch(const Prepared<FusedTask>& prepared, const BindingFor<Fused
   const auto another = &prepared == &fused_->prepared() ? nullptr : std::make_unique<PassKernels>(prepared);
   PassKernels& kernels = another ? *another : fused_->kernels();
   const auto& [geometries, partial_bytes] = kernels.alone;
+  const bool starts_early = can_start_early();
   const PassKernels::Kernel* chosen[kMostLaunches];
   for (size_t i = 0; i < geometries.size(); ++i) {
-    chosen[i] = &kernels.choose(geometries[i], binding, 0);
+    chosen[i] = &kernels.choose(geometries[i], binding, 0, starts_early);
     if (*chosen[i] == nullptr) return run_step_by_step(*this, prepared.task, binding);
   }
   std::optional<StreamBuffer> partials;
@@ -153,6 +154,7 @@ void execute_batch(std::span<const FusedItem> items, cudaStream_t stream) {
   }
   const bool keeps_order = items.size() == 1 || !footprint.are_independent();
   const int batch_bytes = bytes <= kShortBatchBytes ? kShortBatchBytes : kLongBatchBytes;
+  const bool starts_early = can_start_early();
 
   std::map<const GeneratedKernel*, SharedLaunch> launches;
   for (size_t i = 0; i < items.size(); ++i) {
@@ -161,8 +163,9 @@ void execute_batch(std::span<const FusedItem> items, cudaStream_t stream) {
     if (task.length() == 0) continue;
     const std::optional<Geometry>& geometry = runner.kernels().in_batch;
     const bool may_share = geometry && !keeps_order && !must_copy_any(task, bindings[i]);
-    if (const auto kernel =
-            may_share ? runner.kernels().choose(*geometry, bindings[i], batch_bytes) : nullptr) {
+    if (const auto kernel = may_share
+                                ? runner.kernels().choose(*geometry, bindings[i], batch_bytes, starts_early)
+                                : nullptr) {
       launches.try_emplace(kernel.get(), kernel, batch_bytes, stream)
           .first->second.add(*geometry, task, bindings[i]);
     } else {

@@ -33,7 +33,7 @@ class Locator {
 
   cudaStream_t stream_;
   std::array<uintptr_t, 16> device_pages_{};
-  std::array<const void*, 31> pageable_{};  // The items of a batch share their numbers.
+  std::array<const void*, 31> pageable_{};  // The items of a batch may share an input on the host.
 };
 
 // While one that is true lives, this thread's operands of several elements are taken for device memory.

@@ -20,6 +20,7 @@ enum class StepKind : uint8_t {
 };
 
 struct FusedTask : TaskOf<kMaxPassInputs + kMaxPassOutputs, kMaxPassSteps> {
+  uint64_t constants = 0;  // It has a bit for each input that is one of the formula's numbers, on the host.
   uint8_t result[kMaxPassOutputs];  // Each output takes this value.
   StepKind step_kind[kMaxPassSteps] = {};
   // A task with reductions has this. Its operands then have the domain's rank, and each output has an element

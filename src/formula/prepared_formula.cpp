@@ -175,6 +175,7 @@ Passes PreparedFormula::make_passes(const TypedFormula& typed, int64_t most_held
           add_operand(read, {{Kind::Caller, value.index}, operands_[value.index]});
           break;
         case TypedValue::Kind::Constant:
+          task.constants |= uint64_t{1} << number_in_pass[read];
           add_operand(read, {{Kind::Constant, value.index},
                              read_shape(scalar_shape_info(value.type), DType::None, "")});
           break;
