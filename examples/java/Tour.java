@@ -19,7 +19,9 @@ public class Tour {
     errors();
     views();
     files();
+    reductions();
     fused();
+    fusedReductions();
     batched();
     buffers();
     lifetime();
@@ -66,6 +68,16 @@ public class Tour {
     Files.delete(file);
   }
 
+  static void reductions() {
+    try (var a = NDArray.of(new float[] {1, 2, 6, 3, 7, 8}, 2, 3); var totals = a.sum(0);
+        var means = a.mean(true, 1); var best = a.argMax(1); var greatest = a.max()) {
+      System.out.println(totals); // prints: [4, 9, 14]
+      System.out.println(means); // prints: [[3], [6]]
+      System.out.println(best); // prints: [2, 2]
+      System.out.println(greatest.getDouble()); // prints: 8.0
+    }
+  }
+
   static void fused() {
     Term x = Term.input(0);
     Term mean = Term.input(1);
@@ -81,6 +93,19 @@ public class Tour {
     float[] samples = {1, 10, 5, 30};
     normalize.applyInto(samples, samples, 5, 2.5);
     System.out.println(Arrays.toString(samples)); // prints: [0.0, 2.0, 0.0, 10.0]
+  }
+
+  static void fusedReductions() {
+    Term x = Term.input(0);
+    Term exp = x.sub(x.max(true, -1)).exp();
+    Expression softmax = Expression.of(exp.div(exp.sum(true, -1)));
+    Expression distance = Expression.of(x.sub(Term.input(1)).square().sum().sqrt());
+
+    try (var scores = NDArray.of(new float[] {5, 5, 0, -200}, 2, 2);
+        var five = distance.apply(new float[] {1, 2}, new float[] {4, 6})) {
+      System.out.println(softmax.applyInto(scores, scores)); // prints: [[0.5, 0.5], [1, 0]]
+      System.out.println(five); // prints: 5
+    }
   }
 
   static void batched() {

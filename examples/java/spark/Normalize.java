@@ -1,3 +1,4 @@
+import dyad.DataType;
 import dyad.Dyad;
 import dyad.Expression;
 import dyad.NDArray;
@@ -12,6 +13,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.api.java.function.MapFunction;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
@@ -20,7 +22,9 @@ import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.CollectionAccumulator;
 
-/** Normalises an array column in Spark's executors, and checks every bit against one call in the driver. */
+/**
+ * Fits and normalises an array column in Spark's executors, and checks both against the driver's own calls.
+ */
 public final class Normalize {
   private static final int ROWS = 20_000;
   private static final int WIDTH = 128;
@@ -48,11 +52,12 @@ public final class Normalize {
       Encoder<Sample> encoder = Encoders.bean(Sample.class);
       Dataset<Sample> table =
           spark.range(0, ROWS, 1, PARTITIONS).map((MapFunction<Long, Sample>) Normalize::sample, encoder);
+      NDArray[] fitted = fit(table);
       // Spark serialises these three with the task.
       Expression formula =
           Expression.of(Term.input(0).sub(Term.input(1)).div(Term.input(2)).pow(2).add(1).pow(-0.75));
-      NDArray mean = NDArray.of(randomRow(-1));
-      NDArray deviation = NDArray.of(randomRow(-2)).addi(0.5);
+      NDArray mean = fitted[0];
+      NDArray deviation = fitted[1];
       Normalizer normalizer = x -> formula.applyInto(x, x, mean, deviation);
       MapPartitionsFunction<Sample, Sample> task = rows -> {
         processes.add(ProcessHandle.current().pid());
@@ -60,9 +65,9 @@ public final class Normalize {
       };
       List<Sample> distributed = table.mapPartitions(task, encoder).collectAsList();
 
-      check(distributed,
-          normalize(normalizer,
-              LongStream.range(0, ROWS).mapToObj(Normalize::sample).collect(Collectors.toList())));
+      List<Sample> local = LongStream.range(0, ROWS).mapToObj(Normalize::sample).collect(Collectors.toList());
+      checkFit(mean, deviation, local);
+      check(distributed, normalize(normalizer, local));
       long executors =
           processes.value().stream().filter(pid -> pid != ProcessHandle.current().pid()).distinct().count();
       System.out.printf("%d rows of %d floats, from %d executor JVMs, equal the single-process result%n",
@@ -70,13 +75,47 @@ public final class Normalize {
     }
   }
 
-  // A block of rows at a time, so that memory does not grow with the partition.
+  /** Returns each column's mean and standard deviation. The executors find them for each block of rows. */
+  private static NDArray[] fit(Dataset<Sample> table) {
+    Term x = Term.input(0).castTo(DataType.FLOAT64);
+    Expression moments = Expression.of(x.mean(0), x.var(false, 0));
+    FlatMapFunction<Iterator<Sample>, double[][]> task = rows
+        -> blocks(rows)
+               .map(block -> {
+                 try (NDArray values = matrixOf(block); var means = NDArray.zeros(DataType.FLOAT64, WIDTH);
+                     var variances = means.dup()) {
+                   moments.applyInto(List.of(means, variances), values);
+                   return new double[][] {{block.size()}, means.toDoubleArray(), variances.toDoubleArray()};
+                 }
+               })
+               .iterator();
+    List<double[][]> parts = table.javaRDD().mapPartitions(task).collect();
+
+    // The whole's variance is the mean of the blocks' variances, plus the variance of their means.
+    Term weight = Term.input(0).div(Term.input(0).sum());
+    Term mean = Term.input(1).mul(weight).sum(0);
+    Term variance = Term.input(1).sub(mean).square().add(Term.input(2)).mul(weight).sum(0);
+    Expression combine =
+        Expression.of(mean.castTo(DataType.FLOAT32), variance.sqrt().castTo(DataType.FLOAT32));
+    try (NDArray counts = stack(parts, 0); NDArray means = stack(parts, 1);
+        NDArray variances = stack(parts, 2)) {
+      return combine.applyAll(counts, means, variances).toArray(new NDArray[0]);
+    }
+  }
+
+  private static NDArray stack(List<double[][]> parts, int which) {
+    double[] values = parts.stream().flatMapToDouble(part -> Arrays.stream(part[which])).toArray();
+    return NDArray.of(values, parts.size(), values.length / parts.size());
+  }
+
   private static Iterator<Sample> normalizePartition(Normalizer normalizer, Iterator<Sample> rows) {
+    return blocks(rows).flatMap(block -> normalize(normalizer, block).stream()).iterator();
+  }
+
+  // A block of rows at a time, so that memory does not grow with the partition.
+  private static Stream<List<Sample>> blocks(Iterator<Sample> rows) {
     Dyad.setThreads(1); // Spark already runs a task on each core
-    return Stream.generate(() -> nextBlock(rows))
-        .takeWhile(block -> !block.isEmpty())
-        .flatMap(block -> normalize(normalizer, block).stream())
-        .iterator();
+    return Stream.generate(() -> nextBlock(rows)).takeWhile(block -> !block.isEmpty());
   }
 
   private static List<Sample> nextBlock(Iterator<Sample> rows) {
@@ -85,14 +124,30 @@ public final class Normalize {
     return block;
   }
 
-  private static List<Sample> normalize(Normalizer normalizer, List<Sample> rows) {
+  private static NDArray matrixOf(List<Sample> rows) {
     var values = new float[rows.size() * WIDTH];
     for (int i = 0; i < rows.size(); i++) System.arraycopy(rows.get(i).features, 0, values, i * WIDTH, WIDTH);
-    try (var x = NDArray.of(values, rows.size(), WIDTH)) {
-      normalizer.apply(x).copyTo(values);
+    return NDArray.of(values, rows.size(), WIDTH);
+  }
+
+  private static List<Sample> normalize(Normalizer normalizer, List<Sample> rows) {
+    try (NDArray x = matrixOf(rows)) {
+      float[] values = normalizer.apply(x).toFloatArray();
+      for (int i = 0; i < rows.size(); i++)
+        System.arraycopy(values, i * WIDTH, rows.get(i).features, 0, WIDTH);
     }
-    for (int i = 0; i < rows.size(); i++) System.arraycopy(values, i * WIDTH, rows.get(i).features, 0, WIDTH);
     return rows;
+  }
+
+  private static void checkFit(NDArray mean, NDArray deviation, List<Sample> rows) {
+    Term column = Term.input(0);
+    Expression agrees = Expression.of(
+        column.mean(0).isClose(Term.input(1)).all(), column.std(false, 0).isClose(Term.input(2)).all());
+    try (NDArray x = matrixOf(rows)) {
+      List<NDArray> answers = agrees.applyAll(x, mean, deviation);
+      if (answers.stream().anyMatch(answer -> answer.getLong() == 0))
+        throw new AssertionError("the fit differs");
+    }
   }
 
   private static void check(List<Sample> distributed, List<Sample> local) {

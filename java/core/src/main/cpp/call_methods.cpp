@@ -27,7 +27,10 @@ ArrayOrNumber to_operand(jint number_type, jlong bits) {
 class CallList {
  public:
   CallList(JNIEnv* env, jlongArray codes, jobjectArray operands, size_t output_count, size_t call_count)
-      : staged_(env, operands), may_cut_(output_count > 0), output_count_(output_count) {
+      : staged_(env, operands),
+        may_cut_(output_count > 0),
+        call_count_(call_count),
+        output_count_(output_count) {
     const std::vector<int64_t> words = to_vector(env, codes);
     argument_count_ = call_count == 0 ? 0 : words.size() / 2 / call_count - output_count;
     outputs_.reserve(output_count * call_count);
@@ -44,10 +47,16 @@ class CallList {
             std::span(outputs_).subspan(call * output_count_, output_count_)};
   }
 
+  [[nodiscard]] std::vector<AnyFused::Call> all() const {
+    std::vector<AnyFused::Call> calls(call_count_);
+    for (size_t i = 0; i < call_count_; ++i) calls[i] = (*this)[i];
+    return calls;
+  }
+
   // Passes this list to `use`, once for each section of its primitive arrays.
   template <class Use>
-  void run(const Use& use) {
-    staged_.run(may_cut_, [&] { use(*this); });
+  void run(const Use& use, bool is_element_wise = true) {
+    staged_.run(may_cut_ && is_element_wise, [&] { use(*this); });
   }
 
  private:
@@ -63,6 +72,7 @@ class CallList {
 
   StagedArrays staged_;
   bool may_cut_;  // It is set if a section needs no view of an NDArray, and makes no new array.
+  size_t call_count_;
   size_t output_count_, argument_count_;  // of each call
   std::vector<const AnyArray*> outputs_;
   std::vector<ArrayOrNumber> arguments_;
@@ -103,12 +113,32 @@ void evaluate_op_into(JNIEnv* env, jint op, jlongArray codes, jobjectArray opera
   });
 }
 
+// No axes stand for all of them.
+std::vector<double> extras_over(JNIEnv* env, jintArray axes, jboolean keeps_axes, jboolean corrects_bias) {
+  const std::vector<int> list = to_vector(env, axes);
+  const Axes chosen = list.empty() ? Axes::all() : Axes(list);
+  return (keeps_axes == JNI_TRUE ? chosen.kept() : chosen).as_extras(corrects_bias == JNI_TRUE ? 1 : 0);
+}
+
+// Where z is 0, this returns a new array.
+jlong reduce_array(JNIEnv* env, jint reduction, jlong x, jlong z, jintArray axes, jboolean keeps_axes,
+                   jboolean corrects_bias) {
+  const std::vector<double> extras = extras_over(env, axes, keeps_axes, corrects_bias);
+  const std::array<ArrayOrNumber, 1> operand{to_array(x)};
+  if (z == 0) return adopt(evaluate(static_cast<Reduction>(reduction), operand, {.extras = extras}));
+  evaluate(static_cast<Reduction>(reduction), operand, to_array(z), {.extras = extras});
+  return 0;
+}
+
 void apply_op_batch(JNIEnv* env, jint op, jlongArray codes, jobjectArray operands, jint count,
                     jdoubleArray extras) {
+  // An AnyBatch would copy every array's description, to keep alive what Java already holds.
+  Formula formula(2);
+  const AnyFused fused(formula,
+                       std::array{formula.add_step(to_op(op), std::array{0, 1}, to_vector(env, extras))});
+  const std::array<std::string, 3> names{"x", "y", "z"};
   CallList(env, codes, operands, 1, count).run([&](const CallList& calls) {
-    AnyBatch batch(to_op(op), to_vector(env, extras));
-    for (jint i = 0; i < count; ++i) batch.add(calls[i].arguments, calls[i].outputs);
-    batch.run();
+    fused.run_batch(calls.all(), {.names = names});
   });
 }
 
@@ -124,17 +154,28 @@ jint add_step(JNIEnv* env, jlong formula, jint op, jintArray operands, jdoubleAr
   return to_formula(formula).add_step(Function::from_id(op), to_vector(env, operands),
                                       to_vector(env, extras));
 }
+jint add_reduction(JNIEnv* env, jlong formula, jint reduction, jint value, jintArray axes,
+                   jboolean keeps_axes, jboolean corrects_bias) {
+  return to_formula(formula).add_step(static_cast<Reduction>(reduction), std::array{value},
+                                      extras_over(env, axes, keeps_axes, corrects_bias));
+}
 jint add_cast(JNIEnv* /*env*/, jlong formula, jint value, jint type) {
   return to_formula(formula).add_cast(value, to_type(type));
 }
 
-const AnyFused& to_fused(jlong handle) { return from_handle<Boxed<AnyFused>>(handle)->value; }
+struct Expression {
+  AnyFused fused;
+  bool is_element_wise;  // A reduction must see its primitive arrays whole.
+};
+
+const Expression& to_expression(jlong handle) { return from_handle<Boxed<Expression>>(handle)->value; }
+const AnyFused& to_fused(jlong handle) { return to_expression(handle).fused; }
 
 // An Expression is never closed, so its size must count towards the next collection.
-jlong new_fused(JNIEnv* env, jlong formula, jintArray results, jint term_count) {
+jlong new_fused(JNIEnv* env, jlong formula, jintArray results, jint term_count, jboolean reduces) {
   constexpr size_t kBytesOfTerm = 96;
-  return to_handle(std::make_unique<Boxed<AnyFused>>(AnyFused(to_formula(formula), to_vector(env, results)),
-                                                     kBytesOfTerm * term_count));
+  const Expression expression{AnyFused(to_formula(formula), to_vector(env, results)), reduces == JNI_FALSE};
+  return to_handle(std::make_unique<Boxed<Expression>>(expression, kBytesOfTerm * term_count));
 }
 
 // Java gets all of the new arrays or none.
@@ -152,9 +193,10 @@ jlongArray apply_fused(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray 
 }
 
 void apply_fused_into(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray operands, jint output_count) {
-  CallList(env, codes, operands, output_count, 1).run([&](const CallList& calls) {
+  const auto run = [&](const CallList& calls) {
     to_fused(fused).run(calls[0].arguments, calls[0].outputs, {});
-  });
+  };
+  CallList(env, codes, operands, output_count, 1).run(run, to_expression(fused).is_element_wise);
 }
 
 // The regions are the arguments that are arrays, and then the outputs. Each one's origin is its address.
@@ -177,11 +219,8 @@ void apply_fused_at(JNIEnv* env, jlong fused, jlongArray regions, jint output_co
 
 void apply_fused_batch(JNIEnv* env, jlong fused, jlongArray codes, jobjectArray operands, jint output_count,
                        jint count) {
-  CallList(env, codes, operands, output_count, count).run([&](const CallList& calls) {
-    std::vector<AnyFused::Call> items(count);
-    for (jint i = 0; i < count; ++i) items[i] = calls[i];
-    to_fused(fused).run_batch(items);
-  });
+  const auto run = [&](const CallList& calls) { to_fused(fused).run_batch(calls.all()); };
+  CallList(env, codes, operands, output_count, count).run(run, to_expression(fused).is_element_wise);
 }
 
 }  // namespace
@@ -193,10 +232,12 @@ void bind_call_methods(JNIEnv* env, jclass jni) {
   bind<function_id>(env, jni, "functionId");
   bind<evaluate_op>(env, jni, "evaluate");
   bind<evaluate_op_into>(env, jni, "evaluateInto");
+  bind<reduce_array>(env, jni, "reduce");
   bind<apply_op_batch>(env, jni, "applyBatch");
   bind<new_formula>(env, jni, "newFormula");
   bind<add_number>(env, jni, "addNumber");
   bind<add_step>(env, jni, "addStep");
+  bind<add_reduction>(env, jni, "addReduction");
   bind<add_cast>(env, jni, "addCast");
   bind<new_fused>(env, jni, "newFused");
   bind<apply_fused>(env, jni, "applyFused");

@@ -16,7 +16,13 @@ final class WriteMethods {
   public static void main(String[] args) throws IOException {
     var writer = new WriteMethods();
     for (String line : Files.readAllLines(Path.of(args[0]))) {
-      if (!line.isEmpty() && !line.startsWith("#")) writer.addRow(line.split(" *\\| "));
+      if (line.isEmpty() || line.startsWith("#")) continue;
+      String[] columns = line.split(" *\\| ");
+      if (columns[1].startsWith("Reduction.")) {
+        writer.addReduction(columns[0], columns[1], List.of(columns[2].split(", ")), columns[3]);
+      } else {
+        writer.addRow(columns);
+      }
     }
     Path folder = Files.createDirectories(Path.of(args[1]));
     writeClass(folder, "NDArray", writer.onArrays);
@@ -53,6 +59,27 @@ final class WriteMethods {
     }
     for (String declared : declarations(parameters, "Term"))
       add(onTerms, "Returns " + result, "Term " + names[0], declared, record);
+  }
+
+  /** As in ND4J, a form may leave out the last flags, and then corrects the bias and drops the axes. */
+  private void addReduction(String name, String reduction, List<String> flags, String result) {
+    boolean isAlsoAnOp = onTerms.indexOf("Term " + name + "(") >= 0;
+    for (int count = 0; count <= flags.size(); count++) {
+      List<String> given = flags.subList(0, count);
+      boolean takesAll = count == 0 && isAlsoAnOp;
+      String declared = given.stream().map(flag -> "boolean " + flag + ", ").collect(joining())
+          + (takesAll ? "" : "int... dimensions");
+      String bias = given.contains("biasCorrected") ? "biasCorrected" : "" + flags.contains("biasCorrected");
+      String step = String.format("new Definition.Reduce(%s, %s, %s%s)", reduction, bias,
+          given.contains("keepDims") ? "keepDims" : "false", takesAll ? "" : ", dimensions");
+      String what = result + (takesAll ? " over all axes" : " over these axes, or over all if none is given");
+      if (bias.equals("true")) what += ", with the bias corrected";
+      add(onArrays, "Returns " + what, "NDArray " + name, declared, step + ".apply((NDArray) this)");
+      add(onTerms, "Returns " + what, "Term " + name, declared, "new Term(" + step + ", (Term) this)");
+      if (count < flags.size()) continue;
+      add(onArrays, "Writes " + what + ", to {@code result}, and returns it", "NDArray " + name,
+          "NDArray result, " + declared, step + ".applyInto((NDArray) this, result)");
+    }
   }
 
   /** Returns every list of the parameters in which each has this type or is a Number. */

@@ -20,6 +20,7 @@ interface Definition {
     if (kind == 'N') return new Constant(DataType.valueOf(in.readUTF()), in.readLong());
     if (kind == 'C') return new Cast(DataType.valueOf(in.readUTF()));
     if (kind == 'F') return new Call(in.readUTF(), readExtras(in));
+    if (kind == 'R') return Reduce.read(in);
     Require.that(kind == 'S', "%d is no kind of term", kind);
     return new Step(Op.withId(in.readUnsignedShort()), readExtras(in));
   }
@@ -121,6 +122,58 @@ interface Definition {
       out.writeByte('F');
       out.writeUTF(function);
       writeExtras(out, extras);
+    }
+  }
+
+  /** A reduction over some axes. An NDArray's reductions use this too. */
+  final class Reduce implements Definition {
+    private static final int MOST_AXES = 32;
+
+    private final Reduction reduction;
+    private final boolean correctsBias;
+    private final boolean keepsAxes;
+    private final int[] axes; // An empty list stands for all of them.
+
+    Reduce(Reduction reduction, boolean correctsBias, boolean keepsAxes, int... axes) {
+      this.reduction = reduction;
+      this.correctsBias = correctsBias;
+      this.keepsAxes = keepsAxes;
+      this.axes = Require.present(axes, "the list of dimensions").clone();
+      Require.that(axes.length <= MOST_AXES, "no array has %d dimensions", axes.length);
+    }
+
+    static Reduce read(DataInput in) throws IOException {
+      var axes = new int[in.readUnsignedByte()];
+      for (int i = 0; i < axes.length; i++) axes[i] = in.readInt();
+      return new Reduce(Reduction.valueOf(in.readUTF()), in.readBoolean(), in.readBoolean(), axes);
+    }
+
+    NDArray apply(NDArray x) { return x.handle.use("the array", from -> new NDArray(() -> run(from, 0))); }
+
+    NDArray applyInto(NDArray x, NDArray z) {
+      Handle result = Calls.writable(z, "the result").handle;
+      x.handle.use("the array", from -> result.use("the result", to -> run(from, to)));
+      return z;
+    }
+
+    @Override
+    public int addTo(long formula, int[] operands) {
+      Require.that(operands.length == 1, "a reduction has %d operands", operands.length);
+      return Jni.addReduction(formula, reduction.ordinal(), operands[0], axes, keepsAxes, correctsBias);
+    }
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+      out.writeByte('R');
+      out.writeByte(axes.length);
+      for (int axis : axes) out.writeInt(axis);
+      out.writeUTF(reduction.name());
+      out.writeBoolean(correctsBias);
+      out.writeBoolean(keepsAxes);
+    }
+
+    private long run(long x, long zOrZero) {
+      return Jni.reduce(reduction.ordinal(), x, zOrZero, axes, keepsAxes, correctsBias);
     }
   }
 

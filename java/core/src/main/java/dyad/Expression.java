@@ -38,32 +38,35 @@ public final class Expression implements Serializable {
       Term term = pending.pop();
       if (terms.add(term)) pending.addAll(term.operands);
     }
+    boolean reduces = terms.stream().anyMatch(term -> term.definition instanceof Definition.Reduce);
     var formula = new Handle(() -> Jni.newFormula(countInputs()));
     try {
       int[] numbers = formula.use("the formula", this::record);
       fused = formula.use(
-          "the formula", address -> new Handle(() -> Jni.newFused(address, numbers, terms.size())));
+          "the formula", address -> new Handle(() -> Jni.newFused(address, numbers, terms.size(), reduces)));
     } finally {
       formula.close();
     }
   }
 
   /**
-   * Returns the expression that computes these terms, which must have one shape. Its last input is the
-   * highest that a term uses.
+   * Returns the expression that computes these terms. Its last input is the highest that a term uses.
+   *
+   * <p>The results have the shape that the inputs broadcast to. If any term is a reduction, each result has
+   * its own shape instead, as in separate calls.
    */
   public static Expression of(Term... results) {
     for (Term result : Require.present(results, "the results")) Require.present(result, "a result");
     return new Expression(List.of(results));
   }
 
-  /** Returns the only result as a new array, of the shape that the inputs broadcast to. */
+  /** Returns the only result as a new array. */
   public NDArray apply(Object... inputs) {
     Require.that(results.size() == 1, "the expression has %d results; call applyAll", results.size());
     return applyAll(inputs).get(0);
   }
 
-  /** Returns each result as a new array, of the shape that the inputs broadcast to. */
+  /** Returns each result as a new array. */
   public List<NDArray> applyAll(Object... inputs) {
     var made = new ArrayList<NDArray>();
     run(Operands.ofCall(NO_OUTPUTS, inputs, namesFor(0)), (address, codes, all) -> Reclaimer.allocate(() -> {

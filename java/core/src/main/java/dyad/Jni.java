@@ -65,12 +65,15 @@ final class Jni {
   static native int functionId(byte[] name);
   static native long evaluate(int function, long[] codes, Object[] operands, double[] extras);
   static native void evaluateInto(int function, long[] codes, Object[] operands);
+  static native long reduce(int reduction, long x, long zOrZero, int[] axes, boolean keep, boolean correct);
   static native void applyBatch(int op, long[] codes, Object[] operands, int calls, double[] extras);
   static native long newFormula(int inputs);
   static native int addNumber(long formula, int type, long bits);
   static native int addStep(long formula, int function, int[] operands, double[] extras);
+  static native int addReduction(
+      long formula, int reduction, int value, int[] axes, boolean keep, boolean correct);
   static native int addCast(long formula, int value, int type);
-  static native long newFused(long formula, int[] results, int termCount);
+  static native long newFused(long formula, int[] results, int termCount, boolean reduces);
   static native long[] applyFused(long fused, long[] codes, Object[] operands);
   static native void applyFusedInto(long fused, long[] codes, Object[] operands, int outputs);
   static native void applyFusedAt(long fused, long[] regions, int outputs, double[] numbers);

@@ -100,11 +100,11 @@ class CatalogueTest {
     return function == Op.NEGATIVE ? "neg" : Catalogue.of(function).name.toLowerCase(Locale.ROOT);
   }
 
-  // FunctionTest has the methods that are not ops.
+  // FunctionTest and ReductionTest have the methods that are not ops.
   private static Set<String> opMethodsOf(Class<?> type) {
     return Stream.of(type.getDeclaredMethods())
         .filter(method -> Modifier.isPublic(method.getModifiers()))
-        .filter(method -> !FunctionTest.covers(method))
+        .filter(method -> !FunctionTest.covers(method) && !ReductionTest.covers(method))
         .map(CatalogueTest::describe)
         .collect(toSet());
   }

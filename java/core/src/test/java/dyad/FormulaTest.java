@@ -181,7 +181,7 @@ class FormulaTest {
     assertRefused("Exp: takes 1 operand, but got 2", () -> Op.EXP.apply(a, b));
     assertRefused("Exp: takes 1 operand, but got 2", () -> Op.EXP.apply(a, b, a));
     assertRefused("Exp: takes 1 operand, but got 2", () -> Op.EXP.apply(a, 2, a));
-    assertRefused("has 1 input and 1 output", () -> Op.EXP.applyBatch(List.of(a), 1, List.of(a)));
+    assertRefused("Exp: takes 1 operand, but got 2", () -> Op.EXP.applyBatch(List.of(a), 1, List.of(a)));
     assertRefused("Add: takes 2 operands, but got 1", () -> Expression.of(Op.ADD.apply(X)));
     assertRefused("Where: takes 3 operands, but got 0", () -> Op.WHERE.applyInto(a));
 

@@ -61,6 +61,25 @@ class GpuTest {
   }
 
   @Test
+  void reductionsHaveTheBitsOfTheCpu() throws ReflectiveOperationException {
+    var random = new Random(34);
+    for (String name : ReductionTest.NAMES) {
+      for (DataType type : DataType.values()) {
+        var call = new ReductionTest.Case(name, type, random);
+        // The order of additions follows the order of the strides, so both copies are in C order.
+        NDArray host = call.x.dup();
+        var result = (NDArray) call.call(host.to(stream));
+        assertEquals(0, result.device());
+        assertIdentical((NDArray) call.call(host), result, call.toString());
+      }
+    }
+    Term exp = Term.input(0).sub(Term.input(0).max(true, -1)).exp();
+    Expression softmax = Expression.of(exp.div(exp.sum(true, -1)));
+    NDArray rows = random(random, FLOAT32, 300, 1000);
+    assertIdentical(softmax.apply(rows), softmax.apply(rows.to(stream)), "softmax");
+  }
+
+  @Test
   void aSerialisedArrayComesBackOnTheHost() throws Exception {
     NDArray copy = SerializationTest.copy(NDArray.class, counting(2, 2).to(stream).transpose());
     assertEquals(-1, copy.device());

@@ -57,7 +57,7 @@ class SerializationTest {
     return bytes.toByteArray();
   }
 
-  private static Object read(byte[] bytes) throws IOException, ClassNotFoundException {
+  static Object read(byte[] bytes) throws IOException, ClassNotFoundException {
     return new ObjectInputStream(new ByteArrayInputStream(bytes)).readObject();
   }
 
