@@ -10,7 +10,7 @@
 
   <artifactId>dyad-nd4j</artifactId>
   <name>Dyad for ND4J</name>
-  <description>Runs the element-wise calls of an unchanged ND4J program on Dyad</description>
+  <description>Runs the element-wise calls and reductions of an unchanged ND4J program on Dyad</description>
 
   <properties>
     <nd4j.version>1.0.0-M2.1</nd4j.version>

@@ -1,5 +1,6 @@
 package dyad.nd4j;
 
+import java.util.Arrays;
 import java.util.List;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -11,6 +12,8 @@ import org.nd4j.shade.guava.primitives.Longs;
 
 /** Reads a custom op's arguments, which are in its context if the call has a context. */
 final class Arguments {
+  private static final int LONGEST_LIST = 32; // No array has more axes.
+
   private Arguments() {}
 
   static List<INDArray> inputs(CustomOp op, OpContext context) {
@@ -19,6 +22,14 @@ final class Arguments {
 
   static List<INDArray> outputs(CustomOp op, OpContext context) {
     return context == null ? op.outputArguments() : context.getOutputArrays();
+  }
+
+  /** Returns the elements of an input that lists extents or counts, or null unless it is a short vector. */
+  static long[] list(INDArray input) {
+    if (input.rank() != 1 || input.length() > LONGEST_LIST) return null;
+    var list = new long[(int) input.length()];
+    Arrays.setAll(list, i -> input.getLong(i));
+    return list;
   }
 
   static long[] integers(CustomOp op, OpContext context) {

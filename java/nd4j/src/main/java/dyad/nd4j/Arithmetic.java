@@ -50,7 +50,7 @@ final class Arithmetic {
   }
 
   /** A NaN x gives y, and so does a tie. */
-  private static Row minimum() { return unlessStockIsFaster(of(2, where(X.lt(Y), X, Y))); }
+  private static Row minimum() { return of(2, where(X.lt(Y), X, Y)); }
 
   /** Unlike Dyad's own op, this rounds the quotient first. */
   private static Row floorDiv() { return of(2, X.div(Y).floor()); }
@@ -61,14 +61,20 @@ final class Arithmetic {
     return of(2, where(X.lt(0).eq(Y.lt(0)), truncated, truncated.add(Y).fmod(Y)));
   }
 
-  /** Lays the bias along the channels, which are the last axis, or axis 1 if the boolean argument is true. */
   private static boolean placeBias(Call call) {
     long[][] infos = call.shapeInfos;
-    int rank = Shapes.rank(infos[0]);
-    if (rank < 2 || Shapes.rank(infos[1]) != 1 || !Shapes.haveOneShape(infos[0], infos[2])) return false;
-    boolean channelsFirst = call.booleans().length > 0 && call.booleans()[0];
-    infos[1] = Shapes.alongAxes(infos[1], infos[2], 1L << (channelsFirst ? 1 : rank - 1));
-    return infos[1] != null;
+    infos[1] = alongChannels(call, infos[1]);
+    return infos[1] != null && Shapes.haveOneShape(infos[0], infos[2]);
+  }
+
+  /**
+   * Lays a bias along x's channels, which are the last axis, or axis 1 if the boolean argument is true. It
+   * returns null if the bias does not fit.
+   */
+  static long[] alongChannels(Call call, long[] bias) {
+    long[] x = call.shapeInfos[0];
+    if (Shapes.rank(x) < 2 || Shapes.rank(bias) != 1) return null;
+    return Shapes.alongAxes(bias, x, 1L << (call.flag(0) ? 1 : Shapes.rank(x) - 1));
   }
 
   /** Stock's custom ops swap a scalar x with an array y, which changes what a NaN or a tie gives. */

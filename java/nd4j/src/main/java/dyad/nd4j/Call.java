@@ -1,7 +1,6 @@
 package dyad.nd4j;
 
 import java.lang.ref.Reference;
-import java.util.stream.LongStream;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -17,15 +16,17 @@ final class Call {
   /** This is null for a call that Dyad can run. The other fields are set only then. */
   Reason reason;
 
+  Object op;
   Row row;
   /** These three list the inputs, and then the outputs. */
   INDArray[] arrays;
   long[] addresses;
   long[][] shapeInfos;
+  /** The {@link Axes} that the op reduces, if its rule for shapes has found any. */
+  long axes;
   /** The time at which ND4J's profiler saw the call begin. */
   long start;
 
-  private Object op;
   private OpContext context;
 
   private Call() {}
@@ -59,8 +60,7 @@ final class Call {
   Call finish(boolean shapesAgree) {
     if (!shapesAgree) return leftFor(Reason.SHAPES);
     if (Overlap.matters(this)) return leftFor(Reason.OVERLAP);
-    if (!row.condition.test(this)) return leftFor(Reason.ARGUMENTS);
-    return row.losesToStock.test(this) ? leftFor(Reason.SPEED) : this;
+    return row.condition.test(this) ? this : leftFor(Reason.ARGUMENTS);
   }
 
   void run() {
@@ -96,11 +96,14 @@ final class Call {
 
   boolean[] booleans() { return Arguments.booleans((CustomOp) op, context); }
 
-  /** Returns the elements of the last input, or null unless it is a vector. */
-  long[] list() {
-    INDArray list = arrays[row.inputs - 1];
-    return list.rank() == 1 ? LongStream.range(0, list.length()).map(list::getLong).toArray() : null;
+  /** Returns a custom op's boolean argument, or false if it has too few. */
+  boolean flag(int index) {
+    boolean[] flags = booleans();
+    return index < flags.length && flags[index];
   }
+
+  /** Returns the elements of the last input, or null unless it is a short vector. */
+  long[] list() { return Arguments.list(arrays[row.inputs - 1]); }
 
   boolean isMarkedInPlace() { return ((CustomOp) op).isInplaceCall(); }
 

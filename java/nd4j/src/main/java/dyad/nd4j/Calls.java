@@ -4,15 +4,17 @@ import java.util.Arrays;
 import java.util.List;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ops.BaseReduceOp;
 import org.nd4j.linalg.api.ops.BroadcastOp;
 import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.Op;
 import org.nd4j.linalg.api.ops.OpContext;
 import org.nd4j.linalg.api.ops.ScalarOp;
 import org.nd4j.linalg.api.ops.TransformOp;
+import org.nd4j.linalg.api.shape.Shape;
 import org.nd4j.linalg.factory.Nd4j;
 
-/** Reads each of ND4J's four kinds of element-wise op, which differ in how their inputs pair with z. */
+/** Reads each of ND4J's kinds of op, which differ in how their inputs pair with z. */
 final class Calls {
   private Calls() {}
 
@@ -47,6 +49,34 @@ final class Calls {
     return call.reason != null ? call : call.finish(pair(op, call));
   }
 
+  static Call ofReduction(BaseReduceOp op, OpContext context) {
+    INDArray x = context == null ? op.x() : context.getInputArray(0);
+    INDArray y = context == null ? op.y() : context.getInputArray(1);
+    Row row = Table.find(op.getClass(), y == null ? 1 : 2, x);
+    if (row == null) return Call.leftFor(Reason.OP);
+    if (!Storage.isPlain(x)) return Call.leftFor(Reason.ARRAY);
+    if (!row.types.contains(x.dataType())) return Call.leftFor(Reason.TYPES);
+    INDArray z = context == null ? op.z() : context.getOutputArray(0);
+    boolean needsZ = context == null && (z == null || z == x);
+    if (needsZ) z = newResult(op, x, y);
+    Call call = Call.of(row, op, context, y == null ? new INDArray[] {x, z} : new INDArray[] {x, y, z});
+    if (call.reason == null) call = call.finish(row.shapeRule.test(call));
+    if (call.reason == null && needsZ) op.setZ(z);
+    return call;
+  }
+
+  /** Returns the {@link Axes} of a legacy reduction. */
+  static long axesOf(BaseReduceOp op, long[] x) {
+    INDArray dimensions = op.dimensions();
+    if (op.isEmptyReduce()) return 0;
+    if (dimensions == null) return Axes.all(Shapes.rank(x));
+    if (!Storage.isPlain(dimensions) || dimensions.dataType() != DataType.INT32 || dimensions.isView())
+      return 0;
+    var list = new long[(int) dimensions.length()];
+    Arrays.setAll(list, dimensions.data()::getInt);
+    return Axes.of(Shapes.rank(x), list);
+  }
+
   static boolean isAlongDimensions(Op op) {
     return op instanceof BroadcastOp || (op instanceof ScalarOp && ((ScalarOp) op).dimensions() != null);
   }
@@ -57,6 +87,17 @@ final class Calls {
     if (op instanceof BroadcastOp) return null;
     boolean isBool = ((ScalarOp) op).getOpType() == Op.Type.SCALAR_BOOL;
     return isBool ? Nd4j.createUninitialized(DataType.BOOL, x.shape()) : x.ulike();
+  }
+
+  /** This is null for a reduction that Dyad will leave in any case. */
+  private static INDArray newResult(BaseReduceOp op, INDArray x, INDArray y) {
+    long axes = axesOf(op, x.shapeInfoJava());
+    if (Axes.span(axes, x.shapeInfoJava()) == 1) return null;
+    int[] list = Axes.list(axes);
+    if (!op.isComplexAccumulation())
+      return Nd4j.create(op.resultType(), Shape.reductionShape(x, list, true, op.isKeepDims()));
+    if (y == null || x.rank() != 2 || y.rank() != 2 || list.length != 1) return null;
+    return Nd4j.create(op.resultType(), x.size(1 - list[0]), y.size(1 - list[0]));
   }
 
   /** Returns whether Dyad will pair the elements as stock does. For that, it may give y other axes. */

@@ -8,10 +8,13 @@ import dyad.Op;
 import java.util.Arrays;
 import org.nd4j.autodiff.samediff.serde.FlatBuffersMapper;
 import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.impl.broadcast.BroadcastCopyOp;
 import org.nd4j.linalg.api.ops.impl.scalar.ScalarSet;
 import org.nd4j.linalg.api.ops.impl.transforms.any.Assign;
 import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.CopyOp;
+import org.nd4j.shade.guava.primitives.Ints;
+import org.nd4j.shade.guava.primitives.Longs;
 
 /** The rows that move elements, with at most a change of type. */
 final class Copies {
@@ -34,6 +37,12 @@ final class Copies {
             .endingWithList()
             .moving(Copies::isBroadcast),
         "broadcast_to");
+    table.add(ALL, unary(Op.COPY_PWS).moving(Copies::permute), "permute");
+    table.add(ALL, reshaping(1).moving(call -> isReshaped(call, call.integers(), 1)), "reshape");
+    table.add(ALL,
+        reshaping(2).endingWithList().moving(
+            call -> call.integers().length == 1 && isReshaped(call, call.list(), 0)),
+        "reshape");
   }
 
   /** The argument is the type. Stock's cast does nothing if it is marked as in place. */
@@ -62,6 +71,37 @@ final class Copies {
   private static boolean isBroadcast(Call call) {
     return Arrays.equals(call.list(), View.of(call, 2).extents)
         && Shapes.fits(call.shapeInfos[0], call.shapeInfos[2]);
+  }
+
+  /** Gives x the axes that the arguments list. */
+  private static boolean permute(Call call) {
+    long[] axes = call.integers();
+    int rank = Shapes.rank(call.shapeInfos[0]);
+    long listed = 0;
+    for (long axis : axes) listed |= axis >= 0 && axis < rank ? 1L << axis : 0;
+    if (axes.length != rank || Long.bitCount(listed) != rank || rank == 0) return false;
+    call.shapeInfos[0] = View.of(call, 0).withAxes(Ints.toArray(Longs.asList(axes))).shapeInfo();
+    return Shapes.haveOneShape(call.shapeInfos[0], call.shapeInfos[1]);
+  }
+
+  /** The engine pairs arrays of one length in C order, whatever their shapes. */
+  private static Row reshaping(int inputs) {
+    return new Row(inputs, call -> View.of(call, inputs).assign(View.of(call, 0)));
+  }
+
+  /**
+   * The first argument is the order, negated. The list has the extents from an index on, and one may be -1.
+   */
+  private static boolean isReshaped(Call call, long[] list, int first) {
+    long[] arguments = call.integers();
+    INDArray z = call.z();
+    if (list == null || arguments.length == 0 || arguments[0] != -'c' || list.length - first != z.rank())
+      return false;
+    int unknown = 0;
+    for (int axis = 0; axis < z.rank(); axis++) {
+      if (list[first + axis] != z.size(axis) && (list[first + axis] != -1 || ++unknown > 1)) return false;
+    }
+    return z.length() == call.arrays[0].length() && z.ordering() == 'c' && call.arrays[0].ordering() == 'c';
   }
 
   private static void tile(Call call) { multiply(call, true); }

@@ -6,6 +6,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.nd4j.common.config.ND4JSystemProperties;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ops.BaseReduceOp;
 import org.nd4j.linalg.api.ops.BroadcastOp;
 import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.IndexAccumulation;
@@ -36,8 +37,8 @@ public final class DyadNativeExecutioner extends NativeOpExecutioner {
   public DyadNativeExecutioner() {
     if (Boolean.parseBoolean(System.getProperty(ND4JSystemProperties.LOG_INITIALIZATION, "true"))) {
       LoggerFactory.getLogger(getClass())
-          .info("Dyad {} runs element-wise calls; instructions: [{}]; threads: [{}]", Dyad.version(),
-              Dyad.cpuTarget(), Dyad.threads());
+          .info("Dyad {} runs element-wise calls and reductions; instructions: [{}]; threads: [{}]",
+              Dyad.version(), Dyad.cpuTarget(), Dyad.threads());
     }
   }
 
@@ -56,6 +57,11 @@ public final class DyadNativeExecutioner extends NativeOpExecutioner {
   @Override
   public INDArray exec(BroadcastOp op, OpContext context) {
     return timed(op, () -> takes(op, context) ? getZ(op, context) : super.exec(op, context));
+  }
+
+  @Override
+  public INDArray exec(ReduceOp op, OpContext context) {
+    return timed(op, () -> reduces(op, context) ? getZ(op, context) : super.exec(op, context));
   }
 
   /**
@@ -77,12 +83,12 @@ public final class DyadNativeExecutioner extends NativeOpExecutioner {
     return outputShapes.get(op, context, () -> super.calculateOutputShape(op, context));
   }
 
-  // Dyad takes no op of the next three kinds, and only times them for the report.
-
   @Override
-  public INDArray exec(ReduceOp op, OpContext context) {
-    return timed(op, () -> super.exec(op, context));
+  public OpContext buildContext() {
+    return new LazyContext();
   }
+
+  // Dyad takes no op of the next two kinds, and only times them for the report.
 
   @Override
   public INDArray exec(IndexAccumulation op, OpContext context) {
@@ -111,6 +117,12 @@ public final class DyadNativeExecutioner extends NativeOpExecutioner {
     return true;
   }
 
+  /** Stock does not look for NaNs after a legacy reduction. */
+  private boolean reduces(ReduceOp op, OpContext context) {
+    return op instanceof BaseReduceOp
+        && ran(Calls.ofReduction((BaseReduceOp) op, context), () -> profilingConfigurableHookIn(op));
+  }
+
   private boolean takes(CustomOp op, OpContext context) {
     if (op == null) return false;
     Call call = Calls.of(op, context);
@@ -126,8 +138,9 @@ public final class DyadNativeExecutioner extends NativeOpExecutioner {
     if (reason == null) {
       try {
         call.start = checks.getAsLong();
-        threadLimit.followBefore(call.z().length());
+        threadLimit.followBefore(Math.max(call.arrays[0].length(), call.z().length()));
         call.run();
+        reason = call.reason;
       } catch (RuntimeException refusal) {
         reason = Reason.REFUSED;
       }

@@ -13,21 +13,8 @@ final class Formulas {
   static final Term X = input(0);
   static final Term Y = input(1);
   private static final double[] NO_NUMBERS = {};
-  // From about this length, what a formula spends on its steps outweighs what stock spends on a call.
-  private static final long LONG_CALL = 1 << 17;
 
   private Formulas() {}
-
-  /**
-   * Stock has one vector loop for these ops on contiguous float32 and float64, which is up to twice as fast.
-   * Its custom ops spend that gain on setting up the call.
-   */
-  static Row unlessStockIsFaster(Row row) {
-    row.losesToStock = call
-        -> call.z().length() >= LONG_CALL && !call.isCustom() && call.type().width() >= Float.BYTES
-        && Shapes.areContiguousAlike(call.shapeInfos);
-    return row;
-  }
 
   static Row of(int inputs, Term result) { return of(inputs, call -> NO_NUMBERS, result); }
 

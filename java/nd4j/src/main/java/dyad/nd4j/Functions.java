@@ -32,7 +32,7 @@ final class Functions {
     table.add(FLOATS, unary(Op.COS), Cos.class);
     table.add(NUMBERS, unary(Op.MULTIPLY), Square.class);
     table.add(NUMBERS, withOne(Op.REVERSE_SUBTRACT), OneMinus.class);
-    table.add(WIDE_FLOATS, unlessStockIsFaster(of(1, X.mul(X.rsub(1)))), TimesOneMinus.class);
+    table.add(WIDE_FLOATS, of(1, X.mul(X.rsub(1))), TimesOneMinus.class);
     table.add(FLOATS, withOne(Op.REVERSE_DIVIDE), Reciprocal.class);
   }
 }

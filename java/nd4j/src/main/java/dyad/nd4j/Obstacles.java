@@ -50,7 +50,7 @@ final class Obstacles {
     }
   }
 
-  private static String versionOf(String artifact) {
+  static String versionOf(String artifact) {
     var properties = new Properties();
     try (InputStream in = Obstacles.class.getResourceAsStream(
              "/META-INF/maven/org.nd4j/" + artifact + "/pom.properties")) {

@@ -15,10 +15,9 @@ final class Overlap {
   static boolean matters(Call call) {
     int inputs = call.row.inputs;
     for (int z = inputs; z < call.arrays.length; z++) {
-      if (!axesNest(call.shapeInfos[z])) return true;
+      if (!Shapes.isInCOrder(call.shapeInfos[z]) && !axesNest(call.shapeInfos[z])) return true;
       for (int other = 0; other < z; other++) {
-        // Stock writes an op's outputs in turn, so each of several may replace only its own input.
-        boolean mayReplace = !call.row.moves && (call.row.outputs == 1 || other == z - inputs);
+        boolean mayReplace = other < inputs && call.row.mayReplace.test(other, z - inputs);
         if (!(mayReplace && isSameView(call, other, z)) && !areApart(call, other, z)) return true;
       }
     }

@@ -7,7 +7,7 @@ enum Reason {
   SHAPES("its shapes have another rule in ND4J"),
   OVERLAP("its output overlaps itself, or part of another operand"),
   ARGUMENTS("its extra arguments have another rule in ND4J"),
-  SPEED("ND4J is faster on such long, contiguous arrays"),
+  VALUES("its NaNs or equal elements have another rule in ND4J"),
   ARRAY("an array is absent, empty, compressed or closed"),
   RECORDS("ND4J's records of an array's type, order or address disagree"),
   DEBUGGING("ND4J is in its debug or verbose mode"),

@@ -8,10 +8,13 @@ import org.nd4j.linalg.api.buffer.DataType;
 /** What Dyad runs for some of ND4J's ops, and for which calls that gives stock's result. */
 final class Row {
   interface Kernel {
-    /**
-     * Throws if the engine refuses. No input has changed then, so stock can still run the call.
-     */
+    /** Throws, or sets the call's reason, if it cannot finish. No input has changed then, so stock can. */
     void run(Call call);
+  }
+
+  /** Says whether an output may be the very view that an input is. Each is counted from 0. */
+  interface Replacing {
+    boolean test(int input, int output);
   }
 
   final int inputs;
@@ -21,10 +24,10 @@ final class Row {
   int outputs = 1;
   /** Whether a custom op broadcasts its two inputs. Otherwise its arrays all have one shape. */
   boolean broadcasts;
-  /** A custom op's own rule for its shapes, which replaces those two rules, or null. */
+  /** An op's own rule for its shapes, which replaces those two rules, or null. */
   Predicate<Call> shapeRule;
-  /** Whether an element may go to another position, so that the op cannot work in place. */
-  boolean moves;
+  /** Stock writes an op's outputs in turn, so each of several may usually replace only its own input. */
+  Replacing mayReplace = (input, output) -> outputs == 1 || input == output;
   /** Whether the last input is a list of extents or counts, of any integer type, instead of an operand. */
   boolean endsWithList;
   /** All the inputs have one of these types, and the same one. */
@@ -32,8 +35,6 @@ final class Row {
   /** This takes the type of the inputs, and then that of an output. */
   BiPredicate<DataType, DataType> writes = (input, output) -> input == output;
   Predicate<Call> condition = call -> true;
-  /** This holds for calls that Dyad could run, but more slowly than stock. */
-  Predicate<Call> losesToStock = call -> false;
 
   Row(int inputs, Kernel kernel) {
     this.inputs = inputs;
@@ -56,9 +57,12 @@ final class Row {
     return this;
   }
 
-  Row moving(Predicate<Call> shapeRule) {
-    moves = true;
-    return shapedBy(shapeRule);
+  /** An element may go to another position, so the op cannot work in place. */
+  Row moving(Predicate<Call> shapeRule) { return replacing((input, output) -> false).shapedBy(shapeRule); }
+
+  Row replacing(Replacing rule) {
+    mayReplace = rule;
+    return this;
   }
 
   Row endingWithList() {

@@ -101,14 +101,23 @@ final class Shapes {
     return length(a) == length(b) && order(a) == 'c' && order(b) == 'c';
   }
 
-  /** Returns whether each array is one number, or has no gaps and z's length and order. z is the last. */
-  static boolean areContiguousAlike(long[][] infos) {
-    long[] z = infos[infos.length - 1];
-    for (long[] info : infos) {
-      if (length(info) == 1) continue;
-      if (elementWiseStride(info) != 1 || length(info) != length(z) || order(info) != order(z)) return false;
+  /** Returns whether z has the shape of a reduction of x over some axes, which it either keeps or drops. */
+  static boolean isReduced(long[] z, long[] x, long axes, boolean keepsAxes) {
+    if (rank(z) != rank(x) - (keepsAxes ? 0 : Long.bitCount(axes))) return false;
+    int next = 0;
+    for (int axis = 0; axis < rank(x); axis++) {
+      boolean isGone = Axes.has(axes, axis);
+      if ((keepsAxes || !isGone) && extent(z, next++) != (isGone ? 1 : extent(x, axis))) return false;
     }
     return true;
+  }
+
+  /** Returns the axes along which a part is shorter than a whole of the same rank. */
+  static long axesShorterThan(long[] whole, long[] part) {
+    long axes = 0;
+    for (int axis = 0; axis < rank(whole); axis++)
+      axes |= extent(part, axis) < extent(whole, axis) ? 1L << axis : 0;
+    return axes;
   }
 
   /** Returns whether the elements follow each other in memory, in C order. */

@@ -1,5 +1,7 @@
 package dyad.nd4j;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
@@ -36,9 +38,15 @@ final class Storage {
   static long addressOf(DataBuffer data) {
     Pointer inLibnd4j = ((BaseCpuDataBuffer) data).getOpaqueDataBuffer().primaryBuffer();
     Pointer inJava = data.indexer().pointer();
-    long address = inJava.address() + inJava.position() * inJava.sizeof();
+    // JavaCPP looks a size up in a locked map.
+    long address = inJava.address() + (inJava.position() == 0 ? 0 : inJava.position() * inJava.sizeof());
     return inLibnd4j != null && inLibnd4j.address() == address ? address : 0;
   }
 
-  private static long flagsOf(DataType type) { return ArrayOptionsHelper.setOptionBit(0, type); }
+  /** Returns zeros for Dyad's own use. Memory from JavaCPP would go with any PointerScope that is open. */
+  static ByteBuffer allocate(int words) {
+    return ByteBuffer.allocateDirect(words * Long.BYTES).order(ByteOrder.nativeOrder());
+  }
+
+  static long flagsOf(DataType type) { return ArrayOptionsHelper.setOptionBit(0, type); }
 }

@@ -24,6 +24,10 @@ final class Table {
     Logic.addTo(this);
     Copies.addTo(this);
     Windows.addTo(this);
+    Pooling.addTo(this);
+    Reductions.addTo(this);
+    Normalizations.addTo(this);
+    Gradients.addTo(this);
     Activations.addTo(this);
     Updaters.addTo(this);
   }

@@ -2,7 +2,7 @@ package dyad.nd4j;
 
 import static dyad.nd4j.Types.FLOATS;
 
-import java.util.ArrayList;
+import dyad.nd4j.Slide.Range;
 import java.util.Arrays;
 import java.util.List;
 
@@ -20,62 +20,10 @@ final class Windows {
     table.add(FLOATS, new Row(1, Windows::columnsToImage).moving(Windows::fitColumnsToImage), "col2im");
   }
 
-  /** The indices from {@code first} on. */
-  private static final class Range {
-    final long first;
-    long count;
-
-    Range(long first, long count) {
-      this.first = first;
-      this.count = count;
-    }
-  }
-
-  /** How the windows lie along the height or the width of an image. */
-  private static final class Axis {
-    final long size;
-    final long kernel;
-    final long windows;
-    final long stride;
-    final long padding;
-    final long dilation;
-
-    /** The axis is 0 for the height. The arguments have the strides at this index, and then the paddings. */
-    Axis(View image, View columns, int axis, long[] arguments, int strides) {
-      size = image.extents[2 + axis];
-      kernel = columns.extents[2 + axis];
-      windows = columns.extents[4 + axis];
-      stride = arguments[strides + axis];
-      padding = arguments[strides + 2 + axis];
-      dilation = arguments[6 + axis];
-    }
-
-    /** Returns where a tap of the kernel falls in the image, for a window. */
-    long pixel(long tap, long window) { return window * stride + tap * dilation - padding; }
-
-    Range tapsInside(long window) { return inside(pixel(0, window), dilation, kernel); }
-
-    Range windowsInside(long tap) { return inside(pixel(tap, 0), stride, windows); }
-
-    /** Groups the neighbouring windows that have the same taps inside the image. */
-    List<Range> groups() {
-      var groups = new ArrayList<Range>();
-      Range before = null;
-      for (long window = 0; window < windows; window++) {
-        Range taps = tapsInside(window);
-        if (before == null || taps.first != before.first || taps.count != before.count)
-          groups.add(new Range(window, 0));
-        groups.get(groups.size() - 1).count++;
-        before = taps;
-      }
-      return groups;
-    }
-
-    private Range inside(long start, long step, long count) {
-      long first = Math.max(0, -Math.floorDiv(start, step));
-      long end = Math.min(count, Math.floorDiv(size - 1 - start, step) + 1);
-      return new Range(first, Math.max(0, end - first));
-    }
+  /** The axis is 0 for the height. The arguments have the strides at this index, and then the paddings. */
+  private static Slide slide(View image, View columns, int axis, long[] arguments, int strides) {
+    return new Slide(image.extents[2 + axis], columns.extents[2 + axis], columns.extents[4 + axis],
+        arguments[strides + axis], arguments[strides + 2 + axis], arguments[6 + axis]);
   }
 
   /** The arguments are pairs of kernel sizes, strides, paddings and dilations, and then 1 for "same" mode. */
@@ -88,10 +36,8 @@ final class Windows {
         || Arrays.stream(call.reals()).anyMatch(value -> Double.compare(value, 0) != 0))
       return false;
     for (int i = 0; i < 2; i++) {
-      var axis = new Axis(image, columns, i, arguments, 2);
-      long room = arguments[8] > 0 ? axis.size - 1
-                                   : axis.size + 2 * axis.padding - (axis.kernel - 1) * axis.dilation - 1;
-      if (axis.kernel != arguments[i] || axis.windows != Math.floorDiv(room, axis.stride) + 1) return false;
+      Slide axis = slide(image, columns, i, arguments, 2);
+      if (axis.kernel != arguments[i] || !axis.fillsImage(arguments[8] > 0)) return false;
     }
     return true;
   }
@@ -120,8 +66,8 @@ final class Windows {
   private static void imageToColumns(Call call) {
     View image = View.of(call, 0);
     View columns = View.of(call, 1);
-    var down = new Axis(image, columns, 0, call.integers(), 2);
-    var across = new Axis(image, columns, 1, call.integers(), 2);
+    Slide down = slide(image, columns, 0, call.integers(), 2);
+    Slide across = slide(image, columns, 1, call.integers(), 2);
     long[] from = image.strides;
     long[] to = columns.strides;
     long[] overlapping = {from[0], from[1], down.dilation * from[2], across.dilation * from[3],
@@ -151,8 +97,8 @@ final class Windows {
   private static void columnsToImage(Call call) {
     View columns = View.of(call, 0);
     View image = View.of(call, 1);
-    var down = new Axis(image, columns, 0, call.integers(), 0);
-    var across = new Axis(image, columns, 1, call.integers(), 0);
+    Slide down = slide(image, columns, 0, call.integers(), 0);
+    Slide across = slide(image, columns, 1, call.integers(), 0);
     long[] from = columns.strides;
     long[] to = image.strides;
     long[] ofPlane = {from[0], from[1], from[4], from[5]};

@@ -11,7 +11,8 @@ import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.autodiff.samediff.SameDiff;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ops.impl.broadcast.BroadcastTo;
-import org.nd4j.linalg.api.ops.impl.layers.convolution.config.Conv2DConfig;
+import org.nd4j.linalg.api.ops.impl.indexaccum.custom.*;
+import org.nd4j.linalg.api.ops.impl.layers.convolution.config.*;
 import org.nd4j.linalg.api.ops.impl.scalar.*;
 import org.nd4j.linalg.api.ops.impl.shape.Repeat;
 import org.nd4j.linalg.api.ops.impl.transforms.custom.*;
@@ -49,13 +50,15 @@ final class Graphs {
 
   static final List<Case> ALL = new ArrayList<>();
 
-  /** SameDiff cannot run these. */
+  /** SameDiff cannot run these, or has no class for them. */
   static final List<String> EAGER_ONLY = List.of("adabelief_updater", "ada_delta_updater", "ada_grad_updater",
       "ada_max_updater", "adam_updater", "ams_grad_updater", "nadam_updater", "rms_prop_updater",
       "sgd_updater", "Assign", "PowPairwise", "RemainderOp", "BroadcastAddOp", "BroadcastCopyOp",
       "BroadcastDivOp", "BroadcastEqualTo", "BroadcastGreaterThan", "BroadcastGreaterThanOrEqual",
       "BroadcastLessThan", "BroadcastLessThanOrEqual", "BroadcastMax", "BroadcastMin", "BroadcastMulOp",
-      "BroadcastNotEqual", "BroadcastRDivOp", "BroadcastRSubOp", "BroadcastSubOp");
+      "BroadcastNotEqual", "BroadcastRDivOp", "BroadcastRSubOp", "BroadcastSubOp", "realdiv_bp", "reduce_max",
+      "reduce_mean", "reduce_min", "reduce_norm1", "reduce_norm2", "reduce_norm_max", "reduce_sqnorm",
+      "reduce_stdev", "reduce_sum", "reduce_variance");
 
   static {
     exact("add", (g, x, y) -> x.add(y));
@@ -133,6 +136,9 @@ final class Graphs {
     add("cast", INT32, (g, x, y) -> x.castTo(DOUBLE));
     exact("tile", (g, x, y) -> g.tile(x, 2, 3));
     exact("tile", (g, x, y) -> g.tile(x, g.constant(Nd4j.createFromArray(2, 3))));
+    exact("permute", (g, x, y) -> g.permute(x, 1, 0));
+    exact("reshape", (g, x, y) -> g.reshape(x, 2, -1));
+    exact("reshape", (g, x, y) -> g.reshape(x, g.constant(Nd4j.createFromArray(6, 2))));
     exact("repeat", (g, x, y) -> {
       var repeat = new Repeat(g, new SDVariable[] {x}, 1);
       repeat.addIArgument(2, 1); // The constructor leaves them out, and stock then crashes.
@@ -144,6 +150,21 @@ final class Graphs {
     exact("im2col", (g, x, y) -> g.cnn.im2Col(x, windows)).shape = new long[] {2, 3, 4, 5};
     var image = Conv2DConfig.builder().kH(4).kW(5).pH(1).sW(2).build();
     exact("col2im", (g, x, y) -> g.cnn.col2Im(x, image)).shape = new long[] {2, 3, 3, 2, 4, 2};
+
+    addReductions();
+    addNormalizations();
+    for (boolean isSame : new boolean[] {false, true}) {
+      var pool = Pooling2DConfig.builder()
+                     .kH(3)
+                     .kW(2)
+                     .sW(2)
+                     .paddingMode(isSame ? PaddingMode.SAME : PaddingMode.VALID)
+                     .build();
+      exact("maxpool2d maxpool2d_bp", (g, x, y) -> g.cnn.maxPooling2d(x, pool)).shape =
+          new long[] {2, 3, 4, 5};
+      exact("avgpool2d avgpool2d_bp", (g, x, y) -> g.cnn.avgPooling2d(x, pool)).shape =
+          new long[] {2, 3, 4, 5};
+    }
 
     exact("Negative", (g, x, y) -> x.neg());
     exact("Abs", (g, x, y) -> g.math.abs(x));
@@ -190,16 +211,70 @@ final class Graphs {
     inexact("MishDerivative", (g, x, y) -> new MishDerivative(g, x, false).outputVariable());
     inexact("GELU GELUDerivative", (g, x, y) -> g.nn.gelu(x));
     inexact("PreciseGELU PreciseGELUDerivative", (g, x, y) -> g.nn.preciseGelu(x));
-    exact("biasadd", (g, x, y) -> g.nn.biasAdd(x, y.sum(0), false));
-    exact("biasadd", (g, x, y) -> g.nn.biasAdd(x, y.sum(0, 2), true)).shape = new long[] {2, 3, 4};
+    inexact("biasadd biasadd_bp", (g, x, y) -> g.nn.biasAdd(x, y.sum(0), false));
+    inexact("biasadd biasadd_bp", (g, x, y) -> g.nn.biasAdd(x, y.sum(0, 2), true)).shape =
+        new long[] {2, 3, 4};
   }
 
   private Graphs() {}
 
+  private static void addReductions() {
+    for (boolean keeps : new boolean[] {false, true}) {
+      inexact("Sum(reduction) reduce_sum_bp", (g, x, y) -> g.sum(x, keeps, 0));
+      inexact("Mean(reduction) reduce_mean_bp", (g, x, y) -> g.mean(x, keeps, -1));
+      inexact("StandardDeviation(reduction)", (g, x, y) -> g.standardDeviation(x, keeps, !keeps, 0));
+      exact("argmax", (g, x, y) -> g.argmax(x, keeps, 1));
+    }
+    add("Sum(reduction)", INT32, (g, x, y) -> x.sum(1));
+    inexact("Variance(reduction)", (g, x, y) -> g.variance(x, true, 1));
+    inexact("AMean(reduction)", (g, x, y) -> g.math.reduceAmean(x, 1));
+    inexact("ASum(reduction)", (g, x, y) -> g.math.asum(x, 1));
+    inexact("Norm1(reduction)", (g, x, y) -> x.norm1(0));
+    inexact("Norm2(reduction)", (g, x, y) -> x.norm2());
+    inexact("SquaredNorm(reduction)", (g, x, y) -> g.squaredNorm(x, 1));
+    exact("NormMax(reduction)", (g, x, y) -> x.normmax(1));
+    exact("Max(reduction)", (g, x, y) -> x.max(1));
+    exact("Min(reduction)", (g, x, y) -> x.min(0));
+    exact("AMax(reduction)", (g, x, y) -> g.math.reduceAMax(x, 1));
+    exact("AMin(reduction)", (g, x, y) -> g.math.reduceAmin(x, 1));
+    exact("argmin", (g, x, y) -> g.argmin(x, 0));
+    exact(
+        "argamax", (g, x, y) -> new ArgAmax(g, new SDVariable[] {x}, false, new int[] {1}).outputVariable());
+    add("Any(reduction)", BOOL, (g, x, y) -> g.any(x, 0));
+    add("All(reduction)", BOOL, (g, x, y) -> g.all(x, 0));
+    inexact("Dot(reduction)", (g, x, y) -> g.dot(x, y, 1));
+    inexact("EuclideanDistance(reduction)", (g, x, y) -> g.math.euclideanDistance(x, y, 1));
+    inexact("ManhattanDistance(reduction)", (g, x, y) -> g.math.manhattanDistance(x, y, 0));
+    inexact("CosineSimilarity(reduction)", (g, x, y) -> g.math.cosineSimilarity(x, y, 1));
+    inexact("CosineDistance(reduction)", (g, x, y) -> g.math.cosineDistance(x, y, 1));
+
+    inexact("add_bp", (g, x, y) -> x.add(y.sum(0)));
+    inexact("subtract_bp", (g, x, y) -> x.sum(true, 1).sub(y));
+    inexact("reversesubtract_bp", (g, x, y) -> x.rsub(y.sum(0)));
+    inexact("multiply_bp", (g, x, y) -> x.mul(y.mean()));
+    inexact("divide_bp", (g, x, y) -> x.div(y.norm1(0)));
+    inexact("reversedivide_bp", (g, x, y) -> y.norm1(0).rdiv(x));
+    inexact("squaredsubtract_bp", (g, x, y) -> x.squaredDifference(y.mean(0)));
+  }
+
+  private static void addNormalizations() {
+    normalizing("softmax softmax_bp", (g, x, y) -> g.nn.softmax(x, 0));
+    normalizing("log_softmax log_softmax_bp", (g, x, y) -> g.nn.logSoftmax(x));
+    normalizing("standardize standardize_bp", (g, x, y) -> g.math.standardize(x, 1));
+    normalizing("layer_norm layer_norm_bp", (g, x, y) -> g.nn.layerNorm(x, y.mean(0), false, 1));
+    normalizing("layer_norm layer_norm_bp", (g, x, y) -> g.nn.layerNorm(x, y.mean(0), y.min(0), true, 1));
+  }
+
+  private static void normalizing(String name, Builder build) {
+    exact(name, build).tolerance = Tolerance.LAST_BITS_OF_SIXTEEN;
+  }
+
   private static Case exact(String name, Builder build) { return add(name, DOUBLE, build); }
 
-  private static void inexact(String name, Builder build) {
-    exact(name, build).tolerance = Tolerance.LAST_BITS_OF_ONE;
+  private static Case inexact(String name, Builder build) {
+    Case graph = exact(name, build);
+    graph.tolerance = Tolerance.LAST_BITS_OF_ONE;
+    return graph;
   }
 
   private static Case add(String name, DataType type, Builder build) {

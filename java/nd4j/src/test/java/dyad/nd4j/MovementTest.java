@@ -1,5 +1,6 @@
 package dyad.nd4j;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.nd4j.linalg.api.buffer.DataType.FLOAT;
 import static org.nd4j.linalg.api.buffer.DataType.INT32;
 import static org.nd4j.linalg.api.buffer.DataType.INT64;
@@ -21,6 +22,7 @@ import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.INDArrayIndex;
 import org.nd4j.linalg.indexing.NDArrayIndex;
+import org.nd4j.shade.guava.primitives.Longs;
 
 /** Compares the rows that have shapes of their own with stock, on random shapes, layouts and arguments. */
 class MovementTest {
@@ -77,6 +79,31 @@ class MovementTest {
                          .toArray();
       check("broadcast_to", Taken.YES, type, shape, new long[0], target, random);
     });
+  }
+
+  @Test
+  void permute() {
+    inEveryType("permute", (type, random) -> {
+      long[] shape = random.longs(1 + random.nextInt(4), 1, 5).toArray();
+      long[] axes = random.longs(0, shape.length).distinct().limit(shape.length).toArray();
+      check("permute", Taken.YES, type, shape, axes, null, random);
+    });
+  }
+
+  /** Only arrays that ND4J labels as in C order are taken. */
+  @Test
+  void reshape() {
+    long before = Twice.taken("reshape");
+    long[][] shapes = {{12}, {3, 4}, {4, 3}, {2, 3, 2}, {1, 6, 2}, {2, 1, 2, 3}};
+    inEveryType("reshape", (type, random) -> {
+      long[] extents = shapes[random.nextInt(shapes.length)].clone();
+      if (random.nextBoolean()) extents[random.nextInt(extents.length)] = -1;
+      boolean asList = random.nextBoolean();
+      long[] order = {random.nextInt(4) == 0 ? -'f' : -'c'};
+      check("reshape", Taken.EITHER, type, shapes[random.nextInt(shapes.length)],
+          asList ? order : Longs.concat(order, extents), asList ? extents : null, random);
+    });
+    assertTrue(Twice.taken("reshape") - before > CALLS_OF_EACH_TYPE);
   }
 
   @Test
@@ -163,7 +190,7 @@ class MovementTest {
   }
 
   /** Returns an array with its axes in C, Fortran or any order, which may be part of a larger array. */
-  private static INDArray laidOut(Arrays arrays, DataType type, long[] shape, Random random) {
+  static INDArray laidOut(Arrays arrays, DataType type, long[] shape, Random random) {
     if (shape.length == 0) return arrays.random(type);
     List<Integer> axes =
         IntStream.range(0, shape.length).boxed().collect(Collectors.toCollection(ArrayList::new));

@@ -1,6 +1,6 @@
 package dyad.nd4j;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.nd4j.linalg.api.buffer.DataType.DOUBLE;
 import static org.nd4j.linalg.api.buffer.DataType.FLOAT;
@@ -77,6 +77,25 @@ class NetworkTest {
   }
 
   @Test
+  void poolingAndSoftmaxPassTheGradientCheck() {
+    var network = network(DOUBLE, new NoOp(), InputType.convolutional(6, 6, 1),
+        new ConvolutionLayer.Builder(2, 2).nOut(2).activation(Activation.TANH).build(),
+        new BatchNormalization.Builder().useLogStd(false).build(),
+        new SubsamplingLayer.Builder(PoolingType.MAX).kernelSize(2, 2).stride(1, 1).build(),
+        new SubsamplingLayer.Builder(PoolingType.AVG).kernelSize(3, 3).stride(2, 2).padding(1, 1).build(),
+        new OutputLayer.Builder(LossFunction.MSE).nOut(2).activation(Activation.SOFTMAX).build());
+    assertPassesGradientCheck(network, random(DOUBLE, 3, 1, 6, 6), random(DOUBLE, 3, 2), "maxpool2d_bp",
+        "avgpool2d_bp", "softmax_bp", "Variance(reduction)");
+  }
+
+  @Test
+  void layerNormPassesTheGradientCheck() {
+    var normalised = new DenseLayer.Builder().nOut(4).hasLayerNorm(true).activation(Activation.TANH);
+    var network = network(DOUBLE, new NoOp(), ROWS, normalised.build(), output());
+    assertPassesGradientCheck(network, random(DOUBLE, 4, 3), random(DOUBLE, 4, 2), "layer_norm_bp");
+  }
+
+  @Test
   void anLstmPassesTheGradientCheck() {
     var network = network(DOUBLE, new NoOp(), InputType.recurrent(2),
         new LSTM.Builder().nOut(2).activation(Activation.TANH).build(),
@@ -93,7 +112,11 @@ class NetworkTest {
       for (int step = 0; step < 3; step++) network.fit(features, labels);
       return network.params().toDoubleVector();
     };
-    assertArrayEquals(Twice.onStock(train), train.get(), tolerance, what);
+    double[] expected = Twice.onStock(train);
+    double[] actual = train.get();
+    // A cube's weights grow huge, and a sum's last bits grow with them.
+    for (int i = 0; i < expected.length; i++)
+      assertEquals(expected[i], actual[i], tolerance * Math.max(1, Math.abs(expected[i])), what);
   }
 
   private static void assertPassesGradientCheck(

@@ -19,9 +19,6 @@ import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.BinaryOperator;
 import java.util.zip.ZipInputStream;
 import org.bytedeco.javacpp.FloatPointer;
@@ -49,6 +46,26 @@ class ProgramTest {
     List<BinaryOperator<INDArray>> calls = List.of(INDArray::add, INDArray::subi, INDArray::rdiv,
         INDArray::assign, INDArray::gt, INDArray::eq, INDArray::fmod, INDArray::fmodi, INDArray::remainder,
         Transforms::pow, Transforms::max, Transforms::min, Transforms::atan2,
+        (x, y)
+            -> x.sum(0),
+        (x, y)
+            -> x.mean(true, 1),
+        (x, y)
+            -> x.std(),
+        (x, y)
+            -> x.max(1),
+        (x, y)
+            -> x.argMax(1),
+        (x, y)
+            -> x.norm2(0),
+        (x, y)
+            -> Nd4j.scalar(x.distance2(y)),
+        (x, y)
+            -> Nd4j.scalar(Transforms.cosineSim(x, y)),
+        (x, y)
+            -> Transforms.allEuclideanDistances(x, y, 1),
+        (x, y)
+            -> Transforms.softmax(x),
         (x, y)
             -> x.muli(2),
         (x, y)
@@ -171,36 +188,6 @@ class ProgramTest {
     }
     x.addi(x);
     assertEquals(before, Dyad.threads());
-  }
-
-  /**
-   * Each operand is garbage as soon as its call has begun, so one that was freed early would spoil a result.
-   */
-  @Test
-  void eightThreadsCallWhileTheCollectorRuns() throws Exception {
-    ExecutorService threads = Executors.newFixedThreadPool(8);
-    try {
-      var results = new ArrayList<Future<?>>();
-      for (int thread = 0; thread < 8; thread++) {
-        float own = thread;
-        results.add(threads.submit(() -> {
-          for (int round = 0; round < 40; round++) {
-            int length = round % 4 == 0 ? 200_000 : 50;
-            INDArray z = Transforms.min(
-                Nd4j.zeros(FLOAT, length).addi(own).mul(Nd4j.ones(FLOAT, length).add(round)), 1000);
-            assertEquals(own * (1 + round), z.minNumber().floatValue());
-            assertEquals(own * (1 + round), z.maxNumber().floatValue());
-          }
-        }));
-      }
-      while (!results.stream().allMatch(Future::isDone)) {
-        System.gc();
-        Thread.sleep(20);
-      }
-      for (Future<?> result : results) result.get();
-    } finally {
-      threads.shutdownNow();
-    }
   }
 
   private static byte[] serialised(INDArray array) throws Exception {

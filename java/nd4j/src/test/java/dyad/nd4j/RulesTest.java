@@ -66,36 +66,6 @@ class RulesTest {
   }
 
   @Test
-  void cheapFormulasStayWithStockOnlyOnLongContiguousArrays() {
-    for (int n : new int[] {362, 363}) {
-      Taken taken = n * n < 1 << 17 ? Taken.YES : Taken.NO;
-      Twice.check("min of " + n, taken,
-          arrays
-          -> new Min(arrays.random(FLOAT, n, n), arrays.random(FLOAT, n, n), arrays.random(FLOAT, n, n)));
-      Twice.check(
-          "min with a number of " + n, taken, arrays -> new ScalarMin(arrays.random(DOUBLE, n, n), 1));
-      Twice.check(
-          "x (1 - x) of " + n, taken, arrays -> new TimesOneMinus(arrays.random(FLOAT, n, n).transpose()));
-      Twice.check("min with a transpose of " + n, Taken.YES,
-          arrays
-          -> new Min(arrays.random(FLOAT, n, n), arrays.random(FLOAT, n, n).transpose(),
-              arrays.random(FLOAT, n, n)));
-      Twice.check("min with a column of " + n, Taken.YES,
-          arrays
-          -> new BroadcastMin(
-              arrays.random(FLOAT, n, n), arrays.random(FLOAT, n), arrays.random(FLOAT, n, n), 0));
-      Twice.check("custom min of " + n, Taken.YES,
-          arrays
-          -> DynamicCustomOp.builder("minimum")
-              .addInputs(arrays.random(FLOAT, n, n), arrays.random(FLOAT, n, n))
-              .addOutputs(arrays.random(FLOAT, n, n))
-              .build());
-      Twice.check("min of a slice of " + n, Taken.YES,
-          arrays -> new ScalarMin(arrays.random(FLOAT, n, 2 * n).get(all(), interval(0, n)), 1));
-    }
-  }
-
-  @Test
   void customOpsBroadcastAndRefuseAlike() {
     long before = Twice.taken();
     for (long[] x : SHAPES) {

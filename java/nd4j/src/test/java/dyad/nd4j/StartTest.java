@@ -80,12 +80,14 @@ class StartTest {
     assertOneLineOfDyads(printed.lines()
                              .filter(line -> line.contains("INFO") && !line.contains("Loaded"))
                              .collect(Collectors.joining("\n")),
-        "Dyad " + Dyad.version() + " runs element-wise calls; instructions: [" + Dyad.cpuTarget()
-            + "]; threads: [1]");
+        "Dyad " + Dyad.version() + " runs element-wise calls and reductions; instructions: ["
+            + Dyad.cpuTarget() + "]; threads: [1]");
     String counts = printed.replaceAll(" +\\d+\\.\\d{3} +", "");
-    assertHas(counts, "\n2  Dyad took\n2    ScalarAdd\n2  Dyad left to ND4J\n");
+    assertHas(counts, "\n3  Dyad took\n");
+    assertHas(counts, "\n2    ScalarAdd\n");
+    assertHas(counts, "\n1  Dyad left to ND4J\n");
     assertHas(counts, "\n1    multiply: " + Reason.TYPES.text);
-    assertHas(counts, "\n1    Sum (reduction): " + Reason.OP.text);
+    assertHas(counts, "\n1    Sum (reduction)\n");
   }
 
   @Test

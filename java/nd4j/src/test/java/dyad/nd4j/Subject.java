@@ -10,6 +10,7 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.BaseOp;
 import org.nd4j.linalg.api.ops.BroadcastOp;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
+import org.nd4j.linalg.api.ops.ReduceOp;
 import org.nd4j.linalg.api.ops.ScalarOp;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.nativeblas.NativeOpsHolder;
@@ -42,7 +43,9 @@ final class Subject {
   }
 
   static String nameOf(Object key) {
-    return key instanceof String ? (String) key : ((Class<?>) key).getSimpleName();
+    if (key instanceof String) return (String) key;
+    return ((Class<?>) key).getSimpleName()
+        + (ReduceOp.class.isAssignableFrom((Class<?>) key) ? "(reduction)" : "");
   }
 
   boolean isCustom() { return key instanceof String; }

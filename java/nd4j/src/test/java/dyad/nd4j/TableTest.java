@@ -20,7 +20,8 @@ import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 
 /**
- * Compares every row with stock, in every type that it takes. A row with its own shapes is in MovementTest.
+ * Compares every row with stock, in every type that it takes. A row with its own shapes has a test of its
+ * own.
  */
 class TableTest {
   /** Each makes 5 x 7 elements. */

@@ -48,6 +48,16 @@ final class Twice {
       return array;
     }
 
+    /** From now on, values are small multiples of 1/4, so that ties are common and sums are exact. */
+    void keepSumsExact(DataType type, double... rare) {
+      allowed = (operand, bits) -> {
+        if (!type.isFPType()) return random.nextBoolean() || type == DataType.BOOL ? bits : bits & 3;
+        boolean isRare = rare.length > 0 && random.nextInt(16) == 0;
+        return Elements.bitsOf(
+            type, isRare ? rare[random.nextInt(rare.length)] : (random.nextInt(25) - 12) / 4.0);
+      };
+    }
+
     INDArray random(DataType type, long... shape) {
       long[] special = Elements.special(type);
       return of(type, i -> Elements.random(type, special, random), shape);
@@ -84,7 +94,7 @@ final class Twice {
   static long taken() { return DYAD.report.calls((op, reason) -> reason == null); }
 
   static long taken(String name) {
-    return DYAD.report.calls((op, reason) -> reason == null && op.equals(name));
+    return DYAD.report.calls((op, reason) -> reason == null && op.replace(" ", "").equals(name));
   }
 
   static long left() { return DYAD.report.calls((op, reason) -> reason != null); }
