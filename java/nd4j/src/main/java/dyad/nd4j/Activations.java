@@ -7,9 +7,11 @@ import static dyad.nd4j.Types.*;
 
 import dyad.Op;
 import dyad.Term;
+import java.util.Arrays;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ops.impl.scalar.*;
 import org.nd4j.linalg.api.ops.impl.transforms.gradient.LeakyReLUDerivative;
+import org.nd4j.linalg.api.ops.impl.transforms.same.Cube;
 import org.nd4j.linalg.api.ops.impl.transforms.strict.*;
 
 /**
@@ -18,19 +20,19 @@ import org.nd4j.linalg.api.ops.impl.transforms.strict.*;
  *
  * <p>A formula has stock's steps, even where others would be better, so that the two overflow alike. It also
  * has stock's constants, some of which are float32 in every type.
- *
- * <p>Cube, HardSigmoid, HardTanh and SoftSign have no rows, since stock's vector loops for them are faster.
  */
 final class Activations {
   private Activations() {}
 
   static void addTo(Table table) {
     addRectifiers(table);
+    addParametricRelu(table);
     addExponentialUnits(table);
     addSigmoids(table);
     addTanhs(table);
     addGatedUnits(table);
     addGelus(table);
+    table.add(WIDE_FLOATS, of(1, cube(X)), Cube.class);
     table.add(WIDE_FLOATS, gradient(Y.mul(X.mul(3).mul(X))), "cube_bp");
   }
 
@@ -49,6 +51,19 @@ final class Activations {
         "thresholdedrelu_bp");
   }
 
+  /** y has the slopes. Stock throws if the gradient's op has over 64 elements for each. */
+  private static void addParametricRelu(Table table) {
+    Term isNegative = X.lt(0);
+    Term gradient = Term.input(2);
+    Row forward = of(2, where(isNegative, X.mul(Y), X))
+                      .shapedBy(call -> Shapes.haveOneShape(call.shapeInfos[0], call.shapeInfos[2]));
+    Row backward = Gradients.broadcasting(
+        where(isNegative, gradient.mul(Y), gradient), where(isNegative, gradient.mul(X), 0));
+    backward.when(call -> call.arrays[0].length() <= 64 * call.arrays[1].length());
+    table.add(WIDE_FLOATS, forward.when(Activations::hasSlopesOfOneExample), "prelu");
+    table.add(WIDE_FLOATS, backward.when(Activations::hasSlopesOfOneExample), "prelu_bp");
+  }
+
   private static void addExponentialUnits(Table table) {
     Term exp = X.exp();
     table.add(WIDE_FLOATS, withDouble(1, alpha -> where(X.gte(0), X, exp.sub(1).mul(alpha))), "elu");
@@ -65,6 +80,8 @@ final class Activations {
     Term sigmoid = X.sigmoid();
     table.add(FLOATS, unary(Op.SIGMOID), Sigmoid.class);
     table.add(WIDE_FLOATS, gradient(Y.mul(sigmoid.mul(sigmoid.rsub(1)))), "sigmoid_bp");
+    table.add(WIDE_FLOATS, of(1, clipped(X.mul(0.2f).add(0.5), 0, 1)), HardSigmoid.class);
+    table.add(WIDE_FLOATS, of(1, X.div(X.abs().add(1))), SoftSign.class);
     table.add(WIDE_FLOATS, gradient(where(X.abs().gt(2.5), Y.mul(0), Y.mul(0.2f))), "hardsigmoid_bp");
     table.add(WIDE_FLOATS, gradient(Y.mul(square(X.abs().add(1)).rdiv(1))), "softsign_bp");
   }
@@ -76,6 +93,7 @@ final class Activations {
     table.add(WIDE_FLOATS, gradient(gradient), "tanh_bp");
     table.add(WIDE_FLOATS, of(1, where(tanh.lt(0), 0, tanh)), RectifiedTanh.class);
     table.add(WIDE_FLOATS, gradient(where(X.gt(0), gradient, 0)), "rectifiedtanh_bp");
+    table.add(WIDE_FLOATS, of(1, clipped(X, -1, 1)), HardTanh.class);
     table.add(WIDE_FLOATS, gradient(where(X.abs().lte(1), Y, Y.mul(0))), "hardtanh_bp");
 
     float scale = 1.7159f;
@@ -117,6 +135,21 @@ final class Activations {
   private static double roundedDown(Call call) {
     double cutoff = call.reals()[0];
     return call.type() == DataType.FLOAT && (float) cutoff > cutoff ? Math.nextDown((float) cutoff) : cutoff;
+  }
+
+  /** The slopes have the shape of one example, but for the shared axes that the arguments list. */
+  private static boolean hasSlopesOfOneExample(Call call) {
+    long[] expected = call.arrays[0].shape().clone();
+    for (long axis : call.integers()) {
+      if (axis < 1 || axis >= expected.length) return false;
+      expected[(int) axis] = 1;
+    }
+    return expected.length > 1
+        && Arrays.equals(Arrays.copyOfRange(expected, 1, expected.length), call.arrays[1].shape());
+  }
+
+  private static Term clipped(Term x, int low, int high) {
+    return where(x.lt(low), low, where(x.gt(high), high, x));
   }
 
   private static Term softPlus() { return X.exp().add(1).log(); }

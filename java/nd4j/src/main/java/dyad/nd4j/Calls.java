@@ -59,6 +59,7 @@ final class Calls {
     INDArray z = context == null ? op.z() : context.getOutputArray(0);
     boolean needsZ = context == null && (z == null || z == x);
     if (needsZ) z = newResult(op, x, y);
+    if (needsZ && z == null) return Call.leftFor(Reason.SHAPES);
     Call call = Call.of(row, op, context, y == null ? new INDArray[] {x, z} : new INDArray[] {x, y, z});
     if (call.reason == null) call = call.finish(row.shapeRule.test(call));
     if (call.reason == null && needsZ) op.setZ(z);

@@ -15,13 +15,11 @@ final class Gradients {
 
   static void addTo(Table table) {
     Term gradient = input(2);
-    table.add(WIDE_FLOATS, ofBoth(gradient, gradient).moving(Gradients::broadcast), "add_bp");
+    table.add(WIDE_FLOATS, broadcasting(gradient, gradient), "add_bp");
     table.add(WIDE_FLOATS, ofBoth(gradient, gradient).moving(Gradients::placeBias), "biasadd_bp");
-    table.add(WIDE_FLOATS, ofBoth(gradient, gradient.neg()).moving(Gradients::broadcast), "subtract_bp");
-    table.add(
-        WIDE_FLOATS, ofBoth(gradient.neg(), gradient).moving(Gradients::broadcast), "reversesubtract_bp");
-    table.add(
-        WIDE_FLOATS, ofBoth(gradient.mul(Y), gradient.mul(X)).moving(Gradients::broadcast), "multiply_bp");
+    table.add(WIDE_FLOATS, broadcasting(gradient, gradient.neg()), "subtract_bp");
+    table.add(WIDE_FLOATS, broadcasting(gradient.neg(), gradient), "reversesubtract_bp");
+    table.add(WIDE_FLOATS, broadcasting(gradient.mul(Y), gradient.mul(X)), "multiply_bp");
     table.add(WIDE_FLOATS, unlessYIsScalar(gradient.div(Y), gradient.mul(X).div(Y.mul(Y)).neg()), "divide_bp",
         "realdiv_bp");
     table.add(WIDE_FLOATS, unlessYIsScalar(gradient.mul(Y).div(X.mul(X)).neg(), gradient.div(X)),
@@ -34,6 +32,9 @@ final class Gradients {
         Formulas.of(2, call -> new double[] {Axes.span(call.axes, call.shapeInfos[0])}, Y.div(input(2)));
     table.add(WIDE_FLOATS, ofMean.moving(Gradients::spread), "reduce_mean_bp");
   }
+
+  /** Takes the gradients of an op's two operands, before they are summed. */
+  static Row broadcasting(Term ofX, Term ofY) { return ofBoth(ofX, ofY).moving(Gradients::broadcast); }
 
   /** Stock's formulas for a scalar y are other ones, and wrong. */
   private static Row unlessYIsScalar(Term ofX, Term ofY) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.nd4j.linalg.api.buffer.DataType;
 
@@ -28,6 +29,7 @@ final class Updaters {
 
   static void addTo(Table table) {
     table.add(WIDE_FLOATS, Formulas.withDouble(1, GRADIENT::mul), "sgd_updater");
+    table.add(WIDE_FLOATS, nesterov(), "nesterovs_updater");
     table.add(WIDE_FLOATS, adaGrad(), "ada_grad_updater");
     table.add(WIDE_FLOATS, rmsProp(), "rms_prop_updater");
     table.add(WIDE_FLOATS, adaDelta(), "ada_delta_updater");
@@ -37,6 +39,19 @@ final class Updaters {
     // AdaMax gains nothing in float64.
     table.add(EnumSet.of(DataType.FLOAT), adaMax(), "ada_max_updater");
     table.add(WIDE_FLOATS, nadam(), "nadam_updater");
+  }
+
+  /** The real arguments are the rate and the momentum. */
+  private static Row nesterov() {
+    Term coasting = input(1).mul(input(3));
+    Term velocity = coasting.sub(GRADIENT.mul(input(2)));
+    Function<Call, double[]> numbers = call -> {
+      var settings = new Settings(call);
+      return new double[] {settings.real(RATE), settings.real(1), -settings.real(1) - 1};
+    };
+    return Formulas.of(2, numbers, coasting.add(velocity.mul(input(4))), velocity)
+        .withoutBroadcasting()
+        .when(call -> call.reals().length == 2);
   }
 
   /** The real arguments are the rate and epsilon. */

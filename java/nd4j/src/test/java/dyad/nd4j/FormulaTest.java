@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -121,6 +122,29 @@ class FormulaTest {
         .skip(random.nextInt(whole.length + 1))
         .map(extent -> random.nextInt(3) == 0 ? 1 : extent)
         .toArray();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"prelu", "prelu_bp"})
+  void parametricRelu(String name) {
+    Sample.forEach(WIDE_FLOATS, 2, CALLS_OF_EACH_TYPE, sample -> {
+      long[] shape = sample.shape;
+      int[] shared = IntStream.range(1, shape.length).filter(sample::chooses).toArray();
+      long[] slopes = IntStream.range(1, shape.length)
+                          .mapToLong(axis -> sample.chooses(axis) ? 1 : shape[axis])
+                          .toArray();
+      long each = shape[0] * IntStream.of(shared).mapToLong(axis -> shape[axis]).reduce(1, (a, b) -> a * b);
+      Taken taken = name.equals("prelu") || each <= 64 ? Taken.YES : Taken.NO;
+      Twice.check(name + sample, taken, Tolerance.LAST_BITS, arrays -> {
+        var make = sample.new Maker(arrays);
+        DynamicCustomOp op = name.equals("prelu")
+            ? Sample.op(name, new INDArray[] {make.of(shape), make.of(slopes)}, make.of(shape))
+            : Sample.op(name, new INDArray[] {make.of(shape), make.of(slopes), make.of(shape)},
+                  make.of(shape), make.of(slopes));
+        op.addIArgument(shared);
+        return op;
+      });
+    });
   }
 
   @Test

@@ -52,13 +52,13 @@ final class Graphs {
 
   /** SameDiff cannot run these, or has no class for them. */
   static final List<String> EAGER_ONLY = List.of("adabelief_updater", "ada_delta_updater", "ada_grad_updater",
-      "ada_max_updater", "adam_updater", "ams_grad_updater", "nadam_updater", "rms_prop_updater",
-      "sgd_updater", "Assign", "PowPairwise", "RemainderOp", "BroadcastAddOp", "BroadcastCopyOp",
-      "BroadcastDivOp", "BroadcastEqualTo", "BroadcastGreaterThan", "BroadcastGreaterThanOrEqual",
-      "BroadcastLessThan", "BroadcastLessThanOrEqual", "BroadcastMax", "BroadcastMin", "BroadcastMulOp",
-      "BroadcastNotEqual", "BroadcastRDivOp", "BroadcastRSubOp", "BroadcastSubOp", "realdiv_bp", "reduce_max",
-      "reduce_mean", "reduce_min", "reduce_norm1", "reduce_norm2", "reduce_norm_max", "reduce_sqnorm",
-      "reduce_stdev", "reduce_sum", "reduce_variance");
+      "ada_max_updater", "adam_updater", "ams_grad_updater", "nadam_updater", "nesterovs_updater",
+      "rms_prop_updater", "sgd_updater", "Assign", "PowPairwise", "RemainderOp", "BroadcastAddOp",
+      "BroadcastCopyOp", "BroadcastDivOp", "BroadcastEqualTo", "BroadcastGreaterThan",
+      "BroadcastGreaterThanOrEqual", "BroadcastLessThan", "BroadcastLessThanOrEqual", "BroadcastMax",
+      "BroadcastMin", "BroadcastMulOp", "BroadcastNotEqual", "BroadcastRDivOp", "BroadcastRSubOp",
+      "BroadcastSubOp", "realdiv_bp", "reduce_max", "reduce_mean", "reduce_min", "reduce_norm1",
+      "reduce_norm2", "reduce_norm_max", "reduce_sqnorm", "reduce_stdev", "reduce_sum", "reduce_variance");
 
   static {
     exact("add", (g, x, y) -> x.add(y));
@@ -196,10 +196,12 @@ final class Graphs {
     inexact("Tanh tanh_bp", (g, x, y) -> g.nn.tanh(x));
     inexact("Sigmoid sigmoid_bp", (g, x, y) -> g.nn.sigmoid(x));
     exact("thresholdedrelu thresholdedrelu_bp", (g, x, y) -> new ThresholdRelu(g, x, 0.5).outputVariable());
-    exact("cube_bp", (g, x, y) -> g.math.cube(x));
-    exact("hardtanh_bp", (g, x, y) -> g.nn.hardTanh(x));
-    exact("softsign_bp", (g, x, y) -> g.nn.softsign(x));
-    exact("hardsigmoid_bp", (g, x, y) -> g.nn.hardSigmoid(x.mul(2)));
+    exact("Cube cube_bp", (g, x, y) -> g.math.cube(x));
+    exact("HardTanh hardtanh_bp", (g, x, y) -> g.nn.hardTanh(x));
+    exact("SoftSign softsign_bp", (g, x, y) -> g.nn.softsign(x));
+    inexact("prelu prelu_bp", (g, x, y) -> g.nn.prelu(x, y.mean(true, 0, 1).reshape(1, 4), 1)).shape =
+        new long[] {2, 3, 4};
+    inexact("HardSigmoid hardsigmoid_bp", (g, x, y) -> g.nn.hardSigmoid(x.mul(2)));
     inexact("elu elu_bp", (g, x, y) -> g.nn.elu(x));
     inexact("SELU selu_bp", (g, x, y) -> g.nn.selu(x));
     inexact("SoftPlus", (g, x, y) -> g.nn.softplus(x));

@@ -26,9 +26,9 @@ final class Subject {
   /** Each row is a rate, two betas and epsilon. An updater with fewer real arguments takes the last ones. */
   private static final double[][] SETTINGS = {
       {0.01, 0.9, 0.999, 1e-8}, {0.3, 0.5, 0.7, 0.1}, {0, 0.1, 0.95, 1e-6}, {0.01, 0.9, 0.999, 0}};
-  private static final Map<String, Integer> REALS =
-      Map.of("sgd_updater", 1, "ada_grad_updater", 2, "ada_delta_updater", 2, "rms_prop_updater", 3,
-          "lrelu_bp", 1, "elu", 1, "elu_bp", 1, "thresholdedrelu", 1, "thresholdedrelu_bp", 1);
+  private static final Map<String, Integer> REALS = Map.of("sgd_updater", 1, "nesterovs_updater", 2,
+      "ada_grad_updater", 2, "ada_delta_updater", 2, "rms_prop_updater", 3, "lrelu_bp", 1, "elu", 1, "elu_bp",
+      1, "thresholdedrelu", 1, "thresholdedrelu_bp", 1);
   private static final double[] COMPARANDS = {1, 0.1, -2, 0};
   private static final int MODES = 16;
 
@@ -64,7 +64,8 @@ final class Subject {
 
   Tolerance tolerance() {
     // ND4J's builds for AVX2 and above fuse products with sums.
-    boolean fuses = isUpdater() && NativeOpsHolder.getInstance().getDeviceNativeOps().binaryLevel() > 1;
+    boolean fuses = (isUpdater() || name.equals("HardSigmoid"))
+        && NativeOpsHolder.getInstance().getDeviceNativeOps().binaryLevel() > 1;
     if (name.matches("Mish|PreciseGELU")) return Tolerance.LAST_BITS_OF_SIXTEEN;
     if (fuses || INEXACT_NEAR_ZERO.contains(name)) return Tolerance.LAST_BITS_OF_ONE;
     return INEXACT.contains(name) ? Tolerance.LAST_BITS : Tolerance.NONE;
@@ -81,6 +82,10 @@ final class Subject {
     if (name.equals("adabelief_updater") && tolerance() != Tolerance.NONE)
       return (operand,
                  bits) -> operand == 2 ? 0 : Elements.bitsOf(type, Math.abs(Elements.valueOf(type, bits)));
+    if (name.equals("nesterovs_updater") && tolerance() != Tolerance.NONE)
+      return (operand, bits)
+                 -> operand == 0 ? Elements.bitsOf(type, -Math.abs(Elements.valueOf(type, bits)) / 2)
+                                 : Elements.bitsOf(type, Math.min(1, Math.abs(Elements.valueOf(type, bits))));
     if (isUpdater() && tolerance() != Tolerance.NONE)
       return (operand, bits) -> Elements.bitsOf(type, Math.abs(Elements.valueOf(type, bits)));
     if (!type.isIntType() || !name.matches("(?i).*(div|mod|remainder).*")) return (operand, bits) -> bits;
@@ -101,7 +106,8 @@ final class Subject {
 
   /** Returns whether these extra arguments are ones that the manual says are left to stock. */
   boolean isLeft(DataType type, int variant) {
-    if (reals() > 0) return reals() > 1 && SETTINGS[variant % SETTINGS.length][3] == 0;
+    if (reals() > 0)
+      return reals() > 1 && !name.startsWith("nesterov") && SETTINGS[variant % SETTINGS.length][3] == 0;
     if (variants() == 1) return false;
     // ND4J M2 makes int64 extras for every integer type, and stock then misreads them.
     boolean isMistyped =

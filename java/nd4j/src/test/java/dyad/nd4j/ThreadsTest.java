@@ -27,7 +27,7 @@ class ThreadsTest {
   private static final WorkspaceConfiguration ROOM =
       WorkspaceConfiguration.builder().initialSize(8 << 20).policyLearning(LearningPolicy.NONE).build();
 
-  /** A phase makes about 500 MB of arrays outside workspaces, and 30 MB of Dyad's own. */
+  /** A phase makes over 150 MB of arrays outside workspaces. -Dphases=N runs for longer. */
   @Test
   void eightThreadsWithWorkspacesAndCollectionsStayRightAndFlatInMemory() throws Exception {
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
