@@ -38,7 +38,7 @@ MAY_INCLUDE = {
     "python": SHARED | {"public"},
 }
 X86_INTRINSIC = r"\b(_mm\d*_\w+|__m\d+\w*|__builtin_(ia32|cpu)_\w+)"
-FILES_FOR_X86 = {"processor.h", "vector_avx2.h", "vector_avx512.h"}
+FILES_FOR_X86 = {"processor.h", "totals.h", "vector_avx2.h", "vector_avx512.h"}
 
 
 def layer_of(path: Path) -> str:

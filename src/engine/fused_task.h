@@ -19,6 +19,10 @@ enum class StepKind : uint8_t {
   Position,   // It has no operand, and gives each element its position in its group.
 };
 
+// A reduction with this mode in its params has as its result the first element that differs from its first
+// extra. So a back end may stop there.
+inline constexpr uint8_t kSearches = 1;
+
 struct FusedTask : TaskOf<kMaxPassInputs + kMaxPassOutputs, kMaxPassSteps> {
   uint64_t constants = 0;  // It has a bit for each input that is one of the formula's numbers, on the host.
   uint8_t result[kMaxPassOutputs];  // Each output takes this value.

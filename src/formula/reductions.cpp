@@ -62,15 +62,15 @@ class ReductionSteps {
     const TypedTerm x = widened();
     TypedTerm is_extreme = t_.apply(OpId::EqualTo, {x, reduce(op, x, 0, true)});
     if (is_float(type_)) is_extreme = t_.apply(OpId::Or, {is_extreme, t_.apply(OpId::NotEqualTo, {x, x})});
-    const int64_t size = domain_.group_size();
-    const TypedTerm position = t_.position(domain_, size <= INT32_MAX ? DType::Int32 : DType::Int64);
-    const TypedTerm candidates = t_.apply(OpId::Where, {is_extreme, position, t_.number(size)});
-    return finished(reduce(OpId::MinPairwise, candidates, 0, keeps_axes_));
+    const bool is_short = domain_.group_size() <= INT32_MAX;
+    const int64_t nowhere = is_short ? INT32_MAX : INT64_MAX;
+    const TypedTerm position = t_.position(domain_, is_short ? DType::Int32 : DType::Int64);
+    return search(OpId::MinPairwise, t_.apply(OpId::Where, {is_extreme, position, t_.number(nowhere)}),
+                  nowhere);
   }
 
   TypedTerm truth(OpId op) {
-    const TypedTerm flags = as(as(x_, DType::Bool), DType::Int32);
-    return finished(reduce(op, flags, op == OpId::MinPairwise ? 1 : 0, keeps_axes_));
+    return search(op, as(as(x_, DType::Bool), DType::Int32), op == OpId::MinPairwise ? 1 : 0);
   }
 
  private:
@@ -99,10 +99,19 @@ class ReductionSteps {
     return t_.apply(OpId::Divide, {reduce(OpId::Add, x, 0, keeps_axes), t_.number(count)});
   }
 
-  TypedTerm reduce(OpId op, const TypedTerm& x, int of_nothing, bool keeps_axes) {
+  // Gives the first element that is not `undecided`, which the op must choose.
+  TypedTerm search(OpId op, const TypedTerm& x, int64_t undecided) {
+    Params params{};
+    params.mode = kSearches;
+    params.extra[0] = undecided;
+    return finished(reduce(op, x, undecided, keeps_axes_, params));
+  }
+
+  TypedTerm reduce(OpId op, const TypedTerm& x, int64_t of_nothing, bool keeps_axes,
+                   const Params& params = {}) {
     const int shape = t_.shapes().like(t_.shape_of(x_), domain_.result_extents(keeps_axes));
     if (domain_.group_size() == 0) return t_.filled(t_.number(of_nothing), x.what.type, shape);
-    return t_.tree(op, x, domain_, shape);
+    return t_.tree(op, params, x, domain_, shape);
   }
 
   Typer& t_;

@@ -230,12 +230,12 @@ TypedTerm Typer::add_choice(std::span<const TypedTerm> operands, DType type) {
                values, operands);
 }
 
-TypedTerm Typer::tree(OpId op, const TypedTerm& term, const Domain& domain, int shape) {
-  return share_in(domain, StepKind::Reduction, op, term.what.type, term.index, shape);
+TypedTerm Typer::tree(OpId op, const Params& params, const TypedTerm& term, const Domain& domain, int shape) {
+  return share_in(domain, StepKind::Reduction, op, params, term.what.type, term.index, shape);
 }
 
 TypedTerm Typer::position(const Domain& domain, DType type) {
-  return share_in(domain, StepKind::Position, OpId::CopyPws, type, -1,
+  return share_in(domain, StepKind::Position, OpId::CopyPws, {}, type, -1,
                   formula_.shapes.like(0, domain.extents));
 }
 
@@ -263,10 +263,11 @@ TypedTerm Typer::share(const Step& step, std::array<int, kMaxArity> values,
   return share({TypedValue::Kind::Step, step.types.z, 0, step, values, formula_.shapes.broadcast(shapes)});
 }
 
-TypedTerm Typer::share_in(const Domain& domain, StepKind kind, OpId op, DType type, int operand, int shape) {
+TypedTerm Typer::share_in(const Domain& domain, StepKind kind, OpId op, const Params& params, DType type,
+                          int operand, int shape) {
   const auto number = std::ranges::find(formula_.domains, domain) - formula_.domains.begin();
   if (number == std::ssize(formula_.domains)) formula_.domains.push_back(domain);
-  const Step step{.params = {}, .kernel = op, .input = {}, .types = {type, type, type}, .compute = type};
+  const Step step{.params = params, .kernel = op, .input = {}, .types = {type, type, type}, .compute = type};
   return share(
       {TypedValue::Kind::Step, type, 0, step, {operand, -1, -1}, shape, kind, static_cast<int>(number)});
 }

@@ -72,7 +72,7 @@ class Typer {
   TypedTerm number(auto value) { return number_in(formula_.numbers.add_fixed(Number::of(value))); }
 
   // These are for reductions.
-  TypedTerm tree(OpId op, const TypedTerm& term, const Domain& domain, int shape);
+  TypedTerm tree(OpId op, const Params& params, const TypedTerm& term, const Domain& domain, int shape);
   TypedTerm position(const Domain& domain, DType type);
   // Gives the term converted, and broadcast to the shape.
   TypedTerm filled(const TypedTerm& term, DType type, int shape);
@@ -92,7 +92,8 @@ class Typer {
   int value_of(const TypedTerm& term, const NumberRole& role);
   TypedTerm share(const Step& step, std::array<int, kMaxArity> values, std::span<const TypedTerm> operands);
   TypedTerm share(const TypedValue& value);
-  TypedTerm share_in(const Domain& domain, StepKind kind, OpId op, DType type, int operand, int shape);
+  TypedTerm share_in(const Domain& domain, StepKind kind, OpId op, const Params& params, DType type,
+                     int operand, int shape);
 
   using StepKey = std::tuple<OpId, std::array<int, kMaxArity>, std::array<DType, 4>,
                              std::array<uint64_t, Params::kValues + 2>, int, StepKind, int>;

@@ -79,7 +79,7 @@ class BytecodeWriter {
       x = add({Action::Convert, type, type, {x.id, -1, -1}});
       bytecode_.is_per_group[x.id] = false;
     }
-    return add({Action::Reduce, type, type, {x.id, -1, -1}, step.kernel});
+    return add({Action::Reduce, type, type, {x.id, -1, -1}, step.kernel, step.params});
   }
 
   // One of the two types is a compute type.

@@ -36,6 +36,7 @@ ReducingProgram::ReducingProgram(const FusedTask& task, const std::vector<bool>&
   std::vector<bool> is_single(bytecode.types.size());
   for (int i = 0; i < task.inputs; ++i) is_single[i] = task.operand[i].length == 1;
 
+  const std::vector<int> readers = bytecode.count_readers_outside({});
   for (const Phase& phase : split_into_phases(bytecode)) {
     PhaseCode& code =
         phases.emplace_back(PhaseCode{make_part(bytecode, phase.per_group, is_single),
@@ -47,6 +48,13 @@ ReducingProgram::ReducingProgram(const FusedTask& task, const std::vector<bool>&
       const int operand = reduction.operand[kX];
       code.reductions.push_back({value, operand, Combiner(reduction.op, reduction.type)});
       if (std::ranges::count(phase.per_element, operand) == 0) is_held[operand] = true;
+    }
+    if (phase.reductions.size() == 1) {
+      const Instruction& only = bytecode.maker_of(phase.reductions.front());
+      const int operand = only.operand[kX];
+      if (only.params.mode == kSearches && code.per_element.writes == std::vector{operand} &&
+          readers[operand] == 1)
+        code.undecided = only.params.extra[0];
     }
     for (const Part* part : {&code.per_group, &code.per_element})
       scratch_bytes = std::max(scratch_bytes, part->program ? part->program->scratch_bytes() : 0);

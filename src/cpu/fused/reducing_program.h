@@ -24,6 +24,8 @@ struct ReducingProgram {
   struct PhaseCode {
     Part per_group, per_element;
     std::vector<Reduction> reductions;
+    // If it has this, the phase only searches, and the first chunk that gives other bits has the result.
+    std::optional<uint64_t> undecided{};
   };
 
   // `is_constant` says which operands have one element for each line of elements. `is_along` says whether

@@ -134,22 +134,26 @@ class ReducingRunner::Worker {
   template <class ResultsOf>
   void visit(const PhaseCode& phase, int64_t first, int64_t end, ResultsOf results_of) {
     const bool is_one_step = end - first <= (plan_.is_along ? runner_.chunk_ : kLinesCombined);
-    std::optional<Tally> tallies[kMaxPassOutputs];
+    tallies_.clear();
     for (size_t i = 0; !is_one_step && i < phase.reductions.size(); ++i)
-      tallies[i].emplace(tally_for(phase.reductions[i]));
+      tallies_.push_back(tally_for(phase.reductions[i]));
+    bool is_decided = false;
     const auto reduce = [&](size_t i) {
       const auto& [value, operand, combiner] = phase.reductions[i];
-      char* const results = is_one_step ? results_of(i) : tallies[i]->next();
+      char* const results = is_one_step ? results_of(i) : tallies_[i].next();
       const Elements& elements = places_[operand];
       const Lines lines{elements.data, elements.pitch, columns(), this->lines(),
                         elements.lines_ahead * int64_t{kCacheLine}};
       plan_.is_along ? combiner.along(lines, results) : combiner.across(lines, results);
-      if (!is_one_step) tallies[i]->add(plan_.is_along ? 1 : Tally::lines_from(length_));
+      if (is_one_step) return;
+      is_decided = phase.undecided && group_count_ == 1 && plan_.is_along &&
+                   bits_at(results, bytecode_.types[value]) != *phase.undecided;
+      tallies_[i].add(plan_.is_along ? 1 : Tally::lines_from(length_));
     };
     const Part& part = phase.per_element;
     const auto is_computed = [&](int value) { return std::ranges::count(part.writes, value) > 0; };
 
-    for (first_ = first; first_ < end; first_ += length_) {
+    for (first_ = first; first_ < end && !is_decided; first_ += length_) {
       length_ = std::min(runner_.chunk_, end - first_);
       for (const int value : part.reads) places_[value] = elements_of(value);
       // An input is reduced before the program runs, which may write over it.
@@ -167,7 +171,7 @@ class ReducingRunner::Worker {
         if (is_computed(phase.reductions[i].operand)) reduce(i);
       }
     }
-    for (size_t i = 0; !is_one_step && i < phase.reductions.size(); ++i) tallies[i]->finish(results_of(i));
+    for (size_t i = 0; !is_one_step && i < phase.reductions.size(); ++i) tallies_[i].finish(results_of(i));
   }
 
   // These are the sides of the current chunk.
@@ -237,6 +241,7 @@ class ReducingRunner::Worker {
   char* const* data_;
   uint64_t* partials_;
   std::unique_ptr<CacheLine[]> scratch_;
+  std::vector<Tally> tallies_;
   std::vector<Elements> places_;               // This has each value's elements for the current program.
   int64_t first_group_ = 0, group_count_ = 0;  // This is the current band.
   int64_t first_ = 0, length_ = 0;             // This is the current chunk of each of its groups.

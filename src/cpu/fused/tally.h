@@ -70,7 +70,7 @@ class Tally {
     top_ = std::max(top_, level + 1);
   }
 
-  const Combiner& combiner_;
+  Combiner combiner_;
   int64_t width_, capacity_;
   char* memory_;
   int top_ = 0;

@@ -18,14 +18,37 @@ DYAD_INLINE auto tree(const auto& at, int64_t first = 0) {
   }
 }
 
+// MaxPairwise and MinPairwise spend most of their time on NaNs and zeros. Of many floats, it is quicker to
+// find the extreme, its sign and any NaN apart. A maximum is negative only if all are, and a minimum if any
+// is.
+template <bool kIsMax, class V>
+struct Extreme {
+  V value;
+  Signed<V> signs;
+  decltype(is_nan(value)) are_numbers;
+
+  // max and min give b if that is a NaN, so one comparison checks both.
+  DYAD_INLINE static Extreme of(V a, V b) {
+    if constexpr (kIsMax) return {max(a, b), bits_of(a) & bits_of(b), a <= max(a, b)};
+    return {min(a, b), bits_of(a) | bits_of(b), min(a, b) <= a};
+  }
+  DYAD_INLINE static Extreme apply(Extreme a, Extreme b) {
+    if constexpr (kIsMax) return {max(a.value, b.value), a.signs & b.signs, a.are_numbers && b.are_numbers};
+    return {min(a.value, b.value), a.signs | b.signs, a.are_numbers && b.are_numbers};
+  }
+  [[nodiscard]] DYAD_INLINE V result() const {
+    return select(are_numbers, flip_sign(abs(value), from_bits<V>(signs)), V(kNaN));
+  }
+};
+
 template <OpId kId, class T>
 class Kernels {
   using Op = DefinitionOf<kId>;
   using V = Lanes<T, lane_count(sizeof(T), false) / (DYAD_HAS_VECTORS ? 2 : 1)>;  // It is one register.
   static constexpr int64_t kLanes = V::kLanes, kSize = sizeof(T), kVectorBytes = kLanes * kSize;
-  // Only rounding makes the order matter.
-  static constexpr bool kTakesAnyOrder =
-      !std::is_floating_point_v<T> || kId == OpId::MaxPairwise || kId == OpId::MinPairwise;
+  static constexpr bool kIsFloatExtreme =
+      kIsFloat<V> && (kId == OpId::MaxPairwise || kId == OpId::MinPairwise);
+  static constexpr bool kTakesAnyOrder = !kIsFloat<V> || kIsFloatExtreme;  // Only rounding makes it matter.
 
  public:
   static void across(const Lines& given, uint64_t identity_bits, char* results) {
@@ -84,7 +107,18 @@ class Kernels {
 #endif
 
  private:
-  DYAD_INLINE static V combine(const auto& at) { return tree<Op, kLinesCombined>(at); }
+  template <int64_t kCount = kLinesCombined>
+  DYAD_INLINE static V combine(const auto& at) {
+    if constexpr (kIsFloatExtreme) {
+      using Parts = Extreme<kId == OpId::MaxPairwise, V>;
+      return tree<Parts, kCount / 2>([&](int64_t i) __attribute__((always_inline)) {
+               return Parts::of(at(2 * i), at(2 * i + 1));
+             })
+          .result();
+    } else {
+      return tree<Op, kCount>(at);
+    }
+  }
 
   DYAD_INLINE static void combine_lines(const Lines& lines, char* results, [[maybe_unused]] V identity,
                                         const auto& from_line) {
@@ -119,7 +153,7 @@ class Kernels {
   }
 
 #if DYAD_HAS_VECTORS
-  static constexpr int64_t kShortLineVectors = 4;
+  static constexpr int64_t kShortLineVectors = kTakesAnyOrder ? 1 : 4;
 
   DYAD_INLINE static int64_t vectors_for(int64_t length) { return (length + kLanes - 1) / kLanes; }
 
@@ -129,15 +163,20 @@ class Kernels {
     const int64_t whole = lines.length / kLanes;
     const FirstLanes<V> rest(lines.length % kLanes);
     const auto of_lines = [&](auto start_of) __attribute__((always_inline)) {
-      V parts[kShortLineVectors] = {identity, identity, identity, identity};
-      for (int64_t i = 0; i < whole; ++i)
-        parts[i] = totals<Op, V>([&](int64_t line) { return V::load(start_of(line) + i * kVectorBytes); });
-      if (lines.length % kLanes != 0) {
-        parts[whole] = totals<Op, V>(
-            [&](int64_t line) { return rest.load(start_of(line) + whole * kVectorBytes, identity); });
+      const auto end_of = [&](int64_t line) {
+        return rest.load(start_of(line) + whole * kVectorBytes, identity);
+      };
+      const auto totals_of = [&](int64_t i) __attribute__((always_inline)) {
+        if (i == whole) return totals<Op, V>(end_of);
+        return totals<Op, V>([&](int64_t line) { return V::load(start_of(line) + i * kVectorBytes); });
+      };
+      V halves[2] = {identity, identity};
+      for (int64_t i = 0; i * kLanes < lines.length; ++i) {
+        const V part = totals_of(i);
+        if (kShortLineVectors == 1) return part;
+        i < 2 ? halves[0] = Op::apply(halves[0], part) : halves[1] = Op::apply(halves[1], part);
       }
-      if (lines.length <= kLanes) return parts[0];
-      return tree<Op, kShortLineVectors>([&](int64_t i) { return parts[i]; });
+      return Op::apply(halves[0], halves[1]);
     };
     const char* first = lines.data;
     int64_t left = lines.count;
@@ -189,13 +228,18 @@ class Kernels {
     }).store(results);
   }
 
+  // The line has more than a vector.
   DYAD_INLINE static V in_any_order(const char* data, int64_t length, int64_t bytes_ahead, V identity) {
-    V result = identity;
-    for (; length >= kLinesCombined * kLanes; length -= kLinesCombined * kLanes) {
-      if (bytes_ahead != 0) prefetch_lines<kLinesCombined * kVectorBytes, kIntoL1>(data + bytes_ahead);
-      result = Op::apply(result, combine([&](int64_t i) { return V::load(data + i * kVectorBytes); }));
-      data += kLinesCombined * kVectorBytes;
+    constexpr int64_t kVectors = 16;
+    V result = V::load(data);
+    for (data += kVectorBytes, length -= kLanes; length >= kVectors * kLanes; length -= kVectors * kLanes) {
+      if (bytes_ahead != 0) prefetch_lines<kVectors * kVectorBytes, kIntoL1>(data + bytes_ahead);
+      result =
+          Op::apply(result, combine<kVectors>([&](int64_t i) { return V::load(data + i * kVectorBytes); }));
+      data += kVectors * kVectorBytes;
     }
+    for (; length >= 4 * kLanes; length -= 4 * kLanes, data += 4 * kVectorBytes)
+      result = Op::apply(result, combine<4>([&](int64_t i) { return V::load(data + i * kVectorBytes); }));
     for (; length >= kLanes; length -= kLanes, data += kVectorBytes)
       result = Op::apply(result, V::load(data));
     return length == 0 ? result : Op::apply(result, FirstLanes<V>(length).load(data, identity));

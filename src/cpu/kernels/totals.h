@@ -6,27 +6,26 @@
 namespace dyad::detail::cpu::DYAD_TARGET {
 
 #if DYAD_HAS_VECTORS
-// Combines the lanes that are kDistance apart, in a and in b. After the distances 1, 2, 4 and so on, each
-// lane has the total of a vector.
-template <class Op, size_t kDistance, class V>
+// Combines neighbours in a and in b. After the rounds in which each stands for 1, 2, 4 and so on vectors,
+// each lane has the total of a vector.
+template <class Op, size_t kVectors, class V>
 DYAD_INLINE V combine_neighbours(V a, V b) {
   V low;
   V high;
 #if HWY_TARGET == HWY_AVX2
   // A shuffle between the halves of a register is slow, so only the last round has one.
-  constexpr size_t kBytes = kDistance * sizeof(Element<V>);
-  const hn::Repartition<uint64_t, typename V::Tag> pairs;
-  const auto [first, second] = std::pair(a.reg[0], b.reg[0]);
-  if constexpr (kBytes == 4) {
-    low.reg[0] = hn::OddEven(second, first);
-    high.reg[0] = hn::Reverse2(V::kTag, hn::OddEven(first, second));
-  } else if constexpr (kBytes == 8) {
-    const auto [x, y] = std::pair(hn::BitCast(pairs, first), hn::BitCast(pairs, second));
-    low.reg[0] = hn::BitCast(V::kTag, hn::InterleaveLower(pairs, x, y));
-    high.reg[0] = hn::BitCast(V::kTag, hn::InterleaveUpper(pairs, x, y));
+  const hn::Repartition<float, typename V::Tag> floats;
+  const __m256 first = hn::BitCast(floats, a.reg[0]).raw;
+  const __m256 second = hn::BitCast(floats, b.reg[0]).raw;
+  const auto as_lanes = [](__m256 raw) { return hn::BitCast(V::kTag, hn::Vec256<float>{raw}); };
+  if constexpr (kVectors == V::kLanes / 2) {
+    low.reg[0] = as_lanes(_mm256_blend_ps(first, second, 0xf0));
+    high.reg[0] = as_lanes(_mm256_permute2f128_ps(first, second, 0x21));
   } else {
-    low.reg[0] = hn::ConcatUpperLower(V::kTag, second, first);
-    high.reg[0] = hn::ConcatLowerUpper(V::kTag, second, first);
+    constexpr int kEven = sizeof(Element<V>) == 4 ? _MM_SHUFFLE(2, 0, 2, 0) : _MM_SHUFFLE(1, 0, 1, 0);
+    constexpr int kOdd = sizeof(Element<V>) == 4 ? _MM_SHUFFLE(3, 1, 3, 1) : _MM_SHUFFLE(3, 2, 3, 2);
+    low.reg[0] = as_lanes(_mm256_shuffle_ps(first, second, kEven));
+    high.reg[0] = as_lanes(_mm256_shuffle_ps(first, second, kOdd));
   }
 #else
   low.reg[0] = hn::ConcatEven(V::kTag, b.reg[0], a.reg[0]);
