@@ -25,6 +25,15 @@ V trace_power(V x, V y, std::optional<double> exponent) {
   return pow_by_logarithm<std::conditional_t<kIsCoarse, CoarsePower, PrecisePower>>(x, y);
 }
 
+// These have the bits of the definitions, with all but two instructions depending on y alone. So they are
+// cheaper where y is a limit that a loop never changes, which took 40% off a formula that clips pixels.
+template <bool kIsMax, class V>
+V trace_extreme(V x, V y) {
+  const V sign_or_nan = select(is_nan(y), V(kNaN), from_bits<V>(bits_of(y) & Format<V>::kSign));
+  if constexpr (kIsMax) return max(y, x) + sign_or_nan;
+  return from_bits<V>(bits_of(min(y, x)) | bits_of(sign_or_nan));
+}
+
 template <OpId kId, DType kCompute>
 int trace_op_in(const Instruction& instruction, int x_node, int y_node) {
   using V = Traced<Raw<kCompute>>;
@@ -35,6 +44,8 @@ int trace_op_in(const Instruction& instruction, int x_node, int y_node) {
     return x_node;
   } else if constexpr (kOp<kId>.family == Family::Bool) {
     return tracing::to_bytes<V>(DefinitionOf<kId>::apply(x, y, instruction.params)).node;
+  } else if constexpr ((kId == OpId::MaxPairwise || kId == OpId::MinPairwise) && is_float(kCompute)) {
+    return trace_extreme < kId == OpId::MaxPairwise > (x, y).node;
   } else if constexpr (kId == OpId::Pow) {
     const std::optional<double> exponent = known_exponent(instruction.params);
     if constexpr (kCompute == DType::Float32) {

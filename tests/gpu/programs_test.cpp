@@ -25,10 +25,21 @@ void reach_gpu(const std::vector<View>& views, const std::function<void(const Ad
   mirror.finish(nullptr);
 }
 
+void reach_all_on_gpu(const std::vector<View>& views, const std::function<void(const Addresses&)>& run) {
+  const Mirror mirror(views);
+  Addresses data;
+  for (const View& view : views) data.push_back(mirror.data(view));
+  run(data);
+  mirror.finish(nullptr);
+}
+
 const Backend kGpu{reach_gpu, [](auto... arguments) { return dyad_cuda_exec_fused(arguments..., nullptr); },
                    [](auto... arguments) { return dyad_cuda_exec_batch(arguments..., nullptr); },
                    [](auto... arguments) { return dyad_cuda_run(arguments..., nullptr); },
                    [](auto... arguments) { return dyad_cuda_run_batch(arguments..., nullptr); }};
+
+// Any output of a formula with reductions may have rank 0.
+const Backend kAllOnGpu{reach_all_on_gpu, nullptr, nullptr, kGpu.run, nullptr};
 
 TEST_CASE("a formula on the GPU gives the CPU's bits for every op and type", "[values][fused]") {
   const auto check = [](const Job& job) { check_same_bits(as_fused(kGpu), job); };
@@ -71,13 +82,13 @@ TEST_CASE("reductions that fill the GPU have those bits", "[fused][reductions][l
 }
 
 TEST_CASE("random formulas with reductions on the GPU have the bits of their steps", "[fused][reductions]") {
-  check_random_reducing_formulas(kGpu, 200, 2000);
-  check_random_reducing_formulas(kGpu, 60, 150000);
+  check_random_reducing_formulas(kAllOnGpu, 200, 2000);
+  check_random_reducing_formulas(kAllOnGpu, 60, 150000);
 }
 
 TEST_CASE("small reductions on the GPU share memory without a race", "[reductions][shared]") {
   check_random_reductions(kGpu, 40, 3000);
-  check_random_reducing_formulas(kGpu, 12, 3000);
+  check_random_reducing_formulas(kAllOnGpu, 12, 3000);
 }
 
 TEST_CASE("a batch of formulas on the GPU gives the results of running each in order", "[fused]") {

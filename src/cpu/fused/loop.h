@@ -10,9 +10,11 @@
 namespace dyad::detail::cpu {
 
 struct Loop {
+  // Each way with the caches has its own code, and the last also prefetches.
+  enum class Caching : uint8_t { Plain, Prefetches, Streams };
   // `places` has the elements of each of the trace's places, and the loop moves them past its rows. `scratch`
-  // is aligned to a cache line. Only if `is_far` does it prefetch and stream.
-  using Function = void (*)(Elements* places, int64_t columns, int64_t rows, char* scratch, bool is_far);
+  // is aligned to a cache line.
+  using Function = void (*)(Elements* places, int64_t columns, int64_t rows, char* scratch, Caching caching);
 
   Function run;
   std::shared_ptr<const void> code;

@@ -190,7 +190,7 @@ std::shared_ptr<const Program> Program::shared(const FusedTask& task, uint32_t c
     Places() {}  // NOLINT(modernize-use-equals-default)
     Elements at[kMostPlaces];
   } places;
-  bool is_far = false;
+  Loop::Caching caching = Loop::Caching::Plain;
   bool is_one_row = true;  // Rows that continue each other everywhere are taken as one.
   for (size_t i = 0; const Home& home : sweep.places) {
     Elements& place = places.at[i++];
@@ -202,13 +202,14 @@ std::shared_ptr<const Program> Program::shared(const FusedTask& task, uint32_t c
       place = operands[home.operand];
       DYAD_ASSERT(place.is_constant == home.is_constant);
       place.data += piece.first_row * place.pitch + (home.is_constant ? 0 : piece.first_column * home.size);
-      is_far = is_far || place.streams || place.lines_ahead != 0;
+      if (place.lines_ahead != 0) caching = std::max(caching, Loop::Caching::Prefetches);
+      if (place.streams) caching = Loop::Caching::Streams;
     }
     is_one_row = is_one_row && place.pitch == row_bytes;
   }
   if (is_one_row) piece.columns *= std::exchange(piece.rows, 1);
   if (sweep.loop)
-    return sweep.loop->run(places.at, piece.columns, piece.rows, scratch + buffer_bytes_, is_far);
+    return sweep.loop->run(places.at, piece.columns, piece.rows, scratch + buffer_bytes_, caching);
 
   const auto& [x, y, condition, z] = std::tie(places.at[0], places.at[1], places.at[2], places.at[3]);
   const auto length = static_cast<size_t>(z.is_constant ? 1 : piece.columns);

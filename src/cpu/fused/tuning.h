@@ -15,10 +15,10 @@ inline constexpr int kMostCostInLoop = 5;
 // A generated loop interleaves up to this many vectors, if their values fit the registers.
 inline constexpr int kMostVectorsInLoop = 4;
 // It aligns its stores in rows of this many vectors. In a shorter row, the two partial vectors cost more than
-// that gains.
+// that gains. It is a power of two.
 inline constexpr int kShortestAlignedRowVectors = 64;
 // A generated loop takes rows as they lie from this many elements. Shorter rows are packed together first.
-inline constexpr int64_t kShortestLoopRow = 12;
+inline constexpr int64_t kShortestLoopRow = 8;
 // The process keeps the code of this many passes, each a few pages, beyond those that are in use.
 inline constexpr size_t kMostKeptPrograms = 1024;
 // Up to this length, a flat fused call skips the cursors and the alignment of z.

@@ -1,26 +1,47 @@
 // Words of the lane vocabulary that AVX2 runs faster in a way of its own.
 #pragma once
 
+#include <utility>
+
 #include "cpu/kernels/vector.h"
 
 #if HWY_TARGET == HWY_AVX2
 namespace dyad::detail::cpu::DYAD_TARGET {
 
-// AVX2's gathers are microcode on AMD, and on Intel once Downfall is mitigated. So this permutes each quarter
-// of the table, and chooses.
+// Gives one byte of each of 16 entries, in both halves of a register. The compiler works it out.
+template <int... kEntry>
+DYAD_INLINE __m256i bytes_of(const float* table, int byte,
+                             std::integer_sequence<int, kEntry...> /*entries*/) {
+  return _mm256_setr_epi8(static_cast<char>(ieee::bit_cast<uint32_t>(table[kEntry % 16]) >> 8 * byte)...);
+}
+
+// AVX2's gathers are microcode on AMD, and on Intel once Downfall is mitigated. AMD's shuffles between the
+// halves of a register are slow too. So this looks up the bytes, for two registers at once.
 template <size_t N>
 DYAD_INLINE Vector<float, N> lookup(const float (&table)[32], Vector<uint32_t, N> index) {
-  using V = Vector<float, N>;
-  const auto in_register = [&](__m256i at) __attribute__((always_inline)) {
-    const auto quarter = [&](int first) __attribute__((always_inline)) {
-      return _mm256_permutevar8x32_ps(_mm256_loadu_ps(table + first), at);
+  Vector<float, N> result;
+  index = index & 31;
+  DYAD_UNROLL
+  for (size_t first = 0; first < result.kRegisters; first += 2) {
+    const size_t second = first + 1 < result.kRegisters ? first + 1 : first;
+    const __m256i at = _mm256_packus_epi32(index.reg[first].raw, index.reg[second].raw);
+    // It fills one byte of each pair. A shuffle gives 0 for a negative index, and otherwise takes its low
+    // four bits.
+    const auto one_byte = [&](int byte) __attribute__((always_inline)) {
+      const __m256i own = byte % 2 == 0 ? at : _mm256_slli_epi16(at, 8);
+      const auto from = [&](int entry, int bias) __attribute__((always_inline)) {
+        const auto biases = static_cast<int16_t>(byte % 2 == 0 ? 0x8000 | bias : bias << 8 | 0x80);
+        return _mm256_shuffle_epi8(bytes_of(table + entry, byte, std::make_integer_sequence<int, 32>()),
+                                   _mm256_add_epi8(own, _mm256_set1_epi16(biases)));
+      };
+      return from(0, 0x70) | from(16, 0xf0);
     };
-    const __m256 bit_3 = _mm256_castsi256_ps(_mm256_slli_epi32(at, 28));
-    const __m256 bit_4 = _mm256_castsi256_ps(_mm256_slli_epi32(at, 27));
-    return _mm256_blendv_ps(_mm256_blendv_ps(quarter(0), quarter(8), bit_3),
-                            _mm256_blendv_ps(quarter(16), quarter(24), bit_3), bit_4);
-  };
-  DYAD_PER_REGISTER(V, hn::Vec256<float>{in_register(index.reg[i].raw)});
+    const __m256i low = one_byte(0) | one_byte(1);
+    const __m256i high = one_byte(2) | one_byte(3);
+    result.reg[second].raw = _mm256_castsi256_ps(_mm256_unpackhi_epi16(low, high));
+    result.reg[first].raw = _mm256_castsi256_ps(_mm256_unpacklo_epi16(low, high));
+  }
+  return result;
 }
 
 template <size_t N>

@@ -25,24 +25,16 @@ struct TeamSizes {
   int64_t pack, rounds, team, block;
 };
 
-int64_t knob(const char* name, int64_t usual) {
-  const char* v = getenv(name);
-  return v ? atoi(v) : usual;
-}
-
 TeamSizes sizes_along(int64_t group_count, int64_t group_size, int64_t largest_pack, bool may_cut) {
   const int64_t pack = std::min(largest_pack, power_of_two_over(group_size));
   const int64_t packs = power_of_two_over(divide_up(group_size, pack));
-  int64_t rounds = rounds_for(group_count * divide_up(group_size, pack), kUsualRounds);
-  rounds = knob("K_ROUNDS", rounds);
-  const int64_t usual = knob("K_BLOCK", kThreads);
+  const int64_t rounds = rounds_for(group_count * divide_up(group_size, pack), kUsualRounds);
   if (may_cut && packs * pack > int64_t{kLargestTeam} * kMostElementsInThread)
-    return {pack, rounds, usual, usual};
-  // A team is wider than a usual block only if its threads would otherwise have many rounds.
-  int64_t team = std::max(packs / rounds, std::min<int64_t>(packs, kLeastTeamAlong));
-  if (team > usual)
-    team = std::clamp<int64_t>(packs / std::max<int64_t>(rounds, kUsualRounds), usual, kLargestTeam);
-  return {pack, packs / team, team, std::max<int64_t>(team, usual)};
+    return {pack, rounds, kThreads, kThreads};
+  int64_t team = std::max(packs / rounds, std::min(packs, kSectorBytes / int64_t{kChunkBytes}));
+  if (team > kUsualTeam) team = std::clamp<int64_t>(packs / kUsualRounds, kUsualTeam, kLargestTeam);
+  const int64_t block = group_count * team >= kManyThreads ? 2 * kThreads : kThreads;
+  return {pack, packs / team, team, std::max(team, block)};
 }
 
 // Gives nothing if the groups are too long and may not be cut.
@@ -54,7 +46,7 @@ std::optional<TeamSizes> sizes_across(int64_t group_count, int64_t group_size, i
   const int64_t columns = group_count / pack;
   const int64_t most_rounds = std::min<int64_t>(kMostElementsInThread / pack, 16);
   const int64_t size = power_of_two_over(group_size);
-  const int64_t rounds = std::min(size, knob("K_ROUNDS", rounds_for(columns * group_size, most_rounds)));
+  const int64_t rounds = std::min(size, rounds_for(columns * group_size, most_rounds));
   const int64_t widest = power_of_two_over(columns);
 
   const int64_t team = std::max(std::min(size / rounds, kWarpThreads), size / most_rounds);
@@ -62,8 +54,7 @@ std::optional<TeamSizes> sizes_across(int64_t group_count, int64_t group_size, i
   const int64_t width =
       std::clamp(std::max(kThreads / team, std::min<int64_t>(kLargestTeam / team, 4)),
                  std::max(narrowest, kWarpThreads / team), std::max(widest, kWarpThreads / team));
-  const bool leaves_gpu_idle =
-      divide_up(columns, width) < knob("K_BLOCKS", kEnoughBlocks) && elements >= kFewestElementsToCut;
+  const bool leaves_gpu_idle = divide_up(columns, width) < kEnoughBlocks && elements >= kFewestElementsToCut;
   if (team * width <= kLargestTeam && !(may_cut && leaves_gpu_idle && size > kWarpThreads))
     return TeamSizes{pack, size / team, team, team * width};
   if (!may_cut) return std::nullopt;

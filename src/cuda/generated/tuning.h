@@ -26,9 +26,12 @@ inline constexpr int kUsualRounds = 4;
 // These bound the elements that a thread holds in its registers, and the threads that share them.
 inline constexpr int kMostElementsInThread = 32;
 inline constexpr int kLargestTeam = 1024;
-// Neighbouring threads read at least a sector, and a line of the cache where the group has one.
+// A team is larger than this only if its threads would otherwise have more than the usual rounds.
+inline constexpr int kUsualTeam = 128;
+// Neighbouring threads read at least a sector.
 inline constexpr int kSectorBytes = 32;
-inline constexpr int kLeastTeamAlong = 8;
+// A block takes over a nanosecond to start, so a launch of this many threads has blocks of twice the size.
+inline constexpr int64_t kManyThreads = 1 << 18;
 // Groups across which memory runs are cut into segments if they would leave fewer blocks than this, unless
 // they have so few elements that a second launch would cost more.
 inline constexpr int64_t kEnoughBlocks = 96;

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "cpu/elements.h"
+#include "cpu/fused/loop.h"
 #include "cpu/fused/x86/operations.h"
 #include "cpu/fused/x86/unrolled.h"
 
@@ -31,46 +31,52 @@ class LoopWriter : public Xbyak::CodeGenerator {
  private:
   // How a piece of code reaches its arrays.
   enum class Reach {
-    Spread,  // It spreads the row's one element over the lanes.
-    Near,    // It takes whole vectors.
-    Far,     // It also prefetches and streams.
-    Part,    // It takes the lanes that k7 marks, or without AVX-512 one lane.
+    Spread,       // It spreads the row's one element over the lanes.
+    Whole,        // It takes whole vectors.
+    Prefetching,  // It also prefetches.
+    Streaming,    // It also streams the outputs that ask for that.
+    Aside,        // It takes a whole vector, but stores it in the place's slot.
+    Part,         // It takes the lanes that k7 marks, or without AVX-512 one lane.
   };
 
   void write_function() {
+    Label prefetching;
+    Label streaming;
+    cmp(caching_, static_cast<int>(Loop::Caching::Prefetches));
+    je(prefetching);
+    ja(streaming);
+    write_rows(Reach::Whole);
+    L(prefetching);
+    write_rows(Reach::Prefetching);
+    L(streaming);
+    write_rows(Reach::Streaming);
+
+    L(part_);
+    write_part();
+    if (has_avx512_) return;
+    L(aside_);
+    write_nodes(unrolled_.per_vector, Reach::Aside);
+    ret();
+  }
+
+  // A short row of whole vectors takes few jumps, so all else is out of line.
+  void write_rows(Reach reach) {
     Label row;
-    Label part;
-    Label aligned;
-    Label far;
-    Label tail;
+    Label begin;
+    Label body;
+    Label end;
+    Label next;
     L(row);
     write_nodes(unrolled_.per_row, Reach::Spread);
     xor_(column_, column_);
-
-    // A long row first runs up to where its last store is aligned. Other arrays from the same allocator then
-    // are too.
-    const TraceNode& last = trace_.nodes.back();
-    cmp(columns_, kShortestAlignedRowVectors * registers_.lanes());
-    jb(aligned);
-    mov(stop_, member(last, offsetof(Elements, data)));
-    neg(stop_);
-    shr(stop_, log2_size_of(last.type));
-    and_(stop_, registers_.lanes() - 1);
-    call(part);
-    L(aligned);
-
-    test(is_far_, is_far_);
-    jnz(far);
-    write_whole_vectors(unrolled_.vectors, Reach::Near);
-    if (unrolled_.vectors > 1) write_whole_vectors(1, Reach::Near);
-    jmp(tail);
-    L(far);
-    write_whole_vectors(unrolled_.vectors, Reach::Far);
-    if (unrolled_.vectors > 1) write_whole_vectors(1, Reach::Far);
-
-    L(tail);
-    mov(stop_, columns_);
-    call(part);
+    test(columns_, ~(long_row() - registers_.lanes()));
+    jnz(begin);
+    L(body);
+    write_whole_vectors(unrolled_.vectors, reach);
+    if (unrolled_.vectors > 1) write_whole_vectors(1, reach == Reach::Streaming ? reach : Reach::Whole);
+    cmp(column_, columns_);
+    jne(end);
+    L(next);
     for (size_t place = 0; place < trace_.places.size(); ++place) {
       mov(rax, ptr[places_ + place * sizeof(Elements) + offsetof(Elements, pitch)]);
       add(ptr[places_ + place * sizeof(Elements) + offsetof(Elements, data)], rax);
@@ -80,8 +86,65 @@ class LoopWriter : public Xbyak::CodeGenerator {
     vzeroupper();
     ret();
 
-    L(part);
-    write_part();
+    L(begin);
+    begin_row(body);
+    L(end);
+    end_row(next);
+  }
+
+  [[nodiscard]] int long_row() const { return kShortestAlignedRowVectors * registers_.lanes(); }
+
+  // Without masks, a short row ends with a whole vector that overlaps the one before. An output may be an
+  // input, so that vector is computed first, and stored last.
+  void begin_row(Label& body) {
+    Label is_long;
+    cmp(columns_, long_row());
+    jae(is_long);
+    if (!has_avx512_) {
+      cmp(columns_, registers_.lanes());
+      jb(body);
+      lea(column_, ptr[columns_ - registers_.lanes()]);
+      call(aside_);
+      xor_(column_, column_);
+    }
+    jmp(body);
+
+    // A long row first runs up to where its last store is aligned. Other arrays from the same allocator then
+    // are too.
+    L(is_long);
+    const TraceNode& last = trace_.nodes.back();
+    mov(stop_, member(last, offsetof(Elements, data)));
+    neg(stop_);
+    shr(stop_, log2_size_of(last.type));
+    and_(stop_, registers_.lanes() - 1);
+    call(part_);
+    jmp(body);
+  }
+
+  void end_row(Label& next) {
+    Label by_parts;
+    if (!has_avx512_) {
+      lea(stop_, ptr[columns_ - registers_.lanes()]);
+      cmp(stop_, long_row() - registers_.lanes());
+      jae(by_parts);
+      for (const int index : unrolled_.per_vector) {
+        const TraceNode& node = trace_.nodes[index];
+        if (node.code != Code::Store) continue;
+        mov(spare_, member(node, offsetof(Elements, data)));
+        const DType bits = integer_type(log2_size_of(node.type), false);
+        move(registers_.spare(0, bits), ptr[slot_of(node)], bits);
+        move(ptr[spare_ + stop_ * size_of(bits)], registers_.spare(0, bits), bits);
+      }
+      jmp(next);
+    }
+    L(by_parts);
+    mov(stop_, columns_);
+    call(part_);
+    jmp(next);
+  }
+
+  [[nodiscard]] Xbyak::RegExp slot_of(const TraceNode& node) const {
+    return scratch_ + node.detail * kCacheLine;
   }
 
   // This loop takes so many vectors at a time, for as long as there are that many.
@@ -130,9 +193,10 @@ class LoopWriter : public Xbyak::CodeGenerator {
       registers_.begin_node(index);
       if (node.code == Code::Load) {
         load(node, element(index, reach), reach);
-        if (reach == Reach::Far && unrolled_.vector_of[index] == vectors - 1) prefetch(node, vectors);
+        const bool prefetches = reach == Reach::Prefetching || reach == Reach::Streaming;
+        if (prefetches && unrolled_.vector_of[index] == vectors - 1) prefetch(node, vectors);
       } else if (node.code == Code::Store) {
-        store(node, element(index, reach), reach);
+        store(node, reach == Reach::Aside ? slot_of(node) : element(index, reach), reach);
       } else {
         operations_.write(node);
       }
@@ -179,6 +243,7 @@ class LoopWriter : public Xbyak::CodeGenerator {
   void load(const TraceNode& node, const Xbyak::RegExp& at, Reach reach) {
     const Xmm whole = operations_.result_of(node);
     if (reach == Reach::Spread || (reach == Reach::Part && !has_avx512_)) {
+      if (size_of(node.type) == 4) return vbroadcastss(whole, ptr[at]);
       load_into_rax(at, node.type);
       return operations_.spread(whole, node.result);
     }
@@ -214,7 +279,7 @@ class LoopWriter : public Xbyak::CodeGenerator {
       if (has_avx512_) return size == 1 ? vpmovdb(to, a) : vpmovdw(to, a);
       return move(to, packed(a, size), node.type);
     }
-    if (reach != Reach::Far || registers_.lanes() * size != registers_.vector_bytes())
+    if (reach != Reach::Streaming || registers_.lanes() * size != registers_.vector_bytes())
       return move(to, a, node.type);
     Label cached;
     Label done;
@@ -245,9 +310,10 @@ class LoopWriter : public Xbyak::CodeGenerator {
 
   // The first five are the arguments of a Loop::Function.
   const Xbyak::Reg64 places_ = rdi, columns_ = rsi, rows_ = rdx, scratch_ = rcx;
-  const Xbyak::Reg8 is_far_ = r8b;
+  const Xbyak::Reg8 caching_ = r8b;
   const Xbyak::Reg64 column_ = r9, stop_ = r10, spare_ = r11;
 
+  Label part_, aside_;  // These are subroutines.
   Unrolled unrolled_;
   const Trace& trace_;
   bool has_avx512_;
@@ -262,7 +328,7 @@ struct MachineCode {
 };
 
 inline MachineCode write_loop(const Trace& trace, const std::vector<bool>& is_constant, bool has_avx512) {
-  constexpr size_t kMostBytesForANode = (2 * kMostVectorsInLoop + 3) * 128;  // Each loop has a copy.
+  constexpr size_t kMostBytesForANode = (3 * kMostVectorsInLoop + 6) * 128;  // Each loop has a copy.
   std::vector<uint8_t> bytes((trace.nodes.size() + trace.places.size() + 2) * kMostBytesForANode);
   const LoopWriter writer(bytes, trace, is_constant, has_avx512);
   return {{writer.getCode(), writer.getCurr()}, writer.scratch_bytes()};

@@ -16,7 +16,12 @@ namespace dyad::detail::cpu::x86 {
 class Registers {
  public:
   Registers(Xbyak::CodeGenerator& code, const Trace& trace, bool has_avx512, const Xbyak::Reg64& scratch)
-      : code_(code), trace_(trace), has_avx512_(has_avx512), scratch_(scratch), homes_(trace.nodes.size()) {
+      : code_(code),
+        trace_(trace),
+        has_avx512_(has_avx512),
+        scratch_(scratch),
+        slot_count_(trace.places.size()),
+        homes_(trace.nodes.size()) {
     int widest = 4;
     for (const TraceNode& node : trace.nodes)
       widest = std::max({widest, size_of(node.type), size_of(node.result)});
@@ -132,7 +137,7 @@ class Registers {
   bool has_avx512_;
   Xbyak::Reg64 scratch_;
   int lanes_, current_ = -1;
-  size_t slot_count_ = 0;
+  size_t slot_count_;  // The first slots belong to the places.
   std::vector<Home> homes_;
   std::vector<int> vectors_, masks_;  // Each register has its node, or -1.
 };
