@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # A file belongs to the first layer whose pattern it matches.
 LAYERS = {
-    "values": r"include/dyad/(dyad|op_numbers|error|device|layout|op_info)\.h$",
+    "values": r"include/dyad/(dyad|op_numbers|error|device|layout|op_info|reduction)\.h$",
     "classes": r"include/(ops/ops|loops/(pairwise|scalar|broadcast|legacy_(call|sup))\w*)\.h",
     "ops": r"include/ops/",
     "plan": r"include/loops/(plan/|row_kernel|legacy_ops|entry|cuda/stream_type)",

@@ -21,6 +21,9 @@ struct Reducer {
   void (*along)(const Lines& lines, uint64_t identity, char* results);
   // Gives a line of results for each kLinesCombined lines, and one for any that are left.
   void (*across)(const Lines& lines, uint64_t identity, char* results);
+  // Gives the first position at which a line has the wanted element, or else its length. Any NaN matches
+  // another.
+  int64_t (*search)(const char* line, int64_t length, const char* wanted, int64_t bytes_ahead);
 };
 
 }  // namespace dyad::detail::cpu

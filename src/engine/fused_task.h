@@ -16,12 +16,14 @@ inline constexpr int kMaxPassSteps = 64;
 enum class StepKind : uint8_t {
   Op,         // It applies its kernel to each element.
   Reduction,  // It combines the elements of each group with its kernel.
-  Position,   // It has no operand, and gives each element its position in its group.
+  // It gives the first position in each group where its first operand has its second, which is the group's
+  // extreme. Its third operand is the largest integer of its type.
+  Search,
 };
 
 // A reduction with this mode in its params has as its result the first element that differs from its first
 // extra. So a back end may stop there.
-inline constexpr uint8_t kSearches = 1;
+inline constexpr uint8_t kMayStopEarly = 1;
 
 struct FusedTask : TaskOf<kMaxPassInputs + kMaxPassOutputs, kMaxPassSteps> {
   uint64_t constants = 0;  // It has a bit for each input that is one of the formula's numbers, on the host.

@@ -33,9 +33,7 @@ class Scheduler {
   }
 
  private:
-  [[nodiscard]] bool reduces(int value) const {
-    return formula_.values[value].step_kind == StepKind::Reduction;
-  }
+  [[nodiscard]] bool reduces(int value) const { return formula_.values[value].reduces(); }
   [[nodiscard]] const std::vector<int64_t>& extents_of_value(int value) const {
     return formula_.shapes[formula_.values[value].shape].extents;
   }
@@ -70,7 +68,8 @@ class Scheduler {
 
   void add_reducing_pass(int first, const std::vector<int>& steps) {
     ReducingPass pass(formula_, is_stored_, first, most_held_bytes_);
-    if (!pass.try_add(first)) return store_operand_of(first);
+    // Its operand may have too many steps to share the pass.
+    if (!pass.try_add(first)) return store(formula_.values[first].operands().first(1));
     bool has_all_reductions = true;
     for (int misses = 0; const int step : steps) {
       const TypedValue& value = formula_.values[step];
@@ -118,20 +117,6 @@ class Scheduler {
       for (const int operand : formula_.values[step].operands()) is_wanted[operand] = true;
     }
     return is_wanted;
-  }
-
-  // The operand has too many steps to share a pass with the reduction. A position exists only in such a pass,
-  // so what comes from one stays.
-  void store_operand_of(int reduction) {
-    std::vector<bool> stays(is_stored_.size());
-    for (const int step : steps_for({&reduction, 1})) {
-      const TypedValue& value = formula_.values[step];
-      stays[step] = value.domain >= 0 ||
-                    std::ranges::any_of(value.operands(), [&](int operand) { return bool{stays[operand]}; });
-      for (const int operand : stays[step] ? value.operands() : std::span<const int>()) {
-        if (!stays[operand] && !is_stored_[operand]) store({&operand, 1});
-      }
-    }
   }
 
   void store(std::span<const int> values) {

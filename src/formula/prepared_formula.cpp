@@ -45,8 +45,8 @@ class Temporaries {
 
 bool fits_only_a_cpu(const TypedFormula& typed) {
   return std::ranges::any_of(typed.values, [&](const TypedValue& value) {
-    if (value.step_kind != StepKind::Reduction) return false;
-    const int64_t bytes = typed.domains[value.domain].group_size() * size_of(value.type);
+    if (!value.reduces()) return false;
+    const int64_t bytes = typed.domains[value.domain].group_size() * size_of(value.step.compute);
     return bytes > kMostHeldBytesOnGpu && bytes <= kMostHeldBytesOnCpu;
   });
 }

@@ -15,7 +15,8 @@ bool can_hold_groups(const TypedFormula& formula, const TypedValue& reduction, i
   std::iota(axes.begin(), axes.end(), 0);
   axes = formula.shapes.in_memory_order(formula.values[reduction.operand[0]].shape, axes);
   const bool is_along = axes.empty() || domain.reduces(axes.front());
-  return domain.group_size() <= (is_along ? most_bytes / size_of(reduction.type) : kLargestHeldGroupAcross);
+  return domain.group_size() <=
+         (is_along ? most_bytes / size_of(reduction.step.compute) : kLargestHeldGroupAcross);
 }
 
 }  // namespace
@@ -69,7 +70,7 @@ bool ReducingPass::add(int value, bool lacks_reduced_axes) {
     return ++counts_.reads <= kMaxPassInputs;
   }
   const TypedValue& step = formula_.values[value];
-  const bool reduces = step.step_kind == StepKind::Reduction;
+  const bool reduces = step.reduces();
   if (++counts_.steps > kMaxPassSteps || (step.domain >= 0 && step.domain != domain_number_) ||
       (reduces && (member.extents != group_extents_ || ++counts_.reductions > kMaxPassOutputs)))
     return false;
@@ -99,9 +100,8 @@ std::optional<PassOutline> ReducingPass::outline(std::vector<bool> is_wanted, st
     const TypedValue& step = formula_.values[value];
     const bool is_worth_keeping = (member->extents == group_extents_ && member->follows_reduction) ||
                                   (member->extents == domain_.extents && member->cost >= kCostWorthKeeping);
-    const bool is_kept =
-        is_wanted[value] && !is_stored_[value] &&
-        (step.step_kind == StepKind::Reduction || (is_worth_keeping && !keeps_only_reductions));
+    const bool is_kept = is_wanted[value] && !is_stored_[value] &&
+                         (step.reduces() || (is_worth_keeping && !keeps_only_reductions));
     if (is_kept) pass.keeps.push_back(value);
     if (is_kept || is_used[value]) {
       (is_stored_[value] ? pass.reads : pass.steps).push_back(value);

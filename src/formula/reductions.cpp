@@ -60,17 +60,16 @@ class ReductionSteps {
   TypedTerm position_of_extreme(OpId op) {
     std::ranges::sort(domain_.reduced, std::greater());  // Positions count in C order.
     const TypedTerm x = widened();
-    TypedTerm is_extreme = t_.apply(OpId::EqualTo, {x, reduce(op, x, 0, true)});
-    if (is_float(type_)) is_extreme = t_.apply(OpId::Or, {is_extreme, t_.apply(OpId::NotEqualTo, {x, x})});
-    const bool is_short = domain_.group_size() <= INT32_MAX;
-    const int64_t nowhere = is_short ? INT32_MAX : INT64_MAX;
-    const TypedTerm position = t_.position(domain_, is_short ? DType::Int32 : DType::Int64);
-    return search(OpId::MinPairwise, t_.apply(OpId::Where, {is_extreme, position, t_.number(nowhere)}),
-                  nowhere);
+    const DType type = domain_.group_size() <= INT32_MAX ? DType::Int32 : DType::Int64;
+    return finished(t_.search(x, reduce(op, x, 0, true), type, domain_, result_shape(keeps_axes_)));
   }
 
   TypedTerm truth(OpId op) {
-    return search(op, as(as(x_, DType::Bool), DType::Int32), op == OpId::MinPairwise ? 1 : 0);
+    const int undecided = op == OpId::MinPairwise ? 1 : 0;
+    Params params{};
+    params.mode = kMayStopEarly;
+    params.extra[0] = undecided;
+    return finished(reduce(op, as(as(x_, DType::Bool), DType::Int32), undecided, keeps_axes_, params));
   }
 
  private:
@@ -99,17 +98,13 @@ class ReductionSteps {
     return t_.apply(OpId::Divide, {reduce(OpId::Add, x, 0, keeps_axes), t_.number(count)});
   }
 
-  // Gives the first element that is not `undecided`, which the op must choose.
-  TypedTerm search(OpId op, const TypedTerm& x, int64_t undecided) {
-    Params params{};
-    params.mode = kSearches;
-    params.extra[0] = undecided;
-    return finished(reduce(op, x, undecided, keeps_axes_, params));
+  int result_shape(bool keeps_axes) {
+    return t_.shapes().like(t_.shape_of(x_), domain_.result_extents(keeps_axes));
   }
 
   TypedTerm reduce(OpId op, const TypedTerm& x, int64_t of_nothing, bool keeps_axes,
                    const Params& params = {}) {
-    const int shape = t_.shapes().like(t_.shape_of(x_), domain_.result_extents(keeps_axes));
+    const int shape = result_shape(keeps_axes);
     if (domain_.group_size() == 0) return t_.filled(t_.number(of_nothing), x.what.type, shape);
     return t_.tree(op, params, x, domain_, shape);
   }

@@ -231,12 +231,36 @@ TypedTerm Typer::add_choice(std::span<const TypedTerm> operands, DType type) {
 }
 
 TypedTerm Typer::tree(OpId op, const Params& params, const TypedTerm& term, const Domain& domain, int shape) {
-  return share_in(domain, StepKind::Reduction, op, params, term.what.type, term.index, shape);
+  const DType type = term.what.type;
+  const Step step{.params = params, .kernel = op, .input = {}, .types = {type, type, type}, .compute = type};
+  return share({TypedValue::Kind::Step,
+                type,
+                0,
+                step,
+                {term.index, -1, -1},
+                shape,
+                StepKind::Reduction,
+                number_of(domain)});
 }
 
-TypedTerm Typer::position(const Domain& domain, DType type) {
-  return share_in(domain, StepKind::Position, OpId::CopyPws, {}, type, -1,
-                  formula_.shapes.like(0, domain.extents));
+TypedTerm Typer::search(const TypedTerm& term, const TypedTerm& wanted, DType type, const Domain& domain,
+                        int shape) {
+  const DType searched = term.what.type;
+  const Step step{.params = {},
+                  .kernel = OpId::MinPairwise,
+                  .input = {},
+                  .types = {searched, searched, type},
+                  .compute = searched};
+  const int nowhere = value_of(number(type == DType::Int32 ? INT32_MAX : INT64_MAX),
+                               {OpId::Where, {{type, type, type}, type}});
+  return share({TypedValue::Kind::Step,
+                type,
+                0,
+                step,
+                {term.index, wanted.index, nowhere},
+                shape,
+                StepKind::Search,
+                number_of(domain)});
 }
 
 TypedTerm Typer::filled(const TypedTerm& term, DType type, int shape) {
@@ -263,13 +287,10 @@ TypedTerm Typer::share(const Step& step, std::array<int, kMaxArity> values,
   return share({TypedValue::Kind::Step, step.types.z, 0, step, values, formula_.shapes.broadcast(shapes)});
 }
 
-TypedTerm Typer::share_in(const Domain& domain, StepKind kind, OpId op, const Params& params, DType type,
-                          int operand, int shape) {
+int Typer::number_of(const Domain& domain) {
   const auto number = std::ranges::find(formula_.domains, domain) - formula_.domains.begin();
   if (number == std::ssize(formula_.domains)) formula_.domains.push_back(domain);
-  const Step step{.params = params, .kernel = op, .input = {}, .types = {type, type, type}, .compute = type};
-  return share(
-      {TypedValue::Kind::Step, type, 0, step, {operand, -1, -1}, shape, kind, static_cast<int>(number)});
+  return static_cast<int>(number);
 }
 
 TypedTerm Typer::share(const TypedValue& value) {

@@ -23,6 +23,7 @@ struct TypedValue {
   StepKind step_kind = StepKind::Op;
   int domain = -1;  // The other kinds of step have one.
 
+  [[nodiscard]] bool reduces() const { return step_kind != StepKind::Op; }
   [[nodiscard]] std::span<const int> operands() const {
     return {operand.begin(), std::ranges::find(operand, -1)};
   }
@@ -73,7 +74,8 @@ class Typer {
 
   // These are for reductions.
   TypedTerm tree(OpId op, const Params& params, const TypedTerm& term, const Domain& domain, int shape);
-  TypedTerm position(const Domain& domain, DType type);
+  TypedTerm search(const TypedTerm& term, const TypedTerm& wanted, DType type, const Domain& domain,
+                   int shape);
   // Gives the term converted, and broadcast to the shape.
   TypedTerm filled(const TypedTerm& term, DType type, int shape);
   [[nodiscard]] bool knows_shapes() const { return formula_.has_shapes; }
@@ -92,8 +94,7 @@ class Typer {
   int value_of(const TypedTerm& term, const NumberRole& role);
   TypedTerm share(const Step& step, std::array<int, kMaxArity> values, std::span<const TypedTerm> operands);
   TypedTerm share(const TypedValue& value);
-  TypedTerm share_in(const Domain& domain, StepKind kind, OpId op, const Params& params, DType type,
-                     int operand, int shape);
+  int number_of(const Domain& domain);
 
   using StepKey = std::tuple<OpId, std::array<int, kMaxArity>, std::array<DType, 4>,
                              std::array<uint64_t, Params::kValues + 2>, int, StepKind, int>;

@@ -17,7 +17,8 @@ struct Value {
 
 class BytecodeWriter {
  public:
-  explicit BytecodeWriter(const FusedTask& task) : task_(task), bytecode_{task.inputs, task.count(), {}, {}} {
+  BytecodeWriter(const FusedTask& task, Searches searches)
+      : task_(task), searches_(searches), bytecode_{task.inputs, task.count(), {}, {}} {
     for (const ShapeRef& operand : task.operands()) {
       bytecode_.types.push_back(operand.type);
       bytecode_.is_per_group.push_back(task.domain && task.domain->is_per_group(operand));
@@ -31,9 +32,7 @@ class BytecodeWriter {
       switch (task_.step_kind[i]) {
         case StepKind::Op: values_.push_back(add_step(step)); break;
         case StepKind::Reduction: values_.push_back(add_reduction(step)); break;
-        case StepKind::Position:
-          values_.push_back(add({Action::Position, step.compute, step.compute, {-1, -1, -1}}));
-          break;
+        case StepKind::Search: values_.push_back(add_search(step)); break;
       }
     }
     std::vector<Instruction> writes;
@@ -72,14 +71,34 @@ class BytecodeWriter {
   }
 
   // A value that is the same throughout its group is first spread over the group's elements.
+  int spread(Value x) {
+    if (!bytecode_.is_per_group[x.id]) return x.id;
+    const int copy = add({Action::Convert, x.type, x.type, {x.id, -1, -1}}).id;
+    bytecode_.is_per_group[copy] = false;
+    return copy;
+  }
+
   Value add_reduction(const Step& step) {
-    const DType type = step.compute;
-    Value x = values_[step.input[kX]];
-    if (bytecode_.is_per_group[x.id]) {
-      x = add({Action::Convert, type, type, {x.id, -1, -1}});
-      bytecode_.is_per_group[x.id] = false;
-    }
-    return add({Action::Reduce, type, type, {x.id, -1, -1}, step.kernel, step.params});
+    const int x = spread(values_[step.input[kX]]);
+    return add({Action::Reduce, step.compute, step.compute, {x, -1, -1}, step.kernel, step.params});
+  }
+
+  Value add_search(const Step& step) {
+    const Value x = values_[step.input[kX]];
+    const int wanted = values_[step.input[kY]].id;
+    const DType type = step.types.z;
+    if (searches_ == Searches::Keep)
+      return add({Action::Reduce, x.type, type, {spread(x), wanted, -1}, step.kernel});
+    const auto test = [&](OpId op, int other) {
+      return add({Action::Apply, x.type, DType::Bool, {x.id, other, -1}, op}).id;
+    };
+    int position = add({Action::Position, type, type, {-1, -1, -1}}).id;
+    const auto where = [&, every = position](int condition, int otherwise) {
+      return add({Action::Select, type, type, {every, otherwise, condition}}).id;
+    };
+    position = where(test(OpId::EqualTo, wanted), values_[step.input[2]].id);
+    if (is_float(x.type)) position = where(test(OpId::NotEqualTo, x.id), position);
+    return add({Action::Reduce, type, type, {position, -1, -1}, step.kernel});
   }
 
   // One of the two types is a compute type.
@@ -118,6 +137,7 @@ class BytecodeWriter {
   }
 
   const FusedTask& task_;
+  Searches searches_;
   Bytecode bytecode_;
   std::vector<Value> values_;  // These are in the task's own numbering.
   std::map<std::tuple<int, DType, DType>, Value> conversions_;
@@ -142,7 +162,9 @@ std::vector<int> Bytecode::count_readers_outside(std::span<const int> values) co
   return readers;
 }
 
-Bytecode write_bytecode(const FusedTask& task) { return BytecodeWriter(task).write(); }
+Bytecode write_bytecode(const FusedTask& task, Searches searches) {
+  return BytecodeWriter(task, searches).write();
+}
 
 std::string key_of_steps(const FusedTask& task) {
   std::string key;

@@ -52,7 +52,11 @@ struct Bytecode {
   [[nodiscard]] std::vector<int> count_readers_outside(std::span<const int> values) const;
 };
 
-Bytecode write_bytecode(const FusedTask& task);
+// A search becomes the least of the positions that pass its test, unless the back end has a kernel for it. It
+// is then a Reduce whose y is the wanted value.
+enum class Searches : uint8_t { Expand, Keep };
+
+Bytecode write_bytecode(const FusedTask& task, Searches searches = Searches::Expand);
 
 // Gives bytes that are equal for two tasks only if their bytecodes are. Layouts play no part.
 std::string key_of_steps(const FusedTask& task);

@@ -48,6 +48,7 @@ enum class Code : uint8_t {
   Select,   // It gives a where the mask c is set, and otherwise b.
   Convert,  // A float that becomes an integer is in range.
   Lookup,   // `detail` is the address of a table of 32 results, and a is below 32.
+  Pairs,    // It adds the neighbouring lanes of a and of b. Only the x86 emitter makes and knows it.
   Call,  // It runs a whole op, compiled ahead of time. `detail` is the bytecode's value for that instruction.
 };
 

@@ -30,16 +30,17 @@ bool can_generate(const Trace& trace) {
              trace.nodes, [](const TraceNode& node) { return x86::can_write(node, has_avx512()); });
 }
 
-std::optional<Loop> generate_loop(const Trace& trace, const std::vector<bool>& is_constant) {
-  const x86::MachineCode written = x86::write_loop(trace, is_constant, has_avx512());
+std::optional<Loop> generate_loop(const Trace& trace, std::span<const PlaceUse> uses) {
+  const x86::MachineCode written = x86::write_loop(trace, uses, has_avx512());
   std::shared_ptr<const void> code = make_executable(written.bytes);
   if (code == nullptr) return std::nullopt;
-  return Loop{reinterpret_cast<Loop::Function>(const_cast<void*>(code.get())), code, written.scratch_bytes};
+  return Loop{reinterpret_cast<Loop::Function>(const_cast<void*>(code.get())), code, written.scratch_bytes,
+              written.lanes};
 }
 #else
 bool generates_loops() { return false; }
 bool can_generate(const Trace& /*trace*/) { return false; }
-std::optional<Loop> generate_loop(const Trace& /*trace*/, const std::vector<bool>& /*is_constant*/) {
+std::optional<Loop> generate_loop(const Trace& /*trace*/, std::span<const PlaceUse> /*uses*/) {
   return std::nullopt;
 }
 #endif

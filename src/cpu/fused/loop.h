@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "cpu/elements.h"
 #include "fusion/trace.h"
@@ -19,13 +20,23 @@ struct Loop {
   Function run;
   std::shared_ptr<const void> code;
   size_t scratch_bytes;
+  int lanes;
+};
+
+// How a loop treats a place.
+enum class PlaceUse : uint8_t {
+  Varies,
+  IsConstant,  // It has one element for each row.
+  // It gets the sum of each vector, in the order of engine/domain.h. Its type is the trace's widest, and the
+  // loop then takes only rows of whole groups of kMostVectorsInLoop vectors.
+  TakesTotals,
 };
 
 // Whether this process generates loops: it needs AVX2 and memory that it may execute.
 bool generates_loops();
 // Whether the instruction set has everything that the trace needs.
 bool can_generate(const Trace& trace);
-// `is_constant` says which places are constant along a row. Gives nothing if the system refuses the memory.
-std::optional<Loop> generate_loop(const Trace& trace, const std::vector<bool>& is_constant);
+// Gives nothing if the system refuses the memory.
+std::optional<Loop> generate_loop(const Trace& trace, std::span<const PlaceUse> uses);
 
 }  // namespace dyad::detail::cpu

@@ -1,6 +1,7 @@
 #include "cpu/fused/program.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "fusion/code_cache.h"
 #include "fusion/known_exponent.h"
@@ -26,10 +27,11 @@ RowKernel kernel_for(const Instruction& instruction) {
 class Program::Builder {
  public:
   Builder(Program& program, const Bytecode& bytecode, std::span<const int> values,
-          const std::vector<bool>& is_constant)
+          const std::vector<bool>& is_constant, std::span<const int> summed)
       : program_(program),
         bytecode_(bytecode),
         values_(values),
+        summed_(summed),
         readers_(bytecode.count_readers_outside({})),
         other_readers_(bytecode.count_readers_outside(values)) {
     for (int value = 0; value < bytecode.value_count(); ++value)
@@ -49,6 +51,7 @@ class Program::Builder {
           !add_loop(rounds[round]))
         for (const int value : rounds[round]) add_kernel(value);
     }
+    for (const Home& home : homes_) program_.log2_of_totals_.push_back(home.log2_of_total);
     const size_t block_bytes = buffer_count_ <= kFewFusedBuffers ? kFusedBlockBytes : kFusedBlockBytes / 2;
     program_.block_ = static_cast<int64_t>(block_bytes) / widest_;
     program_.buffer_pitch_ =
@@ -90,14 +93,26 @@ class Program::Builder {
 
   bool add_loop(const std::vector<int>& values) {
     const Trace trace = trace_values(bytecode_, values);
-    std::vector<bool> is_constant;
-    for (const int value : trace.places) is_constant.push_back(homes_[value].is_constant);
-    Sweep sweep{.loop =
-                    trace.places.size() <= kMostPlaces ? generate_loop(trace, is_constant) : std::nullopt};
+    int widest = 0;
+    for (const TraceNode& node : trace.nodes)
+      widest = std::max({widest, size_of(node.type), size_of(node.result)});
+    std::vector<PlaceUse> uses;
+    for (const int value : trace.places) {
+      const bool is_summed = std::ranges::count(summed_, value) > 0 && homes_[value].size == widest;
+      uses.push_back(is_summed                   ? PlaceUse::TakesTotals
+                     : homes_[value].is_constant ? PlaceUse::IsConstant
+                                                 : PlaceUse::Varies);
+    }
+    Sweep sweep{.loop = trace.places.size() <= kMostPlaces ? generate_loop(trace, uses) : std::nullopt};
     if (!sweep.loop) return false;
     program_.loop_bytes_ = std::max(program_.loop_bytes_, sweep.loop->scratch_bytes);
     for (const int value : trace.places) {
       if (std::ranges::count(values, value) > 0) find_home(value, false);
+      if (uses[sweep.places.size()] == PlaceUse::TakesTotals) {
+        homes_[value].log2_of_total = std::countr_zero(static_cast<unsigned>(sweep.loop->lanes));
+        program_.column_unit_ =
+            std::max<int64_t>(program_.column_unit_, kMostVectorsInLoop * int64_t{sweep.loop->lanes});
+      }
       sweep.places.push_back(homes_[value]);
     }
     program_.sweeps_.push_back(std::move(sweep));
@@ -156,7 +171,7 @@ class Program::Builder {
 
   Program& program_;
   const Bytecode& bytecode_;
-  std::span<const int> values_;
+  std::span<const int> values_, summed_;
   std::vector<Home> homes_;
   std::vector<int> readers_;  // This counts the reads of each value that no sweep has made yet.
   std::vector<int> other_readers_;
@@ -165,16 +180,16 @@ class Program::Builder {
   int widest_ = 1, write_count_ = 0, latest_kernel_result_ = -1;
 };
 
-Program::Program(const Bytecode& bytecode, std::span<const int> values,
-                 const std::vector<bool>& is_constant) {
-  Builder(*this, bytecode, values, is_constant).build();
+Program::Program(const Bytecode& bytecode, std::span<const int> values, const std::vector<bool>& is_constant,
+                 std::span<const int> summed) {
+  Builder(*this, bytecode, values, is_constant, summed).build();
 }
 
 Program::Program(const FusedTask& task, uint32_t constant_inputs) {
   const Bytecode bytecode = write_bytecode(task);
   std::vector<bool> is_constant(task.inputs);
   for (int i = 0; i < task.inputs; ++i) is_constant[i] = (constant_inputs >> i & 1) != 0;
-  Builder(*this, bytecode, bytecode.made_values(), is_constant).build();
+  Builder(*this, bytecode, bytecode.made_values(), is_constant, {}).build();
 }
 
 std::shared_ptr<const Program> Program::shared(const FusedTask& task, uint32_t constant_inputs) {
@@ -194,14 +209,14 @@ std::shared_ptr<const Program> Program::shared(const FusedTask& task, uint32_t c
   bool is_one_row = true;  // Rows that continue each other everywhere are taken as one.
   for (size_t i = 0; const Home& home : sweep.places) {
     Elements& place = places.at[i++];
-    const int64_t row_bytes = home.is_constant ? 0 : piece.columns * home.size;
+    const int64_t row_bytes = home.bytes_for(piece.columns);
     if (home.operand < 0) {
       place = {scratch + home.buffer * buffer_pitch_, home.is_constant ? home.size : row_bytes,
                home.is_constant};
     } else {
       place = operands[home.operand];
       DYAD_ASSERT(place.is_constant == home.is_constant);
-      place.data += piece.first_row * place.pitch + (home.is_constant ? 0 : piece.first_column * home.size);
+      place.data += piece.first_row * place.pitch + home.bytes_for(piece.first_column);
       if (place.lines_ahead != 0) caching = std::max(caching, Loop::Caching::Prefetches);
       if (place.streams) caching = Loop::Caching::Streams;
     }

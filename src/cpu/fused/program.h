@@ -20,7 +20,10 @@ class Program {
  public:
   // It runs the instructions that make these values. `is_constant` says which of the values that they get
   // from outside are constant along a row.
-  Program(const Bytecode& bytecode, std::span<const int> values, const std::vector<bool>& is_constant);
+  // The outside wants only the sums of the values `summed`, so a loop may add neighbours before it stores
+  // them.
+  Program(const Bytecode& bytecode, std::span<const int> values, const std::vector<bool>& is_constant,
+          std::span<const int> summed = {});
   // This runs a whole task. `constant_inputs` has a bit for each input that is constant along a row.
   Program(const FusedTask& task, uint32_t constant_inputs);
   // Gives the process's one program for these steps and constant inputs.
@@ -33,6 +36,11 @@ class Program {
   // Such a program needs no blocks, and so takes rows of any length and number at once.
   [[nodiscard]] bool is_one_loop() const { return sweeps_.size() == 1 && sweeps_.front().loop; }
 
+  // Each element that it stores of this value is the sum of 2^this.
+  [[nodiscard]] int log2_of_total(int value) const { return log2_of_totals_[value]; }
+  // A row must have a multiple of so many columns.
+  [[nodiscard]] int64_t column_unit() const { return column_unit_; }
+
   // `operands` has, by their values, the elements that the instructions share with the outside.
   void run(const Elements* operands, int64_t columns, int64_t rows, char* scratch) const;
 
@@ -43,6 +51,11 @@ class Program {
     size_t buffer = 0;
     bool is_constant = false;
     int size = 0;  // This is an element's.
+    int log2_of_total = 0;
+
+    [[nodiscard]] int64_t bytes_for(int64_t columns) const {
+      return is_constant ? 0 : columns * size >> log2_of_total;
+    }
   };
 
   // The part of the operands that the sweeps take at once.
@@ -64,7 +77,8 @@ class Program {
   void run_sweep(const Sweep& sweep, const Elements* operands, Piece piece, char* scratch) const;
 
   std::vector<Sweep> sweeps_;
-  int64_t block_ = 0;
+  std::vector<int> log2_of_totals_;
+  int64_t block_ = 0, column_unit_ = 1;
   size_t buffer_pitch_ = 0, buffer_bytes_ = 0, loop_bytes_ = 0;
 };
 

@@ -7,10 +7,10 @@ namespace dyad::detail::cpu {
 namespace {
 
 ReducingProgram::Part make_part(const Bytecode& bytecode, const std::vector<int>& values,
-                                const std::vector<bool>& is_constant) {
+                                const std::vector<bool>& is_constant, std::span<const int> summed = {}) {
   ReducingProgram::Part part;
   if (values.empty()) return part;
-  part.program.emplace(bytecode, values, is_constant);
+  part.program.emplace(bytecode, values, is_constant, summed);
   const std::vector<int> other_readers = bytecode.count_readers_outside(values);
   for (const int value : values) {
     const Instruction& instruction = bytecode.maker_of(value);
@@ -24,10 +24,30 @@ ReducingProgram::Part make_part(const Bytecode& bytecode, const std::vector<int>
   return part;
 }
 
+// Whether the phase computes the value, and only one reduction reads it.
+bool is_only_reduced(int value, const Phase& phase, std::span<const int> readers) {
+  return readers[value] == 1 && std::ranges::count(phase.per_element, value) > 0;
+}
+
+std::optional<uint64_t> find_undecided(const Bytecode& bytecode, const Phase& phase,
+                                       const ReducingProgram::Part& part, std::span<const int> readers) {
+  if (phase.reductions.size() != 1) return std::nullopt;
+  const Instruction& reduction = bytecode.maker_of(phase.reductions.front());
+  const auto is_operand = [&](int value) {
+    return value == reduction.operand[kX] && is_only_reduced(value, phase, readers);
+  };
+  if (!std::ranges::all_of(part.writes, is_operand)) return std::nullopt;
+  if (reduction.operand[kY] >= 0) return identity_of(reduction.op, reduction.result);
+  return reduction.params.mode == kMayStopEarly ? std::optional(reduction.params.extra[0]) : std::nullopt;
+}
+
 }  // namespace
 
-ReducingProgram::ReducingProgram(const FusedTask& task, const std::vector<bool>& is_constant, bool is_along)
-    : bytecode(write_bytecode(task)), is_constant_in_line(is_constant), is_held(bytecode.types.size()) {
+ReducingProgram::ReducingProgram(const FusedTask& task, const std::vector<bool>& is_constant, bool is_along,
+                                 Searches searches)
+    : bytecode(write_bytecode(task, searches)),
+      is_constant_in_line(is_constant),
+      is_held(bytecode.types.size()) {
   for (int value = bytecode.operand_count; value < bytecode.value_count(); ++value) {
     is_constant_in_line.push_back(is_along ? bool{bytecode.is_per_group[value]}
                                            : bytecode.is_made_by(value, Action::Position));
@@ -38,25 +58,25 @@ ReducingProgram::ReducingProgram(const FusedTask& task, const std::vector<bool>&
 
   const std::vector<int> readers = bytecode.count_readers_outside({});
   for (const Phase& phase : split_into_phases(bytecode)) {
-    PhaseCode& code =
-        phases.emplace_back(PhaseCode{make_part(bytecode, phase.per_group, is_single),
-                                      make_part(bytecode, phase.per_element, is_constant_in_line),
-                                      {}});
+    PhaseCode& code = phases.emplace_back();
+    code.per_group = make_part(bytecode, phase.per_group, is_single);
+    code.per_element = make_part(bytecode, phase.per_element, is_constant_in_line);
+    code.undecided = find_undecided(bytecode, phase, code.per_element, readers);
     for (const int value : code.per_element.reads) is_held[value] = true;
+    std::vector<int> summed;
     for (const int value : phase.reductions) {
       const Instruction& reduction = bytecode.maker_of(value);
       const int operand = reduction.operand[kX];
-      code.reductions.push_back({value, operand, Combiner(reduction.op, reduction.type)});
+      code.reductions.push_back({value, operand, Combiner(reduction.op, reduction.result),
+                                 reduction.operand[kY],
+                                 target().find_reducer(reduction.op, reduction.type).search});
       if (std::ranges::count(phase.per_element, operand) == 0) is_held[operand] = true;
+      if (is_along && reduction.op == OpId::Add && is_only_reduced(operand, phase, readers))
+        summed.push_back(operand);
     }
-    if (phase.reductions.size() == 1) {
-      const Instruction& only = bytecode.maker_of(phase.reductions.front());
-      const int operand = only.operand[kX];
-      if (only.params.mode == kSearches && code.per_element.writes == std::vector{operand} &&
-          readers[operand] == 1)
-        code.undecided = only.params.extra[0];
-    }
-    for (const Part* part : {&code.per_group, &code.per_element})
+    if (!summed.empty() && generates_loops())
+      code.summing = make_part(bytecode, phase.per_element, is_constant_in_line, summed);
+    for (const Part* part : {&code.per_group, &code.per_element, &code.summing})
       scratch_bytes = std::max(scratch_bytes, part->program ? part->program->scratch_bytes() : 0);
   }
   for (int value = 0; value < bytecode.value_count(); ++value) {
@@ -68,12 +88,13 @@ ReducingProgram::ReducingProgram(const FusedTask& task, const std::vector<bool>&
 
 std::shared_ptr<const ReducingProgram> ReducingProgram::shared(const FusedTask& task,
                                                                const std::vector<bool>& is_constant,
-                                                               bool is_along) {
+                                                               bool is_along, Searches searches) {
   std::string key = key_of_steps(task);
-  key += is_along ? 'a' : 'x';
+  append_bytes(key, std::array{is_along, searches == Searches::Keep});
   for (int i = 0; i < task.count(); ++i)
     key += task.operand[i].length == 1 ? '1' : is_constant[i] ? 'c' : 'v';
-  return CodeCache<ReducingProgram, kMostKeptPrograms>::find_or_make(key, task, is_constant, is_along);
+  return CodeCache<ReducingProgram, kMostKeptPrograms>::find_or_make(key, task, is_constant, is_along,
+                                                                     searches);
 }
 
 }  // namespace dyad::detail::cpu

@@ -12,28 +12,34 @@ struct ReducingProgram {
   // Some instructions, and what they need from outside.
   struct Part {
     std::optional<Program> program;  // It has none if there are no instructions.
-    std::vector<int> reads,
-        writes;  // These are values, and outputs stand for the instructions that write them.
+    // These are values, and outputs stand for the instructions that write them.
+    std::vector<int> reads, writes;
   };
 
   struct Reduction {
     int value, operand;
     Combiner combiner;
+    int wanted;  // A search looks for this value with that kernel. Any other reduction has -1.
+    decltype(Reducer::search) search;
   };
 
   struct PhaseCode {
     Part per_group, per_element;
+    Part
+        summing;  // Where it can take a chunk, it does the work of per_element, and that of its sums in part.
     std::vector<Reduction> reductions;
-    // If it has this, the phase only searches, and the first chunk that gives other bits has the result.
+    // If it has this, the first chunk that gives other bits has the phase's one result.
     std::optional<uint64_t> undecided{};
   };
 
   // `is_constant` says which operands have one element for each line of elements. `is_along` says whether
   // such a line is part of a group, or has an element of each of many groups.
-  ReducingProgram(const FusedTask& task, const std::vector<bool>& is_constant, bool is_along);
+  ReducingProgram(const FusedTask& task, const std::vector<bool>& is_constant, bool is_along,
+                  Searches searches);
   // Gives the process's one program for these steps and arguments.
   static std::shared_ptr<const ReducingProgram> shared(const FusedTask& task,
-                                                       const std::vector<bool>& is_constant, bool is_along);
+                                                       const std::vector<bool>& is_constant, bool is_along,
+                                                       Searches searches);
 
   Bytecode bytecode;
   std::vector<PhaseCode> phases;

@@ -18,7 +18,9 @@ bool never_moves(const OperandAxes& axes) { return axes.rank == 1 && axes.axis[0
 }  // namespace
 
 ReducingRunner::ReducingRunner(const FusedTask& task) : plan_(*task.domain, task.operands()) {
-  const Bytecode bytecode = write_bytecode(task);
+  const Searches searches =
+      plan_.is_along && plan_.group_size >= kShortestSearchedLine ? Searches::Keep : Searches::Expand;
+  const Bytecode bytecode = write_bytecode(task, searches);
   const auto elements = static_cast<double>(plan_.group_count) * static_cast<double>(plan_.group_size);
   bool has_element_steps = false;
   for (int value = bytecode.operand_count; value < bytecode.value_count(); ++value) {
@@ -51,7 +53,7 @@ ReducingRunner::ReducingRunner(const FusedTask& task) : plan_(*task.domain, task
     if (instruction.action == Action::Reduce && instruction.operand[kX] < task.inputs)
       is_constant[instruction.operand[kX]] = false;
   }
-  program_ = ReducingProgram::shared(task, is_constant, plan_.is_along);
+  program_ = ReducingProgram::shared(task, is_constant, plan_.is_along, searches);
   choose_band_and_chunk();
   choose_segments();
   lay_out_scratch();
@@ -67,7 +69,10 @@ void ReducingRunner::choose_band_and_chunk() {
   const int64_t size = plan_.group_size;
   if (plan_.is_along) {
     chunk_ = std::min({size, elements, kLongestReducedLine});
-    band_ = std::min(elements / chunk_, kMostGroupsInBand);
+    // A single visit that computes nothing has no buffer to keep in L1.
+    const bool only_reads = is_one_visit() && !program_->phases.front().per_element.program;
+    band_ = std::min(chunk_ < size ? 1 : (only_reads ? kReadOnlyBandBytes / widest : elements) / chunk_,
+                     kMostGroupsInBand);
   } else {
     band_ = std::min(plan_.group_count, kLongestLineAcrossBytes / widest);
     // A band that is visited again must stay in L2.
@@ -113,7 +118,10 @@ void ReducingRunner::lay_out_scratch() {
       for (const int value : part->reads) has_buffer[value] = true;
       for (const int value : part->writes) has_buffer[value] = true;
     }
-    for (const ReducingProgram::Reduction& reduction : phase.reductions) has_buffer[reduction.operand] = true;
+    for (const ReducingProgram::Reduction& reduction : phase.reductions) {
+      has_buffer[reduction.value] = true;
+      for (const int operand : bytecode.maker_of(reduction.value).operands()) has_buffer[operand] = true;
+    }
   }
   const int64_t partial_lines =
       std::max(divide_up(segment_length_, plan_.is_along ? chunk_ : kLinesCombined), segment_count_);

@@ -54,7 +54,7 @@ class ReducingRunner::Worker {
     for_each_band(0, plan_.group_count, [&] {
       run_for_groups(phase.per_group);
       for (size_t i = 0; i < phase.reductions.size(); ++i) {
-        const auto& [value, operand, combiner] = phase.reductions[i];
+        const Combiner& combiner = phase.reductions[i].combiner;
         Tally tally = tally_for(phase.reductions[i]);
         for (int64_t segment = 0; segment < runner_.segment_count_; segment += kLinesCombined) {
           const int64_t count = std::min(kLinesCombined, runner_.segment_count_ - segment);
@@ -62,7 +62,7 @@ class ReducingRunner::Worker {
                           tally.next());
           tally.add(1);
         }
-        tally.finish(buffer_of(value));
+        tally.finish(buffer_of(phase.reductions[i].value));
       }
       run_for_groups(program_.phases.back().per_group);
     });
@@ -137,41 +137,62 @@ class ReducingRunner::Worker {
     tallies_.clear();
     for (size_t i = 0; !is_one_step && i < phase.reductions.size(); ++i)
       tallies_.push_back(tally_for(phase.reductions[i]));
-    bool is_decided = false;
-    const auto reduce = [&](size_t i) {
-      const auto& [value, operand, combiner] = phase.reductions[i];
-      char* const results = is_one_step ? results_of(i) : tallies_[i].next();
-      const Elements& elements = places_[operand];
-      const Lines lines{elements.data, elements.pitch, columns(), this->lines(),
-                        elements.lines_ahead * int64_t{kCacheLine}};
-      plan_.is_along ? combiner.along(lines, results) : combiner.across(lines, results);
-      if (is_one_step) return;
-      is_decided = phase.undecided && group_count_ == 1 && plan_.is_along &&
-                   bits_at(results, bytecode_.types[value]) != *phase.undecided;
-      tallies_[i].add(plan_.is_along ? 1 : Tally::lines_from(length_));
-    };
-    const Part& part = phase.per_element;
-    const auto is_computed = [&](int value) { return std::ranges::count(part.writes, value) > 0; };
-
-    for (first_ = first; first_ < end && !is_decided; first_ += length_) {
+    for (first_ = first; first_ < end; first_ += length_) {
       length_ = std::min(runner_.chunk_, end - first_);
-      for (const int value : part.reads) places_[value] = elements_of(value);
-      // An input is reduced before the program runs, which may write over it.
-      for (size_t i = 0; i < phase.reductions.size(); ++i) {
-        const int operand = phase.reductions[i].operand;
-        if (is_computed(operand)) continue;
-        if (std::ranges::count(part.reads, operand) == 0) places_[operand] = elements_of(operand);
-        reduce(i);
-        places_[operand].lines_ahead = 0;
-      }
-      if (!part.program) continue;
-      for (const int value : part.writes) places_[value] = elements_of(value);
-      run_part(part, columns(), lines(), [&](int operand) { return chunk_of(operand); });
-      for (size_t i = 0; i < phase.reductions.size(); ++i) {
-        if (is_computed(phase.reductions[i].operand)) reduce(i);
-      }
+      const auto place_for = [&](size_t i) { return is_one_step ? results_of(i) : tallies_[i].next(); };
+      take_chunk(phase, place_for);
+      if (is_one_step) return;
+      const bool is_decided =
+          phase.undecided && plan_.is_along &&
+          bits_at(place_for(0), bytecode_.types[phase.reductions.front().value]) != *phase.undecided;
+      for (Tally& tally : tallies_) tally.add(plan_.is_along ? 1 : Tally::lines_from(length_));
+      if (is_decided) break;
     }
-    for (size_t i = 0; !is_one_step && i < phase.reductions.size(); ++i) tallies_[i].finish(results_of(i));
+    for (size_t i = 0; i < tallies_.size(); ++i) tallies_[i].finish(results_of(i));
+  }
+
+  template <class PlaceFor>
+  void take_chunk(const PhaseCode& phase, PlaceFor place_for) {
+    const bool can_sum = phase.summing.program && (length_ & (phase.summing.program->column_unit() - 1)) == 0;
+    const Part& part = can_sum ? phase.summing : phase.per_element;
+    const auto is_computed = [&](int value) { return std::ranges::count(part.writes, value) > 0; };
+    for (const int value : part.reads) places_[value] = elements_of(value);
+    // An input is reduced before the program runs, which may write over it.
+    for (size_t i = 0; i < phase.reductions.size(); ++i) {
+      const int operand = phase.reductions[i].operand;
+      if (is_computed(operand)) continue;
+      if (std::ranges::count(part.reads, operand) == 0) places_[operand] = elements_of(operand);
+      reduce(phase.reductions[i], columns(), place_for(i));
+      places_[operand].lines_ahead = 0;
+    }
+    if (!part.program) return;
+    for (const int value : part.writes) {
+      places_[value] = elements_of(value);
+      places_[value].pitch >>= part.program->log2_of_total(value);
+    }
+    run_part(part, columns(), lines(), [&](int operand) { return chunk_of(operand); });
+    for (size_t i = 0; i < phase.reductions.size(); ++i) {
+      const int operand = phase.reductions[i].operand;
+      if (is_computed(operand))
+        reduce(phase.reductions[i], columns() >> part.program->log2_of_total(operand), place_for(i));
+    }
+  }
+
+  void reduce(const ReducingProgram::Reduction& reduction, int64_t length, char* results) {
+    const Elements& elements = places_[reduction.operand];
+    const Lines all{elements.data, elements.pitch, length, lines(),
+                    elements.lines_ahead * int64_t{kCacheLine}};
+    if (reduction.wanted < 0)
+      return plan_.is_along ? reduction.combiner.along(all, results)
+                            : reduction.combiner.across(all, results);
+    const Elements wanted = elements_of(reduction.wanted);
+    for (int64_t i = 0, size = reduction.combiner.size; i < all.count; ++i) {
+      const int64_t found =
+          reduction.search(all.data + i * all.pitch, length, wanted.data + i * wanted.pitch, all.bytes_ahead);
+      const uint64_t position = found < length ? first_ + found : reduction.combiner.identity;
+      size == 4 ? std::memcpy(results + i * size, &position, 4)
+                : std::memcpy(results + i * size, &position, 8);
+    }
   }
 
   // These are the sides of the current chunk.
@@ -220,7 +241,7 @@ class ReducingRunner::Worker {
   }
 
   void write_positions(int value) {
-    if (std::exchange(first_position_written_, first_) == first_) return;
+    if (std::exchange(latest_positions_, {value, first_}) == std::pair(value, first_)) return;
     const auto write = [&]<class T>(T first) {
       static constexpr auto kFromZero = [] {
         std::array<T, kChunkBytes / sizeof(T)> positions{};
@@ -245,7 +266,7 @@ class ReducingRunner::Worker {
   std::vector<Elements> places_;               // This has each value's elements for the current program.
   int64_t first_group_ = 0, group_count_ = 0;  // This is the current band.
   int64_t first_ = 0, length_ = 0;             // This is the current chunk of each of its groups.
-  int64_t first_position_written_ = -1;
+  std::pair<int, int64_t> latest_positions_{-1, 0};  // This value has the positions from here.
 };
 
 }  // namespace dyad::detail::cpu

@@ -28,7 +28,10 @@ inline constexpr int64_t kLongestFusedShortcut = 4096;
 
 // The elements that are computed and then reduced pass through chunks of this size.
 inline constexpr int64_t kChunkBytes = 16 << 10;
+inline constexpr int64_t kReadOnlyBandBytes = 64 << 10;
 inline constexpr int64_t kMostGroupsInBand = 1024;
+// From this length a line is searched by itself. Shorter ones are tested side by side.
+inline constexpr int64_t kShortestSearchedLine = 96;
 // Where memory runs across the groups, a band reads this much of each line, and a thread at least so many
 // groups.
 inline constexpr int64_t kLongestLineAcrossBytes = 4096;

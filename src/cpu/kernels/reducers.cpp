@@ -153,7 +153,7 @@ class Kernels {
   }
 
 #if DYAD_HAS_VECTORS
-  static constexpr int64_t kShortLineVectors = kTakesAnyOrder ? 1 : 4;
+  static constexpr int64_t kShortLineVectors = 4;
 
   DYAD_INLINE static int64_t vectors_for(int64_t length) { return (length + kLanes - 1) / kLanes; }
 
@@ -163,20 +163,31 @@ class Kernels {
     const int64_t whole = lines.length / kLanes;
     const FirstLanes<V> rest(lines.length % kLanes);
     const auto of_lines = [&](auto start_of) __attribute__((always_inline)) {
-      const auto end_of = [&](int64_t line) {
-        return rest.load(start_of(line) + whole * kVectorBytes, identity);
+      // Gives use(vector_at), where vector_at(line) is vector i of that line.
+      const auto with_vectors = [&](int64_t i, auto use) __attribute__((always_inline)) {
+        if (i == whole)
+          return use([&](int64_t line) { return rest.load(start_of(line) + i * kVectorBytes, identity); });
+        return use([&](int64_t line) { return V::load(start_of(line) + i * kVectorBytes); });
       };
-      const auto totals_of = [&](int64_t i) __attribute__((always_inline)) {
-        if (i == whole) return totals<Op, V>(end_of);
-        return totals<Op, V>([&](int64_t line) { return V::load(start_of(line) + i * kVectorBytes); });
-      };
-      V halves[2] = {identity, identity};
-      for (int64_t i = 0; i * kLanes < lines.length; ++i) {
-        const V part = totals_of(i);
-        if (kShortLineVectors == 1) return part;
-        i < 2 ? halves[0] = Op::apply(halves[0], part) : halves[1] = Op::apply(halves[1], part);
+      if constexpr (kTakesAnyOrder) {
+        V so_far[kLanes];
+        for (int64_t i = 0; i == 0 || i * kLanes < lines.length; ++i) {
+          with_vectors(i, [&](auto vector_at) __attribute__((always_inline)) {
+            DYAD_UNROLL
+            for (int64_t line = 0; line < kLanes; ++line)
+              so_far[line] = i == 0 ? vector_at(line) : Op::apply(so_far[line], vector_at(line));
+          });
+        }
+        return totals<Op, V>([&](int64_t line) { return so_far[line]; });
+      } else {
+        V halves[2] = {identity, identity};
+        for (int64_t i = 0; i * kLanes < lines.length; ++i) {
+          const V part = with_vectors(
+              i, [](auto vector_at) __attribute__((always_inline)) { return totals<Op, V>(vector_at); });
+          i < 2 ? halves[0] = Op::apply(halves[0], part) : halves[1] = Op::apply(halves[1], part);
+        }
+        return Op::apply(halves[0], halves[1]);
       }
-      return Op::apply(halves[0], halves[1]);
     };
     const char* first = lines.data;
     int64_t left = lines.count;
@@ -247,8 +258,26 @@ class Kernels {
 #endif
 };
 
+template <class T>
+int64_t search(const char* line, int64_t length, const char* wanted_element, int64_t bytes_ahead) {
+  const Scalar<T> wanted = Scalar<T>::load(wanted_element);
+  const auto first_that = [&](auto passes) __attribute__((always_inline)) {
+    using V = Lanes<T, 2 * lane_count(sizeof(T), false)>;
+    int64_t at = 0;
+    for (; at + int64_t{V::kLanes} <= length; at += int64_t{V::kLanes}) {
+      if (V::kLanes > 1 && bytes_ahead != 0)
+        prefetch_lines<sizeof(V), kIntoL1>(line + at * sizeof(T) + bytes_ahead);
+      if (any(passes(V::load(line + at * sizeof(T))))) break;
+    }
+    while (at < length && !any(passes(Scalar<T>::load(line + at * sizeof(T))))) ++at;
+    return at;
+  };
+  if (std::is_floating_point_v<T> && any(is_nan(wanted))) return first_that([](auto x) { return is_nan(x); });
+  return first_that([&]<class V>(V x) { return x == V(wanted.value); });
+}
+
 template <OpId kId, class T>
-constexpr Reducer kReducer{Kernels<kId, T>::along, Kernels<kId, T>::across};
+constexpr Reducer kReducer{Kernels<kId, T>::along, Kernels<kId, T>::across, search<T>};
 
 template <OpId kId>
 Reducer reducer_for(DType type) {

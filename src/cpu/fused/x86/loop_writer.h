@@ -14,10 +14,11 @@ class LoopWriter : public Xbyak::CodeGenerator {
   using Label = Xbyak::Label;
 
  public:
-  LoopWriter(std::vector<uint8_t>& buffer, const Trace& trace, const std::vector<bool>& is_constant,
+  LoopWriter(std::vector<uint8_t>& buffer, const Trace& trace, std::span<const PlaceUse> uses,
              bool has_avx512)
       : CodeGenerator(buffer.size(), buffer.data()),
-        unrolled_(trace, is_constant, has_avx512 ? 32 : 16),
+        uses_(uses),
+        unrolled_(trace, uses, has_avx512 ? 32 : 16, has_avx512 ? 64 : 32),
         trace_(unrolled_.trace),
         has_avx512_(has_avx512),
         registers_(*this, trace_, has_avx512, scratch_),
@@ -27,6 +28,7 @@ class LoopWriter : public Xbyak::CodeGenerator {
   }
 
   [[nodiscard]] size_t scratch_bytes() const { return registers_.scratch_bytes(); }
+  [[nodiscard]] int lanes() const { return registers_.lanes(); }
 
  private:
   // How a piece of code reaches its arrays.
@@ -50,6 +52,7 @@ class LoopWriter : public Xbyak::CodeGenerator {
     write_rows(Reach::Prefetching);
     L(streaming);
     write_rows(Reach::Streaming);
+    if (unrolled_.has_totals) return;
 
     L(part_);
     write_part();
@@ -69,14 +72,18 @@ class LoopWriter : public Xbyak::CodeGenerator {
     L(row);
     write_nodes(unrolled_.per_row, Reach::Spread);
     xor_(column_, column_);
-    test(columns_, ~(long_row() - registers_.lanes()));
-    jnz(begin);
-    L(body);
-    write_whole_vectors(unrolled_.vectors, reach);
-    if (unrolled_.vectors > 1) write_whole_vectors(1, reach == Reach::Streaming ? reach : Reach::Whole);
-    cmp(column_, columns_);
-    jne(end);
-    L(next);
+    if (unrolled_.has_totals) {
+      write_whole_vectors(unrolled_.vectors, reach);
+    } else {
+      test(columns_, ~(long_row() - registers_.lanes()));
+      jnz(begin);
+      L(body);
+      write_whole_vectors(unrolled_.vectors, reach);
+      if (unrolled_.vectors > 1) write_whole_vectors(1, reach == Reach::Streaming ? reach : Reach::Whole);
+      cmp(column_, columns_);
+      jne(end);
+      L(next);
+    }
     for (size_t place = 0; place < trace_.places.size(); ++place) {
       mov(rax, ptr[places_ + place * sizeof(Elements) + offsetof(Elements, pitch)]);
       add(ptr[places_ + place * sizeof(Elements) + offsetof(Elements, data)], rax);
@@ -85,6 +92,7 @@ class LoopWriter : public Xbyak::CodeGenerator {
     jnz(row);
     vzeroupper();
     ret();
+    if (unrolled_.has_totals) return;
 
     L(begin);
     begin_row(body);
@@ -195,6 +203,8 @@ class LoopWriter : public Xbyak::CodeGenerator {
         load(node, element(index, reach), reach);
         const bool prefetches = reach == Reach::Prefetching || reach == Reach::Streaming;
         if (prefetches && unrolled_.vector_of[index] == vectors - 1) prefetch(node, vectors);
+      } else if (node.code == Code::Store && uses_[node.detail] == PlaceUse::TakesTotals) {
+        store_totals(node);
       } else if (node.code == Code::Store) {
         store(node, reach == Reach::Aside ? slot_of(node) : element(index, reach), reach);
       } else {
@@ -295,6 +305,17 @@ class LoopWriter : public Xbyak::CodeGenerator {
     L(done);
   }
 
+  void store_totals(const TraceNode& node) {
+    static_assert(kMostVectorsInLoop == 4);
+    const int totals = registers_.read(node.operand[0]);
+    mov(spare_, member(node, offsetof(Elements, data)));
+    place_in_spare_ = -1;
+    mov(rax, column_);
+    shr(rax, std::countr_zero(static_cast<unsigned>(registers_.lanes())));
+    size_of(node.type) == 4 ? vmovups(ptr[spare_ + rax * 4], Xmm(totals))
+                            : vmovups(ptr[spare_ + rax * 8], Xbyak::Ymm(totals));
+  }
+
   // Puts the low bytes of the 4-byte lanes side by side, without AVX-512. Packing saturates, so it gets them
   // sign-extended.
   Xmm packed(const Xmm& a, int size) {
@@ -314,6 +335,7 @@ class LoopWriter : public Xbyak::CodeGenerator {
   const Xbyak::Reg64 column_ = r9, stop_ = r10, spare_ = r11;
 
   Label part_, aside_;  // These are subroutines.
+  std::span<const PlaceUse> uses_;
   Unrolled unrolled_;
   const Trace& trace_;
   bool has_avx512_;
@@ -325,13 +347,14 @@ class LoopWriter : public Xbyak::CodeGenerator {
 struct MachineCode {
   std::vector<uint8_t> bytes;
   size_t scratch_bytes;
+  int lanes;
 };
 
-inline MachineCode write_loop(const Trace& trace, const std::vector<bool>& is_constant, bool has_avx512) {
+inline MachineCode write_loop(const Trace& trace, std::span<const PlaceUse> uses, bool has_avx512) {
   constexpr size_t kMostBytesForANode = (3 * kMostVectorsInLoop + 6) * 128;  // Each loop has a copy.
   std::vector<uint8_t> bytes((trace.nodes.size() + trace.places.size() + 2) * kMostBytesForANode);
-  const LoopWriter writer(bytes, trace, is_constant, has_avx512);
-  return {{writer.getCode(), writer.getCurr()}, writer.scratch_bytes()};
+  const LoopWriter writer(bytes, trace, uses, has_avx512);
+  return {{writer.getCode(), writer.getCurr()}, writer.scratch_bytes(), writer.lanes()};
 }
 
 }  // namespace dyad::detail::cpu::x86

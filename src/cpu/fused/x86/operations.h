@@ -47,6 +47,7 @@ class Operations {
       return spread(result_of(node), node.type);
     }
     if (node.code == Code::Select) return select(node);
+    if (node.code == Code::Pairs) return add_pairs(node);
     if (node.code == Code::Fma) return fused_multiply_add(node);
     if (node.type == DType::Bool) return combine_masks(node);
     if (node.operand[1] < 0) return of_one(node);
@@ -172,6 +173,32 @@ class Operations {
     }
   }
 
+  // The first rounds add neighbours within each 16 bytes, and the later ones add neighbouring 16 bytes.
+  void add_pairs(const TraceNode& node) {
+    const Xbyak::Ymm a = whole(registers_.read(node.operand[0]));
+    const Xbyak::Ymm b = whole(registers_.read(node.operand[1]));
+    const Xbyak::Ymm low = whole(0);
+    const Xbyak::Ymm high = whole(1);
+    const bool is_long = size_of(node.type) == 8;
+    if (node.detail < (is_long ? 1 : 2)) {
+      code_.vshufps(low, a, b, is_long ? 0x44 : 0x88);
+      code_.vshufps(high, a, b, is_long ? 0xee : 0xdd);
+    } else if (has_avx512_) {
+      code_.vshuff32x4(low, a, b, 0x88);
+      code_.vshuff32x4(high, a, b, 0xdd);
+    } else {
+      code_.vblendps(low, a, b, 0xf0);
+      code_.vperm2f128(high, a, b, 0x21);
+    }
+    const TraceNode sum{Code::Add, node.type, node.type};
+    is_float(node.type) ? of_two_floats(sum, result_of(node), low, high)
+                        : of_two_integers(sum, result_of(node), low, high);
+  }
+
+  [[nodiscard]] Xbyak::Ymm whole(int index) const {
+    return has_avx512_ ? Xbyak::Zmm(index) : Xbyak::Ymm(index);
+  }
+
   // The instruction overwrites its addend, which may be needed again.
   void fused_multiply_add(const TraceNode& node) {
     const Xmm sum = registers_.spare(0, node.type);
@@ -192,8 +219,8 @@ class Operations {
       return is_signed_integer(type) ? DYAD_BY_SIZE(type, vpcmpd, vpcmpq, z, a, b, relation)
                                      : DYAD_BY_SIZE(type, vpcmpud, vpcmpuq, z, a, b, relation);
     }
-    const Xmm whole = result_of(node);
-    const Xmm z = registers_.view(whole.getIdx(), type);
+    const Xmm mask = result_of(node);
+    const Xmm z = registers_.view(mask.getIdx(), type);
     if (is_float(type)) {
       DYAD_BY_SIZE(type, vcmpps, vcmppd, z, a, b, relation);
     } else if (node.code == Code::Equal) {
@@ -205,7 +232,7 @@ class Operations {
       DYAD_BY_SIZE(type, vpcmpgtd, vpcmpgtq, z, a, b);
       code_.vxorps(z, z, all_ones(type));
     }
-    if (z.isXMM()) code_.vpmovsxdq(whole, z);
+    if (z.isXMM()) code_.vpmovsxdq(mask, z);
   }
 
   void combine_masks(const TraceNode& node) {
