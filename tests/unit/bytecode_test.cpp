@@ -41,7 +41,7 @@ struct SmallFormula {
 
   [[nodiscard]] const FusedTask& task() const { return formula->passes(false).list.front().prepared().task; }
   [[nodiscard]] Bytecode bytecode() const { return write_bytecode(task()); }
-  [[nodiscard]] size_t sweeps() const { return cpu::Program(task(), 0).sweep_count(); }
+  [[nodiscard]] size_t sweeps() const { return cpu::Program(task(), {}).sweep_count(); }
 
   [[nodiscard]] Actions actions() const {
     Actions actions;
@@ -94,7 +94,7 @@ TEST_CASE("threads that ask for the same code at once make it once, and unused c
 
 TEST_CASE("no memory is writable and executable at once") {
   const SmallFormula formula({step(DYAD_OP_MULTIPLY, 0, 1)});
-  const cpu::Program program(formula.task(), 0);
+  const cpu::Program program(formula.task(), {});
   std::ifstream maps("/proc/self/maps");
   int executable = 0;
   for (std::string line; std::getline(maps, line);

@@ -25,12 +25,16 @@ struct Loop {
 
 // How a loop treats a place.
 enum class PlaceUse : uint8_t {
-  Varies,
-  IsConstant,  // It has one element for each row.
+  Near,    // Its elements are in cache.
+  Far,     // It may be prefetched or streamed.
+  PerRow,  // It has one element for each row.
+  Single,  // It has one element for all.
   // It gets the sum of each vector, in the order of engine/domain.h. Its type is the trace's widest, and the
   // loop then takes only rows of whole groups of kMostVectorsInLoop vectors.
   TakesTotals,
 };
+
+constexpr bool is_constant(PlaceUse use) { return use == PlaceUse::PerRow || use == PlaceUse::Single; }
 
 // Whether this process generates loops: it needs AVX2 and memory that it may execute.
 bool generates_loops();

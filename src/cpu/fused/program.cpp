@@ -27,16 +27,15 @@ RowKernel kernel_for(const Instruction& instruction) {
 class Program::Builder {
  public:
   Builder(Program& program, const Bytecode& bytecode, std::span<const int> values,
-          const std::vector<bool>& is_constant, std::span<const int> summed)
+          std::span<const PlaceUse> uses)
       : program_(program),
         bytecode_(bytecode),
         values_(values),
-        summed_(summed),
         readers_(bytecode.count_readers_outside({})),
         other_readers_(bytecode.count_readers_outside(values)) {
     for (int value = 0; value < bytecode.value_count(); ++value)
-      homes_.push_back(
-          {value, 0, value < std::ssize(is_constant) && is_constant[value], size_of(bytecode.types[value])});
+      homes_.push_back({value, 0, value < std::ssize(uses) ? uses[value] : PlaceUse::Near,
+                        size_of(bytecode.types[value])});
     for (const int value : values) {
       const Instruction& instruction = bytecode.maker_of(value);
       widest_ = std::max({widest_, size_of(instruction.type), size_of(instruction.result)});
@@ -98,10 +97,8 @@ class Program::Builder {
       widest = std::max({widest, size_of(node.type), size_of(node.result)});
     std::vector<PlaceUse> uses;
     for (const int value : trace.places) {
-      const bool is_summed = std::ranges::count(summed_, value) > 0 && homes_[value].size == widest;
-      uses.push_back(is_summed                   ? PlaceUse::TakesTotals
-                     : homes_[value].is_constant ? PlaceUse::IsConstant
-                                                 : PlaceUse::Varies);
+      const Home& home = homes_[value];
+      uses.push_back(home.use == PlaceUse::TakesTotals && home.size < widest ? PlaceUse::Near : home.use);
     }
     Sweep sweep{.loop = trace.places.size() <= kMostPlaces ? generate_loop(trace, uses) : std::nullopt};
     if (!sweep.loop) return false;
@@ -128,7 +125,7 @@ class Program::Builder {
     const std::span<const int> operands = instruction.operands();
     const bool writes = instruction.action == Action::Write;
     if (writes && operands.front() == latest_kernel_result_ && readers_[operands.front()] == 1 &&
-        !homes_[operands.front()].is_constant && write_count_ == 1 && !program_.sweeps_.back().loop) {
+        !homes_[operands.front()].is_constant() && write_count_ == 1 && !program_.sweeps_.back().loop) {
       program_.sweeps_.back().places.back() = homes_[instruction.output];
       return;
     }
@@ -154,7 +151,9 @@ class Program::Builder {
 
   // A value that is read outside is an operand too.
   void find_home(int value, bool may_be_constant) {
-    if (other_readers_[value] == 0) homes_[value] = {-1, take_buffer(), may_be_constant, homes_[value].size};
+    if (other_readers_[value] == 0)
+      homes_[value] = {-1, take_buffer(), may_be_constant ? PlaceUse::PerRow : PlaceUse::Near,
+                       homes_[value].size};
   }
 
   size_t take_buffer() {
@@ -171,7 +170,7 @@ class Program::Builder {
 
   Program& program_;
   const Bytecode& bytecode_;
-  std::span<const int> values_, summed_;
+  std::span<const int> values_;
   std::vector<Home> homes_;
   std::vector<int> readers_;  // This counts the reads of each value that no sweep has made yet.
   std::vector<int> other_readers_;
@@ -180,22 +179,14 @@ class Program::Builder {
   int widest_ = 1, write_count_ = 0, latest_kernel_result_ = -1;
 };
 
-Program::Program(const Bytecode& bytecode, std::span<const int> values, const std::vector<bool>& is_constant,
-                 std::span<const int> summed) {
-  Builder(*this, bytecode, values, is_constant, summed).build();
+Program::Program(const Bytecode& bytecode, std::span<const int> values, std::span<const PlaceUse> uses) {
+  Builder(*this, bytecode, values, uses).build();
 }
 
-Program::Program(const FusedTask& task, uint32_t constant_inputs) {
-  const Bytecode bytecode = write_bytecode(task);
-  std::vector<bool> is_constant(task.inputs);
-  for (int i = 0; i < task.inputs; ++i) is_constant[i] = (constant_inputs >> i & 1) != 0;
-  Builder(*this, bytecode, bytecode.made_values(), is_constant, {}).build();
-}
-
-std::shared_ptr<const Program> Program::shared(const FusedTask& task, uint32_t constant_inputs) {
+std::shared_ptr<const Program> Program::shared(const FusedTask& task, std::span<const PlaceUse> uses) {
   std::string key = key_of_steps(task);
-  append_bytes(key, constant_inputs);
-  return CodeCache<Program, kMostKeptPrograms>::find_or_make(key, task, constant_inputs);
+  for (const PlaceUse use : uses) append_bytes(key, use);
+  return CodeCache<Program, kMostKeptPrograms>::find_or_make(key, task, uses);
 }
 
 [[gnu::always_inline]] inline void Program::run_sweep(const Sweep& sweep, const Elements* operands,
@@ -211,11 +202,11 @@ std::shared_ptr<const Program> Program::shared(const FusedTask& task, uint32_t c
     Elements& place = places.at[i++];
     const int64_t row_bytes = home.bytes_for(piece.columns);
     if (home.operand < 0) {
-      place = {scratch + home.buffer * buffer_pitch_, home.is_constant ? home.size : row_bytes,
-               home.is_constant};
+      place = {scratch + home.buffer * buffer_pitch_, home.is_constant() ? home.size : row_bytes,
+               home.is_constant()};
     } else {
       place = operands[home.operand];
-      DYAD_ASSERT(place.is_constant == home.is_constant);
+      DYAD_ASSERT(place.is_constant == home.is_constant());
       place.data += piece.first_row * place.pitch + home.bytes_for(piece.first_column);
       if (place.lines_ahead != 0) caching = std::max(caching, Loop::Caching::Prefetches);
       if (place.streams) caching = Loop::Caching::Streams;

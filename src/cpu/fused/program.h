@@ -18,16 +18,12 @@ struct alignas(kCacheLine) CacheLine {
 // It depends on no address or extent, and serves any number of threads.
 class Program {
  public:
-  // It runs the instructions that make these values. `is_constant` says which of the values that they get
-  // from outside are constant along a row.
-  // The outside wants only the sums of the values `summed`, so a loop may add neighbours before it stores
-  // them.
-  Program(const Bytecode& bytecode, std::span<const int> values, const std::vector<bool>& is_constant,
-          std::span<const int> summed = {});
-  // This runs a whole task. `constant_inputs` has a bit for each input that is constant along a row.
-  Program(const FusedTask& task, uint32_t constant_inputs);
-  // Gives the process's one program for these steps and constant inputs.
-  static std::shared_ptr<const Program> shared(const FusedTask& task, uint32_t constant_inputs);
+  // It runs the instructions that make these values. `uses` has an entry for each value that they share with
+  // the outside. Such a value takes totals only if a loop can make them.
+  Program(const Bytecode& bytecode, std::span<const int> values, std::span<const PlaceUse> uses);
+  // Gives the process's one program for all of a task, with these uses of its operands.
+  static std::shared_ptr<const Program> shared(const FusedTask& task, std::span<const PlaceUse> uses);
+  Program(const FusedTask& task, std::span<const PlaceUse> uses) : Program(write_bytecode(task), uses) {}
 
   // A run needs this many bytes of scratch memory, aligned to a cache line.
   [[nodiscard]] size_t scratch_bytes() const { return buffer_bytes_ + loop_bytes_; }
@@ -49,12 +45,13 @@ class Program {
   struct Home {
     int operand = -1;
     size_t buffer = 0;
-    bool is_constant = false;
+    PlaceUse use = PlaceUse::Near;
     int size = 0;  // This is an element's.
     int log2_of_total = 0;
 
+    [[nodiscard]] bool is_constant() const { return cpu::is_constant(use); }
     [[nodiscard]] int64_t bytes_for(int64_t columns) const {
-      return is_constant ? 0 : columns * size >> log2_of_total;
+      return is_constant() ? 0 : columns * size >> log2_of_total;
     }
   };
 
@@ -73,6 +70,9 @@ class Program {
   };
 
   class Builder;
+
+  Program(const Bytecode& bytecode, std::span<const PlaceUse> uses)
+      : Program(bytecode, bytecode.made_values(), uses) {}
 
   void run_sweep(const Sweep& sweep, const Elements* operands, Piece piece, char* scratch) const;
 

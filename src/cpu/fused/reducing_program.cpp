@@ -7,10 +7,10 @@ namespace dyad::detail::cpu {
 namespace {
 
 ReducingProgram::Part make_part(const Bytecode& bytecode, const std::vector<int>& values,
-                                const std::vector<bool>& is_constant, std::span<const int> summed = {}) {
+                                std::span<const PlaceUse> uses) {
   ReducingProgram::Part part;
   if (values.empty()) return part;
-  part.program.emplace(bytecode, values, is_constant, summed);
+  part.program.emplace(bytecode, values, uses);
   const std::vector<int> other_readers = bytecode.count_readers_outside(values);
   for (const int value : values) {
     const Instruction& instruction = bytecode.maker_of(value);
@@ -43,27 +43,29 @@ std::optional<uint64_t> find_undecided(const Bytecode& bytecode, const Phase& ph
 
 }  // namespace
 
-ReducingProgram::ReducingProgram(const FusedTask& task, const std::vector<bool>& is_constant, bool is_along,
+ReducingProgram::ReducingProgram(const FusedTask& task, std::span<const PlaceUse> operand_uses, bool is_along,
                                  Searches searches)
     : bytecode(write_bytecode(task, searches)),
-      is_constant_in_line(is_constant),
+      uses_for_elements(operand_uses.begin(), operand_uses.end()),
+      uses_for_groups(bytecode.types.size()),
       is_held(bytecode.types.size()) {
   for (int value = bytecode.operand_count; value < bytecode.value_count(); ++value) {
-    is_constant_in_line.push_back(is_along ? bool{bytecode.is_per_group[value]}
-                                           : bytecode.is_made_by(value, Action::Position));
+    const bool is_per_line =
+        is_along ? bool{bytecode.is_per_group[value]} : bytecode.is_made_by(value, Action::Position);
+    uses_for_elements.push_back(is_per_line ? PlaceUse::PerRow : PlaceUse::Near);
   }
   // The groups are a single line, along which only a single element is constant.
-  std::vector<bool> is_single(bytecode.types.size());
-  for (int i = 0; i < task.inputs; ++i) is_single[i] = task.operand[i].length == 1;
+  for (int i = 0; i < task.inputs; ++i)
+    uses_for_groups[i] = operand_uses[i] == PlaceUse::Single ? PlaceUse::Single : PlaceUse::Near;
 
   const std::vector<int> readers = bytecode.count_readers_outside({});
   for (const Phase& phase : split_into_phases(bytecode)) {
     PhaseCode& code = phases.emplace_back();
-    code.per_group = make_part(bytecode, phase.per_group, is_single);
-    code.per_element = make_part(bytecode, phase.per_element, is_constant_in_line);
+    code.per_group = make_part(bytecode, phase.per_group, uses_for_groups);
+    code.per_element = make_part(bytecode, phase.per_element, uses_for_elements);
     code.undecided = find_undecided(bytecode, phase, code.per_element, readers);
     for (const int value : code.per_element.reads) is_held[value] = true;
-    std::vector<int> summed;
+    std::vector<PlaceUse> with_totals = uses_for_elements;
     for (const int value : phase.reductions) {
       const Instruction& reduction = bytecode.maker_of(value);
       const int operand = reduction.operand[kX];
@@ -72,10 +74,10 @@ ReducingProgram::ReducingProgram(const FusedTask& task, const std::vector<bool>&
                                  target().find_reducer(reduction.op, reduction.type).search});
       if (std::ranges::count(phase.per_element, operand) == 0) is_held[operand] = true;
       if (is_along && reduction.op == OpId::Add && is_only_reduced(operand, phase, readers))
-        summed.push_back(operand);
+        with_totals[operand] = PlaceUse::TakesTotals;
     }
-    if (!summed.empty() && generates_loops())
-      code.summing = make_part(bytecode, phase.per_element, is_constant_in_line, summed);
+    if (with_totals != uses_for_elements && generates_loops())
+      code.summing = make_part(bytecode, phase.per_element, with_totals);
     for (const Part* part : {&code.per_group, &code.per_element, &code.summing})
       scratch_bytes = std::max(scratch_bytes, part->program ? part->program->scratch_bytes() : 0);
   }
@@ -87,13 +89,12 @@ ReducingProgram::ReducingProgram(const FusedTask& task, const std::vector<bool>&
 }
 
 std::shared_ptr<const ReducingProgram> ReducingProgram::shared(const FusedTask& task,
-                                                               const std::vector<bool>& is_constant,
+                                                               std::span<const PlaceUse> operand_uses,
                                                                bool is_along, Searches searches) {
   std::string key = key_of_steps(task);
   append_bytes(key, std::array{is_along, searches == Searches::Keep});
-  for (int i = 0; i < task.count(); ++i)
-    key += task.operand[i].length == 1 ? '1' : is_constant[i] ? 'c' : 'v';
-  return CodeCache<ReducingProgram, kMostKeptPrograms>::find_or_make(key, task, is_constant, is_along,
+  for (const PlaceUse use : operand_uses) append_bytes(key, use);
+  return CodeCache<ReducingProgram, kMostKeptPrograms>::find_or_make(key, task, operand_uses, is_along,
                                                                      searches);
 }
 

@@ -32,20 +32,21 @@ struct ReducingProgram {
     std::optional<uint64_t> undecided{};
   };
 
-  // `is_constant` says which operands have one element for each line of elements. `is_along` says whether
-  // such a line is part of a group, or has an element of each of many groups.
-  ReducingProgram(const FusedTask& task, const std::vector<bool>& is_constant, bool is_along,
+  // `operand_uses` are for lines of elements. `is_along` says whether such a line is part of a group, or has
+  // an element of each of many groups.
+  ReducingProgram(const FusedTask& task, std::span<const PlaceUse> operand_uses, bool is_along,
                   Searches searches);
   // Gives the process's one program for these steps and arguments.
   static std::shared_ptr<const ReducingProgram> shared(const FusedTask& task,
-                                                       const std::vector<bool>& is_constant, bool is_along,
+                                                       std::span<const PlaceUse> operand_uses, bool is_along,
                                                        Searches searches);
 
   Bytecode bytecode;
   std::vector<PhaseCode> phases;
-  std::vector<bool> is_constant_in_line;  // These two have a flag for each value.
-  std::vector<bool> is_held;              // A later phase reads these elements.
-  size_t scratch_bytes = 0;               // This much serves any of the programs.
+  // These have an entry for each value.
+  std::vector<PlaceUse> uses_for_elements, uses_for_groups;
+  std::vector<bool> is_held;  // A later phase reads these elements.
+  size_t scratch_bytes = 0;   // This much serves any of the programs.
 };
 
 }  // namespace dyad::detail::cpu

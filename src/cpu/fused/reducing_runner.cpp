@@ -34,26 +34,26 @@ ReducingRunner::ReducingRunner(const FusedTask& task) : plan_(*task.domain, task
   double bytes = 0;
   for (const ShapeRef& operand : task.operands()) bytes += bytes_of(operand);
   nanoseconds_ += bytes * kNanosecondsPerByte;
-  for (int i = 0; i < task.count(); ++i) {
-    is_single_.push_back(i < task.inputs && task.operand[i].length == 1);
-    // An input that is much smaller than the others stays in cache.
-    is_prefetched_.push_back(is_worth_prefetching(bytes) &&
-                             bytes_of(task.operand[i]) * 2 * task.count() >= bytes);
-  }
+  prefetches_ = is_worth_prefetching(bytes);
   streams_ = is_worth_streaming(bytes);
 
   // A loop would leave most of its lanes idle in such a short line.
   if (has_element_steps && plan_.group_size < kShortestLoopRow && plan_.group_count > plan_.group_size)
     plan_.is_along = false;
-  std::vector<bool> is_constant(task.count());
-  for (int i = 0; i < task.inputs; ++i)
-    is_constant[i] = never_moves(plan_.is_along ? plan_.in_group[i] : plan_.of_group[i]);
-  // A reduction's kernels take only whole lines.
-  for (const Instruction& instruction : bytecode.instructions) {
-    if (instruction.action == Action::Reduce && instruction.operand[kX] < task.inputs)
-      is_constant[instruction.operand[kX]] = false;
+  std::vector<PlaceUse> uses;
+  // An operand that is much smaller than the others stays in cache.
+  for (const ShapeRef& operand : task.operands())
+    uses.push_back(bytes_of(operand) * 2 * task.count() < bytes ? PlaceUse::Near : PlaceUse::Far);
+  for (int i = 0; i < task.inputs; ++i) {
+    // A reduction's kernels take only whole lines.
+    const auto reduces_it = [&](const Instruction& each) {
+      return each.action == Action::Reduce && each.operand[kX] == i;
+    };
+    if (never_moves(plan_.is_along ? plan_.in_group[i] : plan_.of_group[i]) &&
+        std::ranges::none_of(bytecode.instructions, reduces_it))
+      uses[i] = task.operand[i].length == 1 ? PlaceUse::Single : PlaceUse::PerRow;
   }
-  program_ = ReducingProgram::shared(task, is_constant, plan_.is_along, searches);
+  program_ = ReducingProgram::shared(task, uses, plan_.is_along, searches);
   choose_band_and_chunk();
   choose_segments();
   lay_out_scratch();

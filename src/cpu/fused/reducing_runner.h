@@ -32,11 +32,10 @@ class ReducingRunner {
   DomainPlan plan_;
   std::shared_ptr<const ReducingProgram> program_;
   double nanoseconds_ = 0;
-  bool streams_ = false;
-  std::vector<bool> is_single_, is_prefetched_;  // These have a flag for each operand.
-  int64_t band_ = 0;                             // This counts groups.
-  int64_t chunk_ = 0;                            // These two count the elements of a group.
-  int64_t segment_length_ = 0;                   // It is a power of two, unless it is the whole group.
+  bool prefetches_ = false, streams_ = false;
+  int64_t band_ = 0;            // This counts groups.
+  int64_t chunk_ = 0;           // These two count the elements of a group.
+  int64_t segment_length_ = 0;  // It is a power of two, unless it is the whole group.
   int64_t segment_count_ = 1;
   int64_t group_run_ = 0;  // A band ends at a multiple of this, after which some operand jumps.
   int64_t tally_capacity_ = kLinesCombined;

@@ -114,7 +114,7 @@ class ReducingRunner::Worker {
   // The band's groups are a single line.
   void run_for_groups(const Part& part) {
     if (!part.program) return;
-    const auto is_constant = [&](int operand) { return runner_.is_single_[operand]; };
+    const auto is_constant = [&](int operand) { return cpu::is_constant(program_.uses_for_groups[operand]); };
     const auto patch_of = [&](int operand) {
       return Patch{data_[operand],
                    {plan_.in_group[operand], 0, 1},
@@ -200,7 +200,7 @@ class ReducingRunner::Worker {
   [[nodiscard]] int64_t lines() const { return plan_.is_along ? group_count_ : length_; }
 
   [[nodiscard]] Patch chunk_of(int operand) const {
-    const bool is_constant = program_.is_constant_in_line[operand];
+    const bool is_constant = cpu::is_constant(program_.uses_for_elements[operand]);
     const Stretch groups{plan_.of_group[operand], first_group_,
                          is_constant && !plan_.is_along ? 1 : group_count_};
     // An operand that has one element for each group has the same line throughout.
@@ -212,11 +212,12 @@ class ReducingRunner::Worker {
 
   Elements elements_of(int value) {
     const int64_t size = size_of_value(value);
-    const bool is_constant = program_.is_constant_in_line[value];
+    const bool is_constant = cpu::is_constant(program_.uses_for_elements[value]);
     if (value < bytecode_.operand_count) {
       Elements elements = find(value, chunk_of(value), is_constant);
       if (bytecode_.is_per_group[value] && !plan_.is_along) elements.pitch = 0;
-      if (elements.data != buffer_of(value) && !is_constant) advise(value, elements);
+      if (elements.data != buffer_of(value) && program_.uses_for_elements[value] == PlaceUse::Far)
+        advise(value, elements);
       return elements;
     }
     if (bytecode_.is_per_group[value]) return {buffer_of(value), plan_.is_along ? size : 0, is_constant};
@@ -233,7 +234,7 @@ class ReducingRunner::Worker {
     if (operand >= bytecode_.input_count) {
       elements.streams =
           runner_.streams_ && std::count(data_, data_ + bytecode_.input_count, data_[operand]) == 0;
-    } else if (runner_.is_prefetched_[operand]) {
+    } else if (runner_.prefetches_) {
       const int64_t next_lines = plan_.is_along ? 0 : kLinesCombined * elements.pitch;
       const int64_t lines = std::max(next_lines, kPrefetchDistance) / int64_t{kCacheLine};
       elements.lines_ahead = static_cast<int16_t>(lines <= INT16_MAX ? lines : 0);

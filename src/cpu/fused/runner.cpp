@@ -17,17 +17,17 @@ union Operands {
 // A usual program's buffers fit on the stack, which spares a short call an allocation.
 constexpr size_t kScratchOnStack = kFewFusedBuffers * (kFusedBlockBytes + kCacheLine);
 
-// Gives a bit for each input that is constant along the rows. A tile's rows may run either way.
-uint32_t find_constant_inputs(const Prepared<FusedTask>& prepared) {
+PlaceUse use_of(const Prepared<FusedTask>& prepared, int operand) {
   const auto& [task, plan] = prepared;
-  uint32_t inputs = 0;
-  for (int i = 0; i < task.inputs && task.length() > 0; ++i) {
-    const OperandAxes& axes = plan.axes[i];
-    const bool is_worth_it = axes.rank == 1 || (!plan.tiled && axes.axis[0].extent >= kShortestLoopRow);
-    const bool is_constant = task.operand[i].length == 1 || (axes.axis[0].stride == 0 && is_worth_it);
-    inputs |= is_constant ? 1U << i : 0;
-  }
-  return inputs;
+  if (operand >= task.z() || task.length() == 0) return PlaceUse::Far;
+  if (task.operand[operand].length == 1) return PlaceUse::Single;
+  // A tile's rows may run either way.
+  const OperandAxes& axes = plan.axes[operand];
+  if (axes.axis[0].stride == 0 &&
+      (axes.rank == 1 || (!plan.tiled && axes.axis[0].extent >= kShortestLoopRow)))
+    return PlaceUse::PerRow;
+  // An input that is much smaller than z stays in cache.
+  return task.operand[operand].length < task.length() / task.count() ? PlaceUse::Near : PlaceUse::Far;
 }
 
 // Whether every operand runs straight through memory from its first element, or is an input of one element.
@@ -61,8 +61,8 @@ FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared) : prepared_(prepar
       nanoseconds = reducing_.emplace(task).nanoseconds() / static_cast<double>(task.length());
     return;
   }
-  constant_inputs_ = find_constant_inputs(prepared);
-  program_ = Program::shared(task, constant_inputs_);
+  for (int i = 0; i < task.count(); ++i) uses_.push_back(use_of(prepared, i));
+  program_ = Program::shared(task, uses_);
   const std::span steps(task.step, task.step_count);
   double bytes = 0;
   for (const ShapeRef& operand : std::span(task.operand, task.count())) {
@@ -138,8 +138,7 @@ void FusedRunner::run_in_place(const OperandAxes* axes, char* const* data, int64
         .data = nullptr,
         .is_constant = is_constant(i),
         .streams = streams_z && i >= task.z() && std::count(data, data + task.z(), data[i]) == 0,
-        .lines_ahead =
-            i < task.z() && !is_constant(i) && is_prefetched(i) ? prefetch_distance(axes[i]) : int16_t{0}};
+        .lines_ahead = i < task.z() && is_prefetched(i) ? prefetch_distance(axes[i]) : int16_t{0}};
   }
   while (count > 0) {
     int64_t columns = count;

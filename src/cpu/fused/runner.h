@@ -33,18 +33,12 @@ class FusedRunner final : public RowRunner {
   void run_through_blocks(const OperandAxes* axes, char* const* data, int64_t first, int64_t count,
                           bool streams_z, char* scratch) const;
 
-  [[nodiscard]] bool is_constant(int operand) const {
-    return operand < prepared_.task.inputs && (constant_inputs_ >> operand & 1) != 0;
-  }
-  // An input that is much smaller than z stays in cache.
-  [[nodiscard]] bool is_prefetched(int input) const {
-    return prefetches &&
-           prepared_.task.operand[input].length * prepared_.task.count() >= prepared_.task.length();
-  }
+  [[nodiscard]] bool is_constant(int operand) const { return cpu::is_constant(uses_[operand]); }
+  [[nodiscard]] bool is_prefetched(int input) const { return prefetches && uses_[input] == PlaceUse::Far; }
 
   const Prepared<FusedTask>& prepared_;
   std::optional<ReducingRunner> reducing_;  // A task with reductions needs only this.
-  uint32_t constant_inputs_ = 0;
+  std::vector<PlaceUse> uses_;
   std::shared_ptr<const Program> program_;
   std::vector<Stage> stages_;
   bool is_short_and_flat_ = false;

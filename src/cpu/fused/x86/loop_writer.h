@@ -44,6 +44,7 @@ class LoopWriter : public Xbyak::CodeGenerator {
   void write_function() {
     Label prefetching;
     Label streaming;
+    write_nodes(unrolled_.per_call, Reach::Spread);
     cmp(caching_, static_cast<int>(Loop::Caching::Prefetches));
     je(prefetching);
     ja(streaming);
@@ -85,6 +86,7 @@ class LoopWriter : public Xbyak::CodeGenerator {
       L(next);
     }
     for (size_t place = 0; place < trace_.places.size(); ++place) {
+      if (uses_[place] == PlaceUse::Single) continue;
       mov(rax, ptr[places_ + place * sizeof(Elements) + offsetof(Elements, pitch)]);
       add(ptr[places_ + place * sizeof(Elements) + offsetof(Elements, data)], rax);
     }
@@ -201,7 +203,8 @@ class LoopWriter : public Xbyak::CodeGenerator {
       registers_.begin_node(index);
       if (node.code == Code::Load) {
         load(node, element(index, reach), reach);
-        const bool prefetches = reach == Reach::Prefetching || reach == Reach::Streaming;
+        const bool prefetches =
+            (reach == Reach::Prefetching || reach == Reach::Streaming) && uses_[node.detail] == PlaceUse::Far;
         if (prefetches && unrolled_.vector_of[index] == vectors - 1) prefetch(node, vectors);
       } else if (node.code == Code::Store && uses_[node.detail] == PlaceUse::TakesTotals) {
         store_totals(node);
@@ -289,7 +292,8 @@ class LoopWriter : public Xbyak::CodeGenerator {
       if (has_avx512_) return size == 1 ? vpmovdb(to, a) : vpmovdw(to, a);
       return move(to, packed(a, size), node.type);
     }
-    if (reach != Reach::Streaming || registers_.lanes() * size != registers_.vector_bytes())
+    if (reach != Reach::Streaming || uses_[node.detail] != PlaceUse::Far ||
+        registers_.lanes() * size != registers_.vector_bytes())
       return move(to, a, node.type);
     Label cached;
     Label done;

@@ -12,21 +12,25 @@
 
 namespace dyad::detail::cpu::x86 {
 
-// The trace has each node that varies along a row once for each vector. The three lists have nodes in order.
+// The trace has each node that varies along a row once for each vector. The four lists have nodes in order.
 struct Unrolled {
   Trace trace;
   int vectors;
   bool has_totals;
   std::vector<int> vector_of;  // This says which vector each node computes.
-  std::vector<int> per_row, per_vector, per_group;
+  std::vector<int> per_call, per_row, per_vector, per_group;
 
   Unrolled(const Trace& given, std::span<const PlaceUse> uses, int registers, int vector_bytes)
       : trace{{}, given.places}, has_totals(std::ranges::count(uses, PlaceUse::TakesTotals) > 0) {
     std::vector<bool> varies;
+    std::vector<bool> is_per_row;
     for (const TraceNode& node : given.nodes) {
+      is_per_row.push_back((node.code == Code::Load && uses[node.detail] == PlaceUse::PerRow) ||
+                           std::ranges::any_of(node.operand, [&](int operand) {
+                             return operand >= 0 && is_per_row[operand];
+                           }));
       varies.push_back(
-          node.code == Code::Store ||
-          (node.code == Code::Load && uses[node.detail] != PlaceUse::IsConstant) ||
+          node.code == Code::Store || (node.code == Code::Load && !is_constant(uses[node.detail])) ||
           std::ranges::any_of(node.operand, [&](int operand) { return operand >= 0 && varies[operand]; }));
     }
     vectors = static_cast<int>(std::bit_floor(
@@ -42,7 +46,7 @@ struct Unrolled {
                    vector_bytes / size_of(node.type));
         continue;
       }
-      (varies[i] ? per_vector : per_row).push_back(first_copy.back());
+      (varies[i] ? per_vector : is_per_row[i] ? per_row : per_call).push_back(first_copy.back());
       for (int vector = 0; vector < (varies[i] ? vectors : 1); ++vector) {
         if (varies[i]) per_group.push_back(static_cast<int>(trace.nodes.size()));
         vector_of.push_back(vector);
