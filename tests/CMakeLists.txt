@@ -40,7 +40,8 @@ add_library(dyad_either_device_tests OBJECT array_test.cpp cpp_interface_test.cp
             known_faults_test.cpp large_formula_test.cpp reductions_test.cpp rules_test.cpp)
 target_link_libraries(dyad_either_device_tests PUBLIC dyad_test_support PRIVATE dlpack::dlpack)
 
-add_executable(dyad_tests c_interface_test.cpp catalogue_test.cpp command_eval_test.cpp command_streams_test.cpp command_test.cpp
+add_executable(dyad_tests c_interface_test.cpp c_reductions_test.cpp catalogue_test.cpp command_eval_test.cpp
+               command_streams_test.cpp command_test.cpp
                fuzz_test.cpp huge_test.cpp layouts_test.cpp legacy_test.cpp pool_test.cpp
                programs_test.cpp stack_test.cpp tads_test.cpp threads_test.cpp values_test.cpp support/simd_ops.cpp
                command_npz_test.cpp)

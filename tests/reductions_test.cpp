@@ -48,6 +48,8 @@ TEST_CASE("reductions keep NumPy's rules for NaNs, zeros and empty arrays", "[fu
   CHECK(holds<int64_t>(argmin(x), {1}));
   CHECK(holds<bool>(all(x), {true}));
   CHECK(max(array_of<float>({-0.0, 0, -0.0})).to_string() == "0");
+  CHECK(sum(array_of<float>({-0.0, -0.0})).to_string() == "0");
+  CHECK(sum(array_of<double>({-0.0, -0.0}), Axes{}).to_string() == "[0, 0]");
   const auto none = Array<float>::empty({2, 0}, device());
   CHECK(sum(none, Axes{1}).to_string() == "[0, 0]");
   CHECK(prod(none).to_string() == "1");
@@ -64,6 +66,9 @@ TEST_CASE("an output's type widens the accumulator", "[fused][reductions]") {
   sum(x, z);
   CHECK(holds<double>(z, {0x1p24 + 2}));
   CHECK(holds<float>(sum(x), {0x1p24}));
+  const auto rounded = Array<float>::empty({}, device());
+  sum(array_of<int64_t>({(1LL << 40) + 1, -(1LL << 40)}), rounded);
+  CHECK(holds<float>(rounded, {1}));
   CHECK(sum(array_of<float16>({2048, 1, 1, 0})).to_string() == "2050");
 }
 
@@ -77,6 +82,10 @@ TEST_CASE("a bad reduction is refused with nothing written", "[fused][reductions
   CHECK_THROWS_WITH(sum(x, z), "z has shape (3,), but its result has shape ()");
   CHECK_THROWS_WITH(max(x.slice(0, 0, 0), Axes{0}, z), says("max: axis 0 of the shape (0, 3) is empty"));
   CHECK_THROWS_WITH(mean(x, Axes{0}, array_of<int>({0, 0, 0})), says("would lose its fraction"));
+  const auto narrow = Array<int8_t>::empty({}, device());
+  CHECK_NOTHROW(argmax(uniform<float>({128}, 0, 1), narrow));
+  CHECK_THROWS_WITH(argmax(uniform<float>({129}, 0, 1), narrow),
+                    says("as large as 128, which int8 cannot hold"));
   const auto centred = fuse<float>([](auto a) { return a - mean(a, Axes{1}); });
   CHECK_THROWS_WITH(centred(x, x),
                     says("step 1: its operands have the shapes (2, 3) and (2,), which do not broadcast"));
@@ -137,6 +146,19 @@ TEST_CASE("a formula's outputs may have different shapes, and may be its inputs"
   step.batch().add(x, total, x, change, total).add(x, total, x, change, total).run();
   CHECK(holds<float>(total, {38, 6}));
   CHECK(holds<float>(change, {16}));
+}
+
+TEST_CASE("an input is reduced before an output is written over it", "[fused][reductions]") {
+  const Shape shape{1024, 1024};
+  const auto x = uniform<float>(shape, 0, 1);
+  const auto a = uniform<float>(shape, 2, 3);
+  const Axes axes{GENERATE(0, 1)};
+  const std::vector<float> wanted = sum(x, axes).to_vector();
+  const auto sums = Array<float>::empty({1024}, device());
+  fuse<float, float, float>([&](auto old, auto b, auto c) { return std::tuple(b + c, sum(old, axes)); })(
+      x, a, a, x, sums);
+  CHECK((sums.to_vector() == wanted));
+  CHECK(holds<bool>(all(x == a + a), {true}));
 }
 
 TEST_CASE("a reduction takes windows that overlap", "[fused][reductions]") {

@@ -114,7 +114,8 @@ bool try_short_reduction(Reduction reduction, const void* x, const int64_t* x_sh
                          const int64_t* z_shape_info) {
   if (x_shape_info == nullptr || z_shape_info == nullptr || z_shape_info[0] != 0) return false;
   const cpu::Contiguous input = cpu::as_contiguous(x_shape_info, DType::None);
-  return input.length > 0 && cpu::as_contiguous(z_shape_info, input.type).length == 1 &&
+  const cpu::Contiguous result = cpu::as_contiguous(z_shape_info, DType::None);
+  return input.length > 0 && result.length == 1 && result.type == input.type &&
          cpu::try_short_reduction(reduction, input.type, x, static_cast<int64_t>(input.length), z);
 }
 
@@ -123,8 +124,8 @@ void reduce(Reduction reduction, const void* x, const int64_t* x_shape_info, con
             double ddof, void* z, const int64_t* z_shape_info, StreamOrCpu stream) {
   const Axes listed = axes == nullptr ? Axes::all() : Axes(list_of(axes, axis_count, "axes"));
   if (axes == nullptr && axis_count != 0) refuse("the list of axes is null");
-  const bool keeps_axes =
-      x_shape_info != nullptr && z_shape_info != nullptr && x_shape_info[0] == z_shape_info[0];
+  const bool keeps_axes = x_shape_info != nullptr && z_shape_info != nullptr && z_shape_info[0] > 0 &&
+                          x_shape_info[0] == z_shape_info[0];
   const Graph graph =
       Graph::of_one(reduction, (keeps_axes ? listed.kept() : listed).as_extras(ddof), Rules::C);
   run_formula(

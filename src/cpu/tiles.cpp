@@ -13,8 +13,6 @@ constexpr int64_t kLine = kCacheLine;
 
 constexpr int64_t kScratchBytes = sizeof(Scratch::tiles);
 
-int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
-
 // The side, at most `limit` and in whole units, that cuts the extent into the fewest and evenest parts.
 int64_t even_side(int64_t extent, int64_t limit, int64_t unit) {
   if (extent <= limit) return extent;

@@ -80,6 +80,7 @@ class StepRunner {
       if (size % 2 == 1) copy(x.columns(size - 1, 1), pairs.columns(size / 2, 1));
       x = pairs;
     }
+    if (op == OpId::Add) return apply(op, x, {x.type, {}, {}, nullptr}, z.as(x.type));
     return copy(x.as(z.type), z);
   }
 

@@ -53,8 +53,7 @@ uint64_t identity_as(OpId op) {
   using Limits = std::numeric_limits<T>;
   const T highest = Limits::has_infinity ? Limits::infinity() : Limits::max();
   const T lowest = Limits::has_infinity ? -highest : Limits::lowest();
-  // Adding +0 would turn a -0 into +0.
-  const T identity = op == OpId::Add           ? static_cast<T>(-T{0})
+  const T identity = op == OpId::Add           ? T{0}
                      : op == OpId::Multiply    ? T{1}
                      : op == OpId::MaxPairwise ? lowest
                                                : highest;

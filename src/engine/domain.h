@@ -3,7 +3,8 @@
 // A group is the elements that give one result. Its neighbours are combined in pairs, then those results in
 // pairs, and so on, while an odd one out at the end waits for the next round. Any stretch of 2^k elements
 // that starts at a multiple of 2^k is then a whole branch of that tree. So vectors, threads and blocks of any
-// such size give the same bits, and the error of a sum grows only with the logarithm of its length.
+// such size give the same bits, and the error of a sum grows only with the logarithm of its length. As in
+// NumPy, a sum is never -0: each back end adds +0 to it, at any level of the tree.
 #pragma once
 
 #include <loops/plan/axes.h>
@@ -25,7 +26,7 @@ struct Domain {
   std::vector<int> reduced;  // A group runs along these axes, the fastest first.
 
   [[nodiscard]] bool reduces(int axis) const;
-  [[nodiscard]] int64_t group_size() const;
+  [[nodiscard]] int64_t group_size() const;  // It may be wrong if there is no group.
   // Gives the extents with a 1 for each reduced axis, or else without those axes.
   [[nodiscard]] std::vector<int64_t> result_extents(bool keeps_axes) const;
   // Whether an operand of the domain's rank has a single element for each group.

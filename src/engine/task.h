@@ -11,6 +11,8 @@
 
 namespace dyad::detail {
 
+inline int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
+
 // The shared code names operands and refuses calls through these two, which each kind of task has.
 inline std::string operand_name(const PairwiseTask& /*task*/, int operand) {
   return mention(pairwise_name(operand));

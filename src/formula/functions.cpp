@@ -163,6 +163,9 @@ void require_counts(const FunctionDefinition& function, size_t operand_count, si
   };
   if (std::cmp_not_equal(operand_count, function.arity))
     refuse_count(function.arity, "operand", operand_count);
+  if (function.is_reduction && std::cmp_greater(extra_count, function.extra_count))
+    refuse(fmt::format("{}: more axes are listed than an array can have", function.name),
+           Error::Cause::Shape);
   if (std::cmp_greater(extra_count, function.extra_count))
     refuse_count(function.extra_count, "extra parameter", extra_count);
 }

@@ -70,17 +70,16 @@ class Scheduler {
     ReducingPass pass(formula_, is_stored_, first, most_held_bytes_);
     // Its operand may have too many steps to share the pass.
     if (!pass.try_add(first)) return store(formula_.values[first].operands().first(1));
-    bool has_all_reductions = true;
-    for (int misses = 0; const int step : steps) {
-      const TypedValue& value = formula_.values[step];
-      const bool may_join = reduces(step) || std::ranges::any_of(value.operands(), [&](int operand) {
-                              return pass.follows_reduction(operand);
-                            });
-      if (!may_join || (misses < kMostMisses && pass.try_add(step)) || !reduces(step)) continue;
-      has_all_reductions = false;
-      if (++misses == kMostMisses) break;
+    int misses = 0;
+    const auto follows_reduction = [&](int value) { return pass.follows_reduction(value); };
+    for (auto step = steps.begin(); step != steps.end() && misses < kMostMisses; ++step) {
+      if (reduces(*step)) {
+        misses += pass.try_add(*step) ? 0 : 1;
+      } else if (std::ranges::any_of(formula_.values[*step].operands(), follows_reduction)) {
+        pass.try_add(*step);
+      }
     }
-    if (has_all_reductions && try_with_outputs(pass, steps)) return;
+    if (misses == 0 && try_with_outputs(pass, steps)) return;
     const std::vector<bool> is_wanted = wanted_after(pass, steps, unwritten_);
     const std::optional<PassOutline> outline = pass.outline(is_wanted, {}, false);
     add(outline ? *outline : pass.outline(is_wanted, {}, true).value());
@@ -134,19 +133,23 @@ class Scheduler {
     std::map<std::vector<int64_t>, std::vector<int>> by_extents;
     for (const int output : unwritten_)
       by_extents[extents_of_value(formula_.results[output])].push_back(output);
-    std::multimap<double, std::vector<int>, std::greater<>> by_size;
-    for (const auto& [extents, outputs] : by_extents) {
-      const double size = std::accumulate(extents.begin(), extents.end(), 1.0, std::multiplies<double>());
-      by_size.emplace(by_extents.size() > 1 && reads_an_input(results_of(outputs)) ? size : -1, outputs);
-    }
-    for (const auto& [size, outputs] : by_size) {
-      if (size < 0 || &outputs == &by_size.begin()->second) continue;
-      std::vector<int> results = results_of(outputs);
+    std::vector<std::vector<int>> from_inputs;
+    std::vector<std::vector<int>> others;
+    for (const auto& [extents, outputs] : by_extents)
+      (reads_an_input(results_of(outputs)) ? from_inputs : others).push_back(outputs);
+    std::ranges::sort(from_inputs, std::greater(), [&](const std::vector<int>& outputs) {
+      const std::vector<int64_t>& extents = extents_of_value(formula_.results[outputs.front()]);
+      return std::accumulate(extents.begin(), extents.end(), 1.0, std::multiplies<double>());
+    });
+    for (size_t i = 1; i < from_inputs.size(); ++i) {
+      std::vector<int> results = results_of(from_inputs[i]);
       std::erase_if(results, [&](int result) { return bool{is_stored_[result]}; });
       store(results);
     }
-    for (const auto& [size, outputs] : by_size)
-      std::ranges::move(cut_plain_passes(formula_, is_stored_, {}, outputs), std::back_inserter(passes_));
+    for (const auto* list : {&from_inputs, &others}) {
+      for (const std::vector<int>& outputs : *list)
+        std::ranges::move(cut_plain_passes(formula_, is_stored_, {}, outputs), std::back_inserter(passes_));
+    }
   }
 
   const TypedFormula& formula_;

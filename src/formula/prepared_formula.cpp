@@ -46,8 +46,9 @@ class Temporaries {
 bool fits_only_a_cpu(const TypedFormula& typed) {
   return std::ranges::any_of(typed.values, [&](const TypedValue& value) {
     if (!value.reduces()) return false;
-    const int64_t bytes = typed.domains[value.domain].group_size() * size_of(value.step.compute);
-    return bytes > kMostHeldBytesOnGpu && bytes <= kMostHeldBytesOnCpu;
+    const int64_t size = typed.domains[value.domain].group_size();
+    return size > kMostHeldBytesOnGpu / size_of(value.step.compute) &&
+           size <= kMostHeldBytesOnCpu / size_of(value.step.compute);
   });
 }
 

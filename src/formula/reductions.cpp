@@ -22,6 +22,18 @@ double extra_at(std::span<const double> extras, size_t index) {
   refuse(fmt::format("{}: {}", name_of(reduction), reason), Error::Cause::Shape);
 }
 
+// Gives the number up to which the type holds every count.
+int64_t largest_count_in(DType type) {
+  switch (type) {
+    case DType::Bool: return 1;
+    case DType::BFloat16: return 1 << 8;
+    case DType::Float16: return 1 << 11;
+    case DType::Float32: return 1 << 24;
+    case DType::Float64: return int64_t{1} << 53;
+    default: return INT64_MAX >> std::max(0, (is_signed_integer(type) ? 64 : 63) - 8 * size_of(type));
+  }
+}
+
 class ReductionSteps {
  public:
   ReductionSteps(Typer& typer, Reduction reduction, const TypedTerm& x, std::span<const double> extras,
@@ -60,6 +72,11 @@ class ReductionSteps {
   TypedTerm position_of_extreme(OpId op) {
     std::ranges::sort(domain_.reduced, std::greater());  // Positions count in C order.
     const TypedTerm x = widened();
+    if (wanted_ != DType::None && domain_.group_size() - 1 > largest_count_in(wanted_)) {
+      refuse(fmt::format("a position may be as large as {}, which {} cannot hold", domain_.group_size() - 1,
+                         name_of(wanted_)),
+             Error::Cause::Type);
+    }
     const DType type = domain_.group_size() <= INT32_MAX ? DType::Int32 : DType::Int64;
     return finished(t_.search(x, reduce(op, x, 0, true), type, domain_, result_shape(keeps_axes_)));
   }
@@ -84,7 +101,8 @@ class ReductionSteps {
 
   [[nodiscard]] bool wants_float() const { return wanted_ != DType::None && is_float(wanted_); }
   [[nodiscard]] DType float_accumulator() const {
-    return own_ == DType::Float64 || wanted_ == DType::Float64 ? DType::Float64 : DType::Float32;
+    return type_ == DType::Float64 || !is_float(type_) || wanted_ == DType::Float64 ? DType::Float64
+                                                                                    : DType::Float32;
   }
   TypedTerm as_float() { return as(x_, float_accumulator()); }
 

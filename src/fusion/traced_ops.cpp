@@ -26,7 +26,7 @@ V trace_power(V x, V y, std::optional<double> exponent) {
 }
 
 // These have the bits of the definitions, with all but two instructions depending on y alone. So they are
-// cheaper where y is a limit that a loop never changes, which took 40% off a formula that clips pixels.
+// cheaper where y is a limit that a loop never changes, which took a fifth off a formula that clips pixels.
 template <bool kIsMax, class V>
 V trace_extreme(V x, V y) {
   const V sign_or_nan = select(is_nan(y), V(kNaN), from_bits<V>(bits_of(y) & Format<V>::kSign));
@@ -45,7 +45,7 @@ int trace_op_in(const Instruction& instruction, int x_node, int y_node) {
   } else if constexpr (kOp<kId>.family == Family::Bool) {
     return tracing::to_bytes<V>(DefinitionOf<kId>::apply(x, y, instruction.params)).node;
   } else if constexpr ((kId == OpId::MaxPairwise || kId == OpId::MinPairwise) && is_float(kCompute)) {
-    return trace_extreme < kId == OpId::MaxPairwise > (x, y).node;
+    return trace_extreme<(kId == OpId::MaxPairwise)>(x, y).node;
   } else if constexpr (kId == OpId::Pow) {
     const std::optional<double> exponent = known_exponent(instruction.params);
     if constexpr (kCompute == DType::Float32) {

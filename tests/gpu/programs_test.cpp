@@ -1,6 +1,7 @@
 // Fused and batched calls on the GPU give the CPU's bits.
 #include "support/programs.h"
 
+#include <dyad/any_calls.h>
 #include <fmt/format.h>
 
 #include "gpu/device.h"
@@ -84,6 +85,14 @@ TEST_CASE("reductions that fill the GPU have those bits", "[fused][reductions][l
 TEST_CASE("random formulas with reductions on the GPU have the bits of their steps", "[fused][reductions]") {
   check_random_reducing_formulas(kAllOnGpu, 200, 2000);
   check_random_reducing_formulas(kAllOnGpu, 60, 150000);
+}
+
+TEST_CASE("a reduction that needs too many blocks is refused", "[reductions]") {
+  const auto one = AnyArray::zeros(DType::Float32, Shape{1}, Device::gpu());
+  const auto repeated =
+      AnyArray::view(one.data(), DType::Float32, Shape{5000000, 5000000}, Shape{0, 0}, Device::gpu());
+  CHECK_THROWS_WITH(evaluate(Reduction::Sum, std::array<ArrayOrNumber, 1>{repeated}),
+                    says("more blocks than a GPU can launch"));
 }
 
 TEST_CASE("small reductions on the GPU share memory without a race", "[reductions][shared]") {

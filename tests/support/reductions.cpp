@@ -109,7 +109,7 @@ template <class T>
 Value arithmetic_of(Reduction reduction, const Values& group, double ddof) {
   std::vector<T> terms(group.begin(), group.end());
   if (reduction == Reduction::Prod) return in_pairs(terms, T{1}, std::multiplies());
-  const T sum = in_pairs(terms, T{0}, std::plus());
+  const T sum = in_pairs(terms, T{0}, std::plus()) + T{0};
   if (reduction == Reduction::Sum) return sum;
   const T mean = sum / static_cast<T>(terms.size());
   if (reduction == Reduction::Mean) return mean;

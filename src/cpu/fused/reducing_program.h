@@ -16,7 +16,7 @@ struct ReducingProgram {
     std::vector<int> reads, writes;
   };
 
-  struct Reduction {
+  struct ReductionCode {
     int value, operand;
     Combiner combiner;
     int wanted;  // A search looks for this value with that kernel. Any other reduction has -1.
@@ -25,10 +25,12 @@ struct ReducingProgram {
 
   struct PhaseCode {
     Part per_group, per_element;
-    Part
-        summing;  // Where it can take a chunk, it does the work of per_element, and that of its sums in part.
-    std::vector<Reduction> reductions;
-    // If it has this, the first chunk that gives other bits has the phase's one result.
+    // This is per_element with loops that already add each vector of a value that is only summed. It takes
+    // the chunks whose lines are multiples of its program's column_unit.
+    Part summing;
+    std::vector<ReductionCode> reductions;
+    // A phase that only searches, as for `any`, stops at the first chunk whose result does not have these
+    // bits.
     std::optional<uint64_t> undecided{};
   };
 

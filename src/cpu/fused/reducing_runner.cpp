@@ -4,11 +4,11 @@
 
 #include "cpu/fused/reducing_worker.h"
 #include "cpu/threads.h"
+#include "fusion/phases.h"
 
 namespace dyad::detail::cpu {
 namespace {
 
-int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 int64_t power_of_two_within(int64_t count) {
   return static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::max<int64_t>(count, 1))));
 }
@@ -40,6 +40,9 @@ ReducingRunner::ReducingRunner(const FusedTask& task) : plan_(*task.domain, task
   // A loop would leave most of its lanes idle in such a short line.
   if (has_element_steps && plan_.group_size < kShortestLoopRow && plan_.group_count > plan_.group_size)
     plan_.is_along = false;
+  // The formula was cut for memory that runs along such groups, and a band of them would not fit the cache.
+  if (plan_.group_size > kLargestHeldGroupAcross && split_into_phases(bytecode).size() > 2)
+    plan_.is_along = true;
   std::vector<PlaceUse> uses;
   // An operand that is much smaller than the others stays in cache.
   for (const ShapeRef& operand : task.operands())
@@ -65,7 +68,7 @@ void ReducingRunner::choose_band_and_chunk() {
   for (int value = 0; value < bytecode.value_count(); ++value) {
     if (!bytecode.is_per_group[value]) widest = std::max(widest, size_of(bytecode.types[value]));
   }
-  const int64_t elements = kChunkBytes / widest;
+  const int64_t elements = kReducedChunkBytes / widest;
   const int64_t size = plan_.group_size;
   if (plan_.is_along) {
     chunk_ = std::min({size, elements, kLongestReducedLine});
@@ -118,7 +121,7 @@ void ReducingRunner::lay_out_scratch() {
       for (const int value : part->reads) has_buffer[value] = true;
       for (const int value : part->writes) has_buffer[value] = true;
     }
-    for (const ReducingProgram::Reduction& reduction : phase.reductions) {
+    for (const ReducingProgram::ReductionCode& reduction : phase.reductions) {
       has_buffer[reduction.value] = true;
       for (const int operand : bytecode.maker_of(reduction.value).operands()) has_buffer[operand] = true;
     }

@@ -88,7 +88,7 @@ class ReducingRunner::Worker {
                                                 program_.phases.front().reductions[reduction].combiner.size;
   }
 
-  [[nodiscard]] Tally tally_for(const ReducingProgram::Reduction& reduction) const {
+  [[nodiscard]] Tally tally_for(const ReducingProgram::ReductionCode& reduction) const {
     return {reduction.combiner, group_count_, runner_.tally_capacity_,
             scratch() + runner_.tally_offsets_[reduction.value]};
   }
@@ -178,7 +178,7 @@ class ReducingRunner::Worker {
     }
   }
 
-  void reduce(const ReducingProgram::Reduction& reduction, int64_t length, char* results) {
+  void reduce(const ReducingProgram::ReductionCode& reduction, int64_t length, char* results) {
     const Elements& elements = places_[reduction.operand];
     const Lines all{elements.data, elements.pitch, length, lines(),
                     elements.lines_ahead * int64_t{kCacheLine}};
@@ -245,7 +245,7 @@ class ReducingRunner::Worker {
     if (std::exchange(latest_positions_, {value, first_}) == std::pair(value, first_)) return;
     const auto write = [&]<class T>(T first) {
       static constexpr auto kFromZero = [] {
-        std::array<T, kChunkBytes / sizeof(T)> positions{};
+        std::array<T, kReducedChunkBytes / sizeof(T)> positions{};
         std::iota(positions.begin(), positions.end(), 0);
         return positions;
       }();

@@ -27,7 +27,7 @@ inline constexpr int64_t kLongestFusedShortcut = 4096;
 // Reductions
 
 // The elements that are computed and then reduced pass through chunks of this size.
-inline constexpr int64_t kChunkBytes = 16 << 10;
+inline constexpr int64_t kReducedChunkBytes = 16 << 10;
 inline constexpr int64_t kReadOnlyBandBytes = 64 << 10;
 inline constexpr int64_t kMostGroupsInBand = 1024;
 // From this length a line is searched by itself. Shorter ones are tested side by side.

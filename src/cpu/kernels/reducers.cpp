@@ -115,6 +115,8 @@ class Kernels {
                return Parts::of(at(2 * i), at(2 * i + 1));
              })
           .result();
+    } else if constexpr (kId == OpId::Add && kIsFloat<V>) {
+      return tree<Op, kCount>(at) + V(0);
     } else {
       return tree<Op, kCount>(at);
     }

@@ -37,6 +37,8 @@ enum TeamWord : uint8_t { kGroupSize = kLength, kGroupCount, kBlocksInLine };
 inline constexpr int kTilePacks = 8;
 inline constexpr int kTileRows = 32;
 
+inline constexpr int kWarpThreads = 32;
+
 // In a pass with reductions, a team of threads takes a group, or else a segment of one. Each of its threads
 // takes a pack in each of some rounds. A pack lies along one group, or else has an element of each of
 // several.
@@ -84,7 +86,6 @@ struct Geometry {
   std::vector<int64_t> periods_;
 };
 
-inline int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 // Whether an offset along these axes needs 64 bits.
 bool is_far(const OperandAxes& axes);
 

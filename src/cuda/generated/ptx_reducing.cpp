@@ -15,8 +15,6 @@
 namespace dyad::detail::gpu {
 namespace {
 
-constexpr int kWarpLanes = 32;
-
 using Rounds = std::vector<Lanes>;  // A value that is the same throughout its group has one.
 
 class ReducingWriter : PtxWriter {
@@ -25,24 +23,25 @@ class ReducingWriter : PtxWriter {
       : PtxWriter(task, form),
         team_(form.team.value()),
         stride_in_team_(team_.is_along ? 1 : form.threads / team_.threads),
-        team_in_warp_(std::clamp(kWarpLanes / stride_in_team_, 1, team_.threads)),
+        team_in_warp_(std::clamp(kWarpThreads / stride_in_team_, 1, team_.threads)),
         values_(bytecode_.types.size()) {}
 
   std::string write() && {
     find_place();
     wait_for_earlier_kernels();
-    // An output may be such an input, and another thread may be the one that writes it.
+    // Loads come early where there is room. One that has an element for each group must, since it may also be
+    // an output, which another thread of the team writes.
     for (int input = 0; input < bytecode_.input_count; ++input) {
       if (bytecode_.is_per_group[input] || (!team_.reads_partials && has_registers_for_all())) fetch(input);
     }
     const std::vector<Phase> phases = split_into_phases(bytecode_);
-    for (const Phase& phase : phases) {
+    for (const Phase& phase : std::span(phases).first(phases.size() - 1)) {
       run(phase.per_group, 1);
-      if (!team_.reads_partials) run(phase.per_element, team_.rounds);
-      if (!phase.reductions.empty()) reduce(phase.reductions, &phase + 1 == &phases.back());
-      if (team_.writes_partials) break;
-      if (&phase + 1 == &phases.back() && phase.reductions.empty()) keep_only_leaders();
+      if (!team_.reads_partials) visit_elements(phase);
+      const bool is_last_visit = &phase == &phases[phases.size() - 2];
+      reduce(phase.reductions, is_last_visit);
     }
+    if (!team_.writes_partials) run(phases.back().per_group, 1);
     text_.line("ret;");
     return finish();
   }
@@ -176,6 +175,15 @@ class ReducingWriter : PtxWriter {
     return rounds;
   }
 
+  // An input that is only reduced is loaded before the steps run, since they may write over it.
+  void visit_elements(const Phase& phase) {
+    for (const int reduction : phase.reductions) {
+      if (const int operand = bytecode_.maker_of(reduction).operand[kX]; operand < bytecode_.input_count)
+        fetch(operand);
+    }
+    run(phase.per_element, team_.rounds);
+  }
+
   // Runs the instructions that make these values.
   void run(const std::vector<int>& values, int round_count) {
     if (values.empty()) return;
@@ -252,6 +260,8 @@ class ReducingWriter : PtxWriter {
                          text_.compute(DType::Bool, "setp.nan." + ptx_type(type), a, b));
   }
 
+  Register zero_of(DType type) { return text_.compute(type, fmt::format("mov.{}", ptx_bits(type)), 0); }
+
   Register tree(const Instruction& reduction, std::span<const Register> leaves) {
     if (leaves.size() == 1) return leaves.front();
     const Register first = tree(reduction, leaves.first(leaves.size() / 2));
@@ -320,7 +330,9 @@ class ReducingWriter : PtxWriter {
       const Instruction& reduction = bytecode_.maker_of(values[i]);
       const Rounds rounds = team_.reads_partials ? load_rounds(bytecode_.operand_count + i, reduction.type)
                                                  : fetch(reduction.operand[kX]);
-      const Lanes& lanes = values_[values[i]].emplace_back(reduce_in_warp(reduction, rounds));
+      Lanes& lanes = values_[values[i]].emplace_back(reduce_in_warp(reduction, rounds));
+      for (Register& lane : lanes)
+        lane = reduction.op == OpId::Add ? combine(reduction, lane, zero_of(reduction.type)) : lane;
       if (warps == 1) continue;
       const int size = size_of(reduction.type);
       const std::string name = text_.fresh_name("results");
@@ -333,7 +345,7 @@ class ReducingWriter : PtxWriter {
         text_.line("@{} st.shared.{} [{}+{}], {};", writes, ptx_bits(reduction.type), cell, lane * size,
                    lanes[lane]);
     }
-    if (warps > 1) text_.line("bar.sync 0;");
+    if (!arrays.empty()) text_.line("bar.sync 0;");
     if (is_last) keep_only_leaders();
 
     const Register leader = word("sub.u32", thread_, word("mul.lo.u32", member_, stride_in_team_));

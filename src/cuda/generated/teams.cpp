@@ -1,5 +1,6 @@
 #include "cuda/generated/teams.h"
 
+#include <fmt/format.h>
 #include <loops/cuda/direct/plan.h>
 
 #include <algorithm>
@@ -9,8 +10,6 @@
 
 namespace dyad::detail::gpu {
 namespace {
-
-constexpr int64_t kWarpThreads = 32;
 
 int64_t power_of_two_over(int64_t count) {
   return static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(count)));
@@ -37,29 +36,32 @@ TeamSizes sizes_along(int64_t group_count, int64_t group_size, int64_t largest_p
   return {pack, packs / team, team, std::max(team, block)};
 }
 
-// Gives nothing if the groups are too long and may not be cut.
+// A block has several teams side by side. It takes whole groups if it can do so with a sector's width at
+// least, and still leaves enough blocks. Gives nothing if the groups are too long for that, and may not be
+// cut.
 std::optional<TeamSizes> sizes_across(int64_t group_count, int64_t group_size, int64_t largest_pack,
                                       bool may_cut) {
+  constexpr int64_t kWarp = kWarpThreads;
   const int64_t elements = group_count * group_size;
   const int64_t pack =
       group_count % largest_pack == 0 && elements >= kShortestPackedFormula ? largest_pack : 1;
   const int64_t columns = group_count / pack;
-  const int64_t most_rounds = std::min<int64_t>(kMostElementsInThread / pack, 16);
   const int64_t size = power_of_two_over(group_size);
+  const int64_t most_rounds = std::min<int64_t>(kMostElementsInThread / pack, kMostRoundsAcross);
   const int64_t rounds = std::min(size, rounds_for(columns * group_size, most_rounds));
-  const int64_t widest = power_of_two_over(columns);
 
-  const int64_t team = std::max(std::min(size / rounds, kWarpThreads), size / most_rounds);
-  const int64_t narrowest = std::min(widest, kSectorBytes / kChunkBytes * largest_pack / pack);
-  const int64_t width =
-      std::clamp(std::max(kThreads / team, std::min<int64_t>(kLargestTeam / team, 4)),
-                 std::max(narrowest, kWarpThreads / team), std::max(widest, kWarpThreads / team));
-  const bool leaves_gpu_idle = divide_up(columns, width) < kEnoughBlocks && elements >= kFewestElementsToCut;
-  if (team * width <= kLargestTeam && !(may_cut && leaves_gpu_idle && size > kWarpThreads))
+  const int64_t team = std::max(std::min(size / rounds, kWarp), size / most_rounds);
+  const int64_t sector = kSectorBytes / kChunkBytes * largest_pack / pack;
+  int64_t width =
+      std::max({kThreads / team, std::min<int64_t>(kLargestTeam / team, kUsualWidthAcross), sector});
+  width = std::max(std::min(width, power_of_two_over(columns)), kWarp / team);
+  const bool leaves_gpu_idle =
+      divide_up(columns, width) < kEnoughBlocks && elements >= kFewestElementsToCut && size > kWarp;
+  if (team * width <= kLargestTeam && !(may_cut && leaves_gpu_idle))
     return TeamSizes{pack, size / team, team, team * width};
   if (!may_cut) return std::nullopt;
-  return TeamSizes{pack, std::max<int64_t>(rounds, kUsualRounds), kThreads / std::min(widest, kWarpThreads),
-                   kThreads};
+  return TeamSizes{pack, std::max<int64_t>(rounds, kUsualRounds),
+                   kThreads / std::min(power_of_two_over(columns), kWarp), kThreads};
 }
 
 OperandAxes one_axis(int64_t extent, int64_t stride, int64_t offset = 0) {
@@ -92,7 +94,7 @@ class TeamPlanner {
       std::optional<TeamSizes> sizes;
       if (!plan_.is_along)
         sizes = sizes_across(plan_.group_count, plan_.group_size, kChunkBytes / widest_across_, may_cut_);
-      plan_.is_along = !sizes;
+      plan_.is_along = !sizes;  // Any group that a pass may hold fits a team that runs along it.
       if (!sizes)
         sizes = sizes_along(plan_.group_count, plan_.group_size, kChunkBytes / widest_along_, may_cut_);
       const int64_t segments =
@@ -147,6 +149,11 @@ class TeamPlanner {
     const int64_t bands =
         divide_up(plan_.group_count, sizes.block / sizes.team * (is_along ? 1 : sizes.pack));
     geometry.blocks = bands * segments;
+    if (geometry.blocks > INT32_MAX) {
+      refuse(fmt::format(
+          "a reduction over the shape {} needs more blocks than a GPU can launch; reduce it in parts",
+          shape_text(task_.domain->extents)));
+    }
     for (const int64_t word : {int64_t{0}, plan_.group_size, plan_.group_count, is_along ? segments : bands})
       geometry.words.push_back(word);
 

@@ -32,6 +32,10 @@ inline constexpr int kUsualTeam = 128;
 inline constexpr int kSectorBytes = 32;
 // A block takes over a nanosecond to start, so a launch of this many threads has blocks of twice the size.
 inline constexpr int64_t kManyThreads = 1 << 18;
+// Where memory runs across the groups, a thread has up to so many rounds, and a block this many teams at
+// least.
+inline constexpr int kMostRoundsAcross = 16;
+inline constexpr int kUsualWidthAcross = 4;
 // Groups across which memory runs are cut into segments if they would leave fewer blocks than this, unless
 // they have so few elements that a second launch would cost more.
 inline constexpr int64_t kEnoughBlocks = 96;
