@@ -72,8 +72,13 @@ void ReducingRunner::choose_band_and_chunk() {
   const int64_t size = plan_.group_size;
   if (plan_.is_along) {
     chunk_ = std::min({size, elements, kLongestReducedLine});
-    // A single visit that computes nothing has no buffer to keep in L1.
-    const bool only_reads = is_one_visit() && !program_->phases.front().per_element.program;
+    // A single visit that stores no element has no buffer to keep in L1.
+    const ReducingProgram::PhaseCode& first = program_->phases.front();
+    const std::optional<Program>& summing = first.summing.program;
+    const auto is_totalled = [&](int value) { return summing->log2_of_total(value) > 0; };
+    const bool only_reads = is_one_visit() && (!first.per_element.program ||
+                                               (summing && size % summing->column_unit() == 0 &&
+                                                std::ranges::all_of(first.summing.writes, is_totalled)));
     band_ = std::min(chunk_ < size ? 1 : (only_reads ? kReadOnlyBandBytes / widest : elements) / chunk_,
                      kMostGroupsInBand);
   } else {

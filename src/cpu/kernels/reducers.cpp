@@ -69,11 +69,23 @@ class Kernels {
   }
 
 #if DYAD_HAS_VECTORS
-  // Each round makes the lines kLanes times shorter, until they are best taken side by side.
   static void along(const Lines& all, uint64_t identity_bits, char* results) {
     const V identity = Scalar<T>::load(&identity_bits).value;
     if (all.length <= kLanes || (all.length <= kShortLineVectors * kLanes && all.count >= kLanes / 2))
       return along_short(all, identity, results);
+    if (all.count == 1 && all.length <= kLanes * kLanes) return along_one(all, identity, results);
+    along_in_rounds(all, identity, results);
+  }
+
+  // A single line of a few vectors stays in registers.
+  static void along_one(const Lines& line, V identity, char* result) {
+    const V partial = totals_of_part(line.data, line.length, identity);
+    FirstLanes<V>(1).store(Op::apply(totals<Op, V>([&](int64_t /*i*/) { return partial; }), identity),
+                           result);
+  }
+
+  // Each round makes the lines kLanes times shorter, until they are best taken side by side.
+  [[gnu::noinline]] static void along_in_rounds(const Lines& all, V identity, char* results) {
     constexpr int64_t kRoom = kLongestReducedLine / kLanes + kLanes * kLanes;
     alignas(kCacheLine) char partial[(kRoom + kLanes) * kSize];
     const int64_t fitting = kRoom / (kTakesAnyOrder ? kLanes : vectors_for(vectors_for(all.length)) * kLanes);
@@ -233,12 +245,18 @@ class Kernels {
       data += kLanes * kVectorBytes;
       results += kVectorBytes;
     }
-    if (length == 0) return;
+    if (length > 0) totals_of_part(data, length, identity).store(results);
+  }
+
+  // Gives the total of each vector of up to kLanes of them.
+  DYAD_INLINE static V totals_of_part(const char* data, int64_t length, V identity) {
     const int64_t whole = length / kLanes;
-    const V last = FirstLanes<V>(length % kLanes).load(data + whole * kVectorBytes, identity);
-    totals<Op, V>([&](int64_t i) {
+    const V last = length % kLanes == 0
+                       ? identity
+                       : FirstLanes<V>(length % kLanes).load(data + whole * kVectorBytes, identity);
+    return totals<Op, V>([&](int64_t i) {
       return i < whole ? V::load(data + i * kVectorBytes) : i == whole ? last : identity;
-    }).store(results);
+    });
   }
 
   // The line has more than a vector.
