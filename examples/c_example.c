@@ -48,5 +48,8 @@ int main(void) {
   const dyad_operands items[] = {{x, two, x, two, z, two}, {x, four, x + 2, four, z + 2, four}};
   status = dyad_exec_batch(DYAD_TRANSFORM, DYAD_OP_ADD, items, 2, NULL, 0);
   show(status, z); /* prints: 2 4 4 6 8 10 */
+
+  status = dyad_reduce(DYAD_SUM, x, matrix, (int[]){1}, 1, 0, z, two);
+  show(status, z); /* prints: 6 15 4 6 8 10 */
   return 0;
 }

@@ -127,7 +127,7 @@ if(PROJECT_IS_TOP_LEVEL)
   add_test(NAME layers COMMAND ${here}/check_layers.py)
   add_test(NAME headers COMMAND ${here}/check_headers.sh ${CMAKE_CXX_COMPILER})
   add_test(NAME manual COMMAND ${here}/check_manual.py $<TARGET_FILE:dyad_cli>)
-  foreach(example formulas tour)
+  foreach(example formulas reductions tour)
     add_test(NAME ${example}
              COMMAND ${here}/check_example.sh ${PROJECT_SOURCE_DIR}/examples/${example}.cpp $<TARGET_FILE:${example}>)
   endforeach()

@@ -87,6 +87,19 @@ TEST_CASE("random formulas with reductions on the GPU have the bits of their ste
   check_random_reducing_formulas(kAllOnGpu, 60, 150000);
 }
 
+TEST_CASE("a reduction of several launches can be captured", "[fused][reductions][graph]") {
+  const Stream stream;
+  const Device gpu = Device::gpu(stream.get());
+  const AnyArray x = AnyArray::zeros(DType::Float32, Shape{1 << 20}, gpu);
+  const AnyArray z = AnyArray::zeros(DType::Float32, {}, gpu);
+  Graph graph(stream.get(), [&] { evaluate(Reduction::Std, std::array<ArrayOrNumber, 1>{x}, z, {}); });
+  for (const int value : {2, 6}) {
+    x.slice(0, 0, 1 << 19).assign(value);
+    require_ok(graph.run());
+    CHECK(z.to_string() == std::to_string(value / 2));
+  }
+}
+
 TEST_CASE("a reduction that needs too many blocks is refused", "[reductions]") {
   const auto one = AnyArray::zeros(DType::Float32, Shape{1}, Device::gpu());
   const auto repeated =
