@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "fusion/code_cache.h"
 #include "fusion/known_exponent.h"

@@ -1,6 +1,7 @@
 #include "cpu/fused/reducing_runner.h"
 
 #include <bit>
+#include <utility>
 
 #include "cpu/fused/reducing_worker.h"
 #include "cpu/threads.h"

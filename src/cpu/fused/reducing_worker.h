@@ -1,7 +1,9 @@
 // One thread's share of a pass with reductions.
 #pragma once
 
+#include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "cpu/fused/patch.h"
 #include "cpu/fused/reducing_runner.h"
