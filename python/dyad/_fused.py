@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from . import _core
 from ._places import Place
-from ._purity import is_pure
+from ._purity import Survey, survey
 from ._reach import Reach
 
 _KEYWORDS = ("out", "dtype", "stream")
@@ -27,6 +27,9 @@ class Setup(NamedTuple):
     variables: tuple[Place, ...]
     reach: Reach
     is_pure: bool
+    repeats: _core.Repeats
+    survey: Callable[[tuple[object, ...]], Survey | None]
+    holder: list[Survey | None]  # It keeps the survey that `repeats` goes by.
 
 
 class Pass(NamedTuple):
@@ -87,7 +90,11 @@ class Fused(_core.Fused):
         }
         reach = Reach(self.__wrapped__)
         keywords = tuple(None if takes_any or name in own else name for name in _KEYWORDS)
-        return Setup(self.__wrapped__, keywords, reach.variables, reach, is_pure(self))
+        own_survey = functools.partial(survey, self.__wrapped__)
+        is_pure = own_survey(()) is not None
+        return Setup(
+            self.__wrapped__, keywords, reach.variables, reach, is_pure, _core.Repeats(), own_survey, [None]
+        )
 
     @functools.cached_property
     def _signature(self) -> inspect.Signature:
@@ -178,7 +185,7 @@ class Fused(_core.Fused):
             else nothing
         )
         outputs = rows(out) if has_several else out or nothing
-        _core.run_batch(self, list(zip(rows(arguments), named, outputs, strict=True)), stream, is_pure(self))
+        _core.run_batch(self, list(zip(rows(arguments), named, outputs, strict=True)), stream)
 
 
 def _unpickle(function: Callable[..., Any]) -> Fused:
@@ -225,8 +232,8 @@ def fuse(function: Callable[..., Any], /) -> Fused:
             m += g
             p -= rate * m
 
-    The body runs at every call, with a Term for each array. Its element-wise steps are recorded, and then run
-    in one pass over memory, or one launch on a GPU. The array's own library does any other step, which ends a
-    pass; `step.explain(p, m, g, 0.1)` lists the passes. A call also takes `out`, `dtype` and `stream`.
+    The body runs with a Term for each array. Its element-wise steps are recorded, and then run in one pass
+    over memory, or one launch on a GPU. The array's own library does any other step, which ends a pass;
+    `step.explain(p, m, g, 0.1)` lists the passes. A call also takes `out`, `dtype` and `stream`.
     """
     return Fused(function)

@@ -12,7 +12,7 @@ import numpy as np
 
 from . import _core, _numpy_reductions
 from ._core import TYPE_NAMES
-from ._terms import Kind, Plan, Term, call_library, call_ufunc, record
+from ._terms import FUNCTION_IDS, Kind, Plan, Term, call_library, call_ufunc, record
 
 _WITHOUT_UFUNC: dict[str, Callable[..., Any]] = {
     "where": np.where,
@@ -22,8 +22,12 @@ _WITHOUT_UFUNC: dict[str, Callable[..., Any]] = {
 }
 
 
+_COMPILED = getattr(np, "core" if np.__version__.startswith("1.") else "_core")._multiarray_umath
+# A program may have patched NumPy's public names.
+_UFUNCS = {FUNCTION_IDS[name]: each for name, each in vars(_COMPILED).items() if name in FUNCTION_IDS}
+
 _core.connect_numpy(
-    getattr(np, "core" if np.__version__.startswith("1.") else "_core")._multiarray_umath._ARRAY_API,
+    _COMPILED._ARRAY_API,
     tuple(None if name == "bfloat16" else np.dtype(name) for name in TYPE_NAMES),
 )
 
@@ -46,7 +50,7 @@ def _power_takes_roots() -> bool:
 
 def plan(name: str, kinds: list[Kind]) -> Plan | None:
     """Asks NumPy for the types that it would compute in."""
-    function: Any = _WITHOUT_UFUNC.get(name) or getattr(np, name, None)
+    function: Any = _WITHOUT_UFUNC.get(name) or _UFUNCS.get(FUNCTION_IDS[name]) or getattr(np, name, None)
     function = function or getattr(sys.modules["scipy.special"], "expit" if name == "sigmoid" else name)
     samples = [np.ones(1, kind[0]) if isinstance(kind, tuple) else kind for kind in kinds]
     try:

@@ -72,7 +72,11 @@ def bind(
 
 
 def type_name_of(term: object) -> str:
-    return TYPE_NAMES[_core.type_of(term)]
+    """Gives "" for a term whose array Dyad can no longer read, such as a tensor that now requires grad."""
+    try:
+        return TYPE_NAMES[_core.type_of(term)]
+    except TypeError:
+        return ""
 
 
 def plan(
@@ -394,7 +398,8 @@ class _UfuncIds(dict[object, int | None]):
         for module in ("numpy", "scipy.special", "cupy", "cupyx.scipy.special"):
             found = vars(sys.modules[module]) if module in sys.modules else {}
             for name in ("erf", "erfc", "expit") if "special" in module else FUNCTION_IDS:
-                if found.get(name) is ufunc:
+                # A program may have put one of NumPy's or SciPy's ufuncs under another's name.
+                if found.get(name) is ufunc and ("cupy" in module or ufunc.__name__ == name):
                     return self.setdefault(ufunc, FUNCTION_IDS["sigmoid" if name == "expit" else name])
         # A program may make any number of ufuncs, so only those of modules are kept.
         return self.setdefault(ufunc, None) if "(vectorized)" not in ufunc.__name__ else None

@@ -66,6 +66,15 @@ def is_usual_mode() -> bool:
     return not torch._C._is_any_autocast_enabled() and torch.get_default_dtype() is torch.float32
 
 
+# These are rows of Survey.modes. A function mode sees the calls that a body makes.
+USUAL_MODES = [
+    (torch._C._is_any_autocast_enabled, (), False),
+    (torch.get_default_dtype, (), torch.float32),
+    (torch._C._len_torch_function_stack, (), 0),
+    (torch._C._is_torch_function_enabled, (), True),
+]
+
+
 class Storage(NamedTuple):
     """A tensor's storage, and where its memory was when an Array viewed it."""
 

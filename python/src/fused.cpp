@@ -39,6 +39,9 @@ class Setup {
   [[nodiscard]] nb::tuple variables() const { return nb::borrow<nb::tuple>(field(2)); }
   [[nodiscard]] nb::handle reach() const { return field(3); }
   [[nodiscard]] bool is_pure() const { return field(4).is(Py_True); }
+  [[nodiscard]] Repeats& repeats() const { return *nb::inst_ptr<Repeats>(field(5)); }
+  [[nodiscard]] nb::handle survey() const { return field(6); }
+  [[nodiscard]] nb::handle holder() const { return field(7); }
 
  private:
   [[nodiscard]] nb::handle field(int index) const { return PyTuple_GetItem(fields_.ptr(), index); }
@@ -59,17 +62,15 @@ bool holds_only_atoms(nb::handle variable) {
   return has_only_atoms(nb::getattr(holder, contents, nb::none()));
 }
 
-// The keywords that a fused function takes, unless its body has parameters of those names.
-struct Options {
-  nb::object out = nb::none();
-  DType type = DType::None;
-  std::optional<cudaStream_t> stream;
-};
-
 class FusedCall {
  public:
-  FusedCall(const Setup& setup, const Options& options, Batch* batch, nb::handle log)
-      : setup_(setup), options_(options), batch_(batch), log_(log), recording_(options.stream, batch, log) {}
+  FusedCall(const Setup& setup, const Options& options, Batch* batch, nb::handle log, Script* script)
+      : setup_(setup),
+        options_(options),
+        batch_(batch),
+        log_(log),
+        script_(script),
+        recording_(options.stream, batch, log, script) {}
 
   nb::object run(const nb::tuple& arguments, nb::handle keywords) {
     add_arguments(arguments, keywords);
@@ -94,14 +95,9 @@ class FusedCall {
     }
     arguments_.clear();
     terms = recording_.finish(results_, outputs_);
+    if (script_ != nullptr) script_->end_with(result);
     result = without_terms(result);
     return replace_escaped(result, terms);
-  }
-
-  // Whether the body saw only terms and numbers, and only the layouts of the terms.
-  [[nodiscard]] bool is_one_waiting_pass() const {
-    return recording_.is_one_waiting_pass() &&
-           std::ranges::all_of(plain_, [](nb::handle each) { return library_of(each).is_scalar; });
   }
 
  private:
@@ -118,11 +114,14 @@ class FusedCall {
   }
 
   void add_argument(nb::handle given) {
-    if (is_atom(given)) return;
+    if (is_atom(given) || (recording_.is_rehearsal() && nb::isinstance<Blank>(given))) return;
     if (std::ranges::any_of(arguments_, [&](const Argument& each) { return each.given.is(given); })) return;
     const nb::object array = without_term(given);
     nb::object passed = recording_.adopt(array);
-    if (!passed.is_valid()) plain_.push_back(passed = array);
+    if (!passed.is_valid()) {
+      if (library_of(array).has_scalars) recording_.note_use_of_array();  // It is an array with no axes.
+      plain_.push_back(passed = array);
+    }
     arguments_.reserve(8);
     arguments_.push_back({given, std::move(passed)});
   }
@@ -208,7 +207,7 @@ class FusedCall {
     const Recording::Turn turn(recording_);
     for (const nb::handle result : results) results_.push_back(value_of(result));
     for (size_t i = 0; i < results.size(); ++i) {
-      outputs_.push_back(out.is_none() ? results_[i]->allocate(options_.type)
+      outputs_.push_back(out.is_none() ? recording_.allocate(*results_[i], options_.type)
                                        : read_output(outs[i], name_of_output(i, is_tuple)));
       check_output(*results_[i], *outputs_.back());
     }
@@ -278,6 +277,7 @@ class FusedCall {
   const Options& options_;
   Batch* batch_;
   nb::handle log_;
+  Script* script_;
   Recording recording_;
   PooledVector<Argument> arguments_;
   std::vector<nb::object> plain_;  // These arguments are neither terms nor atoms.
@@ -288,6 +288,13 @@ class FusedCall {
 bool is_in_a_recording(nb::handle object) {
   const Term* term = Term::from(object);
   return term != nullptr && term->recording != nullptr;
+}
+
+nb::object run_or_repeat(const Setup& setup, Repeats::Request& request) {
+  return setup.repeats().call(request, [&](nb::handle arguments, nb::handle keywords, Script* script) {
+    return FusedCall(setup, request.options, request.batch, {}, script)
+        .run(nb::borrow<nb::tuple>(arguments), keywords);
+  });
 }
 
 nb::object call_fused(nb::handle fused, const nb::tuple& arguments, nb::handle given_keywords,
@@ -320,56 +327,26 @@ nb::object call_fused(nb::handle fused, const nb::tuple& arguments, nb::handle g
   // The steps of a function that another calls become the caller's.
   if (is_nested && options.out.is_none() && options.type == DType::None && !options.stream)
     return invoke_with(setup.function(), arguments, keywords);
-  return FusedCall(setup, options, nullptr, log).run(arguments, keywords);
+  if (log.is_valid()) return FusedCall(setup, options, nullptr, log, nullptr).run(arguments, keywords);
+  Repeats::Request request{arguments, keywords, options, nullptr, setup.survey(), setup.holder()};
+  return run_or_repeat(setup, request);
 }
 
-// An item of a batch. It is a tuple of these three.
-struct Item {
-  nb::handle arguments, keywords, out;
-
-  explicit Item(PyObject* tuple)
-      : arguments(PyTuple_GetItem(tuple, 0)),
-        keywords(PyTuple_GetItem(tuple, 1)),
-        out(PyTuple_GetItem(tuple, 2)) {
-    if (keywords.is_none()) keywords = {};
-  }
-
-  void list_operands(std::vector<nb::handle>& operands) const {
-    const auto add_all = [&](nb::handle tuple) {
-      for (Py_ssize_t i = 0, size = PyTuple_Size(tuple.ptr()); i < size; ++i)
-        operands.emplace_back(PyTuple_GetItem(tuple.ptr(), i));
-    };
-    operands.clear();
-    add_all(arguments);
-    if (keywords.is_valid()) {
-      for (const auto [name, each] : nb::borrow<nb::dict>(keywords)) operands.push_back(each);
-    }
-    PyTuple_CheckExact(out.ptr()) ? add_all(out) : operands.push_back(out);
-  }
-};
-
-void run_batch(nb::handle fused, const nb::list& items, nb::handle stream, bool is_pure) {
+// An item is a tuple of its arguments, its keywords or None, and its `out`.
+void run_batch(nb::handle fused, const nb::list& items, nb::handle stream) {
   const Setup setup(fused);
   Options options{.stream = read_stream(stream)};
   Batch batch(options.stream);
-  std::optional<Repeats> repeats;
-  if (is_pure) repeats.emplace(options.stream);
-  std::vector<nb::handle> operands;
+  Repeats::Request request{{}, {}, options, &batch, setup.survey(), setup.holder()};
+  setup.repeats().expect_many_calls();
   for (Py_ssize_t i = 0, count = PyList_Size(items.ptr()); i < count; ++i) {
     try {
-      const Item item(PyList_GetItem(items.ptr(), i));
-      if (repeats) {
-        item.list_operands(operands);
-        if (std::optional<Pass> pass = repeats->pass_for(operands)) {
-          batch.add(std::move(*pass));
-          continue;
-        }
-      }
-      options.out = nb::borrow(item.out);
-      FusedCall call(setup, options, &batch, {});
-      call.run(nb::borrow<nb::tuple>(item.arguments), item.keywords);
-      if (!call.is_one_waiting_pass()) repeats.reset();
-      if (repeats) repeats->learn(batch.latest());
+      PyObject* const item = PyList_GetItem(items.ptr(), i);
+      request.arguments = PyTuple_GetItem(item, 0);
+      request.keywords = PyTuple_GetItem(item, 1);
+      if (request.keywords.is_none()) request.keywords = {};
+      options.out = nb::borrow(PyTuple_GetItem(item, 2));
+      run_or_repeat(setup, request);
     } catch (const nb::python_error& error) {
       for (PyObject* type : {PyExc_TypeError, PyExc_ValueError}) {
         if (error.type().is(type)) fail(type, "item {}: {}", i, error.value());
@@ -390,7 +367,10 @@ void bind_fused(nb::module_& module) {
   PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(call_slot)}, {}};
   module.attr("Fused") = make_type("dyad._core.Fused", sizeof(PyObject), slots);
   module.def("call_with_log", call_fused);
-  module.def("run_batch", run_batch, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def("run_batch", run_batch, nb::arg(), nb::arg(), nb::arg().none());
+  nb::class_<Repeats>(module, "Repeats").def(nb::init<>());
+  bind_blank(module);
+  module.def("is_in_usual_mode", [](nb::handle array) { return library_of(array).is_in_usual_mode(); });
   module.def("share_memory", [](nb::handle a, nb::handle b) {
     const auto first = try_to_read(a, std::nullopt);
     const Ref<Stored> second = first ? try_to_read(b, std::nullopt) : nullptr;

@@ -28,6 +28,15 @@ void enter_python(Call call) {
   guard.has_returned = true;
 }
 
+// Whether such a call gives this very object. One that raises does not.
+template <class Call>
+bool gives(nb::handle wanted, Call call) {
+  PyObject* result = nullptr;
+  enter_python([&] { result = call(); });
+  if (result == nullptr) PyErr_Clear();
+  return nb::steal(result).is(wanted);
+}
+
 // Use this in place of nanobind's function(arguments...).
 template <class... Arguments>
 nb::object invoke(nb::handle function, const Arguments&... arguments) {

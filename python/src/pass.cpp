@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "call.h"
+#include "plans.h"
 
 namespace dyad::python {
 namespace {
@@ -33,15 +34,36 @@ void Pass::add_output(Value& value, Ref<Stored> array) {
 int Pass::add(Value& value) {
   if (std::exchange(value.walk, walk_) == walk_) return value.finding;
   if (value.is_step()) return value.finding = add_step(value);
-  if (value.is_number()) {
-    const auto same = std::ranges::find_if(inputs_, [&](const ArrayOrNumber& input) {
-      return input.array == nullptr && are_identical(input.number, value.number);
-    });
-    return value.finding =
-               same != inputs_.end() ? ~static_cast<int>(same - inputs_.begin()) : add_input(value.number);
-  }
+  if (value.is_number()) return value.finding = add_number(value);
   read_.push_back(value.stored);
   return value.finding = add_input(value.stored->view().array);
+}
+
+int Pass::add_number(const Value& value) {
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    if (inputs_[i].array != nullptr || !are_identical(inputs_[i].number, value.number)) continue;
+    const auto own = std::ranges::find(blanks_, i, &BlankInput::input);
+    if (own == blanks_.end() ? value.blank < 0 : own->blank == value.blank && own->type == value.blank_type)
+      return ~static_cast<int>(i);
+  }
+  if (value.blank >= 0) blanks_.push_back({inputs_.size(), value.blank, value.blank_type});
+  return add_input(value.number);
+}
+
+bool Pass::fill_blanks(std::span<const double> floats) {
+  return std::ranges::all_of(blanks_, [&](const BlankInput& each) {
+    const Number given = Number::of(floats[each.blank]);
+    const std::optional<Number> number = each.type == DType::None ? given : number_as(each.type, given);
+    if (number) inputs_[each.input].number = *number;
+    return number.has_value();
+  });
+}
+
+PooledVector<Ref<Stored>> Pass::take_arrays() {
+  PooledVector<Ref<Stored>> arrays = std::exchange(read_, {});
+  for (Ref<Stored>& each : std::exchange(written_, {})) arrays.push_back(std::move(each));
+  reductions_.clear();
+  return arrays;
 }
 
 int Pass::add_input(const ArrayOrNumber& input) {
@@ -118,11 +140,12 @@ bool Pass::has_structure_of(const Pass& other) const {
 
 // A loop makes the same few passes again and again, and building a formula would add a fifth to a small call.
 AnyFused Pass::formula() const {
-  static auto& recent = *new std::array<std::optional<std::pair<Structure, AnyFused>>, 61>;
+  static auto& recent = *new std::array<std::optional<std::pair<Ref<Structure>, AnyFused>>, 61>;
   size_t hash = structure_->input_count;
   for (const Structure::Step& step : structure_->steps) hash = 3 * hash + step.function;
   auto& known = recent[hash % recent.size()];
-  if (!known || known->first != *structure_) known.emplace(*structure_, structure_->to_formula());
+  if (!known || (known->first.get() != structure_.get() && *known->first != *structure_))
+    known.emplace(structure_, structure_->to_formula());
   return known->second;
 }
 
@@ -145,6 +168,12 @@ void Pass::run(std::optional<cudaStream_t> stream) const {
   WriteNotes notes;
   add_to(notes);
   notes.send();
+}
+
+void submit(Pass& pass, std::optional<cudaStream_t> stream, Batch* batch, bool may_wait) {
+  if (batch != nullptr && may_wait) return batch->add(std::move(pass));
+  if (batch != nullptr) batch->run_before(pass);
+  pass.run(stream);
 }
 
 void Batch::run_before(Span span, bool is_write) {

@@ -14,20 +14,19 @@ class Pass {
   // Add every output with no call of Python in between, since that could start another walk.
   void add_output(Value& value, Ref<Stored> array);
   void run(std::optional<cudaStream_t> stream) const;
-  // Makes the pass use replace(array) for each of its arrays.
-  template <class Replace>
-  void replace_arrays(Replace replace) {
-    auto read = read_.begin();
+  // The pass is then of no use until give_arrays has got others, in the same order, from next().
+  PooledVector<Ref<Stored>> take_arrays();
+  template <class Next>
+  void give_arrays(Next next) {
+    read_.reserve(inputs_.size());
+    written_.reserve(outputs_.size());
     for (ArrayOrNumber& input : inputs_) {
-      if (input.array == nullptr) continue;
-      *read = replace(*read);
-      input.array = &(*read++)->view().array;
+      if (input.array != nullptr) input.array = &read_.emplace_back(next())->view().array;
     }
-    for (size_t i = 0; i < written_.size(); ++i) {
-      written_[i] = replace(written_[i]);
-      outputs_[i] = &written_[i]->view().array;
-    }
+    for (const AnyArray*& output : outputs_) output = &written_.emplace_back(next())->view().array;
   }
+  // Gives each input that came from a Blank the float of that index. It fails if one is out of range.
+  [[nodiscard]] bool fill_blanks(std::span<const double> floats);
 
   // This is the shape of the largest value that is reduced, or else of the outputs.
   [[nodiscard]] Extents shape() const;
@@ -58,7 +57,14 @@ class Pass {
     [[nodiscard]] AnyFused to_formula() const;
   };
 
+  struct BlankInput {
+    size_t input;
+    int blank;
+    DType type;
+  };
+
   int add(Value& value);
+  int add_number(const Value& value);
   int add_step(const Value& value);
   int add_input(const ArrayOrNumber& input);
   void add_to(class Call& call) const;
@@ -70,6 +76,7 @@ class Pass {
   uint64_t walk_ = start_walk();
   Ref<Structure> structure_ = Ref<Structure>::make();  // Copies share it.
   PooledVector<ArrayOrNumber> inputs_;
+  PooledVector<BlankInput> blanks_;
   PooledVector<const AnyArray*> outputs_;
   PooledVector<Ref<Stored>> read_, written_;
   PooledVector<const Value*> reductions_;  // These are good until the values are stored.
@@ -82,7 +89,6 @@ class Batch {
   explicit Batch(std::optional<cudaStream_t> stream) : stream_(stream) {}
 
   void add(Pass pass) { passes_.push_back(std::move(pass)); }
-  [[nodiscard]] const Pass& latest() const { return passes_.back(); }
   void run();
   // Runs them only if they must come before another read or write of this memory, or before the pass.
   void run_before(Span span, bool is_write);
@@ -92,5 +98,8 @@ class Batch {
   std::optional<cudaStream_t> stream_;
   std::vector<Pass> passes_;
 };
+
+// Runs the pass, or leaves it in the batch if there is one and the pass may wait.
+void submit(Pass& pass, std::optional<cudaStream_t> stream, Batch* batch, bool may_wait);
 
 }  // namespace dyad::python

@@ -73,13 +73,6 @@ Ref<Stored> dying_operand(const Value& value, const Value& result) {
   return nullptr;
 }
 
-// Writing over a temporary array saves the faults of new pages, as it does in NumPy.
-Ref<Stored> home_for(const Value& value) {
-  constexpr int64_t kElementsOfLargeArray = 1 << 15;
-  Ref<Stored> home = value.shape.size() >= kElementsOfLargeArray ? dying_operand(value, value) : nullptr;
-  return home ? home : value.allocate(value.type);
-}
-
 uint64_t start_walk_past(const PooledVector<nb::object>& terms) {
   const uint64_t walk = start_walk();
   for (const nb::object& each : terms) {
@@ -142,6 +135,19 @@ nb::object Recording::make_term(ValuePtr value) {
   if (term.previous != nullptr) term.previous->next = &term;
   term.set_value(std::move(value));
   return object;
+}
+
+Ref<Stored> Recording::allocate(const Value& value, DType type) {
+  Ref<Stored> array = value.source.allocate(type, value.shape);
+  if (script_ != nullptr) script_->add_allocation(value, *array);
+  return array;
+}
+
+// Writing over a temporary array saves the faults of new pages, as it does in NumPy.
+Ref<Stored> Recording::home_for(const Value& value) {
+  constexpr int64_t kElementsOfLargeArray = 1 << 15;
+  Ref<Stored> home = value.shape.size() >= kElementsOfLargeArray ? dying_operand(value, value) : nullptr;
+  return home ? home : allocate(value, value.type);
 }
 
 void Recording::refresh(Term& term) {
@@ -214,7 +220,6 @@ void Recording::keep_within_limits() {
 }
 
 void Recording::compute(std::span<Term* const> terms, bool may_change, Reason reason) {
-  note_use_of_array();
   Terms targets = writes_;
   PooledVector<Span> changing;
   for (const nb::object& each : writes_) changing.push_back(term_in(each).home->span);
@@ -248,6 +253,7 @@ void Recording::compute(std::span<Term* const> terms, bool may_change, Reason re
 }
 
 void Recording::compute_reduction(Term& term, Reason reason) {
+  note_use_of_array();
   // The operand's term is alive, but is most often a temporary. So it is stored only if the body has come
   // back to a value that was not.
   const ValuePtr operand = term.value->operands[0];
@@ -343,17 +349,14 @@ void Recording::run(Pass& pass, Reason reason, bool may_wait) {
     invoke(log_.attr("_add_pass"), to_tuple(pass.shape()), pass.step_count(), pass.read_count(),
            pass.outputs().size(), reason);
   }
-  if (batch_ != nullptr && may_wait) {
-    ++waiting_passes_;
-    return batch_->add(std::move(pass));
-  }
-  note_use_of_array();
-  if (batch_ != nullptr) batch_->run_before(pass);
   // A call on a GPU may have passes on the host. In a call with no such array, a stream is an error.
-  pass.run(has_gpu_ && !pass.outputs().front()->device().is_gpu() ? std::nullopt : stream_);
+  const bool takes_stream = !has_gpu_ || pass.outputs().front()->device().is_gpu();
+  if (script_ != nullptr) script_->add_pass(pass, may_wait, takes_stream);
+  if (!is_rehearsal()) submit(pass, takes_stream ? stream_ : std::nullopt, batch_, may_wait);
 }
 
 void Recording::lend(Span span, std::weak_ptr<void> borrower) {
+  note_use_of_array();
   has_lent_ = true;
   if (batch_ != nullptr) batch_->run_before(span, true);
   std::erase_if(loans_, [](const Loan& loan) { return loan.borrower.expired(); });

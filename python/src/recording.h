@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "pass.h"
+#include "script.h"
 #include "term.h"
 
 namespace dyad::python {
@@ -17,8 +17,8 @@ class Recording {
   // A reason completes the sentence "The pass was ended by". Fused.explain gets the passes in `log`.
   using Reason = std::string_view;
 
-  Recording(std::optional<cudaStream_t> stream, Batch* batch, nb::handle log)
-      : stream_(stream), batch_(batch), log_(log) {}
+  Recording(std::optional<cudaStream_t> stream, Batch* batch, nb::handle log, Script* script)
+      : stream_(stream), batch_(batch), log_(log), script_(script) {}
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
   ~Recording();
@@ -81,12 +81,13 @@ class Recording {
   [[nodiscard]] bool is_lent(Span span) const;
   [[nodiscard]] bool has_writes() const { return !writes_.empty(); }
   [[nodiscard]] bool has_lent() const { return has_lent_; }
-  // Notes that the body has had elements or a view of an array, and not only its layout.
-  void note_use_of_array() { has_used_arrays_ = true; }
-  // Whether all that the call did is one pass, which now waits in its batch.
-  [[nodiscard]] bool is_one_waiting_pass() const {
-    return waiting_passes_ == 1 && !has_used_arrays_ && !has_lent_;
+  // Call this before the body gets elements or a view of an array, and not only its layout.
+  void note_use_of_array() {
+    if (script_ != nullptr) script_->abandon();
   }
+  [[nodiscard]] bool is_rehearsal() const { return script_ != nullptr && script_->is_rehearsal(); }
+  // Gives a new array for the value.
+  Ref<Stored> allocate(const Value& value, DType type);
 
   // Computes every term. It then writes the results to the outputs, and gives the terms that are still alive.
   PooledVector<nb::object> finish(std::span<const ValuePtr> results = {},
@@ -99,6 +100,7 @@ class Recording {
   };
   using Terms = PooledVector<nb::object>;
 
+  Ref<Stored> home_for(const Value& value);
   void update_copy(Term& term);
   void compute_all(Reason reason, bool may_wait = false);
   void add_readers(std::span<const Span> changing, Terms& targets) const;
@@ -111,15 +113,14 @@ class Recording {
   std::optional<cudaStream_t> stream_;
   Batch* batch_;
   nb::handle log_;
+  Script* script_;
   Term* latest_ = nullptr;
   Terms writes_;  // These have one shape and one device, and share no memory.
   std::vector<Loan> loans_;
   std::vector<std::shared_ptr<nb::object>> lent_for_good_;
   bool has_lent_ = false;
-  bool has_used_arrays_ = false;
   bool has_reduced_ = false;
   bool may_have_scalars_ = false;
-  int waiting_passes_ = 0;
   bool has_gpu_ = false;
   int64_t changes_ = 0;  // This grows whenever an array may have changed.
   // These are upper bounds for what is pending.

@@ -1,45 +1,55 @@
-// Spares a batch from running its body for each item.
+// Spares a fused function from running a pure body at each call, and for each item of a batch.
 #pragma once
 
-#include <string>
-#include <unordered_map>
+#include <functional>
+#include <memory>
 
-#include "pass.h"
+#include "script.h"
 #include "tensors.h"
 
 namespace dyad::python {
 
-// A pure body records the same pass for the same numbers and layouts, unless it looks at the elements. So an
-// item that is like an earlier one gets that one's pass, on its own arrays.
+// The keywords that a fused function takes, unless its body has parameters of those names.
+struct Options {
+  nb::object out = nb::none();
+  DType type = DType::None;
+  std::optional<cudaStream_t> stream;
+};
+
+// A pure body does the same for the same numbers and layouts, unless it looks at the elements, or something
+// that it mentions has changed. So a call that is like an earlier one plays that one's script.
+//
+// Other threads may use this object during any call of Python, and during any pass.
 class Repeats {
  public:
-  explicit Repeats(std::optional<cudaStream_t> stream) : stream_(stream) {}
+  // Runs the body on a tuple of arguments, and a dict of keywords or null. The script may be null.
+  using Body = std::function<nb::object(nb::handle arguments, nb::handle keywords, Script* script)>;
 
-  // Takes an item's arguments and outputs, which must outlive this object. Gives nothing if no such item is
-  // known.
-  std::optional<Pass> pass_for(std::span<const nb::handle> operands);
-  // Takes the pass that the body then made for that item, and that was all it did.
-  void learn(const Pass& pass);
-
- private:
-  struct Model {
-    Pass pass;
-    std::vector<nb::handle> operands;
+  struct Request {
+    nb::handle arguments, keywords;
+    const Options& options;
+    Batch* batch;
+    // These are fields of Setup in _fused.py.
+    nb::handle survey, holder;
+    // This lives from a check of the survey until the body next runs. So a batch need not check for each
+    // item.
+    std::optional<SteadyModes> steady{};
   };
 
-  bool describe(nb::handle operand);
-  void add_to_key(Extents words) {
-    key_.append(reinterpret_cast<const char*>(words.data()), words.size_bytes());
-  }
-  [[nodiscard]] bool have_separate_memory() const;
+  nb::object call(Request& request, const Body& body);
+  // A batch repays a new survey at once.
+  void expect_many_calls();
 
-  std::optional<cudaStream_t> stream_;
-  SteadyModes steady_;
-  std::unordered_map<std::string, Model> models_;
-  // These are of the latest item. Its key is empty if the item must be recorded by itself.
-  std::string key_;
-  std::span<const nb::handle> operands_;
-  std::vector<Ref<Stored>> arrays_;  // An operand has one where it first appears, unless it is a number.
+ private:
+  class Likeness;
+  struct Memory;
+
+  void survey(const Request& request, const Likeness& likeness);
+  void forget_if_changed(const Request& request);
+
+  std::shared_ptr<Memory> memory_;  // This is null unless the body is known to be pure.
+  // Where something changes at each call, these make the attempts rare.
+  int64_t calls_since_survey_ = 0, calls_between_surveys_ = 0, misses_in_a_row_ = 0;
 };
 
 }  // namespace dyad::python

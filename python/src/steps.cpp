@@ -122,6 +122,13 @@ class StepRecorder {
       if (overflow == 0) value = Ref<Value>::make(read_number(object, object));
       return overflow == 0;
     }
+    if (recording_.is_rehearsal() && nb::isinstance<Blank>(object)) {
+      const auto& blank = nb::cast<const Blank&>(object);
+      value = Ref<Value>::make(Number::of(blank.value));
+      value->blank = blank.index;
+      // The libraries have rules for some exponents, and for the numbers that fill an array.
+      return request_.function != numpy_function("pow") && request_.function != OpId::CopyPws;
+    }
     term = Term::from(object);
     if (term != nullptr) {
       if (term->recording != &recording_) return false;
@@ -228,6 +235,7 @@ class StepRecorder {
       if (!number) return false;
       values_[i]->number = *number;
       values_[i]->type = number->type;
+      values_[i]->blank_type = plan.operand_types[i];
     }
     return true;
   }

@@ -27,15 +27,6 @@ struct Torch {
 
 Torch& torch = *new Torch;  // Python has gone by the time that C++ would free it.
 
-// A call that raises gives false.
-template <class Call>
-bool gives(nb::handle wanted, Call call) {
-  PyObject* result = nullptr;
-  enter_python([&] { result = call(); });
-  if (result == nullptr) PyErr_Clear();
-  return nb::steal(result).is(wanted);
-}
-
 bool method_gives(nb::handle wanted, nb::handle method, PyObject* self) {
   return gives(wanted, [&] { return PyObject_Vectorcall(method.ptr(), &self, 1, nullptr); });
 }

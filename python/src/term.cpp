@@ -137,6 +137,7 @@ nb::list compute(const std::vector<nb::handle>& objects, bool may_change, std::s
     for (const nb::handle each : objects) {
       if (as_term(each).recording == term.recording) terms.push_back(&as_term(each));
     }
+    term.recording->note_use_of_array();
     term.recording->compute(terms, may_change, reason);
   }
   nb::list arrays;
@@ -164,6 +165,7 @@ int get_buffer(PyObject* self, Py_buffer* buffer, int flags) {
   buffer->obj = guarded([&] {
     Term& term = as_term(self);
     const Recording::Turn turn(term);
+    if (turn) term.recording->note_use_of_array();
     if (turn) term.recording->compute(std::array{&term}, true, "numpy.asarray, or another use of the memory");
     const nb::object array = array_of(term);
     if (PyObject_GetBuffer(array.ptr(), buffer, flags) != 0) throw nb::python_error();

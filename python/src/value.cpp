@@ -105,15 +105,14 @@ void Value::store_in(Ref<Stored> array) {
   has_evident_shape = true;
 }
 
-Ref<Stored> Value::allocate(DType element_type) const {
-  const Order order = source.order();
+Ref<Stored> Source::allocate(DType type, Extents shape) const {
   nb::object array;
-  if (source.library != nullptr && !source.library->empty.is_none()) {
-    array = source.like->operand.allocate_like(element_type, shape, order);
-    if (source.is_dyad_array) array = invoke(package().asarray, array);
+  if (library != nullptr && !library->empty.is_none()) {
+    array = like->operand.allocate_like(type, shape, order());
+    if (is_dyad_array) array = invoke(package().asarray, array);
   } else {
-    const Device device = source.is_gpu ? Device::gpu(nullptr, source.ordinal) : Device::cpu();
-    array = invoke(package().wrap, own_view(AnyArray::empty(element_type, shape, device, order)));
+    const Device device = is_gpu ? Device::gpu(nullptr, ordinal) : Device::cpu();
+    array = invoke(package().wrap, own_view(AnyArray::empty(type, shape, device, order())));
   }
   auto made = Ref<Stored>::make(array);
   advise_huge_pages(made->view().array);

@@ -72,6 +72,7 @@ struct Source {
 
   [[nodiscard]] Order order() const { return has_fortran_order && !has_c_order ? Order::Fortran : Order::C; }
   [[nodiscard]] bool is_on_device_of(const Source& other) const;
+  [[nodiscard]] Ref<Stored> allocate(DType type, Extents shape) const;
 };
 
 struct Term;
@@ -87,7 +88,6 @@ struct Value {
 
   // The array has this value's elements, so the operands are no longer needed.
   void store_in(Ref<Stored> array);
-  [[nodiscard]] Ref<Stored> allocate(DType element_type) const;
 
   [[nodiscard]] bool is_step() const { return kind == Kind::Step; }
   [[nodiscard]] bool is_number() const { return kind == Kind::Number; }
@@ -97,6 +97,8 @@ struct Value {
   DType type;
   Source source;
   Number number;
+  int blank = -1;                  // This is the index of the Blank that the number came from, if any.
+  DType blank_type = DType::None;  // The number has been rounded to this type.
   Ref<Stored> stored;
 
   Function function = OpId::CopyPws;

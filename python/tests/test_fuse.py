@@ -3,7 +3,6 @@
 import functools
 import inspect
 import itertools
-import sys
 
 import dyad
 import numpy as np
@@ -100,7 +99,7 @@ def test_it_is_called_as_the_function_is():
         step(p, m)
 
 
-def test_the_body_runs_at_every_call():
+def test_a_body_with_effects_runs_at_every_call():
     seen = []
 
     @dyad.fuse
@@ -213,21 +212,6 @@ def test_an_item_whose_arrays_overlap_is_not_like_the_others():
 
     got, wanted = in_a_batch_and_in_a_loop(scale_by_length, make_columns)
     assert got == wanted
-
-
-def count_calls(function, call):
-    codes = []
-    sys.setprofile(lambda frame, event, _: event == "call" and codes.append(frame.f_code))
-    try:
-        call()
-    finally:
-        sys.setprofile(None)
-    return codes.count(function.__code__)
-
-
-def test_a_batch_runs_a_pure_body_once_for_each_kind_of_item():
-    ps, ms, gs = zip(*(state(shape) for shape in [(2,), (3,)] * 4), strict=True)
-    assert count_calls(step.__wrapped__, lambda: step.batch(ps, ms, gs, out=(ps, ms))) == 2
 
 
 counted = 0
