@@ -139,7 +139,8 @@ class Scheduler {
       (reads_an_input(results_of(outputs)) ? from_inputs : others).push_back(outputs);
     std::ranges::sort(from_inputs, std::greater(), [&](const std::vector<int>& outputs) {
       const std::vector<int64_t>& extents = extents_of_value(formula_.results[outputs.front()]);
-      return std::accumulate(extents.begin(), extents.end(), 1.0, std::multiplies<double>());
+      return std::accumulate(extents.begin(), extents.end(), 1.0,
+                             [](double size, int64_t extent) { return size * static_cast<double>(extent); });
     });
     for (size_t i = 1; i < from_inputs.size(); ++i) {
       std::vector<int> results = results_of(from_inputs[i]);

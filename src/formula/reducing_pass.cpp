@@ -51,16 +51,17 @@ std::vector<int64_t> ReducingPass::extents_in_domain(int value, bool lacks_reduc
 }
 
 bool ReducingPass::try_add(int value, bool may_be_whole) {
-  for (const bool lacks_reduced_axes : {false, true}) {
+  const auto try_as = [&](bool lacks_reduced_axes) {
     const std::vector<int64_t> extents = extents_in_domain(value, lacks_reduced_axes);
-    if (extents != group_extents_ && (!may_be_whole || extents != domain_.extents)) continue;
+    if (extents != group_extents_ && (!may_be_whole || extents != domain_.extents)) return false;
     const Counts counts = counts_;
     const size_t size = members_.size();
     if (add(value, lacks_reduced_axes)) return true;
     counts_ = counts;
     members_.resize(size);
-  }
-  return false;
+    return false;
+  };
+  return try_as(false) || try_as(true);
 }
 
 bool ReducingPass::add(int value, bool lacks_reduced_axes) {
@@ -96,17 +97,18 @@ std::optional<PassOutline> ReducingPass::outline(std::vector<bool> is_wanted, st
   pass.domain = domain_number_;
   std::vector<bool> is_used(is_wanted.size());
   for (const int output : outputs) is_used[formula_.results[output]] = true;
-  for (auto member = members_.rbegin(); member != members_.rend(); ++member) {
-    const int value = member->value;
+  for (size_t i = members_.size(); i-- > 0;) {
+    const Member& member = members_[i];
+    const int value = member.value;
     const TypedValue& step = formula_.values[value];
-    const bool is_worth_keeping = (member->extents == group_extents_ && member->follows_reduction) ||
-                                  (member->extents == domain_.extents && member->cost >= kCostWorthKeeping);
+    const bool is_worth_keeping = (member.extents == group_extents_ && member.follows_reduction) ||
+                                  (member.extents == domain_.extents && member.cost >= kCostWorthKeeping);
     const bool is_kept = is_wanted[value] && !is_stored_[value] &&
                          (step.reduces() || (is_worth_keeping && !keeps_only_reductions));
     if (is_kept) pass.keeps.push_back(value);
     if (is_kept || is_used[value]) {
       (is_stored_[value] ? pass.reads : pass.steps).push_back(value);
-      pass.extents_in_domain[value] = member->extents;
+      pass.extents_in_domain[value] = member.extents;
     }
     for (const int operand : is_stored_[value] ? std::span<const int>() : step.operands()) {
       is_used[operand] = is_used[operand] || is_kept || is_used[value];

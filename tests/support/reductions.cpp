@@ -175,7 +175,7 @@ AnyArray as_array(const View& view) {
 }
 
 View as_view(const AnyArray& array) {
-  const View view = View::dense(array.type(), {array.shape().begin(), array.shape().end()});
+  View view = View::dense(array.type(), {array.shape().begin(), array.shape().end()});
   as_array(view).assign(array);
   return view;
 }

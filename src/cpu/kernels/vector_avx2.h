@@ -1,6 +1,8 @@
 // Words of the lane vocabulary that AVX2 runs faster in a way of its own.
 #pragma once
 
+#include <ops/lanes/scalar.h>
+
 #include <utility>
 
 #include "cpu/kernels/vector.h"
