@@ -46,15 +46,19 @@ std::shared_ptr<char> upload(const auto& elements, size_t total) {
   return {device, cudaFree};
 }
 
+// The host remembers nothing of a shape info at a new address, so a first call takes the next of these
+// copies.
+constexpr size_t kCopies = 8192;
+
 struct DeviceArray {
   explicit DeviceArray(const View& view)
       : storage(upload(view.make_pattern(), view.storage_bytes())),
         data(storage.get() + view.offset * size_of(view.type)),
         info(view.shape_info()),
-        device_info(upload(info, sizeof info)) {}
+        device_info(upload(info, kCopies * sizeof info)) {}
 
-  [[nodiscard]] const int64_t* resident_info() const {
-    return reinterpret_cast<const int64_t*>(device_info.get());
+  [[nodiscard]] const int64_t* resident_info(size_t copy) const {
+    return reinterpret_cast<const int64_t*>(device_info.get() + copy * sizeof info);
   }
   [[nodiscard]] const sd::LongType* legacy_info() const {
     return reinterpret_cast<const sd::LongType*>(device_info.get());
@@ -76,10 +80,10 @@ struct Arrays {
   }
 
   // What executeCudaShaped does, for types chosen at run time.
-  void call_legacy() const {
+  void call_legacy(size_t copy = 0) const {
     exec_on_gpu({Table::Pairwise, static_cast<dyad::Family>(work.family()), work.op_num()},
                 {.data = {x.data, y.data, z.data},
-                 .shape_info = {x.resident_info(), y.resident_info(), z.resident_info()},
+                 .shape_info = {x.resident_info(copy), y.resident_info(copy), z.resident_info(copy)},
                  .extras = {},
                  .stated = {work.x.type, work.y.type, work.z.type}},
                 stream(), nullptr);
@@ -201,16 +205,19 @@ int main(int argc, char** argv) try {
   const double rate = time_dense_adds(all.front());
 
   std::printf(
-      "\n| workload | dyad_cuda_exec, us | %% of CUB's rate | executeCudaShaped, us | %% "
-      "|\n|---|---|---|---|---|\n");
+      "\n| workload | dyad_cuda_exec, us | %% of CUB's rate | executeCudaShaped, us | %% | its first call, "
+      "us | %% "
+      "|\n|---|---|---|---|---|---|---|\n");
+  size_t next_copy = 1;
   for (const Workload& work : all) {
     if (argc > 2 && work.name.find(argv[2]) == std::string::npos) continue;
     const Arrays a(work);
     const double floor = work.bytes() / rate;
     const double c = microseconds(kBatch, true, [&] { a.call_c(); });
     const double legacy = microseconds(kBatch, true, [&] { a.call_legacy(); });
-    std::printf("| %s | %.1f | %.0f | %.1f | %.0f |\n", work.name.c_str(), c, 100 * floor / c, legacy,
-                100 * floor / legacy);
+    const double first = microseconds(kBatch / 4, true, [&] { a.call_legacy(next_copy++); });
+    std::printf("| %s | %.1f | %.0f | %.1f | %.0f | %.1f | %.0f |\n", work.name.c_str(), c, 100 * floor / c,
+                legacy, 100 * floor / legacy, first, 100 * floor / first);
   }
   return 0;
 } catch (const std::exception& error) {

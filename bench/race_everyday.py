@@ -112,6 +112,9 @@ def race_on_cpu(works: list[Work], rounds: int) -> Times:
 
 
 def seconds_in_graph(calls: list[Call]) -> float:
+    # A kernel's first launch loads it, and Dyad remembers shape infos that two calls have seen.
+    for call in calls * 2:
+        call()
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph, stream=torch.cuda.current_stream()):
         for call in calls * CALLS_IN_A_GRAPH:
@@ -121,8 +124,6 @@ def seconds_in_graph(calls: list[Call]) -> float:
 
 def race_on_gpu(bind: Callable[[Work], Call], works: list[Work], among_others: bool) -> Times:
     others: list[Call] = [torch.ones(4096, device="cuda").neg_] if among_others else []
-    for other in others:
-        other()  # A kernel's first launch loads it, which must not happen in a capture.
     engines = {"torch": bind_torch, "dyad": bind}
     times: Times = {name: [] for name in engines}
     for work in works:

@@ -13,6 +13,8 @@ cmake_path(SET toolchain NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../build/toolchains
 set(triple ${DYAD_ARCH}-conda-linux-gnu)
 set(CMAKE_C_COMPILER ${toolchain}/bin/${triple}-gcc)
 set(CMAKE_CXX_COMPILER ${toolchain}/bin/${triple}-g++)
+# tools/package/build.sh installs this release of CUDA, whatever the machine has.
+cmake_path(REPLACE_FILENAME toolchain cuda/bin/nvcc OUTPUT_VARIABLE CMAKE_CUDA_COMPILER)
 set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
 set(CMAKE_FIND_ROOT_PATH ${toolchain}/${triple}/sysroot)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)

@@ -105,8 +105,8 @@ endif()
 add_test(NAME exports COMMAND ${here}/check_exports.sh $<TARGET_FILE:dyad>)
 
 if(DYAD_HAS_CUDA)
-  add_executable(dyad_gpu_tests gpu/custom_op_test.cu gpu/device.cpp gpu/huge_test.cpp gpu/lanes_test.cu
-                 gpu/lifetimes_test.cpp gpu/ordering_test.cu gpu/process_test.cpp gpu/programs_test.cpp
+  add_executable(dyad_gpu_tests gpu/custom_op_test.cu gpu/device.cpp gpu/guesses_test.cpp gpu/huge_test.cpp
+                 gpu/lanes_test.cu gpu/lifetimes_test.cpp gpu/ordering_test.cu gpu/process_test.cpp gpu/programs_test.cpp
                  gpu/streams_test.cpp gpu/sweep_test.cpp gpu/tads_test.cu)
   target_link_libraries(dyad_gpu_tests PRIVATE dyad_either_device_tests CUDA::cudart_static)
   # It links the engine itself, whose symbols then take the place of the shared library's.

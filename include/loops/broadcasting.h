@@ -98,7 +98,7 @@ class BroadcastMembers {
                                     Info xInfo, const void* y, Info yInfo, void* z, Info zInfo,
                                     const int* dimension, int dimensionLength, Info tadInfo, Info tadOffsets,
                                     Info tadInfoZ, Info tadOffsetsZ) {
-    Call::by_tads_on_gpu(Call::template gpu_tad_op<dyad::detail::WithoutExtras<OpType>>(), stream,
+    Call::by_tads_on_gpu(Call::template gpu_op<dyad::detail::WithoutExtras<OpType>>(), stream,
                          TadForm::Broadcast, x, xInfo, y, yInfo, z, zInfo, nullptr,
                          {dimension, dimensionLength, tadInfo, tadOffsets, tadInfoZ, tadOffsetsZ});
   }
@@ -108,7 +108,7 @@ class BroadcastMembers {
                                            Info xInfo, const void* y, Info yInfo, void* z, Info zInfo,
                                            const int* dimension, int dimensionLength, Info tadInfo,
                                            Info tadOffsets, Info tadInfoZ, Info tadOffsetsZ) {
-    Call::by_tads_on_gpu(Call::template gpu_tad_op<dyad::detail::WithoutExtras<OpType>>(), stream,
+    Call::by_tads_on_gpu(Call::template gpu_op<dyad::detail::WithoutExtras<OpType>>(), stream,
                          TadForm::Inverse, x, xInfo, y, yInfo, z, zInfo, nullptr,
                          {dimension, dimensionLength, tadInfo, tadOffsets, tadInfoZ, tadOffsetsZ});
   }

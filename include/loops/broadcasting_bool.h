@@ -95,8 +95,8 @@ class BroadcastBool {
                                     Info xInfo, const void* y, Info yInfo, void* z, Info zInfo,
                                     void* extraParams, const int* dimension, int dimensionLength,
                                     Info tadInfo, Info tadOffsets, Info tadInfoZ, Info tadOffsetsZ) {
-    Call::by_tads_on_gpu(Call::template gpu_tad_op<OpType>(), stream, TadForm::Broadcast, x, xInfo, y, yInfo,
-                         z, zInfo, extraParams,
+    Call::by_tads_on_gpu(Call::template gpu_op<OpType>(), stream, TadForm::Broadcast, x, xInfo, y, yInfo, z,
+                         zInfo, extraParams,
                          {dimension, dimensionLength, tadInfo, tadOffsets, tadInfoZ, tadOffsetsZ});
   }
 
@@ -105,7 +105,7 @@ class BroadcastBool {
                                            Info xInfo, const void* y, Info yInfo, void* z, Info zInfo,
                                            void* extraParams, const int* dimension, int dimensionLength,
                                            Info tadInfo, Info tadOffsets, Info tadInfoZ, Info tadOffsetsZ) {
-    Call::by_tads_on_gpu(Call::template gpu_tad_op<OpType>(), stream, TadForm::Inverse, x, xInfo, y, yInfo, z,
+    Call::by_tads_on_gpu(Call::template gpu_op<OpType>(), stream, TadForm::Inverse, x, xInfo, y, yInfo, z,
                          zInfo, extraParams,
                          {dimension, dimensionLength, tadInfo, tadOffsets, tadInfoZ, tadOffsetsZ});
   }

@@ -12,11 +12,6 @@ namespace dyad::detail {
 // Launches the kernels that a caller's nvcc built for its own OpType; see cuda/pairwise_kernels.cuh.
 struct GpuKernels;
 
-// Launches the kernel that a caller's nvcc built for TADs that are described on the device; see
-// cuda/tad_kernel.cuh.
-struct TadJob;
-using TadLauncher = int (*)(const TadJob& job, cudaStream_t stream);
-
 enum class Table : uint8_t { Pairwise, Scalar, Broadcast };
 
 // An op as legacy_ops.h numbers it.
@@ -34,6 +29,6 @@ DYAD_EXPORT void exec_tads(OpNum op, const TadRequest& request, sd::LoopKind::Ki
                            RowKernel custom);
 DYAD_EXPORT void exec_on_gpu(OpNum op, const Request& request, cudaStream_t stream, const GpuKernels* custom);
 DYAD_EXPORT void exec_tads_on_gpu(OpNum op, const TadRequest& request, cudaStream_t stream,
-                                  const GpuKernels* custom, TadLauncher custom_tads);
+                                  const GpuKernels* custom);
 
 }  // namespace dyad::detail

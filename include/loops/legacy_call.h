@@ -7,7 +7,6 @@
 
 #ifdef __CUDACC__
 #include <loops/cuda/custom_op.cuh>
-#include <loops/cuda/tad_kernel.cuh>
 #endif
 
 namespace dyad::detail {
@@ -18,7 +17,6 @@ struct LegacyOp {
   int number;
   Kernel custom = nullptr;
   Table table = Table::Pairwise;
-  TadLauncher custom_tads = nullptr;
 };
 
 // The Broadcast and BroadcastInt classes call a caller's OpType without extras.
@@ -72,16 +70,6 @@ class LegacyCall {
     return {kNumber};
   }
 
-  template <class OpType>
-  static LegacyOp<const GpuKernels*> gpu_tad_op() {
-    auto op = gpu_op<OpType>();
-#ifdef __CUDACC__
-    if constexpr (kTableNumber<OpType, kFamily, X, Y, Z> < 0)
-      op.custom_tads = gpu::launch_tads<gpu::CustomElement<OpType, X, Y, Z, Extra>>;
-#endif
-    return op;
-  }
-
   static void shaped(LegacyOp<RowKernel> op, const void* x, const LongType* x_info, const void* y,
                      const LongType* y_info, void* z, const LongType* z_info, void* extra, Range range) {
     exec_shaped({op.table, kFamily, op.number}, request(x, x_info, y, y_info, z, z_info, extra), range,
@@ -123,7 +111,7 @@ class LegacyCall {
                              void* z, const LongType* z_info, void* extra, const LegacyTads& tads) {
     exec_tads_on_gpu({op.table, kFamily, op.number},
                      with_tads(request(x, x_info, y, y_info, z, z_info, extra), form, tads), resolve(stream),
-                     op.custom, op.custom_tads);
+                     op.custom);
   }
 
  private:

@@ -78,7 +78,7 @@ class ScalarMembers {
                                          Info xInfo, void* z, Info zInfo, const void* scalars,
                                          void* extraParams, const int* dimension, int dimensionLength,
                                          Info tadInfo, Info tadOffsets, Info tadInfoZ, Info tadOffsetsZ) {
-    Call::by_tads_on_gpu(Call::template gpu_tad_op<OpType>(), stream, TadForm::Scalars, x, xInfo, scalars,
+    Call::by_tads_on_gpu(Call::template gpu_op<OpType>(), stream, TadForm::Scalars, x, xInfo, scalars,
                          nullptr, z, zInfo, extraParams,
                          {dimension, dimensionLength, tadInfo, tadOffsets, tadInfoZ, tadOffsetsZ});
   }

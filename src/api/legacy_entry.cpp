@@ -37,9 +37,8 @@ void exec_tads(OpNum op, const TadRequest& request, sd::LoopKind::Kind kind, Ran
   run_tads(found, request, &range, cpu::tad_device(custom));
 }
 
-void exec_tads_on_gpu(OpNum op, const TadRequest& request, cudaStream_t stream, const GpuKernels* custom,
-                      TadLauncher custom_tads) {
-  gpu::execute_tads(op_for(op, custom != nullptr), request, stream, custom, custom_tads);
+void exec_tads_on_gpu(OpNum op, const TadRequest& request, cudaStream_t stream, const GpuKernels* custom) {
+  gpu::execute_tads(op_for(op, custom != nullptr), request, stream, custom);
 }
 
 void exec_on_gpu(OpNum op, const Request& request, cudaStream_t stream, const GpuKernels* custom) {

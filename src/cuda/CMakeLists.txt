@@ -1,5 +1,5 @@
-# This needs no CUDA, so the unit tests reach it on any machine.
-target_sources(dyad_engine PRIVATE planning.cpp)
+# These need no CUDA, so the unit tests reach them on any machine.
+target_sources(dyad_engine PRIVATE planning.cpp remembered_lists.cpp)
 if(NOT DYAD_HAS_CUDA)
   target_sources(dyad_engine PRIVATE absent.cpp)
   return()
@@ -16,18 +16,13 @@ set_source_files_properties(${formula_sources} TARGET_DIRECTORY dyad_engine PROP
 target_link_libraries(dyad_engine PRIVATE CUDA::cudart_static)
 
 # Each is a module of its own, which builds beside the others and loads on first use.
-function(dyad_add_gpu_module name source definition)
-  add_library(dyad_gpu_${name} OBJECT ${source})
-  target_link_libraries(dyad_gpu_${name} PRIVATE dyad_engine_options)
-  target_compile_definitions(dyad_gpu_${name} PRIVATE ${definition})
-  target_compile_options(dyad_gpu_${name} PRIVATE -Xfatbin=-compress-all)
-  target_sources(dyad_engine PRIVATE $<TARGET_OBJECTS:dyad_gpu_${name}>)
-endfunction()
-
 foreach(type Float32 Float64 Float16 BFloat16 UInt8 UInt16 UInt32 UInt64)
-  dyad_add_gpu_module(${type} catalogue_kernels.cu DYAD_KERNEL_TYPE=${type})
+  add_library(dyad_gpu_${type} OBJECT catalogue_kernels.cu)
+  target_link_libraries(dyad_gpu_${type} PRIVATE dyad_engine_options)
+  target_compile_definitions(dyad_gpu_${type} PRIVATE DYAD_KERNEL_TYPE=${type})
+  target_compile_options(dyad_gpu_${type} PRIVATE -Xfatbin=-compress-all)
+  target_sources(dyad_engine PRIVATE $<TARGET_OBJECTS:dyad_gpu_${type}>)
 endforeach()
-dyad_add_gpu_module(irregular_tads irregular_tads.cu "")
 
 # The library carries this PTX as text, for the kernels that it generates. It is for the oldest GPU that they target.
 add_library(dyad_gpu_whole_ops OBJECT generated/whole_ops.cu)

@@ -32,7 +32,7 @@ void execute_legacy(const Op& /*op*/, const Request& /*request*/, cudaStream_t /
 }
 
 void execute_tads(const Op& /*op*/, const TadRequest& /*request*/, cudaStream_t /*stream*/,
-                  const GpuKernels* /*custom*/, TadLauncher /*custom_tads*/) {
+                  const GpuKernels* /*custom*/) {
   report_absence();
 }
 

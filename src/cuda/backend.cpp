@@ -5,49 +5,88 @@
 #include "cuda/catalogue_kernels.h"
 #include "cuda/execute.h"
 #include "cuda/faults.h"
+#include "cuda/list_writer.h"
 #include "cuda/planning.h"
-#include "cuda/tads.h"
+#include "cuda/tad_job.h"
+#include "cuda/tuning.h"
+#include "engine/float_environment.h"
 #include "engine/shape_info_builder.h"
 
 namespace dyad::detail::gpu {
 namespace {
 
-const GpuKernels& catalogue_kernels_for(DType type) {
-  const GpuKernels* kernels = nullptr;
-  visit(type, [&](auto tag) {
-    constexpr DType kType = decltype(tag)::kValue;
-    constexpr DType kModule = is_float(kType) ? kType : integer_type(log2_size_of(kType), false);
-    kernels = &catalogue_kernels<kModule>();
-  });
-  return *kernels;
-}
+// An integer's module is that of the unsigned type of its size.
+template <class Tag>
+constexpr DType kModuleFor =
+    is_float(Tag::kValue) ? Tag::kValue : integer_type(log2_size_of(Tag::kValue), false);
 
 }  // namespace
 
 const GpuKernels& Backend::kernels_for(const KernelCall& call) const {
-  return call.op.choice.type == DType::None ? *custom_ : catalogue_kernels_for(call.op.choice.type);
+  const GpuKernels* kernels = custom_;
+  if (call.op.choice.type != DType::None)
+    visit(call.op.choice.type, [&]<class Tag>(Tag) { kernels = &catalogue_kernels<kModuleFor<Tag>>(); });
+  return *kernels;
 }
 
 void Backend::launch(const Prepared<PairwiseTask>& prepared, const Binding& binding) const {
   DYAD_ASSERT(prepared.is_whole());
+  const bool has_params = !extras_are_on_device_ || prepared.task.op.extras.count == 0;
+  if (!has_params || launch_planned(prepared, binding, nullptr) == Launched::Nothing)
+    launch_restated(prepared.task, binding);
+}
+
+Backend::Launched Backend::launch_planned(const Prepared<PairwiseTask>& prepared, const Binding& binding,
+                                          GuessedJob* guessed) const {
   const auto& [task, plan] = prepared;
-  if (extras_are_on_device_ && task.op.extras.count > 0) return launch_restated(task, binding);
   const KernelCall call = make_kernel_call(task, binding);
+  const GpuKernels& kernels = kernels_for(call);
 
   if (DirectPlan direct;
       make_direct_plan(call, plan, direct) && prefers_direct(direct, call.pack(), plan.tiled)) {
-    const Launch launch{(direct.length - 1) / (kThreads * call.pack()) + 1, 0, stream_};
-    return require_success(kernels_for(call).launch_direct(direct, launch), "launch a kernel");
+    const unsigned blocks = blocks_for(direct, call.pack(), guessed != nullptr);
+    if (guessed != nullptr) guessed->plan = direct;
+    require_success(guessed != nullptr
+                        ? kernels.launch_guessed(*guessed, {blocks, sizeof(CheckedCall), stream_})
+                        : kernels.launch_direct(direct, {blocks, 0, stream_}),
+                    "launch a kernel");
+    return Launched::Direct;
   }
-  if (step_count(plan) > StagedJob::kMaxSteps) return launch_restated(task, binding);
-
   StagedJob job;
-  throw_if(make_schedule(call, plan, job.schedule, job.steps), task);
-  job.schedule.looks_ahead = job.schedule.tiles > kTilesAhead &&
-                             job.schedule.port[kZ].layout == LayoutClass::Dense &&
-                             current_context().looks_ahead;
+  if (plan.axes[kX].rank + plan.axes[kY].rank + plan.axes[kZ].rank > StagedJob::kMaxSteps)
+    return Launched::Nothing;
+  const Fault bad = make_schedule(call, plan, job.schedule, job.steps);
+  job.is_guessed = guessed != nullptr;
+  if (bad && job.is_guessed) return Launched::Nothing;
+  throw_if(bad, task);
+  if (job.is_guessed) job.lists = guessed->lists;
   const Launch launch{static_cast<unsigned>(job.schedule.tiles), job.schedule.shared_bytes, stream_};
-  require_success(kernels_for(call).launch_staged(job, launch), "launch a kernel");
+  require_success(kernels.launch_staged(job, launch), "launch a kernel");
+  return Launched::Staged;
+}
+
+// A fault in the guess is left for a kernel to find, since the lists may have changed.
+Backend::Launched Backend::launch_guessed(const PairwiseTask& task, const Binding& binding,
+                                          const DevicePlannedJob& job) const {
+  GuessedJob guessed;
+  if (!guessed.lists.assign(job.lists)) return Launched::Nothing;
+  guessed.call = job.call;
+
+  UncheckedCall known = job.call;
+  for (int i = 0; i < kOperandCount; ++i) known.request.shape_info[i] = job.lists.known(i);
+  known.request.extras.values = job.lists.known(kExtrasList);
+  Prepared<PairwiseTask> prepared;
+  prepared.task = task;
+  if (check_arrays(known, nullptr, prepared.task, prepared.plan) || prepared.task.length() == 0)
+    return Launched::Nothing;
+  if (known.has_device_extras) {
+    const DefaultFloatEnvironment environment;
+    if (read_params(task.op, task.types(), known.request.extras, prepared.task.step[0].params))
+      return Launched::Nothing;
+  }
+  SharedAxes scratch;
+  improve_order(scratch, prepared.plan);
+  return launch_planned(prepared, binding, &guessed);
 }
 
 void Backend::launch_restated(const PairwiseTask& task, const Binding& binding) const {
@@ -62,43 +101,52 @@ void Backend::launch_restated(const PairwiseTask& task, const Binding& binding) 
     request.data[i] =
         binding.data[i] != nullptr ? static_cast<const void*>(binding.data[i]) : &binding.value[i];
   }
-  launch_device_planned(task, binding, request,
-                        {.extras = extras_are_on_device_ && task.op.extras.count > 0});
+  launch_unchecked(task, binding, request, {.extras = extras_are_on_device_ && task.op.extras.count > 0});
 }
 
-void Backend::launch_device_planned(const PairwiseTask& task, const Binding& binding, const Request& request,
-                                    const DeviceParts& on_device) const {
+void Backend::launch_unchecked(const PairwiseTask& task, const Binding& binding, const Request& request,
+                               const DeviceParts& on_device) const {
+  Context& context = current_context();
   DevicePlannedJob job;
-  job.call = make_kernel_call(task, binding);
-  job.request = request;
-  job.op = task.op;
-  job.has_device_extras = on_device.extras;
-  bool may_go_direct = packs_fit_chunks(job.call);
+  job.call = {make_kernel_call(task, binding),      request,       task.op, on_device.extras,
+              fault_recorder_for(context, stream_), on_device.tads};
+  ListWriter writer(job.lists, context, job.call.recorder);
   for (int i = 0; i < kOperandCount; ++i) {
-    if (!on_device.shape_info[i]) {
-      const int64_t* const info = std::exchange(job.request.shape_info[i], nullptr);
-      std::copy_n(info, words_read(info[0]), job.carried[i]);
-    }
+    on_device.tads != nullptr ? writer.expect(i, request.shape_info[i], on_device.guessed_view[i])
+                              : writer.add(i, request.shape_info[i], on_device.shape_info[i]);
+  }
+  if (on_device.extras)
+    writer.add(kExtrasList, request.extras.values, true,
+               extras_used(task.op, request.extras) * size_of(request.extras.type));
+  static constexpr Offsets kAllRegular[TadNotes::kBlocks] = {};
+  if (on_device.tads != nullptr)
+    writer.expect(kVerdictList, on_device.tads->verdict, kAllRegular, sizeof kAllRegular);
+  const Launched launched = writer.knows_all() ? launch_guessed(task, binding, job) : Launched::Nothing;
+  if (launched == Launched::Direct) return;
+  job.follows_guess = launched == Launched::Staged;
+
+  const KernelCall& call = job.call.kernel;
+  bool may_go_direct = packs_fit_chunks(call);
+  for (int i = 0; i < kOperandCount; ++i) {
     job.type_bits[i] = static_cast<uint32_t>(shape_info_bits(request.stated[i]));
     may_go_direct = may_go_direct && !check_pointer(request.data[i], request.stated[i], i);
   }
-  const uint32_t longest = job.call.op.set == OpSet::Light ? kMaxDirectLength : kLongestDevicePlannedHeavy;
+  const uint32_t longest = call.op.set == OpSet::Light ? kMaxDirectLength : kLongestDevicePlannedHeavy;
   job.longest_direct = may_go_direct ? longest : 0;
   job.longest_direct_transposed = may_go_direct ? kLongestDevicePlannedTransposed : 0;
-
-  Context& context = current_context();
-  job.recorder = fault_recorder_for(context, stream_);
   const Launch launch{context.device_planned_blocks, kMaxSharedBytes, stream_};
-  require_success(kernels_for(job.call).launch_device_planned(job, launch), "launch a kernel");
+  require_success(kernels_for(call).launch_device_planned(job, launch), "launch a kernel");
 }
 
 void load_all_kernels() {
   const DeviceScope scope;
   const RelaxedCapture relaxed;
-  for (int type = 0; type < kDTypeCount; ++type)
-    require_success(catalogue_kernels_for(static_cast<DType>(type)).load(), "load Dyad's kernels");
-  for (const auto load : {load_catalogue_tads, load_tad_splitter})
-    require_success(load(), "load Dyad's kernels");
+  for (int type = 0; type < kDTypeCount; ++type) {
+    visit(static_cast<DType>(type), []<class Tag>(Tag) {
+      require_success(load_catalogue_kernels<kModuleFor<Tag>>(), "load Dyad's kernels");
+    });
+  }
+  require_success(load_tad_splitter(), "load Dyad's kernels");
   fault_log(current_context());
   current_context().loads_no_more = true;
 }

@@ -16,6 +16,9 @@ namespace dyad::detail::gpu {
 struct DeviceParts {
   bool shape_info[kOperandCount] = {};
   bool extras = false;
+  // A call on TADs has the splitter's views as its shape infos. The host may have a guess at those.
+  const TadNotes* tads = nullptr;
+  const int64_t* guessed_view[kOperandCount] = {};
 };
 
 class FusedRunner;
@@ -51,9 +54,10 @@ class Backend {
   void launch(const Prepared<PairwiseTask>& prepared, const Binding& binding) const;
   void launch(const Prepared<FusedTask>& prepared, const BindingFor<FusedTask>& binding) const;
 
-  // Launches a kernel that checks and plans the request for itself. The task need not have its shapes.
-  void launch_device_planned(const PairwiseTask& task, const Binding& binding, const Request& request,
-                             const DeviceParts& on_device) const;
+  // Launches a request that the host cannot check, from a guess if it has one. The task need not have its
+  // shapes.
+  void launch_unchecked(const PairwiseTask& task, const Binding& binding, const Request& request,
+                        const DeviceParts& on_device) const;
 
   // These are the caller's extras, which a kernel that plans for itself reads again.
   void set_extras(const GivenExtras& extras, bool are_on_device) {
@@ -68,7 +72,17 @@ class Backend {
 
  private:
   [[nodiscard]] const GpuKernels& kernels_for(const KernelCall& call) const;
-  // Hands a task that the host has checked to that kernel, for its extras or its many axes.
+  enum class Launched {
+    Nothing,
+    Direct,
+    Staged
+  };  // Nothing leaves the call to a kernel that plans for itself.
+  // If the plan comes from a guess, `guessed` has that, and gets the direct plan.
+  [[nodiscard]] Launched launch_planned(const Prepared<PairwiseTask>& prepared, const Binding& binding,
+                                        GuessedJob* guessed) const;
+  [[nodiscard]] Launched launch_guessed(const PairwiseTask& task, const Binding& binding,
+                                        const DevicePlannedJob& job) const;
+  // Hands a task that the host has checked to launch_unchecked, for its extras or its many axes.
   void launch_restated(const PairwiseTask& task, const Binding& binding) const;
 
   DeviceScope scope_;
@@ -78,6 +92,16 @@ class Backend {
   Locator locator_;
   GivenExtras extras_;
   bool extras_are_on_device_ = false;
+};
+
+bool has_device_extras(Locator& locator, const Op& op, const Request& request);
+
+// A call with shape infos on the device. The host checks it as if on single elements, and places its data.
+struct ShapelessCall {
+  ShapelessCall(Backend& backend, const Op& op, const Request& request, const DeviceParts& on_device);
+
+  PairwiseTask task;
+  Binding binding{};
 };
 
 }  // namespace dyad::detail::gpu

@@ -4,9 +4,7 @@
 #include <loops/cuda/pairwise_kernels.cuh>
 
 #include "cuda/catalogue_kernels.h"
-#include "cuda/flat_kernel.cuh"
 #include "cuda/pack_ops.cuh"
-#include "cuda/planning.h"
 
 namespace dyad::detail::gpu {
 namespace {
@@ -21,17 +19,18 @@ class CatalogueCompute {
   static constexpr unsigned kPack = kChunkBytes / sizeof(X);
   static constexpr unsigned kInputSizes = is_short_float(kType) ? sizeof(X) : kAnySize;
   static constexpr unsigned kResultSizes = kInputSizes | sizeof(bool);
-  static constexpr bool kConverts = true, kHasLightOps = true;
+  static constexpr bool kConverts = true, kHasLightOps = true, kTakesExtras = true;
   static constexpr bool kNeedsRegisters = kType == DType::Float64;
+  template <OpSet kSet>
+  static constexpr int kBlocks = kSet == OpSet::Heavy            ? kHeavyBlocks
+                                 : sizeof(X) == sizeof(uint32_t) ? kLight32BitBlocks
+                                                                 : kLightBlocks;
 
-  template <OpSet kSet, bool kMayIterate = true, class Visitor>
+  template <OpSet kSet, class Visitor>
   DYAD_DEVICE static void visit_op(OpChoice op, const Params& params, Chunk xs, Chunk ys, Visitor visitor) {
     switch (op.id) {
-#define DYAD_ROW(id, name, ...)                                                \
-  case id:                                                                     \
-    if constexpr (kMayIterate || !kOp<OpId::name>.kernel.iterates())           \
-      return visit_form<OpId::name, kType, kSet>(op, params, xs, ys, visitor); \
-    break;
+#define DYAD_ROW(id, name, ...) \
+  case id: return visit_form<OpId::name, kType, kSet>(op, params, xs, ys, visitor);
       DYAD_KERNELS(DYAD_ROW)
 #undef DYAD_ROW
       default: break;
@@ -42,10 +41,10 @@ class CatalogueCompute {
   // A light op is inline, so that choosing it overlaps the wait for its inputs.
   template <OpSet kSet>
   DYAD_DEVICE static Chunk apply(const KernelOp& op, Chunk xs, Chunk ys, int /*count*/) {
-    if constexpr (kSet == OpSet::Heavy)
-      return apply_heavy(op.choice, op.params, xs, ys);
-    else
-      return apply_inline<kSet>(op.choice, op.params, xs, ys);
+    if constexpr (kSet != OpSet::Light) {
+      if (kSet == OpSet::Heavy || op.set == OpSet::Heavy) return apply_heavy(op.choice, op.params, xs, ys);
+    }
+    return apply_inline<OpSet::Light>(op.choice, op.params, xs, ys);
   }
 
   DYAD_DEVICE static Chunk convert_input(DType from, Chunk chunk) {
@@ -56,14 +55,14 @@ class CatalogueCompute {
     return is_short_float(kType) ? chunk : convert_any_pack<kType, false>(to, chunk);
   }
 
-  DYAD_DEVICE static void convert_input_tile(const OperandLayout& port, unsigned count) {
-    visit(port.type, [&](auto tag) {
+  DYAD_DEVICE static void convert_input_tile(const Port& port, unsigned count) {
+    visit(port.converted, [&](auto tag) {
       if constexpr (converts(kType, decltype(tag)::kValue))
         convert_tile<kType, decltype(tag)::kValue>(buffer_of(port), count);
     });
   }
-  DYAD_DEVICE static void convert_result_tile(const OperandLayout& port, unsigned count) {
-    visit(port.type, [&](auto tag) {
+  DYAD_DEVICE static void convert_result_tile(const Port& port, unsigned count) {
+    visit(port.converted, [&](auto tag) {
       if constexpr (converts(kType, decltype(tag)::kValue))
         convert_tile<decltype(tag)::kValue, kType>(buffer_of(port), count);
     });
@@ -77,19 +76,21 @@ class CatalogueCompute {
     return zs;
   }
 
-  // Two kernels share this function, which keeps the build short.
+  // The kernels share this function, which keeps the build short.
   __device__ __attribute__((noinline)) static Chunk apply_heavy(OpChoice op, const Params& params, Chunk xs,
                                                                 Chunk ys) {
     return apply_inline<OpSet::Heavy>(op, params, xs, ys);
   }
 };
 
-// One op on operands that need no converting, for a direct kernel alone.
+// One op on operands that need no converting, for the direct kernels alone.
 template <DType kType, OpId kId>
 struct OneOpCompute : CatalogueCompute<kType> {
-  static constexpr bool kConverts = false;
+  static constexpr bool kConverts = false, kTakesExtras = kOp<kId>.extras.count > 0;
   static constexpr bool kNeedsRegisters =
       kType == DType::Float64 && set_of(kOp<kId>.kernel.cost) == OpSet::Heavy;
+  template <OpSet kSet>
+  static constexpr int kBlocks = kSet == OpSet::Heavy ? kOneHeavyOpBlocks : kOneLightOpBlocks;
 
   template <OpSet /*kSet*/>
   DYAD_DEVICE static Chunk apply(const KernelOp& op, Chunk xs, Chunk ys, int count) {
@@ -110,52 +111,48 @@ constexpr bool kHasOwnKernel = is_float(kModule) && kOp<kId>.kernel.owner == kId
                                (kHasForm<kId, kShortRows> || kHasForm<kId, kCheapPowers>);
 
 template <OpId kId>
-constexpr auto direct_kernel_of() {
-  constexpr OpSet kSet = set_of(kOp<kOp<kId>.kernel.owner>.kernel.cost);
-  if constexpr (kHasOwnKernel<kId>) {
-    constexpr int kBlocks = kSet == OpSet::Light ? kOneLightOpBlocks : kOneHeavyOpBlocks;
-    return direct_kernel<OneOpCompute<kModule, kId>, kSet, kBlocks>;
-  } else {
-    return direct_kernel<Compute, kSet>;
-  }
+using ComputeFor = std::conditional_t<kHasOwnKernel<kId>, OneOpCompute<kModule, kId>, Compute>;
+template <OpId kId>
+constexpr OpSet kSetOf = set_of(kOp<kOp<kId>.kernel.owner>.kernel.cost);
+
+template <class Job, class OpCompute, OpSet kSet>
+constexpr auto kernel_for() {
+  if constexpr (std::is_same_v<Job, GuessedJob>)
+    return guessed_kernel<OpCompute, kSet>;
+  else
+    return direct_kernel<OpCompute, kSet>;
 }
 
-// These two are templates so that a module without a flat kernel compiles none.
-template <DType kType = kModule>
-int launch_direct(const DirectPlan& plan, const Launch& launch) {
-  if constexpr (has_flat_kernel(kType)) {
-    if (suits_flat_kernel(plan)) return launch_flat<CatalogueCompute<kType>>(plan, launch);
-  }
-#define DYAD_ROW(id, name, ...) launch_kernel<direct_kernel_of<OpId::name>(), DirectPlan>,
+template <class Job>
+int launch_direct(const Job& job, const DirectPlan& plan, const Launch& launch) {
+#define DYAD_ROW(id, name, ...) \
+  launch_kernel<kernel_for<Job, ComputeFor<OpId::name>, kSetOf<OpId::name>>(), Job>,
   static constexpr std::array kLaunches{DYAD_CATALOGUE(DYAD_ROW)};
 #undef DYAD_ROW
-  const auto converts = [](const DirectOperand& operand) { return operand.converted != DType::None; };
-  if (plan.op.choice.id < kLaunches.size() &&
-      std::none_of(plan.operand, plan.operand + kOperandCount, converts))
-    return kLaunches[plan.op.choice.id](plan, launch);
-  return plan.op.set == OpSet::Light ? launch_kernel<direct_kernel<Compute, OpSet::Light>>(plan, launch)
-                                     : launch_kernel<direct_kernel<Compute, OpSet::Heavy>>(plan, launch);
-}
-
-template <DType kType = kModule>
-int load() {
-  if constexpr (has_flat_kernel(kType)) {
-    if (const int error = load_kernels<flat_kernel<CatalogueCompute<kType>>>()) return error;
-  }
-#define DYAD_ROW(id, name, ...) direct_kernel_of<OpId::name>(),
-  return load_kernels<DYAD_CATALOGUE(DYAD_ROW) direct_kernel<Compute, OpSet::Heavy>, staged_kernel<Compute>,
-                      device_planned_kernel<Compute>>();
-#undef DYAD_ROW
+  if (plan.op.choice.id < kLaunches.size() && std::ranges::none_of(plan.operand, &KernelOperand::converts))
+    return kLaunches[plan.op.choice.id](job, launch);
+  return plan.op.set == OpSet::Light ? launch_kernel<kernel_for<Job, Compute, OpSet::Light>()>(job, launch)
+                                     : launch_kernel<kernel_for<Job, Compute, OpSet::Heavy>()>(job, launch);
 }
 
 }  // namespace
 
 template <>
 const GpuKernels& catalogue_kernels<kModule>() {
-  static constexpr GpuKernels kKernels{launch_direct<>, launch_kernel<staged_kernel<Compute>, StagedJob>,
-                                       launch_kernel<device_planned_kernel<Compute>, DevicePlannedJob>,
-                                       load<>};
+  static constexpr GpuKernels kKernels{
+      [](const DirectPlan& plan, const Launch& launch) { return launch_direct(plan, plan, launch); },
+      [](const GuessedJob& job, const Launch& launch) { return launch_direct(job, job.plan, launch); },
+      launch_kernel<staged_kernel<Compute>>, launch_kernel<device_planned_kernel<Compute>>};
   return kKernels;
+}
+
+template <>
+int load_catalogue_kernels<kModule>() {
+#define DYAD_ROW(id, name, ...)                              \
+  direct_kernel<ComputeFor<OpId::name>, kSetOf<OpId::name>>, \
+      guessed_kernel<ComputeFor<OpId::name>, kSetOf<OpId::name>>,
+  return load_kernels<DYAD_CATALOGUE(DYAD_ROW) staged_kernel<Compute>, device_planned_kernel<Compute>>();
+#undef DYAD_ROW
 }
 
 }  // namespace dyad::detail::gpu

@@ -10,4 +10,8 @@ namespace dyad::detail::gpu {
 template <DType kType>
 const GpuKernels& catalogue_kernels();
 
+// It returns a cudaError_t.
+template <DType kType>
+int load_catalogue_kernels();
+
 }  // namespace dyad::detail::gpu

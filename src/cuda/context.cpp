@@ -1,6 +1,8 @@
 #include "cuda/context.h"
 
 #include "cuda/driver.h"
+#include "cuda/locator.h"
+#include "cuda/tuning.h"
 
 namespace dyad::detail::gpu {
 namespace {
@@ -47,6 +49,14 @@ bool is_destroyed(const Context& context) {
   return buffer_id_of(context.has_news).value_or(context.witness_id) != context.witness_id;
 }
 
+template <class T>
+std::span<T> allocate_pinned(size_t count) {
+  void* data = nullptr;
+  require_success(cudaHostAlloc(&data, count * sizeof(T), cudaHostAllocMapped | cudaHostAllocPortable),
+                  "allocate pinned memory");
+  return {static_cast<T*>(data), count};
+}
+
 std::unique_ptr<Context> describe_current_context(ContextId id) {
   auto context = std::make_unique<Context>();
   context->id = id;
@@ -65,11 +75,9 @@ std::unique_ptr<Context> describe_current_context(ContextId id) {
               device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / (kMaxSharedBytes + kPlanBytes));
   context->device_planned_blocks =
       static_cast<unsigned>(blocks * device_attribute(cudaDevAttrMultiProcessorCount));
-  context->looks_ahead = device_attribute(cudaDevAttrGlobalMemoryBusWidth) <= kWidestBusToLookAhead;
 
-  require_success(cudaHostAlloc(reinterpret_cast<void**>(&context->has_news), sizeof(bool),
-                                cudaHostAllocMapped | cudaHostAllocPortable),
-                  "allocate pinned memory");
+  context->remembered.emplace(allocate_pinned<RememberedLists::Slot>(kRememberedLists));
+  context->has_news = allocate_pinned<bool>(1).data();
   *context->has_news = false;
   context->witness_id = buffer_id_of(context->has_news).value_or(0);
   return context;
@@ -134,6 +142,17 @@ bool is_plain_device_memory(const void* pointer) {
   const auto address = reinterpret_cast<CUdeviceptr>(pointer);
   return driver().describe_pointer(std::size(names), names, values, address) == CUDA_SUCCESS &&
          type == CU_MEMORYTYPE_DEVICE && is_managed == 0 && reached_at == address;
+}
+
+AddressRange readable_around(uintptr_t address) {
+  CUpointer_attribute names[] = {CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  uintptr_t start = 0;
+  size_t size = 0;
+  void* values[] = {&start, &size};
+  if (driver().describe_pointer(std::size(names), names, values, address) != CUDA_SUCCESS) return {};
+  // An allocation may be mapped only in part, but a page is mapped whole.
+  const uintptr_t page = address - address % kPageBytes;
+  return {std::max(start, page), std::min(start + size, page + kPageBytes)};
 }
 
 CUctx_st* bound_context() {

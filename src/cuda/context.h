@@ -10,6 +10,7 @@
 
 #include "cuda/device_scope.h"
 #include "cuda/dropped_blocks.h"
+#include "cuda/remembered_lists.h"
 #include "cuda/streams.h"
 
 struct CUctx_st;
@@ -24,7 +25,6 @@ struct Context {
   int ordinal = 0;
   size_t kept_bytes = 0;               // the limit on unused memory in the pool, and also in `dropped`
   unsigned device_planned_blocks = 0;  // as many as stay resident
-  bool looks_ahead = false;            // whether tiles gain by prefetching
 
   // A kernel sets this pinned flag when it logs a fault. CUDA announces no context's end, so the flag is
   // also a witness: the context exists for as long as CUDA has the same buffer id for that address.
@@ -38,6 +38,7 @@ struct Context {
   std::atomic<cudaStream_t> log_stream = nullptr;
 
   DroppedBlocks dropped;
+  std::optional<RememberedLists> remembered;  // Its slots are pinned.
 
   // Loading a kernel waits for every stream, and dyad_cuda_load_kernels promises that no later call does.
   std::atomic<bool> loads_no_more = false;
@@ -72,6 +73,12 @@ void forget_destroyed_contexts();
 // Whether it is unmanaged device memory that this context can reach. The driver says so sooner than the
 // runtime.
 bool is_plain_device_memory(const void* pointer);
+
+// The addresses around a device address that a kernel may read for as long as it may read that one.
+struct AddressRange {
+  uintptr_t start = 0, end = 0;
+};
+AddressRange readable_around(uintptr_t address);
 
 // CUDA's own handle, which is null for a thread that is bound to none. Unlike cudaSetDevice, these never make
 // a context.

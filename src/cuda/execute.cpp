@@ -16,9 +16,7 @@ DeviceParts locate_parts(Locator& locator, const Op& op, const Request& request)
     parts.shape_info[i] = repeats ? parts.shape_info[i - 1]
                                   : is_on_device(locator, op.id, infos[i], sizeof(int64_t), kNames[i]);
   }
-  const auto extra_size = static_cast<size_t>(size_of(request.extras.type));
-  parts.extras =
-      op.extras.count > 0 && is_on_device(locator, op.id, request.extras.values, extra_size, "extraParams");
+  parts.extras = has_device_extras(locator, op, request);
   return parts;
 }
 
@@ -41,16 +39,20 @@ void run_with_host_shapes(Backend& backend, const Op& op, const Request& request
   run(backend, prepared, request.data);
 }
 
-// The host checks the call as if on single elements, and the kernel checks the shapes.
-void run_with_device_shapes(Backend& backend, const Op& op, const Request& request,
-                            const DeviceParts& on_device) {
+}  // namespace
+
+bool has_device_extras(Locator& locator, const Op& op, const Request& request) {
+  const auto size = static_cast<size_t>(size_of(request.extras.type));
+  return op.extras.count > 0 && is_on_device(locator, op.id, request.extras.values, size, "extraParams");
+}
+
+ShapelessCall::ShapelessCall(Backend& backend, const Op& op, const Request& request,
+                             const DeviceParts& on_device) {
   static constexpr int64_t kUntypedElement[] = {0, 0, 1, 'c'};
   Request shapeless = request;
   std::ranges::fill(shapeless.shape_info, kUntypedElement);
-  PairwiseTask task;
   check_on_host(op, shapeless, on_device.extras, task);
 
-  Binding binding{};
   for (int i = 0; i < kOperandCount; ++i) {
     if (i == kZ || task.reads(i)) binding.data[i] = static_cast<char*>(const_cast<void*>(request.data[i]));
     // An input can go by value only if the host knows that it has one element.
@@ -60,10 +62,7 @@ void run_with_device_shapes(Backend& backend, const Op& op, const Request& reque
     task.operand[i].length = is_known ? shape.length : 0;
   }
   backend.place(task, binding);
-  backend.launch_device_planned(task, binding, request, on_device);
 }
-
-}  // namespace
 
 void execute(const Op& op, const Request& request, cudaStream_t stream) {
   Backend backend(stream);
@@ -77,9 +76,10 @@ void execute_legacy(const Op& op, const Request& request, cudaStream_t stream, c
 
 void execute_legacy(Backend& backend, const Op& op, const Request& request) {
   const DeviceParts on_device = locate_parts(backend.locator(), op, request);
-  if (std::ranges::count(on_device.shape_info, true) > 0)
-    return run_with_device_shapes(backend, op, request, on_device);
-  run_with_host_shapes(backend, op, request, on_device.extras);
+  if (std::ranges::count(on_device.shape_info, true) == 0)
+    return run_with_host_shapes(backend, op, request, on_device.extras);
+  const ShapelessCall call(backend, op, request, on_device);
+  backend.launch_unchecked(call.task, call.binding, request, on_device);
 }
 
 }  // namespace dyad::detail::gpu

@@ -12,7 +12,10 @@ namespace dyad::detail::gpu {
 
 enum class Memory { Pageable, Pinned, Device, OtherDevice };
 
-// It lives for one call. A GPU maps its memory in pages of 2 MiB, so CUDA is asked once for each.
+// A GPU maps its memory in pages of this size.
+inline constexpr size_t kPageBytes = 2 << 20;
+
+// It lives for one call, and asks CUDA once for each page.
 class Locator {
  public:
   explicit Locator(cudaStream_t stream) : stream_(stream) {}
@@ -24,7 +27,9 @@ class Locator {
 
  private:
   // Pages count from 1, since 0 marks a free entry.
-  static uintptr_t page_of(const void* pointer) { return (reinterpret_cast<uintptr_t>(pointer) >> 21) + 1; }
+  static uintptr_t page_of(const void* pointer) {
+    return reinterpret_cast<uintptr_t>(pointer) / kPageBytes + 1;
+  }
   uintptr_t& entry_for(const void* pointer) { return device_pages_[page_of(pointer) % device_pages_.size()]; }
   const void*& pageable_entry_for(const void* pointer) {
     return pageable_[reinterpret_cast<uintptr_t>(pointer) / sizeof(uint64_t) % pageable_.size()];

@@ -125,15 +125,16 @@ DYAD_INLINE constexpr bool converts(DType module, DType other) {
          (!is_float(other) || (is_float(module) && size_of(other) < size_of(module)));
 }
 
-// Converts to kType if kIsInput, and otherwise from it. The other type is no wider.
+// Converts to kType if kIsInput, and otherwise from it. Of a wider type, it takes as many elements as fill a
+// chunk.
 template <DType kType, bool kIsInput>
 DYAD_DEVICE Chunk convert_any_pack(DType other, Chunk chunk) {
   visit(other, [&](auto tag) {
     constexpr DType kOther = decltype(tag)::kValue;
-    if constexpr (converts(kType, kOther) && size_of(kOther) <= size_of(kType)) {
+    if constexpr (converts(kType, kOther)) {
       constexpr DType kTo = kIsInput ? kType : kOther;
       constexpr DType kFrom = kIsInput ? kOther : kType;
-      chunk = convert_pack<kTo, kFrom, kChunkBytes / size_of(kType)>(chunk);
+      chunk = convert_pack<kTo, kFrom, kChunkBytes / larger(size_of(kType), size_of(kOther))>(chunk);
     }
   });
   return chunk;

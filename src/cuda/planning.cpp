@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cuda/tuning.h"
 #include "engine/float_environment.h"
 
 namespace dyad::detail::gpu {
@@ -63,16 +64,20 @@ KernelCall make_kernel_call(const PairwiseTask& task, const Binding& binding) {
     const int i = task.operand_at(position);
     const DType stored = std::array{step.types.x, step.types.y, step.types.z}[position];
     const DType wanted = is_custom || (i == kZ && task.op.family == Family::Bool) ? stored : in_op;
-    KernelOperand& operand = call.operand[position];
-    operand.given_as = static_cast<uint8_t>(i);
-    operand.is_by_value = i != kZ && binding.data[i] == nullptr;
-    operand.type = operand.is_by_value ? wanted : stored;
-    operand.log2_size_in_op = static_cast<uint8_t>(log2_size_of(wanted));
-    operand.converts = !share_bits(operand.type, wanted);
-    operand.data = reinterpret_cast<uintptr_t>(binding.data[i]);
-    if (operand.is_by_value && task.reads(i))
+    const bool is_by_value = i != kZ && binding.data[i] == nullptr;
+    const bool converts = !is_by_value && !share_bits(stored, wanted);
+    const bool is_plain = !converts && (is_custom || size_of(wanted) == size_of(in_op));
+    KernelOperand& operand =
+        call.operand[position] = {.data = reinterpret_cast<uintptr_t>(binding.data[i]),
+                                  .access = is_by_value ? Access::ByValue
+                                            : is_plain  ? Access::Packed
+                                                        : Access::Retyped,
+                                  .log2_size = static_cast<uint8_t>(log2_size_of(converts ? stored : wanted)),
+                                  .log2_size_in_op = static_cast<uint8_t>(log2_size_of(wanted)),
+                                  .converted = converts ? stored : DType::None,
+                                  .given_as = static_cast<uint8_t>(i)};
+    if (is_by_value && task.reads(i))
       operand.data = repeated_in_word(converted_value(binding.value[i], stored, wanted), wanted);
-    operand.is_plain = !operand.converts && (is_custom || size_of(wanted) == size_of(in_op));
   }
   call.op.choice = {.id = static_cast<uint32_t>(step.kernel),
                     .type = in_op,
@@ -94,7 +99,7 @@ bool make_direct_plan(const KernelCall& call, const Plan& plan, DirectPlan& dire
   Periods periods;
   for (int i = 0; i < kOperandCount; ++i) {
     const OperandAxes& axes = plan.axes[call.operand[i].given_as];
-    DirectOperand& operand = direct.operand[i] = DirectOperand::of(call.operand[i]);
+    DirectOperand& operand = direct.operand[i] = {call.operand[i], {}};
     operand.data += axes.offset;
     operand.weight[0] = static_cast<uint32_t>(axes.axis[0].stride);
 
@@ -123,35 +128,30 @@ bool make_direct_plan(const KernelCall& call, const Plan& plan, DirectPlan& dire
   return true;
 }
 
-bool suits_flat_kernel(const DirectPlan& direct) {
-  const auto is_flat = [](const DirectOperand& operand) {
-    return operand.converted == DType::None && operand.access != Access::Narrow &&
-           operand.access < Access::Strided &&
-           std::count(operand.weight + 1, operand.weight + kDirectAxes, 0) == kDirectAxes - 1;
-  };
-  // An op that iterates needs so many registers that it would make the whole kernel spill.
-  return direct.op.set == OpSet::Heavy && direct.length >= kShortestFlat &&
-         has_flat_kernel(direct.op.choice.type) &&
-         !op_of(static_cast<OpId>(direct.op.choice.id)).kernel.iterates() &&
-         direct.length % (kChunkBytes / size_of(direct.op.choice.type)) == 0 &&
-         std::ranges::all_of(direct.operand, is_flat);
-}
-
 bool prefers_direct(const DirectPlan& direct, unsigned pack, bool is_tiled) {
   if (is_tiled) return direct.length <= kLongestDirectTransposed;
-  if (direct.op.set == OpSet::Heavy) return direct.length <= kLongestDirectHeavy || suits_flat_kernel(direct);
+  if (direct.op.set == OpSet::Heavy) return direct.length <= kLongestDirectHeavy;
   unsigned bytes = 0;
   int conversions = 0;
   bool is_sparse = pack * sizeof(uint64_t) == kChunkBytes;
   for (const DirectOperand& operand : direct.operand) {
-    if (operand.access != Access::ByValue && operand.access != Access::Repeated)
-      bytes += pack << operand.log2_size;
-    conversions += operand.converted == DType::None ? 0 : 1;
+    if (!operand.is_constant()) bytes += pack << operand.log2_size;
+    conversions += operand.converts() ? 1 : 0;
     is_sparse =
         is_sparse || (operand.access >= Access::Strided && operand.log2_size < kLog2<sizeof(uint32_t)>);
   }
   return direct.length <= kLongestDirectSparse ||
          (!is_sparse && conversions != 1 && bytes >= kLeastBytesInFlight);
+}
+
+unsigned blocks_for(const DirectPlan& direct, unsigned pack, bool is_guessed) {
+  const int64_t blocks = (direct.length - 1) / (kThreads * pack) + 1;
+  int64_t packs = 1;  // for each thread
+  if (direct.op.set == OpSet::Heavy)
+    packs = direct.length >= kShortestHeavyPair ? 2 : 1;
+  else if (is_guessed && pack <= kLongestLoopingPack)
+    packs = std::clamp<int64_t>(blocks / kLeastLoopingBlocks, 1, kMostGuessedPacks);
+  return static_cast<unsigned>(std::max((blocks - 1) / packs + 1, is_guessed ? kLeastGuessedBlocks : 1));
 }
 
 }  // namespace dyad::detail::gpu

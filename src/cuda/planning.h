@@ -11,13 +11,10 @@ KernelCall make_kernel_call(const PairwiseTask& task, const Binding& binding);
 // It returns false if the direct kernel cannot run the plan.
 bool make_direct_plan(const KernelCall& call, const Plan& plan, DirectPlan& direct);
 
-// Memory bounds the heavy ops on the other types.
-constexpr bool has_flat_kernel(DType type) { return type == DType::Float32 || is_short_float(type); }
-
-// Whether the flat kernel can run the plan, and is the fastest.
-bool suits_flat_kernel(const DirectPlan& direct);
-
-// Whether the direct or the flat kernel is faster than tiles. `is_tiled` is the plan's.
+// Whether the direct kernel is faster than tiles. `is_tiled` is the plan's.
 bool prefers_direct(const DirectPlan& direct, unsigned pack, bool is_tiled);
+
+// The size of its grid, which decides how many packs a thread has.
+unsigned blocks_for(const DirectPlan& direct, unsigned pack, bool is_guessed);
 
 }  // namespace dyad::detail::gpu

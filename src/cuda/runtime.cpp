@@ -11,10 +11,18 @@ void require_success(int status, const char* action) {
   if (error == cudaSuccess) [[likely]]
     return;
   // CUDA reports a missing driver as one that is too old.
-  if (int version = 0; cudaDriverGetVersion(&version) == cudaSuccess && version == 0)
+  int version = 0;
+  if (cudaDriverGetVersion(&version) == cudaSuccess && version == 0)
     throw Error(DYAD_DEVICE_ERROR, "there is no usable CUDA GPU or driver: no NVIDIA driver is installed");
-  const bool no_gpu =
-      error == cudaErrorNoDevice || error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary;
+  if (error == cudaErrorInsufficientDriver) {
+    constexpr int kMajor = CUDART_VERSION / 1000;
+    constexpr const char* kLeast = kMajor == 12 ? " (525 or later)" : kMajor == 13 ? " (580 or later)" : "";
+    throw Error(DYAD_DEVICE_ERROR,
+                fmt::format("there is no usable CUDA GPU or driver: the NVIDIA driver is for CUDA {}.{}, but "
+                            "this build of Dyad needs one for CUDA {}{}",
+                            version / 1000, version % 1000 / 10, kMajor, kLeast));
+  }
+  const bool no_gpu = error == cudaErrorNoDevice || error == cudaErrorStubLibrary;
   const std::string what =
       no_gpu ? "there is no usable CUDA GPU or driver" : fmt::format("CUDA failed to {}", action);
   throw Error(error == cudaErrorMemoryAllocation ? DYAD_OUT_OF_MEMORY : DYAD_DEVICE_ERROR,

@@ -1,7 +1,7 @@
-// The first of the three launches that loops/cuda/tad_job.h describes.
-#include <loops/cuda/tad_kernel.cuh>
+// The first of the two launches that tad_job.h describes.
+#include <loops/cuda/unchecked.cuh>
 
-#include "cuda/tads.h"
+#include "cuda/tad_job.h"
 
 namespace dyad::detail::gpu {
 namespace {
@@ -9,57 +9,62 @@ namespace {
 // A thread checks this many neighbouring offsets at a time, which share a load and a division.
 constexpr int64_t kOffsetsAtOnce = 4;
 
-// A request whose shape infos and axes are in shared memory.
-struct FetchedRequest {
-  TadRequest request;
-  int64_t info[TadJob::kInfos][kMaxShapeInfoWords];
-  int dimension[kMaxRank];
+// Each of these two fills in what `split` needs to check the offsets. The first block also writes the notes.
 
-  // The whole block calls this, once `request` is set. A warp takes each part, so that their loads overlap.
-  DYAD_DEVICE void fetch() {
-    const int part = static_cast<int>(threadIdx.x / kWarp);
-    if (part < TadJob::kInfos) {
-      const int64_t*& given = TadJob::info_in(request, part);
-      if (given != nullptr) move_to(info[part], given, words_read(given[0]));
-    } else if (part == TadJob::kInfos && reads_axes(request) && request.dimension != nullptr) {
-      move_to(dimension, request.dimension, request.dimension_length);
+DYAD_DEVICE void take_guess(const TadJob& job, TadSplit& split) {
+  const unsigned operand = threadIdx.x / kWarp;
+  if (operand >= kOperandCount) return;
+  if (threadIdx.x % kWarp == 0) {
+    const int64_t* const view = job.lists.known(kFirstViewList + operand);
+    Tads& tads = split.tads[operand];
+    tads.outer.clear();
+    for (int axis = 1; axis <= job.tads[operand].outer_rank; ++axis)
+      tads.outer.add(view[axis], view[view[0] + axis]);
+    tads.offsets = job.irregular.offsets[operand];
+    tads.lowest = job.tads[operand].lowest;
+    tads.highest = job.tads[operand].highest;
+    split.operand[operand].length = 1;  // It is not empty.
+  }
+  if (blockIdx.x == 0) copy_list(job.lists, kFirstViewList + operand, job.notes->view[operand], false);
+  if (blockIdx.x == 0 && threadIdx.x == 0) job.notes->irregular = job.irregular;
+}
+
+__device__ __attribute__((noinline)) void read_lists(const TadJob& job, TadSplit& split) {
+  __shared__ int64_t fetched[kFirstViewList][kMaxShapeInfoWords];
+  fetch_lists(job.lists, fetched, blockIdx.x == 0);
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  TadRequest request = job.request;
+  for_each_list(request,
+                [&]<class T>(int i, const T*& list) { list = reinterpret_cast<const T*>(fetched[i]); });
+  const Fault bad = split.read(request);
+  if (bad) split.operand[kZ].length = 0;
+  if (blockIdx.x != 0) return;
+
+  if (bad) record_fault(job.recorder, job.op, bad);
+  if (split.count() > 0) job.notes->irregular = as_irregular(split, request.arrays);
+  for (int i = 0; i < kOperandCount; ++i) {
+    Tads& tads = split.tads[i];
+    if (split.count() == 0) {  // Empty views leave the next kernel nothing to do.
+      tads.outer.clear();
+      tads.inner.clear();
+      tads.inner.add(0, 0);
     }
+    write_view(tads.outer, tads.inner, job.notes->view[i]);
   }
-
- private:
-  template <class T>
-  DYAD_DEVICE static void move_to(T* copy, const T*& given, int count) {
-    for (int i = static_cast<int>(threadIdx.x % kWarp); i < count; i += kWarp) copy[i] = given[i];
-    __syncwarp();
-    if (threadIdx.x % kWarp == 0) given = copy;
-  }
-};
+}
 
 __global__ void __launch_bounds__(kThreads) split_tads(const __grid_constant__ TadJob job) {
-  __shared__ FetchedRequest fetched;
-  if (threadIdx.x == 0) fetched.request = job.request_on_device();
-  __syncthreads();
-  await_earlier_work();
-  fetched.fetch();
-  __syncthreads();
-
   __shared__ TadSplit split;
-  bool has_work = false;
-  if (threadIdx.x == 0) {
-    const Fault bad = split.read(fetched.request);
-    has_work = !bad && split.count() > 0;
-    if (blockIdx.x == 0 && bad) record_fault(job.recorder, job.op.id, bad);
-    if (blockIdx.x == 0 && !has_work) job.notes->empty_views();
-  }
-  has_work = __syncthreads_or(has_work) != 0;
-  if (has_work && blockIdx.x == 0 && threadIdx.x < kOperandCount)
-    write_view(split.tads[threadIdx.x].outer, split.tads[threadIdx.x].inner, job.notes->view[threadIdx.x]);
-  if (gridDim.x == 1) return;  // The call has no offsets.
+  await_and_confirm(job.lists) && job.is_guessed ? take_guess(job, split) : read_lists(job, split);
+  __syncthreads();
 
+  const bool has_offsets = job.request.input.offsets != nullptr || job.request.z.offsets != nullptr;
+  const int64_t count = has_offsets ? split.count() : 0;
   Offsets worst = Offsets::Regular;
-  for (int64_t tad = (blockIdx.x * kThreads + threadIdx.x) * kOffsetsAtOnce; has_work && tad < split.count();
+  for (int64_t tad = (blockIdx.x * kThreads + threadIdx.x) * kOffsetsAtOnce; tad < count;
        tad += gridDim.x * kThreads * kOffsetsAtOnce)
-    worst = worse(worst, split.check_offsets(tad, smaller(tad + kOffsetsAtOnce, split.count())));
+    worst = worse(worst, split.check_offsets(tad, min(tad + kOffsetsAtOnce, count)));
   const bool is_irregular = __syncthreads_or(worst != Offsets::Regular) != 0;
   const bool is_out_of_bounds = __syncthreads_or(worst == Offsets::OutOfBounds) != 0;
   if (threadIdx.x == 0)
@@ -70,8 +75,8 @@ __global__ void __launch_bounds__(kThreads) split_tads(const __grid_constant__ T
 
 }  // namespace
 
-int launch_tad_splitter(const TadJob& job, bool has_offsets, cudaStream_t stream) {
-  return launch_kernel<split_tads>(job, {has_offsets ? TadJob::kBlocks : 1, 0, stream});
+int launch_tad_splitter(const TadJob& job, cudaStream_t stream) {
+  return launch_kernel<split_tads>(job, {TadNotes::kBlocks, 0, stream});
 }
 
 int load_tad_splitter() { return load_kernels<split_tads>(); }

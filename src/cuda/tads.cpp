@@ -1,74 +1,72 @@
 #include "cuda/tads.h"
 
-#include <loops/cuda/tad_job.h>
-
 #include "cuda/backend.h"
 #include "cuda/execute.h"
-#include "cuda/faults.h"
-#include "engine/float_environment.h"
+#include "cuda/list_writer.h"
+#include "cuda/tad_job.h"
+#include "engine/shape_info_builder.h"
 #include "engine/tads.h"
 
 namespace dyad::detail::gpu {
 namespace {
 
-// Copies what is on the host into the job, and returns whether anything is on the device.
-bool carry_host_parts(Locator& locator, TadJob& job) {
-  TadRequest& request = job.request;
+TadRequest without_unread_lists(TadRequest request) {
   for (TadBuffers* buffers : {&request.input, &request.z}) {
     if (buffers->shape_info == nullptr || buffers->offsets == nullptr) *buffers = {};
   }
-  bool any_is_on_device = false;
-  const auto is_on_host = [&](const void* part, size_t alignment, const char* name) {
-    const bool on_device = is_on_device(locator, job.op.id, part, alignment, name);
-    any_is_on_device = any_is_on_device || on_device;
-    return part != nullptr && !on_device;
-  };
-  for (int i = 0; i < TadJob::kInfos; ++i) {
-    const int64_t* info = TadJob::info_in(request, i);
-    job.carries_info[i] = is_on_host(info, sizeof *info, "a shape info");
-    if (job.carries_info[i]) std::copy_n(info, words_read(info[0]), job.info[i]);
-  }
-  job.carries_dimension = reads_axes(request) && is_on_host(request.dimension, sizeof(int), "dimension");
-  if (job.carries_dimension) std::copy_n(request.dimension, request.dimension_length, job.dimension);
+  if (request.input.offsets != nullptr || request.dimension_length <= 0 ||
+      request.dimension_length > kMaxRank)
+    request.dimension = nullptr;
+  return request;
+}
 
+// Returns whether anything is on the device.
+bool locate_lists(Locator& locator, TadJob& job, std::span<bool> on_device) {
+  for_each_list(job.request, [&](int i, const auto* list) {
+    on_device[i] =
+        is_on_device(locator, job.op, list, sizeof *list, i == kAxisList ? "dimension" : "a shape info");
+  });
+  bool any_is_on_device = std::ranges::count(on_device, true) > 0;
   bool has_host_offsets = false;
-  for (const int64_t* offsets : {request.input.offsets, request.z.offsets})
-    has_host_offsets = is_on_host(offsets, sizeof *offsets, "the list of TAD offsets") || has_host_offsets;
+  for (const int64_t* offsets : {job.request.input.offsets, job.request.z.offsets}) {
+    if (offsets == nullptr) continue;
+    (is_on_device(locator, job.op, offsets, sizeof *offsets, "the list of TAD offsets") ? any_is_on_device
+                                                                                        : has_host_offsets) =
+        true;
+  }
   if (has_host_offsets && any_is_on_device)
-    refuse(job.op.id, "TAD offsets on the host need every shape info and TAD buffer on the host too");
+    refuse(job.op, "TAD offsets on the host need every shape info and TAD buffer on the host too");
   return any_is_on_device;
 }
 
-// The host checks all that needs no shape.
-void check_types_and_data(Locator& locator, TadJob& job) {
-  const Request& arrays = job.request.arrays;
-  const Types types{arrays.stated[kX], arrays.stated[kY], arrays.stated[kZ]};
-  throw_if(make_step(job.op, kX, kY, types, arrays.extras, job.step), job.op.id);
-  job.has_device_extras = job.op.extras.count > 0 &&
-                          is_on_device(locator, job.op.id, arrays.extras.values,
-                                       static_cast<size_t>(size_of(arrays.extras.type)), "extraParams");
-  if (!job.has_device_extras) {
-    const DefaultFloatEnvironment environment;
-    throw_if(read_params(job.op, types, arrays.extras, job.step.params), job.op.id);
-  }
+// Splits the call as the splitter would, if the guess is right. A fault is left for the splitter to find.
+bool guess_views(TadJob& job, ListWriter<decltype(TadJob::lists)>& writer) {
+  TadRequest guess = job.request;
+  for_each_list(guess, [&]<class T>(int i, const T*& list) { list = job.lists.known<T>(i); });
+  TadSplit split;
+  if (split.read(guess) || split.count() == 0) return false;
+  job.irregular = as_irregular(split, guess.arrays);
   for (int i = 0; i < kOperandCount; ++i) {
-    if (arrays.data[i] == nullptr) continue;  // An empty array may have none.
-    throw_if(check_pointer(arrays.data[i], arrays.stated[i], i), job.op.id);
-    if (const Memory memory = locator.memory_of(arrays.data[i]); !is_reachable(memory))
-      refuse(job.op.id, describe(memory, operand_name(i)));
+    const Tads& tads = split.tads[i];
+    ShapeInfo view;
+    write_view(tads.outer, tads.inner, view.data());
+    if (words_read(view[0]) * sizeof view[0] > kLongestRemembered) return false;
+    writer.add(kFirstViewList + i, view.data(), false);
+    job.tads[i] = {0, 0, tads.outer.rank};
+    if (tads.offsets != nullptr) job.tads[i] = {tads.lowest, tads.highest, tads.outer.rank};
   }
+  return true;
 }
 
 }  // namespace
 
-void execute_tads(const Op& op, const TadRequest& request, cudaStream_t stream, const GpuKernels* custom,
-                  TadLauncher custom_tads) {
+void execute_tads(const Op& op, const TadRequest& request, cudaStream_t stream, const GpuKernels* custom) {
   Backend backend(stream, custom);
-  Locator& locator = backend.locator();
-  const auto job = std::make_unique_for_overwrite<TadJob>();
-  job->request = request;
-  job->op = op;
-  if (!carry_host_parts(locator, *job)) {
+  TadJob job;
+  job.request = without_unread_lists(request);
+  job.op = op.id;
+  bool on_device[kFirstViewList] = {};
+  if (!locate_lists(backend.locator(), job, on_device)) {
     const auto run_one = [&](const Op& each, const Request& views, const Range* /*all*/) {
       execute_legacy(backend, each, views);
     };
@@ -79,20 +77,29 @@ void execute_tads(const Op& op, const TadRequest& request, cudaStream_t stream, 
     return run_tads(op, request, nullptr, {run_one, allocate});
   }
 
-  check_types_and_data(locator, *job);
-  const StreamBuffer notes(sizeof(TadJob::Notes), stream);
-  job->notes = static_cast<TadJob::Notes*>(notes.get());
-  job->recorder = fault_recorder_for(current_context(), stream);
-  // A null data pointer is right only for an empty z, and the ordinary kernel checks that.
-  const bool has_offsets = (job->request.input.offsets != nullptr || job->request.z.offsets != nullptr) &&
-                           std::ranges::count(request.arrays.data, nullptr) == 0;
-  require_success(launch_tad_splitter(*job, has_offsets, stream), "launch a kernel");
-  if (has_offsets)
-    require_success((custom_tads != nullptr ? custom_tads : launch_catalogue_tads)(*job, stream),
-                    "launch a kernel");
+  DeviceParts parts{.shape_info = {true, true, true},
+                    .extras = has_device_extras(backend.locator(), op, request.arrays)};
+  const ShapelessCall call(backend, op, request.arrays, parts);
+  Context& context = current_context();
+  job.recorder = fault_recorder_for(context, stream);
+  ListWriter writer(job.lists, context, job.recorder);
+  const auto axis_bytes = static_cast<uint32_t>(request.dimension_length * sizeof(int));
+  for_each_list(job.request, [&](int i, const void* list) {
+    writer.add(i, list, on_device[i], i == kAxisList ? axis_bytes : List::kByRank);
+  });
+  // The splitter has a thread for each word that it confirms.
+  job.is_guessed =
+      writer.knows_all() && job.lists.used <= kThreads * sizeof(uint32_t) && guess_views(job, writer);
+
+  const StreamBuffer notes(sizeof(TadNotes), stream);
+  parts.tads = job.notes = static_cast<TadNotes*>(notes.get());
+  require_success(launch_tad_splitter(job, stream), "launch a kernel");
   Request views = request.arrays;
-  std::ranges::copy(job->notes->view, views.shape_info);
-  execute_legacy(backend, op, views);
+  for (int i = 0; i < kOperandCount; ++i) {
+    views.shape_info[i] = job.notes->view[i];
+    parts.guessed_view[i] = job.is_guessed ? job.lists.known(kFirstViewList + i) : nullptr;
+  }
+  backend.launch_unchecked(call.task, call.binding, views, parts);
 }
 
 }  // namespace dyad::detail::gpu

@@ -3,6 +3,8 @@
 #include <loops/pairwise_int.h>
 #include <loops/pairwise_transform.h>
 
+#include <optional>
+
 #include "gpu/device.h"
 #include "support/catch.h"
 #include "support/legacy_classes.h"
@@ -18,33 +20,34 @@ struct Wrapped {
   __host__ __device__ static Z op(X x, Y y, Extra* params) { return Table::op(x, y, params); }
 };
 
+// For the first, the shape infos are on the host.
+constexpr std::optional<Guess> kPlacements[] = {std::nullopt, Guess::None, Guess::Right, Guess::Wrong};
+
 template <class Class, class OpType>
-void launch(const Job& job, bool resident, void* extras) {
+void launch(const Job& job, std::optional<Guess> guess, void* extras) {
   const std::array infos{job.x.shape_info(), job.y.shape_info(), job.z.shape_info()};
-  const DeviceBytes on_device = upload(infos);
-  const auto info = [&](size_t i) {
-    return resident ? words(on_device) + i * kMaxShapeInfoWords : words(infos[i]);
-  };
-  const Mirror mirror(job);
   Stream stream;
-  dim3 dims(256, 512, 8192);
-  Class::template intermediateShaped<OpType>(dims, stream.address(), mirror.data(job.x), info(kX),
-                                             mirror.data(job.y), info(kY), mirror.data(job.z), info(kZ),
-                                             extras);
-  mirror.finish(stream.get());
+  run_with_guess(guess.value_or(Guess::None), job, stream.get(),
+                 [&](const Mirror& mirror, const LongType* const* on_device, void* /*extras*/) {
+                   const auto info = [&](size_t i) { return guess ? on_device[i] : words(infos[i]); };
+                   dim3 dims(256, 512, 8192);
+                   Class::template intermediateShaped<OpType>(dims, stream.address(), mirror.data(job.x),
+                                                              info(kX), mirror.data(job.y), info(kY),
+                                                              mirror.data(job.z), info(kZ), extras);
+                 });
 }
 
 template <class Class, class OpType>
 void check_op_type(OpId op, Types types, const std::vector<double>& extras = {}) {
   const std::vector<Signature> signatures{
       {Family::Transform, types}, {Family::Int, types}, {Family::Bool, types}};
-  bool resident = false;
-  for_each_scattered_job(signatures, 60, [&](Job job) {
+  size_t trial = 0;
+  for_each_scattered_job(signatures, 120, [&](Job job) {
     job.op = op;
     job.extras = extras;
-    resident = !resident;
+    const auto guess = kPlacements[trial++ % std::size(kPlacements)];
     const DeviceBytes params = upload(*legacy_extras(job).storage);
-    check_same_bits([&](const Job& j) { launch<Class, OpType>(j, resident, params.get()); }, job);
+    check_same_bits([&](const Job& j) { launch<Class, OpType>(j, guess, params.get()); }, job);
   });
 }
 
@@ -79,11 +82,12 @@ struct CountsCalls {
 
 TEST_CASE("a caller's OpType gets its params pointer, and sees each element once") {
   const View m = View::of(DType::Int32, {1}, {37, 41});
-  for (const bool resident : {false, true}) {
+  for (const auto guess : kPlacements) {
+    const int earlier_calls = guess == Guess::Right ? 2 * 37 * 41 : guess == Guess::Wrong ? 2 : 0;
     for (const View& y : {m, m.with({37, 41}, {1, 37})}) {
       const DeviceBytes calls = upload(std::array{0});
-      launch<PairWiseIntTransform<int>, CountsCalls>({OpId::Add, m, y, m.cloned()}, resident, calls.get());
-      CHECK(download<int>(calls.get(), 1)[0] == 37 * 41);
+      launch<PairWiseIntTransform<int>, CountsCalls>({OpId::Add, m, y, m.cloned()}, guess, calls.get());
+      CHECK(download<int>(calls.get(), 1)[0] == earlier_calls + 37 * 41);
     }
   }
 }

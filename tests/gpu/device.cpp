@@ -6,6 +6,7 @@
 
 #include <thread>
 
+#include "cuda/tuning.h"
 #include "support/legacy_classes.h"
 
 extern const bool tests_need_a_gpu = true;
@@ -105,23 +106,55 @@ void run_on_gpu(const Job& job) {
   mirror.finish(stream.get());
 }
 
-Engine legacy_on_gpu(unsigned resident) {
-  return [resident](const Job& job) {
+void* upload_unseen(std::span<const std::byte> list) {
+  constexpr size_t kPlaces = 16 * gpu::kRememberedLists;  // Not every list reaches the host's memory of them.
+  static auto* const places = new DeviceBytes(allocate(kPlaces * sizeof(ShapeInfo)));
+  static size_t used = 0;
+  if (list.empty()) return nullptr;
+  char* const place = places->get() + used++ % kPlaces * sizeof(ShapeInfo);
+  require_cuda(cudaMemcpy(place, list.data(), list.size(), cudaMemcpyHostToDevice));
+  require_cuda(cudaStreamSynchronize(nullptr));
+  return place;
+}
+
+void run_with_guess(Guess guess, const Job& job, cudaStream_t stream, const Launcher& launch) {
+  const std::array infos{job.x.shape_info(), job.y.shape_info(), job.z.shape_info()};
+  const LongType* on_device[kOperandCount];
+  for (int i = 0; i < kOperandCount; ++i) {
+    const ShapeInfo single = make_shape_info(std::array{job.x.type, job.y.type, job.z.type}[i], Shape{});
+    on_device[i] =
+        static_cast<LongType*>(upload_unseen(as_bytes(std::span(guess == Guess::Wrong ? single : infos[i]))));
+  }
+  void* const extras = upload_unseen(as_bytes(std::span(*legacy_extras(job).storage)));
+  if (guess != Guess::None) {
+    const Mirror scratch(job);
+    for (int call = 0; call < 2; ++call) launch(scratch, on_device, extras);
+    require_ok(dyad_cuda_synchronize(stream));
+  }
+  for (int i = 0; guess == Guess::Wrong && i < kOperandCount; ++i)
+    require_cuda(cudaMemcpyAsync(const_cast<LongType*>(on_device[i]), &infos[i], sizeof infos[i],
+                                 cudaMemcpyDefault, stream));
+  const Mirror mirror(job);
+  launch(mirror, on_device, extras);
+  mirror.finish(stream);
+}
+
+Engine legacy_on_gpu(unsigned resident, Guess guess) {
+  return [=](const Job& job) {
     const std::array infos{job.x.shape_info(), job.y.shape_info(), job.z.shape_info()};
     const View extras = legacy_extras(job);
-    const DeviceBytes device_infos = upload(infos);
-    const DeviceBytes device_extras = upload(*extras.storage);
-    const auto info = [&](size_t i) {
-      return (resident >> i & 1) != 0 ? words(device_infos) + i * kMaxShapeInfoWords : words(infos[i]);
-    };
-
-    const Mirror mirror(job);
     Stream& stream = Spares::get().stream;
-    dim3 useless_hint(1, 1, 0);
-    legacy_class_for(job).cuda(useless_hint, stream.address(), job.op_num(), mirror.data(job.x), info(kX),
-                               mirror.data(job.y), info(kY), mirror.data(job.z), info(kZ),
-                               (resident & 8) != 0 ? device_extras.get() : extras.data());
-    mirror.finish(stream.get());
+    run_with_guess(guess, job, stream.get(),
+                   [&](const Mirror& mirror, const LongType* const* on_device, void* device_extras) {
+                     const auto info = [&](size_t i) {
+                       return (resident >> i & 1) != 0 ? on_device[i] : words(infos[i]);
+                     };
+                     dim3 useless_hint(1, 1, 0);
+                     legacy_class_for(job).cuda(useless_hint, stream.address(), job.op_num(),
+                                                mirror.data(job.x), info(kX), mirror.data(job.y), info(kY),
+                                                mirror.data(job.z), info(kZ),
+                                                (resident & 8) != 0 ? device_extras : extras.data());
+                   });
   };
 }
 

@@ -5,6 +5,7 @@
 #include <dyad/dyad.h>
 
 #include <map>
+#include <span>
 
 #include "support/job.h"
 
@@ -108,9 +109,20 @@ class Mirror {
 // dyad_cuda_exec.
 void run_on_gpu(const Job& job);
 
+// What the host remembers of a call's shape infos, extras and axes on the device.
+enum class Guess : uint8_t { None, Right, Wrong };
+
+// Copies a list to an address of which the host remembers nothing. It lasts for thousands of later ones.
+void* upload_unseen(std::span<const std::byte> list);
+
+// Uploads the job's shape infos and extras, and calls launch(its data, the three shape infos, the extras) to
+// queue it on the stream. Calls on other data come first, to leave the host this guess.
+using Launcher = std::function<void(const Mirror&, const sd::LongType* const*, void*)>;
+void run_with_guess(Guess guess, const Job& job, cudaStream_t stream, const Launcher& launch);
+
 // executeCudaShaped, with x's, y's and z's shape info and the extras on the device if bit 0, 1, 2 or 3 is
 // set.
-Engine legacy_on_gpu(unsigned resident);
+Engine legacy_on_gpu(unsigned resident, Guess guess = Guess::None);
 inline constexpr unsigned kAllResident = 15;
 
 // The same with all of them on the device, and a z of so high a rank that even a small job is cut into tiles.

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "cuda/tuning.h"
 #include "gpu/device.h"
 #include "support/catch.h"
 #include "support/legacy_classes.h"
@@ -37,6 +38,24 @@ TEST_CASE("executeCudaShaped gives the CPU's bits for every op and type", "[valu
       check_same_bits(legacy_on_gpu(resident), with_legacy_extras(job));
     });
   }
+}
+
+TEST_CASE("a right or a wrong guess gives the CPU's bits for every op, type and layout",
+          "[values][guesses]") {
+  for (const Guess guess : {Guess::Right, Guess::Wrong}) {
+    const auto check = [&](const Job& job) {
+      check_same_bits(legacy_on_gpu(kAllResident, guess), with_legacy_extras(job));
+    };
+    for_each_dense_job(legacy_signatures(), 500, check);
+    for_each_scattered_job(legacy_signatures(), 700, check);
+    check_aliases(legacy_on_gpu(kAllResident, guess));
+  }
+  // Only the extras, or only some shape infos, are on the device.
+  unsigned trial = 0;
+  for_each_scattered_job(legacy_signatures(), 600, [&](const Job& job) {
+    ++trial;
+    check_same_bits(legacy_on_gpu(trial % 16, Guess::Right), with_legacy_extras(job));
+  });
 }
 
 TEST_CASE("a scalar on the GPU gives the bits of an array filled with it", "[values]") {
@@ -98,6 +117,7 @@ TEST_CASE("unaligned rows give the CPU's bits") {
 TEST_CASE("each use of shared memory gives the CPU's bits", "[shared]") {
   for_each_scattered_job(legacy_signatures(), 40, [](const Job& job) {
     check_forward_job(job);
+    check_same_bits(legacy_on_gpu(kAllResident, Guess::Wrong), with_legacy_extras(job));
     check_same_bits(run_in_tiles, with_legacy_extras(job));
   });
   // The host sends these to tiles, since y is wider than the op's type.
@@ -110,11 +130,11 @@ TEST_CASE("each use of shared memory gives the CPU's bits", "[shared]") {
   }
 }
 
-TEST_CASE("the flat kernel gives the CPU's bits for every heavy op", "[large]") {
+TEST_CASE("a second pack for each thread gives the CPU's bits for every heavy op", "[large]") {
   Random random(1);
   for (const DType type : {DType::Float32, DType::Float16, DType::BFloat16}) {
-    // The last block has part of its first packs, or all of those and part of its second.
-    const int64_t length = gpu::kShortestFlat + (type == DType::Float32 ? 1200 : 800);
+    // The last block has only first packs, or part of its second too.
+    const int64_t length = gpu::kShortestHeavyPair + (type == DType::Float32 ? 1201 : 800);
     const View x = View::random(random, type, {length});
     const View y = View::random(random, type, {length});
     for (const Op& row : kCatalogue) {
@@ -131,6 +151,7 @@ TEST_CASE("the flat kernel gives the CPU's bits for every heavy op", "[large]") 
 TEST_CASE("full tiles give the CPU's bits", "[large]") {
   check_large_layouts(run_on_gpu);
   check_large_layouts(legacy_on_gpu(kAllResident));
+  check_large_layouts(legacy_on_gpu(kAllResident, Guess::Right));
   check_large_layouts(run_in_tiles);
 }
 

@@ -15,27 +15,39 @@ namespace {
 constexpr unsigned kInfos = 1, kDimension = 2, kBuffers = 4, kExtras = 8;
 
 template <class Run>
-TableEngine with_resident(unsigned resident, Run run) {
+TableEngine with_resident(unsigned resident, Run run, Guess guess = Guess::None) {
   return [=](const TableJob& table_job) {
     const Job& job = table_job.job;
     std::vector<DeviceBytes> copies;
-    const auto placed = [&](unsigned part, const auto& list) -> decltype(list.data()) {
+    const auto placed = [&](unsigned part, const auto& list, bool is_long = false) -> decltype(list.data()) {
       if (list.empty() || (resident & part) == 0) return list.empty() ? nullptr : list.data();
-      return reinterpret_cast<decltype(list.data())>(copies.emplace_back(upload(list)).get());
+      void* const copy =
+          is_long ? copies.emplace_back(upload(list)).get() : upload_unseen(as_bytes(std::span(list)));
+      return static_cast<decltype(list.data())>(copy);
     };
     const std::array infos{job.x.shape_info(), job.y.shape_info(), job.z.shape_info()};
     const View extras = legacy_extras(job);
     const auto& buffers = table_job.buffers;
-    const Mirror mirror(job);
-    const TableArguments arguments{
-        {mirror.data(job.x), mirror.data(job.y), mirror.data(job.z)},
+    TableArguments arguments{
+        {},
         {placed(kInfos, infos[kX]), placed(kInfos, infos[kY]), placed(kInfos, infos[kZ])},
         const_cast<char*>(placed(kExtras, *extras.storage)),
         placed(kDimension, table_job.dimension),
-        {placed(kBuffers, buffers[0]), placed(kBuffers, buffers[1]), placed(kBuffers, buffers[2]),
-         placed(kBuffers, buffers[3])}};
+        {placed(kBuffers, buffers[0]), placed(kBuffers, buffers[1], true), placed(kBuffers, buffers[2]),
+         placed(kBuffers, buffers[3], true)}};
     cudaStream_t stream = nullptr;
-    run(table_job, arguments, stream);
+    const auto run_on = [&](const Mirror& mirror) {
+      std::ranges::copy(std::array{mirror.data(job.x), mirror.data(job.y), mirror.data(job.z)},
+                        arguments.data);
+      run(table_job, arguments, stream);
+    };
+    for (int call = 0; guess == Guess::Right && call < 2; ++call) {
+      const Mirror scratch(job);
+      run_on(scratch);
+      static_cast<void>(dyad_cuda_synchronize(stream));  // The last call has the same fault, if any.
+    }
+    const Mirror mirror(job);
+    run_on(mirror);
     mirror.finish(stream);
   };
 }
@@ -54,6 +66,13 @@ TEST_CASE("on the GPU, every op of the scalar and broadcast tables gives the pai
   check_tables(with_resident(kInfos | kDimension | kBuffers | kExtras, by_class));
   check_tables(with_resident(0, by_class));
   check_tables(with_resident(kBuffers | kExtras, by_c));
+}
+
+TEST_CASE("on the GPU, the scalar and broadcast tables give the same from a guess", "[tads][guesses]") {
+  const TableEngine engine = with_resident(kInfos | kDimension | kBuffers | kExtras, by_class, Guess::Right);
+  check_tables(engine);
+  check_tad_refusals(engine);
+  CHECK_THROWS_WITH(check_tad_overlap(engine), says("y overlaps z"));
 }
 
 TEST_CASE("on the GPU, a broadcast may read one of z's own TADs if the host can see that", "[tads]") {

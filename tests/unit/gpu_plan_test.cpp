@@ -1,9 +1,12 @@
 // Which GPU kernel a call gets, and how that kernel is told to reach each operand. None of it needs a GPU.
 #include <loops/cuda/schedule.h>
 
+#include <cstring>
 #include <random>
+#include <thread>
 
 #include "cuda/planning.h"
+#include "cuda/remembered_lists.h"
 #include "engine/task.h"
 #include "unit/support.h"
 
@@ -59,6 +62,26 @@ TEST_CASE("a period divides every position exactly") {
   CHECK(wrong == 0);
 }
 
+TEST_CASE("a long divisor is exact, and so is its short form") {
+  std::mt19937_64 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a test must repeat
+  int wrong = 0;
+  for (int log2 = 1; log2 <= 62; ++log2) {
+    const uint64_t power = uint64_t{1} << log2;
+    std::vector values{power, power / 2 + 1};
+    for (int i = 0; i < 1000; ++i) values.push_back(power - random() % (power / 2));
+    for (const uint64_t value : values) {
+      const auto divisor = Divisor<uint64_t>::of(value);
+      const uint64_t last_multiple = (uint64_t{1} << 62) / value * value;
+      for (const uint64_t number : {value - 1, value, last_multiple - 1, last_multiple})
+        wrong += number / divisor == number / value ? 0 : 1;
+      const auto short_multiple = static_cast<uint32_t>(std::max<uint64_t>(kMaxTiles / value * value, 1));
+      for (const uint32_t number : {short_multiple - 1, short_multiple, uint32_t{kMaxTiles}})
+        wrong += number / divisor.in_32_bits() == number / value ? 0 : 1;
+    }
+  }
+  CHECK(wrong == 0);
+}
+
 TEST_CASE("a direct plan gives each position the offset that the plan's axes do") {
   const ShapeInfo z = dense({3, 4, 5, 6});
   for (const ShapeInfo& y : {dense({3, 4, 5, 6}, 'f'), dense({4, 1, 6}), dense({3, 1, 5, 1}),
@@ -101,7 +124,7 @@ TEST_CASE("a value from the host is converted there, and takes its place in the 
   CHECK(call.direct.prepares_inputs == 0);
 
   const GpuCall mixed(floats, dense({8}, 'c', DType::Int8), floats);
-  CHECK(mixed.access(kY) == Access::Narrow);
+  CHECK(mixed.access(kY) == Access::Retyped);
   CHECK(mixed.direct.prepares_inputs == 1);
 }
 
@@ -126,28 +149,9 @@ TEST_CASE("tiles take large transposes, and long arrays whose threads would keep
     CHECK(goes_direct(shape, Float32, 'c', kOp<OpId::Add>));
     CHECK(goes_direct(shape, Int8, 'c', kOp<OpId::FloorMod>));
     CHECK(goes_direct(shape, Float32, 'f', kOp<OpId::Add>) == is_small);
-    CHECK(goes_direct(shape, Float32, 'c', kOp<OpId::ReversePow>));
-    CHECK(goes_direct(shape, Float64, 'c', kOp<OpId::ReversePow>) == is_small);
+    CHECK(goes_direct(shape, Float32, 'c', kOp<OpId::ReversePow>) == is_small);
     CHECK(goes_direct(shape, Float64, 'c', kOp<OpId::Add>) == is_small);
   }
-}
-
-TEST_CASE("the flat kernel takes only heavy ops on whole packs of long, flat operands of one type") {
-  const auto is_flat = [](const Numbers& shape, const Numbers& y_shape, DType y_type, const Op& op) {
-    const ShapeInfo z = dense(shape, 'c', DType::Float32);
-    return suits_flat_kernel(GpuCall(z, dense(y_shape, 'c', y_type), z, op).direct);
-  };
-  using enum DType;
-  const Numbers large{2000, 2000};
-  CHECK(is_flat(large, large, Float32, kOp<OpId::Pow>));
-  CHECK(is_flat(large, {1}, Float32, kOp<OpId::Atan2>));
-  CHECK(!is_flat(large, large, Float32, kOp<OpId::Add>));
-  CHECK(!is_flat(large, large, Float32, kOp<OpId::IGamma>));
-  CHECK(!is_flat(large, large, Float16, kOp<OpId::Pow>));
-  CHECK(!is_flat(large, {2000}, Float32, kOp<OpId::Pow>));
-  CHECK(!is_flat(large, {2000, 1}, Float32, kOp<OpId::Pow>));
-  CHECK(!is_flat({2001, 2001}, {1}, Float32, kOp<OpId::Pow>));
-  CHECK(!is_flat({200, 200}, {1}, Float32, kOp<OpId::Pow>));
 }
 
 TEST_CASE("tiles cover the array, and fit the shared memory of a kernel that plans for itself") {
@@ -160,7 +164,7 @@ TEST_CASE("tiles cover the array, and fit the shared memory of a kernel that pla
           const Schedule schedule = GpuCall(z, y, z).schedule();
           CHECK(schedule.tiles << schedule.log2_cells >= schedule.length);
           CHECK(schedule.shared_bytes <= kMaxSharedBytes);
-          CHECK((schedule.port[kY].layout == LayoutClass::Transposed) == schedule.tiled);
+          CHECK((schedule.port[kY].access == Access::Transposed) == schedule.tiled);
         }
       }
     }
@@ -180,6 +184,56 @@ TEST_CASE("a large transpose gets square tiles") {
   CHECK(schedule.tiled);
   CHECK(schedule.log2_cells == 2 * schedule.log2_width);
   CHECK(schedule.has_aligned_tiles);
+}
+
+// Plays both the host and the kernel of a call on a shape info. It returns whether the host had the right
+// guess.
+bool call_with(RememberedLists& remembered, const ShapeInfo& info, bool is_captured = false) {
+  List list{reinterpret_cast<const std::byte*>(info.data()), nullptr, 0, 0, List::kByRank};
+  std::byte guess[kLongestRemembered];
+  remembered.recall(list, !is_captured, guess);
+  const bool is_right = list.guessed != 0 && std::memcmp(guess, info.data(), list.guessed) == 0;
+  if (!is_right && list.pinned_copy != nullptr)
+    std::memcpy(list.pinned_copy, info.data(), kLongestRemembered);
+  return is_right;
+}
+
+TEST_CASE("a list is guessed once two calls have seen it, until newer addresses take its place") {
+  std::array<RememberedLists::Slot, 2> slots{};
+  RememberedLists remembered(slots);
+  const auto calls_until_guessed = [&](const ShapeInfo& info) {
+    int calls = 0;
+    while (calls < 9 && !call_with(remembered, info)) ++calls;
+    return calls;
+  };
+  std::array infos{dense({2, 3}), dense({2, 3}), dense(Numbers(8, 2))};
+  for (int call = 0; call < 3; ++call) CHECK_FALSE(call_with(remembered, infos[0], true));
+  CHECK(calls_until_guessed(infos[0]) == 2);
+  CHECK(call_with(remembered, infos[0], true));
+  infos[0] = dense({7});
+  CHECK(calls_until_guessed(infos[0]) == 2);
+  CHECK(calls_until_guessed(infos[1]) == 2);
+  CHECK(calls_until_guessed(infos[0]) == 0);
+  CHECK(calls_until_guessed(infos[2]) == 9);  // It is too long.
+  CHECK(calls_until_guessed(infos[1]) == 0);
+  CHECK(calls_until_guessed(infos[0]) == 2);
+}
+
+TEST_CASE("threads that remember lists at once each get slots of their own") {
+  constexpr size_t kThreadCount = 8;
+  constexpr size_t kEach = 500;
+  std::vector<RememberedLists::Slot> slots(kThreadCount * kEach);
+  RememberedLists remembered(slots);
+  std::vector<ShapeInfo> infos;
+  for (size_t i = 0; i < slots.size(); ++i) infos.push_back(dense({static_cast<int64_t>(i)}));
+  std::vector<std::jthread> threads;
+  for (size_t first = 0; first < infos.size(); first += kEach) {
+    threads.emplace_back([&, first] {
+      for (size_t call = 0; call < 2 * kEach; ++call) call_with(remembered, infos[first + call % kEach]);
+    });
+  }
+  threads.clear();
+  CHECK(std::ranges::all_of(infos, [&](const ShapeInfo& info) { return call_with(remembered, info); }));
 }
 
 }  // namespace

@@ -7,6 +7,8 @@ architectures=(aarch64 x86_64)
 build() { cmake --build "build/package/$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "${@:2}"; }
 
 tools/package/install_sources.sh
+# CUDA 12.8 is the first to know sm_120, and its code runs on every driver from 525 on. CUDA 13's would need 580.
+[[ " $* " == *" -DDYAD_CUDA=OFF "* ]] || tools/package/conda_install.sh build/toolchains/cuda cuda-version=12.8 cuda-nvcc-impl cuda-cudart-static
 # The jar in each archive holds both JNI libraries, so those come first.
 for arch in "${architectures[@]}"; do
   tools/package/install_toolchain.sh "$arch"

@@ -24,10 +24,6 @@ DYAD_DEVICE void copy_async(char* shared, const char* global) {
 
 inline constexpr unsigned kPrefetchBytes = 64;
 
-DYAD_DEVICE void prefetch_to_l2(const char* global) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(global));
-}
-
 DYAD_DEVICE void await_copies() {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");
@@ -51,7 +47,7 @@ DYAD_DEVICE uint4 load_shifted(const char* address) {
 }
 
 // Whether load_shifted may read the bytes before `stop`.
-DYAD_DEVICE bool is_clear_of_end(const char* stop, const OperandLayout& port) {
+DYAD_DEVICE bool is_clear_of_end(const char* stop, const Port& port) {
   return reinterpret_cast<uintptr_t>(stop) + kChunkBytes <= port.end;
 }
 
@@ -72,7 +68,7 @@ DYAD_DEVICE void gather_chunk(char* to, Next next) {
 
 // A chunk whose elements all lie in one row.
 template <class T>
-DYAD_DEVICE void stage_chunk(char* to, const char* from, int64_t stride, const OperandLayout& port) {
+DYAD_DEVICE void stage_chunk(char* to, const char* from, int64_t stride, const Port& port) {
   if (stride == 0) {
     *reinterpret_cast<uint4*>(to) = repeat(in_global<T>(from));
   } else if (stride == sizeof(T) && skew_of(from, kChunkBytes) == 0) {

@@ -33,17 +33,30 @@ struct KernelOp {
   Params params;
 };
 
+// How a thread reaches its pack of an operand, or a block its tile.
+enum class Access : uint32_t {
+  Packed,      // It is contiguous and aligned, and has the op's own type.
+  Retyped,     // The same, but it has another type.
+  ByValue,     // It is in the job: one element from the host, or an input that the op ignores.
+  Repeated,    // It is one element.
+  Strided,     // A pack lies within one row. A tile is best moved in z's order.
+  Scattered,   // A pack may run on into other rows.
+  Transposed,  // A tile is best moved with its axes exchanged.
+};
+
+// A direct plan and a schedule each add the operand's axes to this.
 struct KernelOperand {
   uint64_t
       data;  // This is an address, or the bits of an input that comes by value, repeated to fill the word.
-  DType type;
-  uint8_t log2_size_in_op;
+  Access access;  // It is one of the first three, until a plan knows the layout.
+  uint8_t log2_size, log2_size_in_op;
+  DType converted;   // This is its type if the op takes or gives another, and otherwise None.
   uint8_t given_as;  // An op may take its inputs in reverse, so this says which operand of the task it is.
-  bool converts;     // between its type and the op's
-  bool is_plain;     // It does not convert, and has the size that the op usually takes or gives.
-  bool is_by_value;  // One element from the host is, and so is an input that the op ignores.
 
-  DYAD_INLINE char* address() const { return is_by_value ? nullptr : ieee::bit_cast<char*>(data); }
+  DYAD_INLINE char* address() const { return ieee::bit_cast<char*>(data); }
+  DYAD_INLINE bool converts() const { return converted != DType::None; }
+  DYAD_INLINE bool is_dense() const { return access <= Access::Retyped; }
+  DYAD_INLINE bool is_constant() const { return access == Access::ByValue || access == Access::Repeated; }
 };
 
 struct KernelCall {

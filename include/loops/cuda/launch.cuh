@@ -59,12 +59,13 @@ bool may_start_early() {
 // `job` is the kernel's one argument. This returns a cudaError_t.
 template <auto kKernel, class Job>
 int launch_kernel(const Job& job, const Launch& launch) {
+  static_assert(sizeof job <= 4096, "a larger argument needs driver 530");
   cudaLaunchAttribute early_start{};
   early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early_start.val.programmaticStreamSerializationAllowed = 1;
   cudaLaunchConfig_t config{};
   config.gridDim = dim3(launch.blocks);
-  config.blockDim = dim3(launch.threads);
+  config.blockDim = dim3(kThreads);
   config.dynamicSmemBytes = launch.shared_bytes;
   config.stream = launch.stream;
   config.attrs = &early_start;

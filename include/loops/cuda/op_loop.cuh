@@ -9,15 +9,14 @@
 namespace dyad::detail::gpu {
 
 template <class Compute>
-DYAD_DEVICE void adapt_input(const Schedule& schedule, const OperandLayout& port, const TileShape& shape) {
-  if (port.layout == LayoutClass::Transposed) {
+DYAD_DEVICE void adapt_input(const Schedule& schedule, const Port& port, const TileShape& shape) {
+  if (port.access == Access::Transposed) {
     visit_size<Compute::kInputSizes>(
         port, [&]<class T>(T) { transpose_tile<T>(buffer_of(port), shape, schedule.log2_cells); });
-    if (port.converts) __syncthreads();
+    if (port.converts()) __syncthreads();
   }
   if constexpr (Compute::kConverts) {
-    if (port.converts)
-      Compute::convert_input_tile(port, port.layout == LayoutClass::Constant ? Compute::kPack : shape.end());
+    if (port.converts()) Compute::convert_input_tile(port, port.is_constant() ? Compute::kPack : shape.end());
   }
 }
 
@@ -31,10 +30,10 @@ struct Destination {
 template <unsigned kPack>
 DYAD_DEVICE Destination destination_of(const Schedule& schedule, const AxisWithDivisor* steps,
                                        const Tile& tile) {
-  const OperandLayout& port = schedule.port[kZ];
+  const Port& port = schedule.port[kZ];
   Destination destination{nullptr, 0};
-  if (port.converts || tile.shape.columns % kPack != 0) return destination;
-  if (port.layout == LayoutClass::Dense) return {port.data + (tile.left() << port.log2_size), 0};
+  if (port.converts() || tile.shape.columns % kPack != 0) return destination;
+  if (port.is_dense()) return {port.address() + (tile.left() << port.log2_size), 0};
   visit_region(schedule, steps, port, tile, [&]<class Region>(const Region& region) {
     if constexpr (std::is_same_v<Region, Box>) {
       if (region.stride == 1U << port.log2_size && region.rows_start_on(kPack << port.log2_size))
@@ -59,7 +58,7 @@ DYAD_DEVICE void run_op_on_tile(const Schedule& schedule, const TileShape& shape
   const auto xs = [&](unsigned cell) { return load(kX, cell, typename Compute::X{}); };
   const auto ys = [&](unsigned cell) { return load(kY, cell, typename Compute::Y{}); };
 
-  const unsigned log2_size = schedule.log2_result_size;
+  const unsigned log2_size = schedule.port[kZ].log2_size_in_op;
   if (destination.origin == nullptr)
     destination = {buffer_of(schedule.port[kZ]), int64_t{1} << (log2_size + shape.log2_width)};
   const Box out{shape, destination.origin, 1 << log2_size, destination.row_stride};
@@ -77,16 +76,14 @@ DYAD_DEVICE void run_op_on_tile(const Schedule& schedule, const TileShape& shape
   if constexpr (kHasLoopForEachOp) {
     Compute::template visit_op<OpSet::All>(op.choice, op.params, xs(first), ys(first), loop);
   } else {
-    loop(UnsignedOfSize<sizeof(typename Compute::Z)>{}, [&](Chunk x, Chunk y, int count) {
-      if (op.set == OpSet::Light) return Compute::template apply<OpSet::Light>(op, x, y, count);
-      return Compute::template apply<OpSet::Heavy>(op, x, y, count);
-    });
+    loop(UnsignedOfSize<sizeof(typename Compute::Z)>{},
+         [&](Chunk x, Chunk y, int count) { return Compute::template apply<OpSet::All>(op, x, y, count); });
   }
 }
 
 template <class Compute, bool kHasLoopForEachOp>
 DYAD_DEVICE void run_tile(const Schedule& schedule, const AxisWithDivisor* steps, unsigned index) {
-  const OperandLayout* port = schedule.port;
+  const Port* port = schedule.port;
   const auto this_tile = [&] { return Tile(schedule, steps, opaque(index)); };
   if (const Tile first = this_tile(); schedule.has_aligned_tiles && first.is_whole(schedule)) {
     stage_aligned_tile<Compute::kInputSizes>(schedule, steps, port[kX], first);
@@ -108,7 +105,7 @@ DYAD_DEVICE void run_tile(const Schedule& schedule, const AxisWithDivisor* steps
 
   __syncthreads();
   if constexpr (Compute::kConverts) {
-    if (port[kZ].converts) {
+    if (port[kZ].converts()) {
       Compute::convert_result_tile(port[kZ], tile.shape.end());
       __syncthreads();
     }

@@ -70,9 +70,21 @@ DYAD_DEVICE Chunk repeat(T value) {
 
 // Saying that an address is global lets accesses to it pass those to shared memory.
 template <class T>
-DYAD_DEVICE T& in_global(const char* address) {
+DYAD_DEVICE T& in_global(const void* address) {
   __builtin_assume(__isGlobal(address));
-  return *reinterpret_cast<T*>(const_cast<char*>(address));
+  return *static_cast<T*>(const_cast<void*>(address));
+}
+
+DYAD_DEVICE void prefetch_to_l2(const char* global) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(global));
+}
+
+// Reads a word of the kernel's argument as if from global memory. The constant cache would serve a warp's
+// different addresses one by one.
+DYAD_DEVICE uint32_t load_argument(const void* address) {
+  uint32_t word;
+  asm volatile("ld.u32 %0, [%1];" : "=r"(word) : "l"(address));
+  return word;
 }
 
 // Makes the compiler work a value's consequences out again, where keeping them would cost registers or time.
@@ -94,6 +106,11 @@ DYAD_DEVICE void visit_size(unsigned log2_size, Visitor visitor) {
     if (log2_size == kLog2<kLargest>) return visitor(UnsignedOfSize<kLargest>{});
     visit_size<kSizes - kLargest>(log2_size, visitor);
   }
+}
+
+template <unsigned kSizes, class Visitor>
+DYAD_DEVICE void visit_size(const KernelOperand& operand, Visitor visitor) {
+  visit_size<kSizes>(operand.log2_size, visitor);
 }
 
 }  // namespace dyad::detail::gpu

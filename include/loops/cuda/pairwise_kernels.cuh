@@ -4,6 +4,8 @@
 //   X, Y, Z, kPack                   what the op takes and usually gives, and how many elements at once
 //   kInputSizes, kResultSizes        of the elements in memory, as visit_size takes them
 //   kHasLightOps, kNeedsRegisters    the second, if it would spill under the usual limits
+//   kBlocks<kSet>                    how many blocks of a direct kernel should fit on a multiprocessor
+//   kTakesExtras                     whether it has an op whose params a kernel may have to make
 //   apply<kSet>(op, xs, ys, count)   a pack's results; its elements from `count` on are leftovers
 //   visit_op<kSet>(choice, params, xs, ys, visitor)
 //       calls visitor(Z{}, function), where Z has a result's size and function(xs, ys, count) is as apply. It
@@ -13,11 +15,10 @@
 //       convert_input_tile, convert_result_tile  for a tile in shared memory
 #pragma once
 
-#include <loops/cuda/device_planner.cuh>
 #include <loops/cuda/direct/planner.cuh>
 #include <loops/cuda/direct/run.cuh>
-#include <loops/cuda/launch.cuh>
 #include <loops/cuda/op_loop.cuh>
+#include <loops/cuda/unchecked.cuh>
 
 namespace dyad::detail::gpu {
 
@@ -35,45 +36,76 @@ constexpr int blocks_to_fit(int wanted) {
   return Compute::kNeedsRegisters ? 4 : smaller(wanted, kMost);
 }
 
-constexpr int direct_blocks(OpSet set, size_t element_size) {
-  if (set == OpSet::Heavy) return kHeavyBlocks;
-  return element_size == sizeof(uint32_t) ? kLight32BitBlocks : kLightBlocks;
+// The usual kernel. Data goes straight from global memory to registers.
+template <class Compute, OpSet kSet>
+__global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(Compute::template kBlocks<kSet>))
+    direct_kernel(const __grid_constant__ DirectPlan plan) {
+  run_packs<Compute, kSet, kSet == OpSet::Heavy ? Packs::ManyPrefetched : Packs::One>(
+      plan, [](bool has_pack) {
+        if (has_pack) await_earlier_work();
+        return has_pack;
+      });
 }
 
-// The usual kernel. Data goes straight from global memory to registers, and each thread has one pack.
-template <class Compute, OpSet kSet, int kBlocks = direct_blocks(kSet, sizeof(typename Compute::X))>
-__global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(kBlocks))
-    direct_kernel(const __grid_constant__ DirectPlan plan) {
-  const unsigned position = (blockIdx.x * kThreads + threadIdx.x) * Compute::kPack;
-  if (position < plan.length) run_pack<Compute, kSet>(plan, position, [] { await_earlier_work(); });
+// The same, for a plan that the host made from a guess; see lists.h.
+template <class Compute, OpSet kSet>
+__global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(Compute::template kBlocks<kSet>))
+    guessed_kernel(const __grid_constant__ GuessedJob job) {
+  constexpr Packs kPacks = kSet == OpSet::Heavy                    ? Packs::ManyPrefetched
+                           : Compute::kPack <= kLongestLoopingPack ? Packs::Many
+                                                                   : Packs::One;
+  run_packs<Compute, kSet, kPacks>(job.plan, [&](bool has_pack) {
+    if (!await_and_confirm(job.lists)) {
+      run_after_wrong_guess<Compute, kSet>(job);
+      asm volatile("exit;");  // With a way back from that call, the usual path would spill.
+      __builtin_unreachable();
+    }
+    return has_pack;
+  });
 }
 
 // Each block passes one tile through shared memory. It takes any layout, and keeps more bytes in flight for
-// each thread.
+// each thread. It leaves a wrong guess to the next launch, since a call from here would make its loops spill.
 template <class Compute>
 __global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(kStagedBlocks))
     staged_kernel(const __grid_constant__ StagedJob job) {
-  await_earlier_work();
+  if (!job.is_guessed) await_earlier_work();
+  if (job.is_guessed && !await_and_confirm(job.lists)) return;
   run_tile<Compute, true>(job.schedule, job.steps, blockIdx.x);
+}
+
+// One thread cuts the call into tiles, which then take the shared memory of checked_call().
+static __device__ __attribute__((noinline)) void schedule_checked_call(Schedule& schedule,
+                                                                       AxisWithDivisor* steps) {
+  CheckedCall& checked = checked_call();
+  improve_order(*reinterpret_cast<SharedAxes*>(&checked + 1), checked.plan);
+  if (const Fault bad = make_schedule(checked.call.kernel, checked.plan, schedule, steps)) {
+    schedule.tiles = 0;
+    if (blockIdx.x == 0) record_fault(checked.call.recorder, checked.call.op.id, bad);
+  }
 }
 
 // This is a function of its own so that a direct plan pays for none of its registers.
 template <class Compute>
-__device__ __attribute__((noinline)) void schedule_and_run_tiles(const DevicePlannedJob& job) {
-  plan_on_device(job);
-  const DevicePlan& plan = device_plan();
+__device__ __attribute__((noinline)) void run_checked_tiles() {
+  __shared__ Schedule schedule;
+  __shared__ AxisWithDivisor steps[kOperandCount * kMaxRank];
+  if (threadIdx.x == 0) schedule_checked_call(schedule, steps);
+  __syncthreads();
 #pragma unroll 1
-  for (unsigned tile = blockIdx.x; tile < plan.schedule.tiles; tile += gridDim.x) {
-    run_tile<Compute, false>(plan.schedule, plan.steps, tile);
+  for (unsigned tile = blockIdx.x; tile < schedule.tiles; tile += gridDim.x) {
+    run_tile<Compute, false>(schedule, steps, tile);
     __syncthreads();
   }
 }
 
-// For shape infos or extras on the device. The host cannot size the grid, so it is fixed and its threads
-// loop. Every block plans for itself, so a call needs no memory of its own and no second launch.
+// For shape infos or extras on the device that the host has no guess at. It cannot size the grid, so that is
+// fixed and its threads loop. Every block plans for itself, so a call needs no memory of its own and no
+// second launch.
 template <class Compute>
 __global__ void __launch_bounds__(kThreads, kDevicePlannedBlocks)
     device_planned_kernel(const __grid_constant__ DevicePlannedJob job) {
+  if (job.follows_guess && await_and_confirm(job.lists)) return;
   __shared__ DirectPlan plan;
   bool goes_direct = true;
   if (threadIdx.x < kWarp) {
@@ -81,34 +113,41 @@ __global__ void __launch_bounds__(kThreads, kDevicePlannedBlocks)
     await_earlier_work();
     goes_direct = planner.make_plan<Compute::kPack>();
   } else {
-    if (threadIdx.x == kWarp) plan.op = job.call.op;
+    if (threadIdx.x == kWarp) plan.op = job.call.kernel.op;
     await_earlier_work();
-    if (threadIdx.x == kWarp && job.has_device_extras) goes_direct = !read_device_extras(job, plan.op.params);
+    goes_direct = some_verdict(job.call) == Offsets::Regular;
+    if (threadIdx.x == kWarp && job.call.has_device_extras)
+      goes_direct &= !read_device_extras(job.call, plan.op.params);
   }
-  if (__syncthreads_and(goes_direct) == 0) return schedule_and_run_tiles<Compute>(job);
+  if (__syncthreads_and(goes_direct) == 0) {
+    if (!check_in_block<Compute>(job)) return;
+    return checked_call().irregular != nullptr ? walk_elements<Compute, OpSet::All>(gridDim.x)
+                                               : run_checked_tiles<Compute>();
+  }
+  // The last block is the likeliest to have time for the host's copies.
+  if (blockIdx.x == gridDim.x - 1 && job.call.recorder.is_outside_graph())
+    fetch_lists(job.lists, checked_call().list, true);
 
-  const unsigned grid = gridDim.x * kThreads * Compute::kPack;
-  unsigned position = (blockIdx.x * kThreads + threadIdx.x) * Compute::kPack;
   if constexpr (Compute::kHasLightOps) {
-    if (job.call.op.set == OpSet::Light) {
+    if (job.call.kernel.op.set == OpSet::Light) {
+      const unsigned grid = gridDim.x * kThreads * Compute::kPack;
 #pragma unroll 1
-      for (; position < plan.length; position += 2 * grid)
-        run_two_packs<Compute>(plan, position, position + grid);
+      for (unsigned at = (blockIdx.x * kThreads + threadIdx.x) * Compute::kPack; at < plan.length;
+           at += 2 * grid)
+        run_two_packs<Compute>(plan, at, at + grid);
       return;
     }
   }
-#pragma unroll 1
-  for (; position < plan.length; position += grid) run_pack<Compute, OpSet::Heavy>(plan, position, [] {});
+  run_packs<Compute, OpSet::Heavy, Packs::Many>(plan, [](bool has_pack) { return has_pack; });
 }
 
 // A caller's own OpType counts as heavy.
 template <class Compute>
 const GpuKernels& kernels_for() {
-  static constexpr GpuKernels kKernels{launch_kernel<direct_kernel<Compute, OpSet::Heavy>, DirectPlan>,
-                                       launch_kernel<staged_kernel<Compute>, StagedJob>,
-                                       launch_kernel<device_planned_kernel<Compute>, DevicePlannedJob>,
-                                       load_kernels<direct_kernel<Compute, OpSet::Heavy>,
-                                                    staged_kernel<Compute>, device_planned_kernel<Compute>>};
+  static constexpr GpuKernels kKernels{launch_kernel<direct_kernel<Compute, OpSet::Heavy>>,
+                                       launch_kernel<guessed_kernel<Compute, OpSet::Heavy>>,
+                                       launch_kernel<staged_kernel<Compute>>,
+                                       launch_kernel<device_planned_kernel<Compute>>};
   return kKernels;
 }
 

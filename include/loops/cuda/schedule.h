@@ -2,8 +2,8 @@
 // device-resident shape infos does.
 #pragma once
 
+#include <loops/cuda/divisor.h>
 #include <loops/cuda/kernel_call.h>
-#include <loops/cuda/tuning.h>
 #include <loops/plan/plan.h>
 
 namespace dyad::detail::gpu {
@@ -13,94 +13,58 @@ inline constexpr unsigned kConstantBytes = 128;  // a pack of any type, and what
 inline constexpr int kMaxWidth = kThreads * kChunkBytes / sizeof(double);
 inline constexpr int kMaxSharedBytes = kTileBytes + 2 * kMaxPaddingBytes;
 
-DYAD_INLINE int ceil_log2(int64_t value) {
-#ifdef __CUDA_ARCH__
-  return 64 - __clzll(value - 1);
-#else
-  return value == 1 ? 0 : 64 - __builtin_clzll(static_cast<uint64_t>(value - 1));
-#endif
-}
+inline constexpr int64_t kMaxTiles = 1 << 30;  // for a Divisor of 32 bits
 
-// A step of a walk, with what it takes to divide a position by its extent in a multiplication (Granlund and
-// Montgomery, 1994).
-struct AxisWithDivisor {
-  int64_t extent, stride;
-  uint64_t multiplier;
-  uint32_t shift;
+// A step of a walk. The last needs no divisor.
+struct AxisWithDivisor : Axis {
+  Divisor<uint64_t> divisor;
 };
 
-DYAD_INLINE AxisWithDivisor with_divisor(Axis step) {
-  __extension__ using UInt128 = unsigned __int128;
-  const int shift = ceil_log2(step.extent);
-  const auto extent = static_cast<uint64_t>(step.extent);
-  const uint64_t excess = (uint64_t{1} << shift) - extent;
-  uint64_t multiplier = 0;           // excess * 2^64 / extent + 1
-  if (excess != 0 && shift <= 32) {  // a GPU is slow at 128 bits
-    const uint64_t high = (excess << 32) / extent;
-    multiplier = (high << 32) + (((excess << 32) - high * extent) << 32) / extent + 1;
-  } else if (excess != 0) {
-    multiplier = static_cast<uint64_t>((UInt128{excess} << 64) / extent) + 1;
-  }
-  return {step.extent, step.stride, multiplier, static_cast<uint32_t>(shift)};
-}
-
-// The same in 32-bit arithmetic, for numbers below 2^31.
-struct ShortDivisor {
-  uint32_t value, multiplier, shift;
-};
-
-DYAD_INLINE ShortDivisor short_divisor(const AxisWithDivisor& step) {
-  return {static_cast<uint32_t>(step.extent), static_cast<uint32_t>(step.multiplier >> 32) + 1,
-          step.shift < 31 ? step.shift : 31};
-}
-
-enum class LayoutClass : uint8_t {
-  Dense,       // contiguous and aligned to a chunk
-  Constant,    // one value
-  Straight,    // anything else that is best moved in z's order
-  Transposed,  // best moved with the tile's axes exchanged
-};
-
-struct OperandLayout {
-  char* data;      // null for a constant that came by value
-  uint64_t value;  // its bits
-  uintptr_t end;   // the address after its last byte
+struct Port : KernelOperand {
+  uintptr_t end;  // the address after its last byte
   uint32_t shared_offset;
-  uint16_t first_step;
-  uint8_t rank, log2_size;
-  DType type;
-  LayoutClass layout;
-  bool converts;  // between its type and the kernel's
+  uint16_t first_step, rank;
+};
+
+// The tiles along one axis of a rectangular tiling.
+struct TileCount {
+  uint32_t value;
+  Divisor<uint32_t> divisor;
+
+  DYAD_INLINE static TileCount of(int64_t count) {
+    return {static_cast<uint32_t>(count), Divisor<uint32_t>::of(larger(static_cast<int>(count), 2))};
+  }
+  DYAD_INLINE friend uint32_t operator/(uint32_t index, TileCount count) {
+    return count.value == 1 ? index : index / count.divisor;
+  }
 };
 
 // How the positions are cut into tiles of 2^log2_cells, a cell for each: runs of them, or if `tiled`,
 // rectangles.
 struct Tiling {
   int64_t length, tiles;
-  ShortDivisor tiles_across, tiles_down;
+  TileCount tiles_across, tiles_down;
   uint8_t log2_cells, log2_width;
   bool tiled;
-  bool looks_ahead;  // a block prefetches a later tile of each dense input
 };
 
 struct Schedule : Tiling {
-  OperandLayout port[kOperandCount];  // in the op's order
+  Port port[kOperandCount];  // in the op's order
   KernelOp op;
   // Each input's is 0 for a constant, whose every pack is its first. A loop reads it here, which takes no
   // register.
   uint32_t cell_mask[2];
   uint32_t shared_bytes;
-  uint8_t log2_result_size;  // before any conversion to z's type
-  bool adapts;               // an input is transposed or converts
-  bool has_aligned_tiles;    // every row of a whole rectangle is whole chunks, in each input but a constant
+  bool adapts;             // an input is transposed or converts
+  bool has_aligned_tiles;  // every row of a whole rectangle is whole chunks, in each input but a constant
 };
 
 // Of the transposed inputs' elements.
 struct TransposedSizes {
   int log2_largest = 0, log2_least = 3;
 
-  DYAD_INLINE void add(const OperandLayout& input) {
-    if (input.layout != LayoutClass::Transposed) return;
+  DYAD_INLINE void add(const Port& input) {
+    if (input.access != Access::Transposed) return;
     log2_largest = larger(log2_largest, input.log2_size);
     log2_least = smaller(log2_least, input.log2_size);
   }
@@ -122,63 +86,38 @@ DYAD_INLINE bool choose_tile(const OperandAxes& z, TransposedSizes sizes, Tiling
   const int64_t down = ((rows - 1) >> (log2_cells - log2_width)) + 1;
   if ((across * down) << (log2_cells - kLog2LeastFill) > columns * rows) return false;
   tiling.log2_width = static_cast<uint8_t>(log2_width);
-  tiling.tiles_across = short_divisor(with_divisor({across, 0}));
-  tiling.tiles_down = short_divisor(with_divisor({down, 0}));
+  tiling.tiles_across = TileCount::of(across);
+  tiling.tiles_down = TileCount::of(down);
   tiling.tiles = across * down;
   for (int i = 2; i < z.rank; ++i) tiling.tiles *= z.axis[i].extent;
   return true;
 }
 
-DYAD_INLINE void cut_into_tiles(const OperandAxes& z, int64_t length, bool tiled, int log2_cells,
-                                TransposedSizes sizes, Tiling& tiling) {
-  tiling.length = length;
-  tiling.log2_cells = static_cast<uint8_t>(log2_cells);
-  tiling.looks_ahead = false;
-  tiling.tiled = tiled && choose_tile(z, sizes, tiling);
-  if (!tiling.tiled) tiling.tiles = ((length - 1) >> log2_cells) + 1;
-}
-
-template <int kMaxOperands>
-DYAD_INLINE int step_count(const PlanOf<kMaxOperands>& plan) {
-  int count = 0;
-  for (int i = 0; i < plan.count(); ++i) count += plan.axes[i].rank;
-  return count;
-}
-
-DYAD_INLINE LayoutClass layout_of(const OperandAxes& axes, const char* first, int size, bool tiled) {
-  if (tiled && is_transposed(axes.axis[0].stride, axes.axis[1].stride)) return LayoutClass::Transposed;
-  if (axes.rank == 1 && axes.axis[0].stride == size &&
-      reinterpret_cast<uintptr_t>(first) % kChunkBytes == 0) {
-    return LayoutClass::Dense;
-  }
+DYAD_INLINE Access tile_access_for(const KernelOperand& operand, const OperandAxes& axes, bool tiled) {
+  if (operand.access == Access::ByValue) return Access::ByValue;
+  if (tiled && is_transposed(axes.axis[0].stride, axes.axis[1].stride)) return Access::Transposed;
+  if (axes.rank == 1 && axes.axis[0].stride == 1 << operand.log2_size && operand.data % kChunkBytes == 0)
+    return operand.access;
   for (int i = 0; i < axes.rank; ++i) {
-    if (axes.axis[i].stride != 0) return LayoutClass::Straight;
+    if (axes.axis[i].stride != 0) return Access::Strided;
   }
-  return LayoutClass::Constant;
+  return Access::Repeated;
 }
 
 // Appends the walk's steps to those used.
-DYAD_INLINE OperandLayout make_port(const OperandAxes& axes, char* data, DType type, bool tiled,
-                                    AxisWithDivisor* steps, int& used_steps) {
-  const auto first_step = static_cast<uint16_t>(used_steps);
-  char* const first = data + axes.offset;
-  uintptr_t end = reinterpret_cast<uintptr_t>(first) + size_of(type);
+DYAD_INLINE Port make_port(KernelOperand operand, const Plan& plan, AxisWithDivisor* steps, int& used_steps) {
+  const OperandAxes& axes = plan.axes[operand.given_as];
+  operand.data += axes.offset;
+  operand.access = tile_access_for(operand, axes, plan.tiled);
+  Port port{operand, operand.data + (1U << operand.log2_size), 0, static_cast<uint16_t>(used_steps),
+            static_cast<uint16_t>(axes.rank)};
   for (int axis = 0; axis < axes.rank; ++axis) {
     const Axis step = axes.axis[axis];
-    end += step.stride > 0 ? (step.extent - 1) * step.stride : 0;
-    const bool divides = axis + 1 < axes.rank;
-    steps[used_steps++] = divides ? with_divisor(step) : AxisWithDivisor{step.extent, step.stride, 0, 0};
+    port.end += step.stride > 0 ? (step.extent - 1) * step.stride : 0;
+    steps[used_steps++] = {step,
+                           axis + 1 < axes.rank ? Divisor<uint64_t>::of(step.extent) : Divisor<uint64_t>{}};
   }
-  return {first,
-          0,
-          end,
-          0,
-          first_step,
-          static_cast<uint8_t>(axes.rank),
-          static_cast<uint8_t>(log2_size_of(type)),
-          type,
-          layout_of(axes, first, size_of(type), tiled),
-          false};
+  return port;
 }
 
 // Cuts the plan into tiles, given each operand's room in shared memory for one element.
@@ -191,31 +130,29 @@ DYAD_INLINE void choose_tiling(const Plan& plan, int bytes_per_cell, Schedule& s
          plan.length >> log2_cells > kEnoughTiles)
     ++log2_cells;
   if (plan.tiled) log2_cells = smaller(log2_cells, ceil_log2(kMaxTransposedBytes) - sizes.log2_largest);
-  cut_into_tiles(plan.axes[kZ], plan.length, plan.tiled, log2_cells, sizes, schedule);
+  schedule.length = plan.length;
+  schedule.log2_cells = static_cast<uint8_t>(log2_cells);
+  schedule.tiled = plan.tiled && choose_tile(plan.axes[kZ], sizes, schedule);
+  if (!schedule.tiled) schedule.tiles = ((plan.length - 1) >> log2_cells) + 1;
 }
 
-DYAD_INLINE bool has_aligned_tiles(const OperandAxes& axes, const OperandLayout& port, const Tiling& tiling) {
-  if (!tiling.tiled || port.layout == LayoutClass::Constant) return tiling.tiled;
-  const int along = port.layout == LayoutClass::Transposed ? 1 : 0;
-  auto offsets = reinterpret_cast<intptr_t>(port.data);
+DYAD_INLINE bool has_aligned_tiles(const OperandAxes& axes, const Port& port, const Tiling& tiling) {
+  if (!tiling.tiled || port.is_constant()) return tiling.tiled;
+  const int along = port.access == Access::Transposed ? 1 : 0;
+  auto offsets = static_cast<int64_t>(port.data);
   for (int i = 0; i < axes.rank; ++i) offsets |= i == along ? 0 : axes.axis[i].stride;
   return axes.axis[along].stride == 1 << port.log2_size && offsets % kChunkBytes == 0;
 }
 
-// `steps` has room for step_count(plan). No GPU has the memory for a z with too many tiles.
+// `steps` has room for the axes of all operands. No GPU has the memory for a z with too many tiles.
 DYAD_INLINE Fault make_schedule(const KernelCall& call, const Plan& plan, Schedule& schedule,
                                 AxisWithDivisor* steps) {
   int room[kOperandCount];
   int used_steps = 0;
   DYAD_UNROLL
   for (int i = 0; i < kOperandCount; ++i) {
-    const KernelOperand& operand = call.operand[i];
-    OperandLayout& port = schedule.port[i] = make_port(plan.axes[operand.given_as], operand.address(),
-                                                       operand.type, plan.tiled, steps, used_steps);
-    port.value = operand.data;
-    port.converts = operand.converts;
-    const bool is_constant = port.layout == LayoutClass::Constant && i != kZ;
-    room[i] = is_constant ? 0 : 1 << larger(port.log2_size, operand.log2_size_in_op);
+    const Port& port = schedule.port[i] = make_port(call.operand[i], plan, steps, used_steps);
+    room[i] = port.is_constant() && i != kZ ? 0 : 1 << larger(port.log2_size, port.log2_size_in_op);
   }
 
   // Results that pass through shared memory replace an input there if they can.
@@ -230,25 +167,22 @@ DYAD_INLINE Fault make_schedule(const KernelCall& call, const Plan& plan, Schedu
   schedule.has_aligned_tiles = true;
   DYAD_UNROLL
   for (int i = kX; i <= kY; ++i) {
-    OperandLayout& port = schedule.port[i];
-    if (port.layout == LayoutClass::Transposed && !schedule.tiled) port.layout = LayoutClass::Straight;
+    Port& port = schedule.port[i];
+    if (port.access == Access::Transposed && !schedule.tiled) port.access = Access::Strided;
     schedule.has_aligned_tiles =
-        schedule.has_aligned_tiles && has_aligned_tiles(plan.axes[call.operand[i].given_as], port, schedule);
-    schedule.cell_mask[i] = port.layout == LayoutClass::Constant ? 0 : ~0U;
+        schedule.has_aligned_tiles && has_aligned_tiles(plan.axes[port.given_as], port, schedule);
+    schedule.cell_mask[i] = port.is_constant() ? 0 : ~0U;
     port.shared_offset = used_bytes;
-    used_bytes += port.layout == LayoutClass::Constant
-                      ? kConstantBytes
-                      : static_cast<uint32_t>(room[i]) << schedule.log2_cells;
-    if (port.layout == LayoutClass::Transposed) used_bytes += 1U << (schedule.log2_width + port.log2_size);
-    schedule.adapts = schedule.adapts || port.converts || port.layout == LayoutClass::Transposed;
+    used_bytes += port.is_constant() ? kConstantBytes : static_cast<uint32_t>(room[i]) << schedule.log2_cells;
+    if (port.access == Access::Transposed) used_bytes += 1U << (schedule.log2_width + port.log2_size);
+    schedule.adapts = schedule.adapts || port.converts() || port.access == Access::Transposed;
   }
   schedule.port[kZ].shared_offset =
       z_shares_buffer_with == kZ ? used_bytes : schedule.port[z_shares_buffer_with].shared_offset;
   schedule.shared_bytes =
       used_bytes + (z_shares_buffer_with == kZ ? static_cast<uint32_t>(room[kZ]) << schedule.log2_cells : 0);
   schedule.op = call.op;
-  schedule.log2_result_size = call.operand[kZ].log2_size_in_op;
-  return schedule.tiles > INT32_MAX ? fault(Cause::TooManyElements, kZ) : Fault{};
+  return schedule.tiles > kMaxTiles ? fault(Cause::TooManyElements, kZ) : Fault{};
 }
 
 }  // namespace dyad::detail::gpu

@@ -32,13 +32,13 @@ DYAD_DEVICE void stage_ragged_chunk(char* to, const Region& region, unsigned cel
 
 // The padding before a row of a transposed tile. Each lane later reads a chunk's worth of rows, and this puts
 // neighbouring lanes in different banks.
-DYAD_DEVICE unsigned crossed_padding(unsigned row, const OperandLayout& port) {
-  return row << port.log2_size & (port.layout == LayoutClass::Transposed ? -kChunkBytes : 0);
+DYAD_DEVICE unsigned crossed_padding(unsigned row, const Port& port) {
+  return row << port.log2_size & (port.access == Access::Transposed ? -kChunkBytes : 0);
 }
 
 // The usual box, whose rows are whole chunks: a thread keeps to one column of it, or to its only row. False
 // for any other.
-DYAD_DEVICE bool stage_rows(const OperandLayout& port, const Box& elements) {
+DYAD_DEVICE bool stage_rows(const Port& port, const Box& elements) {
   if (!elements.has_rows_of(kChunkBytes, port.log2_size)) return false;
   const bool is_aligned = elements.rows_start_on(kChunkBytes);
   if (!is_aligned && port.log2_size >= 2) return false;  // these can be copied asynchronously one by one
@@ -99,7 +99,7 @@ DYAD_DEVICE bool stage_pattern(char* buffer, const Stretch& stretch) {
 }
 
 template <class T, class Region>
-DYAD_DEVICE void stage_region(const OperandLayout& port, const Region& region) {
+DYAD_DEVICE void stage_region(const Port& port, const Region& region) {
   if (stage_pattern<T>(buffer_of(port), region)) return;
   constexpr unsigned kCount = kChunkBytes / sizeof(T);
   if (sizeof(T) < 4 && region.stride == sizeof(T)) {  // as in stage_rows
@@ -121,36 +121,23 @@ DYAD_DEVICE void stage_region(const OperandLayout& port, const Region& region) {
 }
 
 template <unsigned kSizes>
-DYAD_DEVICE void stage_constant(const OperandLayout& port) {
+DYAD_DEVICE void stage_constant(const Port& port) {
   if (threadIdx.x >= kConstantBytes / kChunkBytes) return;
   visit_size<kSizes>(port, [&]<class T>(T) {
-    const T value = port.data == nullptr ? static_cast<T>(port.value) : in_global<T>(port.data);
+    const T value = port.access == Access::ByValue ? static_cast<T>(port.data) : in_global<T>(port.address());
     reinterpret_cast<uint4*>(buffer_of(port))[threadIdx.x] = repeat(value);
   });
 }
 
-// Keeps memory busy while blocks start and end. It is not measured on the smaller L2 of other GPUs.
-DYAD_DEVICE void prefetch_later_tile([[maybe_unused]] const char* tile, [[maybe_unused]] unsigned bytes,
-                                     [[maybe_unused]] const OperandLayout& port) {
-#if __CUDA_ARCH__ == 900
-  const unsigned at = threadIdx.x * 2 * kPrefetchBytes;
-  const char* later = tile + kTilesAhead * bytes + at;
-  if (at >= bytes || !is_clear_of_end(later + kPrefetchBytes, port)) return;
-  prefetch_to_l2(later);
-  prefetch_to_l2(later + kPrefetchBytes);
-#endif
-}
-
 template <unsigned kSizes>
-DYAD_DEVICE void stage_input(const Tiling& tiling, const AxisWithDivisor* steps, const OperandLayout& port,
+DYAD_DEVICE void stage_input(const Tiling& tiling, const AxisWithDivisor* steps, const Port& port,
                              const Tile& tile) {
   const unsigned bytes = tile.shape.columns << port.log2_size;
-  if (port.layout == LayoutClass::Dense && bytes % kChunkBytes == 0) {
+  if (port.is_dense() && bytes % kChunkBytes == 0) {
     char* const buffer = buffer_of(port);
-    const char* from = port.data + (tile.left() << port.log2_size);
+    const char* from = port.address() + (tile.left() << port.log2_size);
     for_each_chunk(bytes, [&](unsigned at) { copy_async<kChunkBytes, true>(buffer + at, from + at); });
-    if (tiling.looks_ahead) prefetch_later_tile(from, bytes, port);
-  } else if (port.layout != LayoutClass::Constant) {
+  } else if (!port.is_constant()) {
     visit_region(tiling, steps, port, tile, [&]<class Region>(const Region& region) {
       if constexpr (std::is_same_v<Region, Box>) {
         if (stage_rows(port, region)) return;
@@ -164,9 +151,9 @@ DYAD_DEVICE void stage_input(const Tiling& tiling, const AxisWithDivisor* steps,
 
 // What stage_input does for a whole rectangle, in a third of the instructions. It needs has_aligned_tiles.
 template <unsigned kSizes>
-DYAD_DEVICE void stage_aligned_tile(const Tiling& tiling, const AxisWithDivisor* steps,
-                                    const OperandLayout& port, const Tile& tile) {
-  if (port.layout == LayoutClass::Constant) return stage_constant<kSizes>(port);
+DYAD_DEVICE void stage_aligned_tile(const Tiling& tiling, const AxisWithDivisor* steps, const Port& port,
+                                    const Tile& tile) {
+  if (port.is_constant()) return stage_constant<kSizes>(port);
   const Box box = box_of(tiling, steps + port.first_step, port, tile).in_bytes(port.log2_size);
   const char* from = box.locate(threadIdx.x * kChunkBytes).address;
   const int64_t step = box.shape.row(kThreads * kChunkBytes) * box.row_stride;

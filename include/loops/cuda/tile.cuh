@@ -15,15 +15,11 @@ struct Place {
 
 // Moves `address` along a step by position mod extent, which it returns, and leaves the quotient.
 DYAD_DEVICE uint64_t take_step(const AxisWithDivisor& step, uint64_t& position, char*& address) {
-  const uint64_t quotient = (__umul64hi(position, step.multiplier) + position) >> step.shift;
+  const uint64_t quotient = position / step.divisor;
   const uint64_t index = position - quotient * step.extent;
   address += index * step.stride;
   position = quotient;
   return index;
-}
-
-DYAD_DEVICE unsigned operator/(unsigned number, ShortDivisor divisor) {
-  return (__umulhi(number, divisor.multiplier) + number) >> divisor.shift;
 }
 
 DYAD_DEVICE char* walk(char* address, const AxisWithDivisor* steps, int rank, uint64_t position) {
@@ -143,7 +139,7 @@ class Stretch {
     const auto cells_left = static_cast<int>(shape.columns - cell);
     if (cell < lead_) return {start_ + cell * stride, static_cast<int>(lead_ - cell)};
     cell -= lead_;
-    const unsigned rows = cell / short_divisor(steps_[0]);
+    const unsigned rows = cell / steps_[0].divisor.in_32_bits();
     const unsigned column = cell - rows * row_length();
     char* row = is_planar_ ? row_ + (rows + 1) * steps_[1].stride
                            : walk(data_, steps_ + 1, rank_ - 1, first_row_ + rows + 1);
@@ -172,35 +168,30 @@ class Stretch {
 };
 
 // One operand's part of a rectangle, or of a flat tile if it has a single step. `steps` are the port's own.
-DYAD_DEVICE Box box_of(const Tiling& tiling, const AxisWithDivisor* steps, const OperandLayout& port,
+DYAD_DEVICE Box box_of(const Tiling& tiling, const AxisWithDivisor* steps, const Port& port,
                        const Tile& tile) {
-  Box box{tile.shape, port.data + tile.left() * steps[0].stride, steps[0].stride, 0};
+  Box box{tile.shape, port.address() + tile.left() * steps[0].stride, steps[0].stride, 0};
   if (!tiling.tiled) return box;
   box.row_stride = steps[1].stride;
   box.origin += tile.down * steps[1].stride << (tiling.log2_cells - tiling.log2_width);
   if (tile.plane != 0) box.origin = walk(box.origin, steps + 2, port.rank - 2, tile.plane);
-  if (port.layout != LayoutClass::Transposed) return box;
+  if (port.access != Access::Transposed) return box;
   const TileShape flipped{tiling.log2_cells - tile.shape.log2_width, tile.shape.rows, tile.shape.columns};
   return {flipped, box.origin, box.row_stride, box.stride};
 }
 
 // Calls visitor(region) with one operand's part of a tile: a Box, or else a Stretch.
 template <class Visitor>
-DYAD_DEVICE void visit_region(const Tiling& tiling, const AxisWithDivisor* steps, const OperandLayout& port,
+DYAD_DEVICE void visit_region(const Tiling& tiling, const AxisWithDivisor* steps, const Port& port,
                               const Tile& tile, Visitor visitor) {
   steps += port.first_step;
   Box box = box_of(tiling, steps, port, tile);
   if (!tiling.tiled && port.rank > 1) {
-    const Stretch stretch(tile, port.data, steps, port.rank);
+    const Stretch stretch(tile, port.address(), steps, port.rank);
     if (!stretch.is_one_row()) return visitor(stretch);
     box.origin = stretch.start();
   }
   visitor(box);
-}
-
-template <unsigned kSizes, class Visitor>
-DYAD_DEVICE void visit_size(const OperandLayout& port, Visitor visitor) {
-  visit_size<kSizes>(port.log2_size, visitor);
 }
 
 DYAD_DEVICE unsigned skew_of(const char* address, unsigned alignment) {
@@ -220,6 +211,6 @@ DYAD_DEVICE char* shared_memory() {
   return reinterpret_cast<char*>(dyad_shared_chunks);
 }
 
-DYAD_DEVICE char* buffer_of(const OperandLayout& port) { return shared_memory() + port.shared_offset; }
+DYAD_DEVICE char* buffer_of(const Port& port) { return shared_memory() + port.shared_offset; }
 
 }  // namespace dyad::detail::gpu

@@ -32,7 +32,7 @@ DYAD_DEVICE void write_skewed_rows(const char* buffer, const Box& bytes) {
 }
 
 // Writes contiguous rows in chunks, or those of short elements in words. False if the box allows neither.
-DYAD_DEVICE bool write_rows(const OperandLayout& port, const Box& box) {
+DYAD_DEVICE bool write_rows(const Port& port, const Box& box) {
   const char* const buffer = buffer_of(port);
   const Box bytes = box.in_bytes(port.log2_size);
   if (box.has_rows_of(kChunkBytes, port.log2_size) && box.rows_start_on(kChunkBytes)) {
@@ -99,7 +99,7 @@ DYAD_DEVICE void write_region(const T* buffer, const Stretch& stretch) {
 
 // Copies z's buffer to z.
 template <unsigned kSizes>
-DYAD_DEVICE void write_results(const Tiling& tiling, const AxisWithDivisor* steps, const OperandLayout& port,
+DYAD_DEVICE void write_results(const Tiling& tiling, const AxisWithDivisor* steps, const Port& port,
                                const Tile& tile) {
   visit_region(tiling, steps, port, tile, [&]<class Region>(const Region& region) {
     if constexpr (std::is_same_v<Region, Box>) {

@@ -1,7 +1,7 @@
 // Makes a direct plan from shape infos on the device, in one warp. Each lane takes one axis of one operand.
 //
 // It accepts only calls that are plainly valid and usual, and reports no fault. Whatever it declines goes to
-// ../device_planner.cuh, which has every rule.
+// ../unchecked.cuh, which has every rule.
 #pragma once
 
 #include <loops/cuda/job.h>
@@ -18,10 +18,10 @@ class WarpPlanner {
         plan_(plan),
         operand_(min(threadIdx.x / kAxes, unsigned{kZ})),
         axis_(static_cast<int>(threadIdx.x % kAxes)),
-        given_(job.call.operand[operand_]),
-        info_(job.shape_info(given_.given_as)),
+        given_(job.call.kernel.operand[operand_]),
+        info_(job.lists.actual(given_.given_as)),
         type_bits_(job.type_bits[given_.given_as]) {
-    if (leads_operand()) plan.operand[operand_] = DirectOperand::of(given_);
+    if (leads_operand()) plan.operand[operand_] = {given_, {}};
     if (threadIdx.x < kDirectAxes - 1) plan.period[threadIdx.x] = {};
     if (threadIdx.x == 0) plan.prepares_inputs = 0;
     __syncwarp();
@@ -46,7 +46,7 @@ class WarpPlanner {
     const int place = is_fastest ? 0 : 1 + __popc(axes & ((1U << axis_) - 1));
     const int fastest = __ffs(vote(is_fastest)) - 1;
     const uint32_t first_stride = __shfl_sync(kAllLanes, stride_, fastest, kAxes);
-    const uint32_t pack_bytes = kPack << log2_size_of(given_.type);
+    const uint32_t pack_bytes = kPack << given_.log2_size;
     const bool splits_packs = vote(is_term && period_ % kPack != 0) != 0;
     const bool is_aligned = vote((((is_term ? weight : 0) | given_.data) & (pack_bytes - 1)) != 0) == 0;
 
@@ -59,9 +59,8 @@ class WarpPlanner {
     if (weight != 0) operand.weight[place] = weight;
     if (operand_ == kZ && (axes >> axis_ & 1) != 0) plan_.period[place - 1] = Period::of(period_);
     if (leads_operand()) {
-      const Access access = operand.access = access_for(given_, first_stride, splits_packs, is_aligned);
-      if (operand_ != kZ && (access == Access::Repeated || given_.converts))
-        atomicOr(&plan_.prepares_inputs, 1);
+      operand.access = access_for(given_, first_stride, splits_packs, is_aligned);
+      if (operand_ != kZ && operand.needs_preparing()) atomicOr(&plan_.prepares_inputs, 1);
     }
     if (threadIdx.x == 0) plan_.length = length_;
     return true;
@@ -103,7 +102,7 @@ class WarpPlanner {
     // A negative extent or stride is a huge one here.
     const uint64_t stride = extent == 1 ? 0 : stated_stride;
     declines_ |= extent - 1 >= kMaxDirectLength || stride >= kStrideLimit;
-    stride_ = static_cast<uint32_t>(stride) << log2_size_of(given_.type);
+    stride_ = static_cast<uint32_t>(stride) << given_.log2_size;
     const uint64_t span = uint64_t{static_cast<uint32_t>(extent - 1)} * stride_;
     span_ = static_cast<uint32_t>(span);
     extent_ = of_z(static_cast<uint32_t>(extent), axis_);
@@ -146,12 +145,13 @@ class WarpPlanner {
     for (unsigned distance = 1; distance < kAxes; distance *= 2)
       bytes = min(bytes + __shfl_xor_sync(kAllLanes, bytes, distance), kReach);
     declines_ |= bytes == kReach;
-    bytes += size_of(given_.type);
+    bytes += 1U << given_.log2_size;
     const uint32_t z_bytes = of_z(bytes, 0);
     const uint64_t start = given_.data;
-    const uint64_t z_start = job_.call.operand[kZ].data;
+    const uint64_t z_start = job_.call.kernel.operand[kZ].data;
     const bool is_z = start == z_start && bytes == z_bytes && stride_ == z_stride_;
-    declines_ |= !(given_.is_by_value || is_z || start + bytes <= z_start || z_start + z_bytes <= start);
+    declines_ |=
+        !(given_.access == Access::ByValue || is_z || start + bytes <= z_start || z_start + z_bytes <= start);
   }
 
   const DevicePlannedJob& job_;

@@ -32,7 +32,7 @@ class DirectAccess {
     if (operand_.access == Access::ByValue) return chunk;
     if (operand_.access == Access::Repeated) {
       visit_type(operand_, [&]<class T>(T) { chunk = load_chunk<sizeof(T)>(first); });
-    } else if (is_narrow_pack()) {
+    } else if (is_retyped_pack()) {
       visit_type(operand_, [&]<class T>(T) { chunk = load_chunk<kPack * sizeof(T)>(first); });
     } else {
       const Pack<int, kPack> offsets = element_offsets();
@@ -47,13 +47,20 @@ class DirectAccess {
     return chunk;
   }
 
+  // Keeps the compiler from putting the offset's arithmetic off until it is needed.
+  DYAD_DEVICE void locate_now() { offset_ = static_cast<int>(opaque(offset_)); }
+
+  DYAD_DEVICE void prefetch() const {
+    if (operand_.is_dense()) prefetch_to_l2(address(offset_));
+  }
+
   // Turns what load() gave into a pack of the op's type.
   DYAD_DEVICE static Chunk prepare(const DirectPlan& plan, Chunk chunk) {
     const DirectOperand& input = plan.operand[kOperand];
     if (input.access == Access::Repeated)
       visit_type(input, [&]<class T>(T) { chunk = repeat(to_pack<T, 1>(chunk).element[0]); });
     if constexpr (Compute::kConverts) {
-      if (input.converted != DType::None) chunk = Compute::convert_input(input.converted, chunk);
+      if (input.converts()) chunk = Compute::convert_input(input.converted, chunk);
     }
     return chunk;
   }
@@ -61,7 +68,7 @@ class DirectAccess {
   DYAD_DEVICE void store(Chunk chunk) const {
     if (is_one_chunk()) [[likely]]
       return store_chunk<kPack * kPlainSize>(address(offset_), chunk);
-    if (is_narrow_pack())
+    if (is_retyped_pack())
       return visit_type(operand_,
                         [&]<class T>(T) { store_chunk<kPack * sizeof(T)>(address(offset_), chunk); });
     const Pack<int, kPack> offsets = element_offsets();
@@ -83,13 +90,11 @@ class DirectAccess {
     visit_size<Compute::kConverts ? kSizes & (2 * kPlainSize - 1) : kPlainSize>(operand.log2_size, visitor);
   }
 
-  DYAD_DEVICE char* address(int offset) const {
-    return &in_global<char>(ieee::bit_cast<char*>(operand_.data) + offset);
-  }
+  DYAD_DEVICE char* address(int offset) const { return &in_global<char>(operand_.address() + offset); }
 
   DYAD_DEVICE bool is_whole() const { return position_ + kPack <= plan_.length; }
   DYAD_DEVICE bool is_one_chunk() const { return operand_.access == Access::Packed && is_whole(); }
-  DYAD_DEVICE bool is_narrow_pack() const { return operand_.access == Access::Narrow && is_whole(); }
+  DYAD_DEVICE bool is_retyped_pack() const { return operand_.access == Access::Retyped && is_whole(); }
 
   // An element past the end gets the last one's offset, so that loads need no guard.
   DYAD_DEVICE Pack<int, kPack> element_offsets() const {
@@ -125,25 +130,44 @@ DYAD_DEVICE void finish_pack(const DirectPlan& plan, unsigned position, Chunk xs
   }
   Chunk zs = Compute::template apply<kSet>(plan.op, xs, ys, static_cast<int>(plan.length - position));
   if constexpr (Compute::kConverts) {
-    if (const DirectOperand& result = plan.operand[kZ];
-        result.access != Access::Packed && result.converted != DType::None)
+    if (const DirectOperand& result = plan.operand[kZ]; result.access != Access::Packed && result.converts())
       zs = Compute::convert_result(result.converted, zs);
   }
   z.store(zs);
 }
 
-// Runs the pack at `position`. It calls before_loading() once it has the addresses.
-template <class Compute, OpSet kSet, class Function>
-DYAD_DEVICE void run_pack(const DirectPlan& plan, unsigned position, Function before_loading) {
-  const DirectAccess<Compute, kX> x(plan, position);
-  const DirectAccess<Compute, kY> y(plan, position);
-  before_loading();
-  const Chunk xs = x.load();
-  finish_pack<Compute, kSet>(plan, position, xs, y.load());
+// How many packs a thread has. Any after the first lie a grid apart, so the host chooses their number.
+enum class Packs : uint8_t { One, Many, ManyPrefetched };
+
+// Once it has the first pack's addresses, it goes on if may_load(whether there is such a pack).
+template <class Compute, OpSet kSet, Packs kPacks, class Function>
+DYAD_DEVICE void run_packs(const DirectPlan& plan, Function may_load) {
+  using X = DirectAccess<Compute, kX>;
+  using Y = DirectAccess<Compute, kY>;
+  unsigned position = (blockIdx.x * kThreads + threadIdx.x) * Compute::kPack;
+#pragma unroll 1
+  for (bool is_first = true;; is_first = false) {
+    X x(plan, position);
+    Y y(plan, position);
+    x.locate_now();
+    y.locate_now();
+    if (is_first && !may_load(position < plan.length)) return;
+    const Chunk xs = x.load();
+    const Chunk ys = y.load();
+    const auto next = [&] { return position + gridDim.x * kThreads * Compute::kPack; };
+    // The next pack waits in L2, since registers for it would leave room for fewer threads.
+    if (kPacks == Packs::ManyPrefetched && next() < plan.length) {
+      X(plan, next()).prefetch();
+      Y(plan, next()).prefetch();
+    }
+    finish_pack<Compute, kSet>(plan, position, xs, ys);
+    position = next();
+    if (kPacks == Packs::One || position >= plan.length) return;
+  }
 }
 
-// The same for a light op, with the pack at `next` too if that is in the array. Both are loaded before either
-// is used, which makes up for a grid of few threads.
+// Runs a light op on the pack at `position`, and on the one at `next` if that is in the array. Both are
+// loaded before either is used, which makes up for a grid of few threads.
 template <class Compute>
 DYAD_DEVICE void run_two_packs(const DirectPlan& plan, unsigned position, unsigned next) {
   using X = DirectAccess<Compute, kX>;
