@@ -185,11 +185,15 @@ class Kernels {
       };
       if constexpr (kTakesAnyOrder) {
         V so_far[kLanes];
-        for (int64_t i = 0; i == 0 || i * kLanes < lines.length; ++i) {
+        with_vectors(0, [&](auto vector_at) __attribute__((always_inline)) {
+          DYAD_UNROLL
+          for (int64_t line = 0; line < kLanes; ++line) so_far[line] = vector_at(line);
+        });
+        for (int64_t i = 1; i * kLanes < lines.length; ++i) {
           with_vectors(i, [&](auto vector_at) __attribute__((always_inline)) {
             DYAD_UNROLL
             for (int64_t line = 0; line < kLanes; ++line)
-              so_far[line] = i == 0 ? vector_at(line) : Op::apply(so_far[line], vector_at(line));
+              so_far[line] = Op::apply(so_far[line], vector_at(line));
           });
         }
         return totals<Op, V>([&](int64_t line) { return so_far[line]; });
