@@ -10,7 +10,7 @@
 
   <artifactId>dyad</artifactId>
   <name>Dyad</name>
-  <description>z = op(x, y) over arrays, on CPUs and GPUs</description>
+  <description>Element-wise ops, reductions and fused formulas over arrays, on CPUs and GPUs</description>
 
   <properties>
     <!-- CMake's target dyad_jni writes the native libraries here. -->
