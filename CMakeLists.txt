@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(dyad VERSION 0.2.0 DESCRIPTION "z = op(x, y) over arrays, on CPUs and GPUs" LANGUAGES CXX)
+project(dyad VERSION 0.2.0 DESCRIPTION "Element-wise ops and reductions on CPUs and GPUs" LANGUAGES CXX)
 
 option(DYAD_CUDA "Build the GPU path if nvcc is found" ON)
 option(DYAD_EVERY_GPU "Build for every GPU from sm_75 to sm_120 that nvcc knows" OFF)
