@@ -106,7 +106,7 @@ DYAD_API int dyad_cuda_exec_fused(const dyad_input* inputs, int input_count, con
 /* A step of a formula. It takes as many of `operand` as its op has, which number the inputs first and then
  * the earlier steps. If `type` is 0, the step has the type of the first output that takes it, or else the
  * promoted one. A reduction's extras are 1 if its axes stay or else 0, then ddof, and then its axes. With no
- * axes listed, it takes all. */
+ * axes listed, it takes all, and with a NaN in their place it takes none. */
 typedef struct dyad_formula_step { /* NOLINT(modernize-use-using) */
   int family, op_num, operand[3];
   const double* extra;
