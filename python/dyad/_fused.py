@@ -26,10 +26,10 @@ class Setup(NamedTuple):
     keywords: tuple[str | None, ...]  # It has None for each keyword that the function takes itself.
     variables: tuple[Place, ...]
     reach: Reach
-    is_pure: bool
     repeats: _core.Repeats
     survey: Callable[[tuple[object, ...]], Survey | None]
     holder: list[Survey | None]  # It keeps the survey that `repeats` goes by.
+    bindings: tuple[tuple[Place, object], ...]
 
 
 class Pass(NamedTuple):
@@ -91,9 +91,15 @@ class Fused(_core.Fused):
         reach = Reach(self.__wrapped__)
         keywords = tuple(None if takes_any or name in own else name for name in _KEYWORDS)
         own_survey = functools.partial(survey, self.__wrapped__)
-        is_pure = own_survey(()) is not None
         return Setup(
-            self.__wrapped__, keywords, reach.variables, reach, is_pure, _core.Repeats(), own_survey, [None]
+            self.__wrapped__,
+            keywords,
+            reach.variables,
+            reach,
+            _core.Repeats(),
+            own_survey,
+            [None],
+            reach.bindings,
         )
 
     @functools.cached_property

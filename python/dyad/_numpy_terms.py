@@ -74,7 +74,9 @@ def plan(name: str, kinds: list[Kind]) -> Plan | None:
     # NumPy looks at each integer exponent, and has no defined reciprocal of the integer 0.
     if "float" not in result and (name == "reciprocal" or (name == "pow" and isinstance(kinds[1], tuple))):
         return None
-    if name == "pow" and kinds[1] == 0.5 and not _power_takes_roots():
+    has_axes = any(isinstance(kind, tuple) and kind[1] for kind in kinds)
+    # A scalar's operator takes no square root, which differs for -0 and -inf.
+    if name == "pow" and kinds[1] == 0.5 and not (has_axes and _power_takes_roots()):
         return None
     if name == "pow" and kinds[0] == ("bool", True):  # The operator and the function differ.
         return None

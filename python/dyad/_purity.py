@@ -97,9 +97,10 @@ def _loads_singleton(instruction: Any) -> bool:
 
 
 def _library_of(function: Any) -> str | None:
-    """functools.wraps would give a function of the program's the module of a library's."""
+    """A wrapper has one side's module and the other's globals, as under @torch.no_grad()."""
     if type(function) is types.FunctionType:
-        names = [str(function.__globals__.get("__name__")).partition(".")[0]]
+        home = str(function.__globals__.get("__name__")).partition(".")[0]
+        names = [home] if home == package_of(function) else []
     else:
         names = [package_of(function), package_of(type(function))]
     return next((name for name in names if name in _PACKAGES), None)

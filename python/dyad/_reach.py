@@ -133,7 +133,10 @@ class Reach:
         if any(check(function) for check in checks):
             self._unfit["all"] = "the body runs only after the call has returned"
         # Code seldom changes, so each call starts from the places that hold anything else.
-        self.variables = tuple(self._settled(lambda: self._variables_behind(function)))
+        with_code: list[Place] = []
+        self.variables = tuple(self._settled(lambda: self._variables_behind(function, with_code)))
+        # A call also starts from each of these that has since been given another value.
+        self.bindings = tuple({(id(each[0]), each[1]): (each, get(each)) for each in with_code}.values())
         if self._unfit:  # The extension must then ask at each call.
             self.variables += (place_of(()),)
 
@@ -143,7 +146,8 @@ class Reach:
             _refuse_labels(other)
         if not arrays or "all" in self._unfit:
             return [self._unfit.get("all")] * len(arrays)
-        spans = self._settled(lambda: self._spans_behind([*others, *map(get, self.variables)]))
+        rebound = [get(place) for place, code in self.bindings if get(place) is not code]
+        spans = self._settled(lambda: self._spans_behind([*others, *rebound, *map(get, self.variables)]))
 
         def reason(array: object) -> str | None:
             if (
@@ -165,16 +169,21 @@ class Reach:
                 return found
             self._in_classes.clear()
 
-    def _variables_behind(self, code: object) -> list[Place]:
+    def _variables_behind(self, code: object, with_code: list[Place]) -> list[Place]:
+        """It adds to `with_code` the program's globals and cells that hold code."""
         seen: dict[int, object] = {}
         variables, waiting = [], [(place_of(code), False)]
         while waiting:
             place, is_installed = waiting.pop()
             value = get(place)
+            is_code = isinstance(value, (*CODE, *_WRAPPERS)) or is_instance(value, "dyad", "Fused")
+            is_variable = not is_installed and isinstance(place[0], dict | types.CellType)
+            if is_variable and (is_code or _is_compiled_function(value)):
+                with_code.append(place)
             if id(value) in seen:
                 continue
             self._check(value)
-            if isinstance(value, (*CODE, *_WRAPPERS)) or is_instance(value, "dyad", "Fused"):
+            if is_code:
                 seen[id(value)] = value
                 is_installed = (
                     is_installed if isinstance(value, _WRAPPERS) else _is_installed(package_of(value))
@@ -208,7 +217,7 @@ class Reach:
             waiting += map(get, self.places_in(value, self.attributes))
             if not issubclass(cls, CODE):
                 if cls not in self._in_classes:
-                    self._in_classes[cls] = self._variables_behind(cls)
+                    self._in_classes[cls] = self._variables_behind(cls, [])
                 waiting += map(get, self._in_classes[cls])
         return spans
 

@@ -38,10 +38,10 @@ class Setup {
   [[nodiscard]] nb::tuple keywords() const { return nb::borrow<nb::tuple>(field(1)); }
   [[nodiscard]] nb::tuple variables() const { return nb::borrow<nb::tuple>(field(2)); }
   [[nodiscard]] nb::handle reach() const { return field(3); }
-  [[nodiscard]] bool is_pure() const { return field(4).is(Py_True); }
-  [[nodiscard]] Repeats& repeats() const { return *nb::inst_ptr<Repeats>(field(5)); }
-  [[nodiscard]] nb::handle survey() const { return field(6); }
-  [[nodiscard]] nb::handle holder() const { return field(7); }
+  [[nodiscard]] Repeats& repeats() const { return *nb::inst_ptr<Repeats>(field(4)); }
+  [[nodiscard]] nb::handle survey() const { return field(5); }
+  [[nodiscard]] nb::handle holder() const { return field(6); }
+  [[nodiscard]] nb::tuple bindings() const { return nb::borrow<nb::tuple>(field(7)); }
 
  private:
   [[nodiscard]] nb::handle field(int index) const { return PyTuple_GetItem(fields_.ptr(), index); }
@@ -49,17 +49,27 @@ class Setup {
   nb::object fields_;
 };
 
-// A variable is a namespace and a name, or a cell and None.
-bool holds_only_atoms(nb::handle variable) {
+// A variable is a namespace and a name, or a cell and None. Gives null for any other kind of place.
+nb::object value_of_variable(nb::handle variable) {
   PyObject* const holder = PyTuple_GetItem(variable.ptr(), 0);
   PyObject* const name = PyTuple_GetItem(variable.ptr(), 1);
   if (name != Py_None) {
-    if (!PyDict_Check(holder)) return false;
+    if (!PyDict_Check(holder)) return {};
     PyObject* const value = PyDict_GetItem(holder, name);
-    return value == nullptr || has_only_atoms(value);
+    return nb::borrow(value != nullptr ? value : Py_None);
   }
   static const nb::handle contents = PyUnicode_InternFromString("cell_contents");
-  return has_only_atoms(nb::getattr(holder, contents, nb::none()));
+  return nb::getattr(holder, contents, nb::none());
+}
+
+bool holds_only_atoms(nb::handle variable) {
+  const nb::object value = value_of_variable(variable);
+  return value.is_valid() && has_only_atoms(value);
+}
+
+// A binding is a variable, and the code that it had at first.
+bool is_unchanged(nb::handle binding) {
+  return value_of_variable(PyTuple_GetItem(binding.ptr(), 0)).is(PyTuple_GetItem(binding.ptr(), 1));
 }
 
 class FusedCall {
@@ -75,7 +85,7 @@ class FusedCall {
   nb::object run(const nb::tuple& arguments, nb::handle keywords) {
     add_arguments(arguments, keywords);
     keep_shared_arrays_plain();
-    if (setup_.is_pure() && std::ranges::all_of(plain_, has_only_atoms)) recording_.let_terms_be_scalars();
+    if (is_pure() && std::ranges::all_of(plain_, has_only_atoms)) recording_.let_terms_be_scalars();
     // The body uses such an array at once.
     for (size_t i = 0; batch_ != nullptr && i < plain_.size(); ++i) {
       if (const auto array = try_to_read(plain_[i], options_.stream)) batch_->run_before(array->span, true);
@@ -106,6 +116,11 @@ class FusedCall {
     nb::object passed;
   };
 
+  // Repeats has just checked its survey, unless the call is from Fused.explain.
+  [[nodiscard]] bool is_pure() const {
+    return log_.is_valid() ? !invoke(setup_.survey(), nb::tuple()).is_none() : setup_.repeats().has_survey();
+  }
+
   void add_arguments(const nb::tuple& arguments, nb::handle keywords) {
     const SteadyModes steady;
     for (const nb::handle each : arguments) add_argument(each);
@@ -129,7 +144,8 @@ class FusedCall {
   // _reach.py tells which arrays the body could use in a way that no term would notice.
   void keep_shared_arrays_plain() {
     if (std::ranges::all_of(plain_, has_only_atoms) &&
-        std::ranges::all_of(setup_.variables(), holds_only_atoms))
+        std::ranges::all_of(setup_.variables(), holds_only_atoms) &&
+        std::ranges::all_of(setup_.bindings(), is_unchanged))
       return;
     std::vector<Argument*> with_terms;
     nb::list arrays;

@@ -156,7 +156,7 @@ class Repeats::Likeness {
   }
 
   // Runs the body with a Blank for each of these floats. Gives null if it needs to know one.
-  [[nodiscard]] Ref<Model> rehearse(uint64_t blanks, const Body& body) const try {
+  [[nodiscard]] Ref<Model> rehearse(uint64_t blanks, const Body& body, const Memory& memory) const try {
     int index = -1;
     const auto replaced = [&](nb::handle each) {
       const bool is_blank = PyFloat_CheckExact(each.ptr()) && (blanks >> ++index & 1) != 0;
@@ -168,7 +168,7 @@ class Repeats::Likeness {
     if (request_.keywords.is_valid()) {
       for (const auto [name, each] : nb::borrow<nb::dict>(request_.keywords)) keywords[name] = replaced(each);
     }
-    Script script(operands, true);
+    Script script(operands, true, [&] { return memory.is_current(); });
     body(nb::tuple(arguments), keywords, &script);
     return script.is_abandoned() ? nullptr : Ref<Model>::make(Model{std::move(script), floats, blanks});
   } catch (const nb::python_error& error) {
@@ -310,10 +310,10 @@ nb::object Repeats::call(Request& request, const Body& body) {
     request.steady.reset();
     return body(request.arguments, request.keywords, script);
   };
+  if (!request.steady) forget_if_changed(request);
   const bool may_survey = ++calls_since_survey_ > calls_between_surveys_;
   if (++misses_in_a_row_ > int64_t{kMostKinds} && misses_in_a_row_ % kCallsBetweenLateAttempts != 0)
     return run_body(nullptr);
-  if (!request.steady) forget_if_changed(request);
   if (!memory_ && !may_survey) return run_body(nullptr);
 
   Likeness likeness(request);
@@ -338,7 +338,7 @@ nb::object Repeats::call(Request& request, const Body& body) {
       // Without a container, the body can change nothing, so it may run twice.
       ++kind.rehearsals;
       const Model& latest = *kind.models.front();
-      model = likeness.rehearse(latest.blanks | latest.differences(likeness.floats), body);
+      model = likeness.rehearse(latest.blanks | latest.differences(likeness.floats), body, *memory);
       if (model && memory->is_current()) memory->add(likeness.key, model);
     }
   }
@@ -355,7 +355,7 @@ nb::object Repeats::call(Request& request, const Body& body) {
     if (may_survey) survey(request, likeness);
     return run_body(nullptr);
   }
-  Script script(likeness.operands, false);
+  Script script(likeness.operands, false, [&] { return memory->is_current(); });
   nb::object result = run_body(&script);
   forget_if_changed(request);
   if (memory == memory_ && !script.is_abandoned())

@@ -39,6 +39,7 @@ class Repeats {
   nb::object call(Request& request, const Body& body);
   // A batch repays a new survey at once.
   void expect_many_calls();
+  [[nodiscard]] bool has_survey() const { return memory_ != nullptr; }
 
  private:
   class Likeness;

@@ -11,7 +11,8 @@ constexpr size_t kMostPasses = 4;
 
 }  // namespace
 
-Script::Script(std::span<const nb::handle> operands, bool is_rehearsal) : is_rehearsal_(is_rehearsal) {
+Script::Script(std::span<const nb::handle> operands, bool is_rehearsal, std::function<bool()> is_current)
+    : is_current_(std::move(is_current)), is_rehearsal_(is_rehearsal) {
   objects_.reserve(2 * operands.size());
   for (const nb::handle each : operands) objects_.push_back(nb::borrow(each));
 }
@@ -51,7 +52,7 @@ void Script::add_allocation(const Value& value, const Stored& array) {
 }
 
 void Script::add_pass(const Pass& pass, bool may_wait, bool takes_stream) {
-  if (scenes_.size() == kMostPasses) is_abandoned_ = true;
+  is_abandoned_ = is_abandoned_ || scenes_.size() == kMostPasses || !is_current_();
   if (is_abandoned_) return objects_.clear();
   Scene& scene = scenes_.emplace_back(Scene{pass, {}, may_wait, takes_stream});
   for (const Ref<Stored>& array : scene.pass.take_arrays())
@@ -71,6 +72,7 @@ void Script::end_with(nb::handle result) {
   for (const nb::handle each : gives_tuple_ ? nb::borrow<nb::tuple>(result) : nb::make_tuple(result))
     add_result(each);
   objects_ = {};
+  is_current_ = nullptr;
 }
 
 nb::object Script::play(std::span<const nb::handle> operands, PooledVector<Ref<Stored>>& arrays,

@@ -1,6 +1,8 @@
 // All that a call of a fused function did, in a form that has none of its arrays, and so can be done again.
 #pragma once
 
+#include <functional>
+
 #include "pass.h"
 
 namespace dyad::python {
@@ -10,7 +12,9 @@ namespace dyad::python {
 class Script {
  public:
   // A rehearsal only writes the script. It runs no pass, and throws if the body needs an array.
-  Script(std::span<const nb::handle> operands, bool is_rehearsal);
+  // `is_current` tells whether all that the body mentions is unchanged. Another thread may undo a change
+  // during a pass, so it is asked before each.
+  Script(std::span<const nb::handle> operands, bool is_rehearsal, std::function<bool()> is_current);
 
   [[nodiscard]] bool is_rehearsal() const { return is_rehearsal_; }
   void add_allocation(const Value& value, const Stored& array);
@@ -55,6 +59,7 @@ class Script {
   void add_result(nb::handle result);
 
   std::vector<nb::object> objects_;  // This has each slot's object, until the script ends.
+  std::function<bool()> is_current_;
   std::vector<Extra> extras_;
   std::vector<Scene> scenes_;
   std::vector<Result> results_;

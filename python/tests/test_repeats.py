@@ -415,3 +415,57 @@ def test_random_pure_functions(body, choices, shape):
             return *(view(memory[i]) for view, i in choices), memory[3, 0], k
 
         counted.check(make, 1)
+
+
+@pytest.mark.parametrize("decorator", ["np.errstate(all='ignore')", "torch.no_grad()"])
+def test_a_helper_under_a_librarys_decorator_is_not_the_librarys(decorator):
+    library = decorator.partition(".")[0].replace("np", "numpy")
+    pytest.importorskip(library)
+    module = program(f"import {library}\n@{decorator}\ndef norm(x, y): return x * scale")
+    for counted in (Counted(module.norm), Counted(lambda x, y: module.norm(x, y) + 1)):
+        for module.scale in (1, 2):
+            counted.check(arrays())
+
+
+def test_a_formula_that_stops_being_pure_gets_true_scalars():
+    module = program("def helper(s): return s\n@dyad.fuse\ndef f(x): return helper(x.sum()), x.max()")
+    x, seen = np.ones(2), []
+    module.f(x)
+    assert len(module.f.explain(x).passes) == 1
+    module.helper = lambda s: seen.append(type(s))
+    for call in (module.f, module.f.explain):
+        call(x)
+    assert seen == [np.float64] * 2
+
+
+@pytest.mark.parametrize("first", ["lambda x: x", "np.abs"])
+def test_a_new_helper_may_reach_an_argument(first):
+    module = program(f"helper = {first}\n@dyad.fuse\ndef f(x):\n x += 1\n return helper(x) + 0")
+    module.f(np.ones(2))
+    exec("state = np.ones(2)\ndef helper(x): return state * 2", vars(module))
+    assert module.f(module.state).tolist() == [4, 4]
+
+
+def test_a_change_that_is_undone_during_the_call_is_not_remembered():
+    module = program("scale = 1\ndef f(x, row): return x * (row * scale)")
+    counted, x = Counted(module.f), np.ones((100, 100))
+
+    def as_another_thread_would(*arguments):
+        module.scale = 2
+        result = module.f(*arguments)  # The row has a pass of its own, during which threads run.
+        module.scale = 1
+        return result
+
+    counted.plain = as_another_thread_would
+    counted.fused(x, np.ones(100))
+    counted.plain = module.f
+    assert_same(counted.fused(x, np.ones(100)), x)
+
+
+@pytest.mark.parametrize("value", [-np.inf, -0.0, 4.0])
+def test_a_scalars_power_is_no_square_root(value):
+    def function(x):
+        return x.max() ** 0.5
+
+    x = np.full(2, value)
+    assert repr(dyad.fuse(function)(x)) == repr(function(x))
