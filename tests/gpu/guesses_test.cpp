@@ -273,6 +273,7 @@ TEST_CASE("threads share a shape info, and rewrite their own", "[guesses][thread
   std::vector<Calls> calls(8);
   const DeviceBytes scalar = upload(make_shape_info(DType::Float32, Shape{}));
   std::vector<std::future<int>> mistakes;
+  mistakes.reserve(calls.size());
   for (Calls& own : calls) {
     mistakes.push_back(std::async(std::launch::async, [&] {
       int count = 0;
