@@ -4,7 +4,6 @@
 import argparse
 import importlib
 import json
-import math
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ def draw_gains(axes: Any, run: dict[str, Any]) -> None:
     for size, marker in zip(sizes, "oxs^", strict=False):
         rows = [row for row in run["rows"] if row["size"] == size]
         gains = [row["gain"] for row in rows]
-        label = f"10^{math.log10(size):.2g} elements"
+        label = f"{size:,}"
         axes.scatter(gains, [row["formula"] for row in rows], marker=marker, label=label)
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set_xscale("log")
@@ -24,6 +23,7 @@ def draw_gains(axes: Any, run: dict[str, Any]) -> None:
     axes.set_xticks([0.25, 0.5, 1, 2, 4, 8], labels=["0.25", "0.5", "1", "2", "4", "8"])
     axes.set(title=run["device"], xlabel="best peer's time / Dyad's (1 is a tie)")
     axes.grid(axis="y", alpha=0.3)
+    axes.legend(title="elements", loc="lower right", fontsize="small", handletextpad=0)
 
 
 def draw_first_calls(axes: Any, run: dict[str, Any]) -> None:
@@ -50,7 +50,6 @@ def main() -> None:
         run = json.loads(path.read_text())
         draw_gains(above[column], run)
         draw_first_calls(below[column], run)
-    figure.legend(*above[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
     figure.savefig(options.chart)
 
 

@@ -50,7 +50,8 @@ class Formula:
         inputs = [make(kind) for kind in self.inputs]
         if self.updates:
             return inputs, inputs[: self.outputs]
-        return inputs, [place(np.zeros(shapes["dense"], self.dtype)) for _ in range(self.outputs)]
+        # np.zeros would leave the pages untouched, and a first call would pay for them.
+        return inputs, [place(np.ones(shapes["dense"], self.dtype)) for _ in range(self.outputs)]
 
 
 def weighted_sum(a: Any, b: Any) -> tuple[Any, ...]:
