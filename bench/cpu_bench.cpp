@@ -103,6 +103,15 @@ void add_small_calls() {
                            static_cast<uint64_t>(count));
             });
   });
+  add("small/dyad_reduce", [](State& state) {
+    const View row = dense(DType::Float32, {count});
+    measure(
+        state, Workload{"sum", OpId::Add, row, row, dense(DType::Float32, {})},
+        [&](const HostArray& x, const HostArray& /*y*/, const HostArray& z) {
+          if (dyad_reduce(DYAD_SUM, x.data, x.info.data(), nullptr, 0, 0, z.data, z.info.data()) != DYAD_OK)
+            state.SkipWithError(dyad_last_error());
+        });
+  });
   const View matrix = dense(DType::Float32, {4, 8});
   const auto beside_matrix = [&](const std::string& name, const View& y) {
     add("small/dyad_exec, " + name, through_c, Workload{name, OpId::Add, matrix, y, matrix}, 0);
