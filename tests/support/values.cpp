@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 namespace dyad::test {
 namespace {
@@ -40,6 +41,13 @@ uint16_t encode_short(Value value, DType type) {
   const int bits = ((exponent - format.min_exponent) << (format.precision - 1)) +
                    static_cast<int>(size / ulp_at(size, type));
   return static_cast<uint16_t>(bits | (std::signbit(value) ? 0x8000 : 0));
+}
+
+// Arm's long double has more bits than x86's 64, and a seed must give the same values on both.
+Value to_64_bits(Value value) {
+  if (std::numeric_limits<Value>::digits == 64 || value == 0) return value;
+  const Value unit = two_to(std::ilogb(value) - 63);
+  return std::rint(value / unit) * unit;
 }
 
 }  // namespace
@@ -130,6 +138,12 @@ std::vector<Value> edge_values(DType type) {
   for (const Value size : sizes)
     values.insert(values.end(), {converted(size, type, type), converted(-size, type, type)});
   return values;
+}
+
+Value uniform(Random& random, Value low, Value high) {
+  low = to_64_bits(low);
+  const Value width = to_64_bits(to_64_bits(high) - low);
+  return to_64_bits(low + to_64_bits(width * 0x1p-64L * static_cast<Value>(random())));
 }
 
 Value random_value(Random& random, DType type) {

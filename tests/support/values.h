@@ -55,9 +55,7 @@ inline int64_t below(Random& random, int64_t limit) {
   return static_cast<int64_t>(random() % static_cast<uint64_t>(limit));
 }
 
-inline Value uniform(Random& random, Value low, Value high) {
-  return low + (high - low) * 0x1p-64L * static_cast<Value>(random());
-}
+Value uniform(Random& random, Value low, Value high);
 
 template <class Options>
 const auto& pick(Random& random, const Options& options) {
