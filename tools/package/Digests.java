@@ -36,8 +36,9 @@ public final class Digests {
   }
 
   // An op takes the most extras that it accepts. The last of three or four is a condition's mode.
+  // A count of -1 leaves out y too.
   private static String digest(Op op, NDArray x, NDArray y) {
-    for (int count = 4; count >= 0; count--) {
+    for (int count = 4; count >= -1; count--) {
       NDArray z;
       try {
         z = apply(op, x, y, count);
@@ -57,8 +58,8 @@ public final class Digests {
 
   private static NDArray apply(Op op, NDArray x, NDArray y, int extraCount) {
     if (op == Op.WHERE) return NDArray.where(x, y, x);
-    if (op.opNum() >= Op.NEGATIVE.opNum()) return op.apply(x);
-    return op.apply(x, y, Arrays.copyOf(new double[] {0.25, 1, 2, 3}, extraCount));
+    if (extraCount < 0) return op.apply(x);
+    return op.apply(x, y, Arrays.copyOf(new Number[] {0.25, 1, 2, 3}, extraCount));
   }
 
   private static NDArray withoutNans(NDArray z) { return Op.REPLACE_NANS.apply(z, z.dup().assign(0)); }
