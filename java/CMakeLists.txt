@@ -94,7 +94,7 @@ endforeach()
 add_test(NAME released_java COMMAND ${PROJECT_SOURCE_DIR}/tests/check_released.sh ${PROJECT_BINARY_DIR} java
          ${Java_JAVA_EXECUTABLE})
 add_test(NAME java_lint COMMAND ${Java_JAVAC_EXECUTABLE} --release 11 -Xlint:all -Werror -cp ${jar} -d programs
-         ${examples} ${benchmark})
+         ${examples} ${benchmark} ${PROJECT_SOURCE_DIR}/tools/package/Digests.java)
 
 set(verify ${maven} --projects core -Dmaven.javadoc.skip -Dmaven.source.skip)
 add_test(NAME java COMMAND ${verify} -DexcludedGroups=gpu -DfailIfNoTests verify)
