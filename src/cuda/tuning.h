@@ -3,18 +3,14 @@
 //
 // What each kernel gains, on an H200. The everyday calls are those of `./dev race-everyday`, replayed from
 // graphs, and the others have 8192 x 8192 elements.
-//   direct           It is the usual kernel, and runs the everyday calls 1.67x as fast as PyTorch.
-//   staged           It adds a transposed float32 array in 188 us, where a direct plan takes 813. It also
-//   runs a
-//                    heavy op such as Atan2 1.2x to 1.4x as fast as the direct kernel.
-//   guessed          It runs the everyday calls about twice as fast as the device-planned kernel.
-//   device-planned   It runs what the host cannot plan. Its warp's planner makes the everyday calls 6x as
-//   fast as
-//                    tiles alone would, and its tiles make that transposed sum 2.7x as fast as the warp's
-//                    plan.
-//   splitter         It runs for TADs that are described on the device, since every offset must be checked
-//   before
-//                    any block writes.
+// - The direct kernel is the usual one, and runs the everyday calls 1.67x as fast as PyTorch.
+// - The staged kernel adds a transposed float32 array in 188 us, where a direct plan takes 813. It also runs
+//   a heavy op such as Atan2 1.2x to 1.4x as fast as the direct kernel.
+// - The guessed kernel runs the everyday calls about twice as fast as the device-planned kernel.
+// - The device-planned kernel runs what the host cannot plan. Its warp's planner makes the everyday calls 6x
+//   as fast as tiles alone would, and its tiles make that transposed sum 2.7x as fast as the warp's plan.
+// - The splitter runs for TADs that are described on the device, since every offset must be checked before
+//   any block writes.
 #pragma once
 
 #include <loops/cuda/tuning.h>
