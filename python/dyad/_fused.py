@@ -166,6 +166,10 @@ class Fused(_core.Fused):
         is a list of arrays, or for several results a tuple of such lists. A function that works in place
         needs none.
         """
+        if out is not None and "out" in self._signature.parameters:
+            keywords["out"], out = out, None
+        if stream is not None and "stream" in self._signature.parameters:
+            keywords["stream"], stream = stream, None
         has_several = _is_column(out) and len(out) > 0 and all(map(_is_column, out))
         if out is not None and not _is_column(out):
             raise TypeError("out must be a list of arrays, or a tuple of lists")

@@ -12,7 +12,17 @@ import numpy as np
 
 from . import _core, _numpy_reductions
 from ._core import TYPE_NAMES
-from ._terms import FUNCTION_IDS, Kind, Plan, Term, call_library, call_ufunc, record
+from ._terms import (
+    FUNCTION_IDS,
+    Kind,
+    Plan,
+    Term,
+    call_library,
+    call_ufunc,
+    record,
+    record_clip,
+    try_to_record,
+)
 
 _WITHOUT_UFUNC: dict[str, Callable[..., Any]] = {
     "where": np.where,
@@ -104,9 +114,9 @@ def _clip(a: Any, a_min: Any = None, a_max: Any = None, out: Any = None, **other
         a_min, a_max = others.pop("min", None), others.pop("max", None)
     if others or type(a) in (bool, int, float):
         return None
-    if a_min is None or a_max is None:
-        return record("minimum", a, a_max, out=out) if a_min is None else record("maximum", a, a_min, out=out)
-    return record("clip", a, a_min, a_max, out=out)
+    # With one bound, or with arrays as bounds, NumPy's choice between two zeros depends on the CPU or layout.
+    has_two_numbers = all(each is not None and getattr(each, "size", 1) == 1 for each in (a_min, a_max))
+    return record_clip(a, a_min, a_max, out, keeps_zeros=has_two_numbers and type(a) is NumPyTerm)
 
 
 def _round(a: Any, decimals: int = 0, out: Any = None) -> Any:
@@ -118,13 +128,9 @@ def _round(a: Any, decimals: int = 0, out: Any = None) -> Any:
     ):
         return None
     scale = 10.0 ** abs(decimals)
-    return (
-        np.rint(a)
-        if decimals == 0
-        else np.rint(a * scale) / scale
-        if decimals > 0
-        else np.rint(a / scale) * scale
-    )
+    if decimals == 0:
+        return np.rint(a)
+    return np.rint(a * scale) / scale if decimals > 0 else np.rint(a / scale) * scale
 
 
 def _nan_to_num(x: Any, copy: bool = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None) -> Any:
@@ -265,8 +271,7 @@ class NumPyLikeTerm(Term):
     def __array_function__(
         self, function: Any, _types: object, arguments: tuple[Any, ...], keywords: dict[str, Any]
     ) -> Any:
-        recorded = _RECORDED.get(function)
-        result = recorded and recorded(*arguments, **keywords)
+        result = try_to_record(_RECORDED.get(function), arguments, keywords)
         if result is not None:
             return result
         return call_library(function.__name__, function, arguments, keywords)

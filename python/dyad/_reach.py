@@ -28,7 +28,9 @@ from ._places import (
     place_of,
     places_in_data,
 )
-from ._terms import FUNCTION_IDS
+from ._terms import FUNCTION_IDS, MOVING
+
+Span = tuple[int, int]  # The address of an array's first byte, and the one past its last.
 
 CODE = (types.FunctionType, types.ModuleType, type)
 _WRAPPERS = (staticmethod, classmethod, property)
@@ -48,12 +50,22 @@ _BLIND_TO_OUT = set(
     """argmax argmin choose compress dot random standard_exponential standard_gamma standard_normal
     take""".split()
 )
+# These parts of PyTorch ask whether an object is a Tensor.
+_NEED_TENSORS = {
+    "distributions",
+    "log_prob",
+    "vmap",
+    "functional_call",
+    "jacrev",
+    "jacfwd",
+    "default_collate",
+}
 # CuPy's other functions pass their operands to compiled code.
 _CUPY_TAKES_TERMS = {*FUNCTION_IDS, *_core.REDUCTIONS, "amax", "amin", "get_array_module"}
 _CUPY_TAKES_TERMS -= {"copy", "round", "isclose", "nan_to_num", "any", "all"}
 
 
-def _span_of(value: Any) -> tuple[int, int] | None:
+def _span_of(value: Any) -> Span | None:
     """Gives the addresses of an array, even of an array that Dyad cannot read."""
     if is_instance(value, "numpy", "ndarray"):
         numpy = sys.modules["numpy"]
@@ -140,14 +152,15 @@ class Reach:
         if self._unfit:  # The extension must then ask at each call.
             self.variables += (place_of(()),)
 
-    def reasons_to_stay_plain(self, arrays: Sequence[object], others: Sequence[object]) -> list[str | None]:
-        """Tells for each array why it cannot be a term. `others` are the arguments that are no terms."""
+    def spans(self, others: Sequence[object]) -> list[Span]:
+        """Gives the memory that the body can reach. `others` are the arguments that are no terms."""
         for other in others:
             _refuse_labels(other)
-        if not arrays or "all" in self._unfit:
-            return [self._unfit.get("all")] * len(arrays)
         rebound = [get(place) for place, code in self.bindings if get(place) is not code]
-        spans = self._settled(lambda: self._spans_behind([*others, *rebound, *map(get, self.variables)]))
+        return self._settled(lambda: self._spans_behind([*others, *rebound, *map(get, self.variables)]))
+
+    def reasons_to_stay_plain(self, arrays: Sequence[object], spans: list[Span]) -> list[str | None]:
+        """Tells for each array why it cannot be a term."""
 
         def reason(array: object) -> str | None:
             if (
@@ -197,7 +210,7 @@ class Reach:
                 variables.append(place)
         return variables
 
-    def _spans_behind(self, waiting: list[Any]) -> list[tuple[int, int]]:
+    def _spans_behind(self, waiting: list[Any]) -> list[Span]:
         seen: dict[int, object] = {}
         spans = []
         while waiting:
@@ -216,9 +229,9 @@ class Reach:
             self._check(value)
             waiting += map(get, self.places_in(value, self.attributes))
             if not issubclass(cls, CODE):
-                if cls not in self._in_classes:
-                    self._in_classes[cls] = self._variables_behind(cls, [])
-                waiting += map(get, self._in_classes[cls])
+                if (places := self._in_classes.get(cls)) is None:
+                    places = self._in_classes[cls] = self._variables_behind(cls, [])
+                waiting += map(get, places)
         return spans
 
     def places_in(self, value: Any, attributes: set[str] | None) -> list[Place]:
@@ -270,6 +283,12 @@ class Reach:
             self._unfit["torch"] = "the body asks whether an object is a Tensor"
         if "torch" in names.variables and names.attributes & {"tensor", "as_tensor", "asarray"}:
             self._unfit["torch"] = "the body calls torch.tensor or its like, which takes only true tensors"
+        if "torch" in names.variables and {"func", "grad"} <= names.attributes:
+            self._unfit["torch"] = "the body uses torch.func, which takes only true tensors"
+        if strict := mentioned & _NEED_TENSORS:
+            self._unfit["torch"] = f"the body uses {min(strict)}, which takes only true tensors"
+        if mentioned & {"untyped_storage", "storage"} and mentioned & MOVING:
+            self._unfit["torch"] = "the body may move a tensor's storage"
         blind = mentioned & _BLIND_TO_TERMS
         if "out" in names.keywords:
             blind |= names.attributes & _BLIND_TO_OUT

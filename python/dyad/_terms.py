@@ -33,9 +33,11 @@ Plan = tuple[str, Sequence[str | None], str]
 # A call of one of these changes nothing, if it gets only one array.
 _ONLY_READING = frozenset(
     """all allclose amax amin any argmax argmin bool count_nonzero cumsum float getitem int item max mean
-    median min nanmax nanmean nanmin nansum norm prod ravel repr reshape squeeze std str sum tolist transpose
+    min nanmax nanmean nanmin nansum norm prod ravel repr reshape squeeze std str sum tolist transpose
     unsqueeze var view""".split()
 )
+# These methods of a tensor may move its memory, and so that of all its views. So may a call with `out`.
+MOVING = frozenset({"resize_", "resize_as_", "share_memory_"})
 _MOST_AXES = 64
 _CONTAINERS = (tuple, list, collections.deque)
 _ATOMS = (bool, int, float, complex, str, bytes, slice, type, type(None), type(...))
@@ -46,6 +48,38 @@ def record(
 ) -> Any:
     """Gives the step's term, with the meaning of its operands' library, or None if Dyad cannot do it."""
     return _core.record(FUNCTION_IDS[name], operands, out, dtype, extras)
+
+
+def record_clip(x: Any, low: Any, high: Any, out: object = None, keeps_zeros: bool = False) -> Any:
+    """Either bound may be None. With `keeps_zeros`, x keeps its sign where it and a bound are both zero."""
+    sides = [(name, bound) for name, bound in (("maximum", low), ("minimum", high)) if bound is not None]
+    if not sides:
+        return None
+    step = (sides[0][0], x, sides[0][1]) if len(sides) == 1 else ("clip", x, low, high)
+    if not keeps_zeros or "float" not in type_name_of(x) or not any(map(_may_be_zero, (low, high))):
+        return record(*step, out=out)
+    clipped = record(*step)  # It is never computed, and only shows that Dyad can do the step, and its type.
+    x = None if clipped is None else x._filled(x, clipped.dtype)
+    if x is None:
+        return None
+    for name, bound in sides:
+        limited = record(name, x, bound)
+        x = record("where", limited == x, x, limited) if _may_be_zero(bound) else limited
+    return x if out is None else record("copy", x, x, dtype=type_name_of(x), out=out)
+
+
+def _may_be_zero(bound: object) -> bool:
+    return bound is not None and (type(bound) not in (int, float) or bound == 0)
+
+
+def try_to_record(
+    recorded: Callable[..., Any] | None, arguments: Sequence[object], keywords: dict[str, Any]
+) -> Any:
+    """Gives None if the library must do the call. It then raises its own error for a wrong argument."""
+    try:
+        return recorded and recorded(*arguments, **keywords)
+    except TypeError:
+        return None
 
 
 def record_reduction(name: str, x: object, axis: Any, keepdims: Any, ddof: Any = 0) -> Any:
@@ -139,6 +173,10 @@ def call_library(
     terms: list[Term] = []
     others: list[object] = []
     _collect((arguments, *(keywords or {}).values()), terms, others)
+    if not terms:  # NumPy has found them in another kind of container, and would only ask them again.
+        function = getattr(function, "_implementation", function)
+    elif terms[0]._MAY_MOVE and (name in MOVING or (keywords and keywords.get("out") is not None)):
+        terms += _core.terms_beside(terms[0])
     only_reads = only_reads or (name in _ONLY_READING and len(terms) == 1 and not others)
     arrays = _core.compute(terms, not only_reads, name)
     by_term = dict(zip(map(id, terms), arrays, strict=True))
@@ -187,7 +225,7 @@ def _reflected(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
 
 def _recording_method(name: str, recorded: Callable[..., Any]) -> Callable[..., Any]:
     def method(self: Term, /, *arguments: object, **keywords: object) -> Any:
-        result = recorded(self, *arguments, **keywords)
+        result = try_to_record(recorded, (self, *arguments), keywords)
         return self._call_method(name, *arguments, **keywords) if result is None else result
 
     return method
@@ -210,6 +248,9 @@ class Term(_core.Term):
     _METHODS: ClassVar[dict[str, Callable[..., Any]]] = {}
     # These attributes are the same for every array on a device.
     _SHARED_ATTRIBUTES: ClassVar[frozenset[str]] = frozenset({"device", "__array_priority__"})
+
+    # The library can move an array's memory while the array has views.
+    _MAY_MOVE: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         for name, recorded in vars(cls).get("_METHODS", {}).items():

@@ -99,6 +99,17 @@ def _widened(input: Any) -> Any:
     return input if input.dtype is torch.float64 else input.float()
 
 
+def has_c_order(tensor: Any) -> bool:
+    """Tells whether an element-wise step on this tensor or term has a contiguous result."""
+    like = tensor._like if isinstance(tensor, Term) else tensor
+    if not isinstance(like, torch.Tensor) or like.is_contiguous():
+        return True
+    strides = [
+        stride for stride, extent in zip(like.stride(), like.shape, strict=True) if stride and extent > 1
+    ]
+    return strides == sorted(strides, reverse=True)
+
+
 def _softmax(
     is_log: bool,
     /,
@@ -108,7 +119,8 @@ def _softmax(
     _stacklevel: int = 0,
     **others: object,
 ) -> Any:
-    x = _widened(input) if type(dim) is int and dtype is None and not others else None
+    # PyTorch's result is contiguous for any input, and so is that of layer_norm.
+    x = _widened(input) if type(dim) is int and dtype is None and not others and has_c_order(input) else None
     if (top := record_reduction("max", x, dim, True)) is None:
         return None
     shifted = x - top
@@ -170,7 +182,7 @@ def _layer_norm(
     input: Any, normalized_shape: Any, weight: Any = None, bias: Any = None, eps: float = 1e-5
 ) -> Any:
     x, dims = _widened(input), _last_dims(input, normalized_shape, weight, bias)
-    if dims is None or (mean := record_reduction("mean", x, dims, True)) is None:
+    if dims is None or not has_c_order(input) or (mean := record_reduction("mean", x, dims, True)) is None:
         return None
     centred = x - mean
     result = centred * (record_reduction("mean", centred * centred, dims, True) + eps).rsqrt()

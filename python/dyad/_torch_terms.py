@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 import torch
 
 from . import _core, _functions, _torch_reductions
-from ._terms import FUNCTION_IDS, Kind, Plan, Term, call_library, record
+from ._terms import FUNCTION_IDS, Kind, Plan, Term, call_library, record, record_clip, try_to_record
 from ._torch import TYPES
 
 # PyTorch's names that differ from NumPy's.
@@ -112,11 +112,11 @@ def _step(name: str, *operands: object, out: object = None, alpha: Any = 1, **ot
 
 
 def _clamp(input: Any, min: Any = None, max: Any = None, *, out: object = None) -> Any:
-    if min is None or max is None:
-        return (
-            record("minimum", input, max, out=out) if min is None else record("maximum", input, min, out=out)
-        )
-    return record("clip", input, min, max, out=out)
+    # With tensors as bounds, PyTorch's choice between two zeros depends on an element's position.
+    has_numbers = not hasattr(min, "dtype") and not hasattr(max, "dtype")
+    return record_clip(
+        input, min, max, out, keeps_zeros=has_numbers and isinstance(input, Term) and input.is_cpu
+    )
 
 
 def _where(*operands: object, out: object = None, **others: object) -> Any:
@@ -164,7 +164,9 @@ def _lerp(input: Any, end: Any, weight: Any, *, out: object = None) -> Any:
 
 def _masked_fill(input: Any, mask: Any, value: Any, *, out: object = None) -> Any:
     is_exact = type(value) in (int, float) and _is_wide_float(input) and not 1e38 < abs(value) < math.inf
-    return record("where", mask, value, input, out=out) if is_exact else None
+    # PyTorch's new result is contiguous, whatever the order of its operands.
+    has_its_order = out is not None or all(map(_torch_reductions.has_c_order, (input, mask)))
+    return record("where", mask, value, input, out=out) if is_exact and has_its_order else None
 
 
 def _full_like(input: Any, fill_value: Any, *, dtype: Any = None, **others: object) -> Any:
@@ -249,6 +251,7 @@ class TensorTerm(Term):
 
     _METHODS: ClassVar = _METHODS | {"astype": _functions.astype}
     _SHARED_ATTRIBUTES = frozenset({"device", "is_cuda", "is_cpu", "layout", "requires_grad", "is_sparse"})
+    _MAY_MOVE = True
     __array_priority__ = torch.Tensor.__array_priority__
 
     @staticmethod
@@ -292,8 +295,7 @@ class TensorTerm(Term):
         arguments: tuple[Any, ...] = (),
         keywords: dict[str, Any] | None = None,
     ) -> Any:
-        recorded = _RECORDED.get(function)
-        result = recorded and recorded(*arguments, **(keywords or {}))
+        result = try_to_record(_RECORDED.get(function), arguments, keywords or {})
         if result is not None:
             return result
         return call_library(getattr(function, "__name__", "a function"), function, arguments, keywords)

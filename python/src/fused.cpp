@@ -86,7 +86,7 @@ class FusedCall {
     add_arguments(arguments, keywords);
     keep_shared_arrays_plain();
     if (is_pure() && std::ranges::all_of(plain_, has_only_atoms)) recording_.let_terms_be_scalars();
-    // The body uses such an array at once.
+    // The body uses an array that is no term at once, so earlier items must be done with it.
     for (size_t i = 0; batch_ != nullptr && i < plain_.size(); ++i) {
       if (const auto array = try_to_read(plain_[i], options_.stream)) batch_->run_before(array->span, true);
     }
@@ -141,7 +141,8 @@ class FusedCall {
     arguments_.push_back({given, std::move(passed)});
   }
 
-  // _reach.py tells which arrays the body could use in a way that no term would notice.
+  // _reach.py tells which memory the body could use in a way that no term would notice. An argument there
+  // arrives as it is, and the earlier items of a batch must be done with it.
   void keep_shared_arrays_plain() {
     if (std::ranges::all_of(plain_, has_only_atoms) &&
         std::ranges::all_of(setup_.variables(), holds_only_atoms) &&
@@ -155,7 +156,12 @@ class FusedCall {
       with_terms.push_back(&argument);
       arrays.append(term->home->array);
     }
-    const nb::object reasons = invoke(setup_.reach().attr("reasons_to_stay_plain"), arrays, plain_);
+    const nb::object spans = invoke(setup_.reach().attr("spans"), plain_);
+    if (batch_ != nullptr) {
+      for (const nb::handle span : spans)
+        batch_->run_before({nb::cast<uintptr_t>(span[0]), nb::cast<uintptr_t>(span[1])}, true);
+    }
+    const nb::object reasons = invoke(setup_.reach().attr("reasons_to_stay_plain"), arrays, spans);
     for (size_t i = 0; i < with_terms.size(); ++i) {
       if (reasons[i].is_none()) continue;
       if (log_.is_valid()) invoke(log_.attr("plain_arrays").attr("append"), nb::object(reasons[i]));
@@ -218,6 +224,8 @@ class FusedCall {
     const auto results = is_tuple ? nb::borrow<nb::tuple>(returned) : nb::make_tuple(returned);
     const nb::handle out = options_.out;
     auto outs = PyTuple_Check(out.ptr()) ? nb::borrow<nb::tuple>(out) : nb::make_tuple(out);
+    if (results.size() > 1 && !out.is_none() && !PyTuple_Check(out.ptr()))
+      fail(PyExc_TypeError, "the function has {} results, so out must be a tuple of arrays", results.size());
     if (!out.is_none() && outs.size() != results.size())
       fail(PyExc_TypeError, "the function has {} results, but out has {}", results.size(), outs.size());
     const Recording::Turn turn(recording_);

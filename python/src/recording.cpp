@@ -15,8 +15,6 @@ constexpr int64_t kMostHeldBytes = int64_t{1} << 29;
 
 constexpr Recording::Reason kEndOfCall = "the end of the call";
 
-Term& term_in(const nb::object& object) { return *reinterpret_cast<Term*>(object.ptr()); }
-
 bool share_a_pass(const Value& a, const Value& b) {
   return a.shape == b.shape && a.source.is_on_device_of(b.source);
 }
@@ -73,11 +71,12 @@ Ref<Stored> dying_operand(const Value& value, const Value& result) {
   return nullptr;
 }
 
+// Starts a walk that does not go into the values of these terms.
 uint64_t start_walk_past(const PooledVector<nb::object>& terms) {
   const uint64_t walk = start_walk();
   for (const nb::object& each : terms) {
-    term_in(each).value->walk = walk;
-    term_in(each).value->finding = 0;
+    Term::in(each).value->walk = walk;
+    Term::in(each).value->finding = 0;
   }
   return walk;
 }
@@ -118,7 +117,7 @@ nb::object Recording::adopt(nb::handle array) {
   // Steps on such an array give scalars, which are no arrays.
   if (library.has_scalars && stored->view().array.shape().empty()) return {};
   nb::object term = make_term(Ref<Value>::make(stored));
-  term_in(term).home = std::move(stored);
+  Term::in(term).home = std::move(stored);
   return term;
 }
 
@@ -127,7 +126,7 @@ nb::object Recording::make_term(ValuePtr value) {
   const Library* library = value->source.is_dyad_array ? nullptr : value->source.library;
   nb::object object =
       Term::make(library != nullptr && !library->term.is_none() ? library->term : package().dyad_term);
-  Term& term = term_in(object);
+  Term& term = Term::in(object);
   term.recording = this;
   term.next = nullptr;
   term.is_scalar = false;
@@ -183,9 +182,16 @@ void Recording::remove(Term& term) {
   term.set_value(nullptr);
 }
 
+std::vector<nb::object> Recording::terms() const {
+  std::vector<nb::object> all;
+  for (Term* term = latest_; term != nullptr; term = term->previous)
+    all.push_back(nb::borrow(term->object()));
+  return all;
+}
+
 void Recording::make_writes_to(const Stored& array, const Term* term) {
   const auto overlaps = [&](const nb::object& each) {
-    return &term_in(each) != term && term_in(each).home->span.overlaps(array.span);
+    return &Term::in(each) != term && Term::in(each).home->span.overlaps(array.span);
   };
   if (std::ranges::any_of(writes_, overlaps))
     compute({}, false, "a write that another view of the array needs");
@@ -195,7 +201,7 @@ void Recording::write(Term& term, ValuePtr value) {
   const bool is_new_write = term.home && !term.is_pending();
   // The value's operands are terms' values, which stay right when the other writes are made.
   if (is_new_write && !writes_.empty() &&
-      (writes_.size() == DYAD_MAX_OUTPUTS || !share_a_pass(*term_in(writes_.front()).value, *value))) {
+      (writes_.size() == DYAD_MAX_OUTPUTS || !share_a_pass(*Term::in(writes_.front()).value, *value))) {
     compute({}, false,
             writes_.size() == DYAD_MAX_OUTPUTS ? "the size of the formula" : "a write of another shape");
   }
@@ -222,7 +228,7 @@ void Recording::keep_within_limits() {
 void Recording::compute(std::span<Term* const> terms, bool may_change, Reason reason) {
   Terms targets = writes_;
   PooledVector<Span> changing;
-  for (const nb::object& each : writes_) changing.push_back(term_in(each).home->span);
+  for (const nb::object& each : writes_) changing.push_back(Term::in(each).home->span);
   for (Term* term : terms) {
     if (term->home && batch_ != nullptr) batch_->run_before(term->home->span, may_change);
     if (term->home && may_change) changing.push_back(term->home->span);
@@ -234,7 +240,7 @@ void Recording::compute(std::span<Term* const> terms, bool may_change, Reason re
   const bool has_reduction = any_reduces(targets);
   const uint64_t walk = start_walk_past(targets);
   for (size_t i = 0, count = targets.size(); i < count; ++i) {
-    const Value& target = *term_in(targets[i]).value;
+    const Value& target = *Term::in(targets[i]).value;
     add_terms_below(target, target, has_reduction, walk, targets);
   }
   inputs_ += static_cast<int>(targets.size());
@@ -254,8 +260,8 @@ void Recording::compute(std::span<Term* const> terms, bool may_change, Reason re
 
 void Recording::compute_reduction(Term& term, Reason reason) {
   note_use_of_array();
-  // The operand's term is alive, but is most often a temporary. So it is stored only if the body has come
-  // back to a value that was not.
+  // A pass stores each live term that it computes. But the operand's is most often a temporary, as in
+  // sum(x * y), so it is hidden from this pass, unless an earlier one already computed a step of it in vain.
   const ValuePtr operand = term.value->operands[0];
   Term* const own = operand->term;
   if (!has_step(*operand, start_walk(), &Value::was_computed)) operand->term = nullptr;
@@ -271,21 +277,21 @@ bool Recording::reduces(Value& value) const {
 bool Recording::any_reduces(std::span<const nb::object> terms) const {
   const uint64_t walk = start_walk();
   return has_reduced_ && std::ranges::any_of(terms, [&](const nb::object& each) {
-           return has_step(*term_in(each).value, walk, &Value::is_reduction);
+           return has_step(*Term::in(each).value, walk, &Value::is_reduction);
          });
 }
 
 size_t Recording::count_for_one_pass(std::span<const nb::object> targets) const {
-  const Value& first = *term_in(targets.front()).value;
+  const Value& first = *Term::in(targets.front()).value;
   const auto is_with_first = [&](const nb::object& each) {
-    return term_in(each).value->source.is_on_device_of(first.source);
+    return Term::in(each).value->source.is_on_device_of(first.source);
   };
   const bool all_fit = targets.size() <= DYAD_MAX_OUTPUTS;
   if (all_fit && any_reduces(targets) && std::ranges::all_of(targets, is_with_first)) return targets.size();
   const size_t most =
       all_fit ? targets.size() : std::min<size_t>(DYAD_MAX_OUTPUTS, targets.size() - writes_.size());
   size_t count = 1;
-  while (count < most && share_a_pass(first, *term_in(targets[count]).value)) ++count;
+  while (count < most && share_a_pass(first, *Term::in(targets[count]).value)) ++count;
   return count;
 }
 
@@ -312,9 +318,9 @@ void Recording::add_readers(std::span<const Span> changing, Terms& targets) cons
 void Recording::run(Terms& targets, Reason reason, bool may_wait) {
   // Small values go first, since larger ones may read them. The writes go last, and in one pass.
   const auto rank = [&](const nb::object& each) {
-    const Term& term = term_in(each);
+    const Term& term = Term::in(each);
     const bool is_with_writes =
-        !writes_.empty() && share_a_pass(*term.value, *term_in(writes_.front()).value);
+        !writes_.empty() && share_a_pass(*term.value, *Term::in(writes_.front()).value);
     return std::tuple(bool(term.home), is_with_writes, term.value->shape.size());
   };
   if (!std::ranges::is_sorted(targets, {}, rank)) std::ranges::stable_sort(targets, {}, rank);
@@ -326,15 +332,15 @@ void Recording::run(Terms& targets, Reason reason, bool may_wait) {
     PooledVector<Ref<Stored>> homes;
     homes.reserve(count);
     for (const nb::object& each : group) {
-      const Term& term = term_in(each);
+      const Term& term = Term::in(each);
       may_wait = may_wait && bool(term.home);
       homes.push_back(term.home ? term.home : home_for(*term.value));
     }
     Pass pass;
-    for (size_t i = 0; i < count; ++i) pass.add_output(*term_in(group[i]).value, homes[i]);
+    for (size_t i = 0; i < count; ++i) pass.add_output(*Term::in(group[i]).value, homes[i]);
     run(pass, reason, may_wait);
     for (size_t i = 0; i < count; ++i) {
-      Term& term = term_in(group[i]);
+      Term& term = Term::in(group[i]);
       term.home = homes[i];
       term.home->has_lost_term = false;
       term.value->store_in(std::move(homes[i]));
@@ -407,7 +413,7 @@ PooledVector<nb::object> Recording::finish(std::span<const ValuePtr> results,
   }
   write_outputs(copies.empty() ? results : copies, outputs);
   kept.clear();
-  while (latest_ != nullptr) remove(term_in(kept.emplace_back(nb::borrow(latest_->object()))));
+  while (latest_ != nullptr) remove(Term::in(kept.emplace_back(nb::borrow(latest_->object()))));
   return kept;
 }
 

@@ -58,6 +58,7 @@ class Recording {
     return term.value;
   }
   void remove(Term& term);
+  [[nodiscard]] std::vector<nb::object> terms() const;
 
   // Call this before reading or writing the array, which is the home of `term` unless that is null.
   void make_writes_to(const Stored& array, const Term* term);
@@ -101,7 +102,9 @@ class Recording {
   using Terms = PooledVector<nb::object>;
 
   Ref<Stored> home_for(const Value& value);
+  // Copies a big-endian or misaligned array again, if it may have changed.
   void update_copy(Term& term);
+  // With `may_wait`, a pass that only writes to arrays that exist may be left in the batch.
   void compute_all(Reason reason, bool may_wait = false);
   void add_readers(std::span<const Span> changing, Terms& targets) const;
   [[nodiscard]] bool any_reduces(std::span<const nb::object> terms) const;

@@ -85,6 +85,7 @@ struct Model {
   PooledVector<double> floats;
   uint64_t blanks;  // This has a bit for each float that may have any value.
 
+  // Gives a bit for each float that keeps this script from being right for the others.
   [[nodiscard]] uint64_t differences(std::span<const double> others) const {
     uint64_t bits = 0;
     for (size_t i = 0; i < floats.size(); ++i)
@@ -205,7 +206,8 @@ class Repeats::Likeness {
     PyObject* const operand = operands[position].ptr();
     if (PyFloat_CheckExact(operand)) {
       add(Tag::Float);
-      return !std::isnan(floats.emplace_back(PyFloat_AsDouble(operand)));  // `in` tells NaNs apart.
+      // `in` goes by identity first, so a body can tell two NaNs of the same bits apart.
+      return !std::isnan(floats.emplace_back(PyFloat_AsDouble(operand)));
     }
     if (position == out_position_ && PyTuple_CheckExact(operand)) {
       add(Tag::Outputs);

@@ -31,13 +31,13 @@ class Repeats {
     Batch* batch;
     // These are fields of Setup in _fused.py.
     nb::handle survey, holder;
-    // This lives from a check of the survey until the body next runs. So a batch need not check for each
-    // item.
+    // This has a value from a check of the survey until the body next runs. Nothing can change in between,
+    // so a batch need not check for each item.
     std::optional<SteadyModes> steady{};
   };
 
   nb::object call(Request& request, const Body& body);
-  // A batch repays a new survey at once.
+  // Lets the next call make a survey, even if recent ones were in vain. A batch has enough items to repay it.
   void expect_many_calls();
   [[nodiscard]] bool has_survey() const { return memory_ != nullptr; }
 
@@ -49,7 +49,7 @@ class Repeats {
   void forget_if_changed(const Request& request);
 
   std::shared_ptr<Memory> memory_;  // This is null unless the body is known to be pure.
-  // Where something changes at each call, these make the attempts rare.
+  // Surveys and scripts are a waste if a global or a shape changes at each call. These counts make them rare.
   int64_t calls_since_survey_ = 0, calls_between_surveys_ = 0, misses_in_a_row_ = 0;
 };
 

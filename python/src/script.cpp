@@ -6,7 +6,7 @@
 namespace dyad::python {
 namespace {
 
-// A script keeps its temporary arrays until the call ends.
+// Playing a script keeps all its temporary arrays until the call ends, so a long one could hold much memory.
 constexpr size_t kMostPasses = 4;
 
 }  // namespace
@@ -112,7 +112,7 @@ nb::object Script::play(std::span<const nb::handle> operands, PooledVector<Ref<S
 
 void bind_blank(nb::module_& module) {
   nb::class_<Blank> blank(module, "Blank");
-  // Every object has these, or NumPy would do without them.
+  // Without these, a Blank would have the defaults of any object, and a use of its value would not raise.
   for (const char* name : {"__bool__", "__eq__", "__ne__", "__hash__", "__repr__", "__array__"}) {
     blank.def(name, [](const Blank& /*self*/, const nb::args& /*all*/, const nb::kwargs& /*named*/) {
       fail(PyExc_RuntimeError, "the body looks at a number");

@@ -33,10 +33,11 @@ class Script {
  private:
   static constexpr int kNone = -1;
 
+  // Fills a slot past the operands.
   struct Extra {
     Ref<Stored> scalar{};  // Without it, the array is allocated.
     Source source{};
-    int like = kNone;
+    int like = kNone;  // This is the slot of Source::like.
     DType type = DType::None;
     std::vector<int64_t> shape{};
   };
@@ -44,6 +45,7 @@ class Script {
     int slot;
     nb::object name;
   };
+  // A pass without its arrays, and their slots in the order of Pass::take_arrays.
   struct Scene {
     Pass pass;
     std::vector<Use> uses;

@@ -3,6 +3,7 @@
 #include "call.h"
 #include "plans.h"
 #include "recording.h"
+#include "special_values.h"
 
 namespace dyad::python {
 namespace {
@@ -45,6 +46,7 @@ bool has_scalars(const Value& value) {
   return value.source.library != nullptr && value.source.library->has_scalars && !value.source.is_dyad_array;
 }
 
+// See Value::has_evident_shape.
 bool has_evident_shape(const Value& step) {
   bool are_all_evident = step.function != OpId::CopyPws;
   for (const ValuePtr& operand : step.operands) {
@@ -103,6 +105,8 @@ class StepRecorder {
       step->operands[i] = with_type(values_[i], plan.operand_types[i]);
     if (first == 1) step->operands[0] = step->operands[1];
     step->has_evident_shape = reduces || has_evident_shape(*step);
+    if (library_ != nullptr) step = with_special_values_of(*library_, step, recording_);
+    if (!step) return {};
     return target_ ? write(std::move(step)) : create(std::move(step));
   }
 
@@ -159,7 +163,8 @@ class StepRecorder {
     return array == nullptr || is_writable(array->view());
   }
 
-  // The libraries refuse each other's arrays there, and most arrays on the host. Dyad's functions do not.
+  // On a GPU, a library refuses another's array, and a host array that has axes. Dyad's functions take the
+  // first, and the second if it has one element, so such a step has Dyad's meaning.
   [[nodiscard]] bool is_mix_on_gpu() const {
     const auto is_on_gpu = [](const ValuePtr& value) { return value && value->source.is_gpu; };
     const auto has_axes_on_host = [](const ValuePtr& value) {
@@ -206,21 +211,30 @@ class StepRecorder {
       source.is_dyad_array = source.is_dyad_array || each->source.is_dyad_array;
       source.has_c_order = source.has_c_order || each->source.has_c_order;
       source.has_fortran_order = source.has_fortran_order || each->source.has_fortran_order;
+      // A new tensor takes its order of axes from the first operand that has its shape.
+      if (leader->shape != step.shape && each->shape == step.shape &&
+          each->source.library == source.library && each->source.is_on_device_of(source)) {
+        leader = each.get();
+        source.like = leader->source.like;
+      }
     }
     return true;
   }
 
   [[nodiscard]] bool reduce_shape(Value& step) const try {
     if (values_[0]->is_number()) return false;
-    // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
-    step.shape.assign(reduced_shape(*step.function.reduction(), step.shape, request_.extras));
+    const Reduction reduction = *step.function.reduction();  // NOLINT(bugprone-unchecked-optional-access)
+    step.shape.assign(reduced_shape(reduction, step.shape, request_.extras));
+    // A library's result is in C order. Only NumPy keeps the operand's, and not for indices.
+    const bool gives_index = reduction == Reduction::ArgMax || reduction == Reduction::ArgMin;
+    if (library_ != nullptr && (!library_->is_ndarray || gives_index)) step.source.has_fortran_order = false;
     return true;
   } catch (const Error&) {
     return false;
   }
 
-  // NumPy's reductions and ufuncs give a scalar where the result has no axes. It gives false for the
-  // functions that may give an array there.
+  // NumPy's reductions and ufuncs give a scalar where the result has no axes. Its copies and `where` may give
+  // an array there, so for those this gives false, and NumPy does the step.
   bool find_whether_scalar(const Value& step) {
     if (step.shape.rank() > 0 || !has_scalars(step)) return true;
     is_scalar_ = library_ != nullptr || step.is_reduction();
@@ -251,8 +265,8 @@ class StepRecorder {
     if (value->is_number()) return;
     const bool is_small = value->shape.size() * kSmallRatio <= step.shape.size();
     const bool has_few = step.shape.size() < kFewElements;
-    // A pass would compute a broadcast value again for each element, unless it has a reduction. A GPU has the
-    // time for that.
+    // A pass computes a broadcast value again for each element, unless the value has a reduction. On a CPU,
+    // that costs more than a pass of its own.
     if (value->is_step() && is_small && !has_few && !step.source.is_gpu && !recording_.reduces(*value))
       recording_.compute(std::array{terms_[i]}, false, "a value that is then broadcast");
     if (step.is_reduction() && !value->has_evident_shape)
@@ -262,6 +276,7 @@ class StepRecorder {
     if (array != nullptr &&
         (array->view().is_copy || (array->view().library != nullptr && array->view().library->is_scalar)))
       return;
+    // Other code may change an array that has no term, or is lent. So the step runs now, or gets a copy.
     if (!is_on_other_device && terms_[i] != nullptr && (array == nullptr || !recording_.is_lent(array->span)))
       return;
     if (!is_on_other_device && (!is_small || is_target_shared())) {
@@ -289,7 +304,7 @@ class StepRecorder {
   nb::object create(ValuePtr step) {
     recording_.note(*step);
     nb::object result = recording_.make_term(std::move(step));
-    Term& term = *reinterpret_cast<Term*>(result.ptr());
+    Term& term = Term::in(result);
     term.is_scalar = is_scalar_;
     const bool needs_true_scalar = is_scalar_ && !recording_.may_have_scalars();
     if (is_urgent_) {

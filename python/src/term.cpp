@@ -13,7 +13,8 @@
 namespace dyad::python {
 namespace {
 
-// This is the class of the latest term, and so of most. Those classes are never freed.
+// This is the class of the latest term. Most terms share it, which spares Term::from a look-up. Classes of
+// terms are never freed.
 PyTypeObject* latest_type = nullptr;
 
 // These are the memory of terms that have been freed. Every class of terms has the same layout.
@@ -165,8 +166,10 @@ int get_buffer(PyObject* self, Py_buffer* buffer, int flags) {
   buffer->obj = guarded([&] {
     Term& term = as_term(self);
     const Recording::Turn turn(term);
-    if (turn) term.recording->note_use_of_array();
-    if (turn) term.recording->compute(std::array{&term}, true, "numpy.asarray, or another use of the memory");
+    if (turn) {
+      term.recording->note_use_of_array();
+      term.recording->compute(std::array{&term}, true, "numpy.asarray, or another use of the memory");
+    }
     const nb::object array = array_of(term);
     if (PyObject_GetBuffer(array.ptr(), buffer, flags) != 0) throw nb::python_error();
     // The buffer's shape and strides belong to the array, which a memoryview keeps exported.
@@ -267,7 +270,7 @@ void bind_terms(nb::module_& module) {
   module.def(
       "record_reduction",
       [](int function, nb::handle x, nb::handle axis, nb::handle keepdims, nb::handle ddof) -> nb::object {
-        // Each library has its own warnings and rules for the others.
+        // Each library has its own warnings and rules for an array with no axes or no elements.
         const Term* term = Term::from(x);
         if (term == nullptr || !term->value || term->value->shape.rank() == 0 ||
             term->value->shape.size() == 0)
@@ -312,6 +315,11 @@ void bind_terms(nb::module_& module) {
     Stored& home = *as_term(adopted).home;
     home.is_held = !term.home || !term.home->span.overlaps(home.span);
     return adopted;
+  });
+  module.def("terms_beside", [](nb::handle object) {
+    const Term& term = as_term(object);
+    const Recording::Turn turn(term);
+    return turn ? term.recording->terms() : std::vector<nb::object>();
   });
   module.def("refresh", [](nb::handle object) {
     Term& term = as_term(object);

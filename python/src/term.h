@@ -21,6 +21,8 @@ struct Term {
 
   // Gives null for any other object.
   static Term* from(nb::handle object);
+  // The object is known to be a term.
+  static Term& in(nb::handle object) { return *reinterpret_cast<Term*>(object.ptr()); }
   // Gives a new term of this class, which is in no recording.
   static nb::object make(nb::handle type);
 

@@ -27,7 +27,7 @@ struct Stored {
   Span span;
   bool is_unseen = false;       // The call allocated it, and no Python code has had it.
   bool has_lost_term = false;   // It is no longer the home of a term.
-  int64_t changes_before = -1;  // A copy is up to date while its recording has this count of changes.
+  int64_t changes_before = -1;  // If the view is a copy, it is good while Recording::changes_ equals this.
   bool is_new = false;          // The call allocated it, and no pass has written it yet.
   bool is_held = false;         // The call made it, so a pending step may be all that keeps it alive.
 };
@@ -67,7 +67,7 @@ struct Source {
   bool is_gpu = false;
   int ordinal = Device::kCurrent;
   bool is_dyad_array = false;
-  // These tell which orders of axes the value's arrays have in memory.
+  // These tell whether any array that the value is computed from has that order of axes in memory.
   bool has_c_order = false, has_fortran_order = false;
 
   [[nodiscard]] Order order() const { return has_fortran_order && !has_c_order ? Order::Fortran : Order::C; }
@@ -106,7 +106,8 @@ struct Value {
   std::array<Ref<Value>, 3> operands;
   std::vector<double> extras;
   Term* term = nullptr;  // This is the term that has the step as its value, if there is any.
-  // A copy keeps only the operand that it reads, so the engine may take a step for smaller than it is.
+  // The engine finds a step's shape from its operands, and that is `shape`. It is false for zeros_like(x),
+  // whose only operand is the number, and for steps that get their shape from such a value.
   bool has_evident_shape = true;
   bool was_computed = false;  // A pass has computed the step, and has not stored it.
 

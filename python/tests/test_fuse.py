@@ -117,6 +117,8 @@ def test_a_parameter_of_the_function_comes_before_a_keyword_of_the_call():
     x, z = np.ones(2), np.zeros(2)
     assert dyad.fuse(lambda x, out=None: np.add(x, 1, out=out) * 2)(x, out=z).tolist() == [4, 4]
     assert z.tolist() == [2, 2]
+    dyad.fuse(lambda x, out, stream: np.add(x, stream, out=out)).batch([x], out=[z], stream=4)
+    assert z.tolist() == [5, 5]
     assert dyad.fuse(lambda x, **options: options)(x, dtype="a", stream=1) == {"dtype": "a", "stream": 1}
 
 
@@ -212,6 +214,12 @@ def test_an_item_whose_arrays_overlap_is_not_like_the_others():
 
     got, wanted = in_a_batch_and_in_a_loop(scale_by_length, make_columns)
     assert got == wanted
+
+
+def test_an_item_may_reach_an_earlier_ones_output_by_another_name():
+    first, second = np.zeros(2), np.zeros(2)
+    dyad.fuse(lambda x: x + first * 2).batch([np.ones(2)] * 2, out=[first, second])
+    assert (first.tolist(), second.tolist()) == ([1, 1], [3, 3])
 
 
 counted = 0
@@ -369,6 +377,7 @@ def test_a_batch_checks_every_item_first(second, error, message):
         (lambda p, m, g: step(p, m, g[:, :2]), ValueError, "could not be broadcast"),
         (lambda p, m, g: step(p, m, g, None), TypeError, "NoneType"),
         (lambda p, m, g: step(p, m, g, out=p), TypeError, "2 results"),
+        (lambda p, m, g: step(p, m, g, out=[p, m]), TypeError, "out must be a tuple"),
         (lambda p, m, g: step(p, m, g, out=(p, m[0])), ValueError, r"out\[1\] has shape \(3,\)"),
         (lambda p, m, g: step(p, m, g, out=(p, p)), ValueError, r"out\[\d\].* out\[\d\]"),
         (lambda p, m, g: step.batch([p], [m], [g, g], out=([p], [m])), ValueError, "g has 2 items"),

@@ -172,6 +172,7 @@ def test_a_float_that_only_flows_into_steps_may_change():
         "x += (y * 0 - np.inf) ** k",
         "x += np.polyval((k, k), y)",
         "x[...] = k",
+        "x[...] = np.clip(y * 0, k, 9)",
         "x += np.ndim(k) + np.float32(k)",
         "x += 1; x += float(x.max()) * k",
         "try: x += k + 1\n except TypeError: x += 5",

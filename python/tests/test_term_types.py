@@ -8,12 +8,14 @@ import warnings
 import dyad
 import numpy as np
 import pytest
-from support import TYPES
+from support import FLOATS, TYPES
 
 INEXACT = """pow floor_divide floordiv atan2 exp exp2 expm1 log log2 log10 log1p sin cos tan tanh sinh
     cosh asin acos atan asinh acosh atanh cbrt hypot logaddexp
     erf erfc expit sigmoid rsqrt silu lerp addcmul addcdiv""".split()
-NUMBERS = [True, 2, 3, -3, 0.1, 0.5, 2.0, 300, 1e-50, 1e39, 2**40, 2**63, 2**70]
+# Between 0.0 and -0.0, the libraries' own choice depends on the CPU, the type or the element's position.
+EITHER_ZERO = "maximum minimum fmax fmin clip clamp clamp_min".split()
+NUMBERS = [True, 2, 3, -3, 0.1, 0.5, 2.0, 300, 1e-50, 1e39, 2**40, 2**63, 2**70, -0.5]
 OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift".split()
 NAMES = sorted({getattr(dyad, name).__name__ for name in dyad._functions.NAMES} - {"astype", "sigmoid"})
 
@@ -56,7 +58,7 @@ def attempt(function, operands):
             return type(error)
 
 
-def agree(got, wanted, is_inexact):
+def agree(got, wanted, is_inexact, checks_zeros=True):
     if isinstance(got, type) or isinstance(wanted, type):
         return got is wanted
     if (type(got), got.dtype, got.shape) != (type(wanted), wanted.dtype, wanted.shape):
@@ -68,20 +70,23 @@ def agree(got, wanted, is_inexact):
         got, wanted = ((each.double() if epsilon else each).numpy() for each in (got, wanted))
     else:
         epsilon = np.finfo(got.dtype).eps if got.dtype.kind == "f" else 0
+    are_zero = (got == 0) & (wanted == 0)
+    if epsilon and checks_zeros and (np.signbit(got) != np.signbit(wanted))[are_zero].any():
+        return False
     if is_inexact and epsilon:
         tiny = 2e-7 if epsilon > 1e-4 else 1e-37
         return np.allclose(got.astype(float), wanted.astype(float), 4 * epsilon, tiny, equal_nan=True)
     return np.array_equal(got, wanted, equal_nan=bool(epsilon))
 
 
-def assert_unchanged(function, cases, is_inexact=False, prepare=np.copy):
+def assert_unchanged(function, cases, name="", prepare=np.copy):
     fused, wrong = dyad.fuse(function), []
     for operands in cases:
         got, wanted = (
             attempt(each, [prepare(x) if type(x) is np.ndarray else x for x in operands])
             for each in (fused, function)
         )
-        if not agree(got, wanted, is_inexact):
+        if not agree(got, wanted, name in INEXACT, name not in EITHER_ZERO):
             wrong.append([str(x.dtype) if type(x) is np.ndarray else x for x in operands])
     assert not wrong, str(wrong)
 
@@ -94,7 +99,7 @@ def numpy_function(name):
 def test_numpys_functions(name):
     function = numpy_function(name)
     arity = dyad._core.NUMPY_FUNCTIONS.get(name, (0, 1))[1]
-    assert_unchanged(function, operand_sets(arity), name in INEXACT)
+    assert_unchanged(function, operand_sets(arity), name)
     operands = [
         np.ones(2, int if "shift" in name or "bitwise" in name or name == "invert" else float)
     ] * arity
@@ -106,7 +111,7 @@ def test_numpys_functions(name):
 
 @pytest.mark.parametrize("name", [*OPERATORS, "lt", "le", "eq", "ne", "gt", "ge"])
 def test_operators(name):
-    assert_unchanged(getattr(operator, f"__{name}__"), operand_sets(2), name in INEXACT)
+    assert_unchanged(getattr(operator, f"__{name}__"), operand_sets(2), name)
 
 
 def with_full_first(cases):
@@ -115,7 +120,7 @@ def with_full_first(cases):
 
 @pytest.mark.parametrize("name", OPERATORS)
 def test_operators_in_place(name):
-    assert_unchanged(getattr(operator, f"__i{name}__"), with_full_first(operand_sets(2)), name in INEXACT)
+    assert_unchanged(getattr(operator, f"__i{name}__"), with_full_first(operand_sets(2)), name)
 
 
 def assign(x, y):
@@ -134,6 +139,33 @@ def test_conversions_and_scalars():
         assert_unchanged(function, with_full_first(operand_sets(2)) + scalars)
     for function in (operator.mul, operator.lt, lambda x, y: y - x, lambda x, y: x.astype(y.dtype)):
         assert_unchanged(function, scalars)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_clip_keeps_a_zero_that_equals_a_number(dtype):
+    zeros = [0, 0.0, -0.0, np.float32(0), np.float64(-0.0)]
+    bounds = [*itertools.product([*zeros, -1, 2], [*zeros, 1, np.nan])]
+    cases = [(np.tile(elements(dtype), 9), low, high) for low, high in bounds]
+    assert_unchanged(np.clip, cases)
+    assert_unchanged(lambda x, low, high: x.clip(low, high, out=x), cases)
+    assert len(dyad.fuse(np.clip).explain(*cases[0]).passes) == 1
+    torch = pytest.importorskip("torch")
+    cases += [(cases[0][0], *pair) for zero in zeros for pair in ((zero, None), (None, zero))]
+    cases = [case for case in cases if not any(isinstance(each, np.generic) for each in case)]
+    for function in (torch.clamp, lambda x, low, high: x.clamp_(low, high)):
+        assert_unchanged(function, cases, prepare=torch.tensor)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_an_exponent_that_all_elements_share(dtype):
+    makers = [np.float16, np.float32, np.float64, np.array, lambda e: np.full((1, 1), e, dtype), float]
+    exponents = [make(value) for make in makers for value in (0.5, 0.5 + 1e-11, 3.5)]
+    cases = [(x, each) for x in (elements(dtype), np.full(1, -np.inf, dtype)) for each in exponents]
+    for function in (operator.pow, operator.ipow, np.power):
+        assert_unchanged(function, cases, "pow")
+    assert_unchanged(lambda x, e: x ** e.mean(), [(elements(dtype), np.full(3, 0.5, dtype))], "pow")
+    if dtype != "float16":
+        assert len(dyad.fuse(operator.pow).explain(elements(dtype), np.full(1, 0.5)).passes) == 1
 
 
 KEYWORDS = [
@@ -171,30 +203,30 @@ def test_dyads_short_formulas_have_numpys_values(name):
         got = getattr(dyad, name)(*operands)
         if got.dtype.kind == "f":
             operands = [x if x.dtype.kind == "f" else x.astype(got.dtype) for x in operands]
-        if not agree(got, attempt(getattr(np, name), operands), False):
+        if not agree(got, attempt(getattr(np, name), operands), False, name not in EITHER_ZERO):
             wrong.append([str(x.dtype) for x in operands])
     assert not wrong, str(wrong)
 
 
-def assert_unchanged_on_tensors(function, arity, is_inexact):
+def assert_unchanged_on_tensors(function, arity, name):
     torch = pytest.importorskip("torch")
     cases = operand_sets(arity, [each for each in TYPES if each not in ("uint16", "uint32", "uint64")])
     if arity == 2:
         cases += [(x, y[-2, ...]) for x, y in cases if type(x) is type(y) is np.ndarray]
         cases = with_full_first(cases) + [case for case in cases if type(case[0]) is not np.ndarray]
-    assert_unchanged(function, cases, is_inexact, torch.tensor)
+    assert_unchanged(function, cases, name, torch.tensor)
     halves = [case for case in cases if any(getattr(x, "dtype", None) == np.float16 for x in case)]
     assert_unchanged(
         function,
         halves,
-        is_inexact,
+        name,
         lambda x: torch.tensor(x).bfloat16() if x.dtype == np.float16 else torch.tensor(x),
     )
 
 
 @pytest.mark.parametrize("name", [*OPERATORS, "iadd", "isub", "imul", "itruediv", "lt", "eq", "ge"])
 def test_operators_on_tensors(name):
-    assert_unchanged_on_tensors(getattr(operator, f"__{name}__"), 2, name == "pow")
+    assert_unchanged_on_tensors(getattr(operator, f"__{name}__"), 2, name)
 
 
 def test_pytorchs_functions():
@@ -225,7 +257,9 @@ def test_pytorchs_functions():
         if name.startswith("assign") or name == "masked_fill":
             function = functools.partial(lambda f, x, y: f(x, y) if hasattr(x, "to") else int, function)
         try:
-            assert_unchanged_on_tensors(function, arity, name.replace("arc", "a") in [*INEXACT, "sqrt"])
+            assert_unchanged_on_tensors(
+                function, arity, "rsqrt" if name == "sqrt" else name.replace("arc", "a")
+            )
         except AssertionError as error:
             failed[name] = error.args[0]
     assert not failed, str(failed)

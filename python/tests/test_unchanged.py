@@ -347,6 +347,8 @@ def test_other_threads_may_use_the_terms():
             np.sqrt(x, dtype="f4"),
         ),
         lambda x: (np.stack(collections.deque([x, x + 1])), np.where(x > 2)[0], np.full(2, x[0, 0], x.dtype)),
+        lambda x: (np.concatenate(collections.UserList([x + 1, x])), np.stack([x, x]).T.argmax(0).strides),
+        lambda x: (x * 2, np.median(x[::-1], overwrite_input=True), x),
     ],
 )
 def test_a_term_does_what_its_array_does(function):

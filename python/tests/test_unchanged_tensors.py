@@ -111,12 +111,53 @@ TABLE = torch.arange(12.0).reshape(4, 3)
             torch.addcdiv(x, x, x + 1, value=2),
             torch.add(x, x, alpha=0.1),
         ),
+        lambda x: (x.copy_(other=x + 1), torch.distributions.Normal(x, 1).log_prob(x * 2)),
+        lambda x: (torch.vmap(torch.sin)(x + 1),),
+        lambda x: (torch.func.grad(torch.sum)(x + 1),),
     ],
 )
 def test_a_term_does_what_its_tensor_does(function):
     got, wanted = (each(torch.tensor([[0.0, 1, 2], [3, 2, 1]])) for each in (dyad.fuse(function), function))
     assert [type(each) for each in got] == [torch.Tensor] * len(wanted)
     torch.testing.assert_close(got, wanted)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "y.resize_(100_000)",
+        "y.share_memory_()",
+        "torch.cat([x] * 100, out=y[:0])",
+        "y.untyped_storage().resize_(400_000)",
+    ],
+)
+def test_views_follow_memory_that_moves(line):
+    space = {"torch": torch}
+    exec(
+        f"def f(x):\n y = x * 2\n view = y[1:]\n {line}\n fresh = [x * 0, torch.zeros(64)]\n view += 1\n"
+        " return view, y[:64]",
+        space,
+    )
+    x = torch.arange(64.0)
+    torch.testing.assert_close(dyad.fuse(space["f"])(x), space["f"](x))
+
+
+@pytest.mark.parametrize("order", [(2, 1, 0), (1, 0, 2)])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x.sum(0)",
+        "x.max(1).indices",
+        "(x + 1).softmax(-1)",
+        "torch.nn.functional.layer_norm(x, (4,))",
+        "x.masked_fill(x > 0, 1)",
+        "x.mean() + x.contiguous()",
+        "x[0, 0] * x",
+    ],
+)
+def test_a_result_has_pytorchs_strides(text, order):
+    function, x = eval(f"lambda x: {text}"), torch.rand(4, 4, 4).permute(order)
+    assert dyad.fuse(function)(x).stride() == function(x).stride()
 
 
 REDUCING = """
