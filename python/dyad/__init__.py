@@ -20,8 +20,9 @@ from . import (
     _libraries,
     _protocols,
     _reductions,
-    _terms,
+    _steps,
     _types,
+    _ufuncs,
     ops,
 )
 from ._array import Array, asarray
@@ -60,7 +61,7 @@ _core.connect(
     call_on_arrays=_dyad_terms.call_on_arrays,
     lend=lambda term: _core.lend(term, "out"),
     replace_terms=_escapes.replace_terms,
-    plan=_terms.plan,
-    function_of_ufunc=_terms.UFUNC_IDS.__getitem__,
+    plan=_steps.plan,
+    function_of_ufunc=_ufuncs.UFUNC_IDS.__getitem__,
     dyad_term=_dyad_terms.DyadTerm,
 )

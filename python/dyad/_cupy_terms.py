@@ -9,7 +9,9 @@ from typing import Any, ClassVar
 import cupy
 
 from . import _core, _numpy_reductions, _numpy_terms
-from ._terms import UFUNC_IDS, Kind, Plan, call_library, call_ufunc, record
+from ._fallback import call_library
+from ._steps import Kind, Plan, record
+from ._ufuncs import UFUNC_IDS, call_ufunc
 
 _ON_INTEGERS = frozenset(
     """add subtract multiply maximum minimum equal not_equal less less_equal greater greater_equal bitwise_and
@@ -69,7 +71,7 @@ class CuPyTerm(_numpy_terms.NumPyLikeTerm):
             return result
         if len(operands) > kernel.nin:
             return call_library(kernel.name, kernel, operands, keywords)
-        return call_ufunc(self, kernel, "__call__", *operands, **keywords)
+        return call_ufunc(kernel, "__call__", *operands, **keywords)
 
     def __cupy_override_reduction_kernel__(
         self, kernel: Any, axis: object, dtype: object, out: object, keepdims: bool

@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 
 from . import _core, _functions, _reductions, ops
 from ._array import Array
+from ._fallback import call_library
 from ._operators import Operators
-from ._terms import Term, call_library
+from ._terms import Term
 
 _FUNCTIONS = {row[0]: _functions.NATIVE[name] for name, row in _core.NUMPY_FUNCTIONS.items()}
 _FUNCTIONS |= {row[0]: getattr(ops, name) for name, row in _core.OPS.items()}

@@ -82,7 +82,7 @@ class Fused(_core.Fused):
 
     @functools.cached_property
     def _setup(self) -> Setup:
-        """It waits for the first call, when the function's globals exist."""
+        """This is made at the first call, since the function's globals may not exist before."""
         parameters = self._signature.parameters.values()
         takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters)
         own = {

@@ -15,7 +15,8 @@ from typing import Any, NoReturn
 from ._array import Array
 from ._dyad_terms import BufferTerm, DyadTerm
 from ._protocols import Memory, read_cuda_interface, request_capsule
-from ._terms import Kind, Plan, Term
+from ._steps import Kind, Plan
+from ._terms import Term
 from ._types import type_code
 
 Shape = tuple[int, ...]
@@ -71,8 +72,8 @@ class Library:
     is_array: Callable[[object], bool] | None = None
     # Takes a function's name and its operands. Without it, operators on terms mean Dyad's functions.
     plan: Callable[[str, list[Kind]], Plan | None] | None = None
-    # The library does each step itself in an unusual mode. The second is asked when the first gives another
-    # object.
+    # In an unusual mode, such as autocast, the library does each step itself. `mode` is quick, and the answer
+    # of `is_usual_mode` is kept for as long as it gives the same object.
     mode: Callable[[], object] | None = None
     is_usual_mode: Callable[[], bool] | None = None
     mode_spares_wide_floats: bool = False  # No mode changes a step on float32 and float64 alone.

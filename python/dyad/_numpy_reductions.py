@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ._terms import Term, bind, record_reduction, type_name_of
+from ._steps import bind, record_reduction, type_name_of
+from ._terms import Term
 
 _ADDING, _CHOOSING = ("axis", "dtype", "out", "keepdims"), ("axis", "out", "keepdims")
 _SPREAD = ("axis", "dtype", "out", "ddof", "keepdims")

@@ -12,17 +12,10 @@ import numpy as np
 
 from . import _core, _numpy_reductions
 from ._core import TYPE_NAMES
-from ._terms import (
-    FUNCTION_IDS,
-    Kind,
-    Plan,
-    Term,
-    call_library,
-    call_ufunc,
-    record,
-    record_clip,
-    try_to_record,
-)
+from ._fallback import call_library
+from ._steps import FUNCTION_IDS, Kind, Plan, record, record_clip, try_to_record
+from ._terms import Term
+from ._ufuncs import call_ufunc
 
 _WITHOUT_UFUNC: dict[str, Callable[..., Any]] = {
     "where": np.where,
@@ -81,7 +74,7 @@ def plan(name: str, kinds: list[Kind]) -> Plan | None:
         return None
     if name in _WITHOUT_UFUNC:
         return name, [result] * len(kinds), result
-    # NumPy looks at each integer exponent, and has no defined reciprocal of the integer 0.
+    # NumPy raises if any integer exponent is negative, and leaves the reciprocal of the integer 0 undefined.
     if "float" not in result and (name == "reciprocal" or (name == "pow" and isinstance(kinds[1], tuple))):
         return None
     has_axes = any(isinstance(kind, tuple) and kind[1] for kind in kinds)
@@ -248,7 +241,7 @@ class NumPyLikeTerm(Term):
 
     def _call_ufunc(self, ufunc: Any, method: str, *inputs: object, **keywords: Any) -> Any:
         result = _numpy_reductions.reduce_by_ufunc(ufunc, *inputs, **keywords) if method == "reduce" else None
-        return call_ufunc(self, ufunc, method, *inputs, **keywords) if result is None else result
+        return call_ufunc(ufunc, method, *inputs, **keywords) if result is None else result
 
     @staticmethod
     def _is_plain_value(value: object) -> bool:

@@ -20,7 +20,8 @@ from typing import Any, NamedTuple
 from . import _core
 from ._core import OPS, TYPE_NAMES
 from ._places import ATOMS, get, is_instance, names_in, package_of
-from ._terms import FUNCTION_IDS, METHOD_NAMES
+from ._steps import FUNCTION_IDS
+from ._terms import METHOD_NAMES
 
 _PACKAGES = {"dyad", "math", "numpy", "scipy", "cupy", "cupyx", "torch"}
 # The libraries' own functions are of these classes. Others, such as numpy.vectorize, may hold the program's.
@@ -97,7 +98,7 @@ def _loads_singleton(instruction: Any) -> bool:
 
 
 def _library_of(function: Any) -> str | None:
-    """A wrapper has one side's module and the other's globals, as under @torch.no_grad()."""
+    """Gives the function's library. A wrapper of the program's code, as from @torch.no_grad(), has none."""
     if type(function) is types.FunctionType:
         home = str(function.__globals__.get("__name__")).partition(".")[0]
         names = [home] if home == package_of(function) else []
@@ -159,7 +160,7 @@ class _Walk:
         return value
 
     def _is_pure(self, value: Any) -> bool:
-        """It leaves the value's parts for later."""
+        """Tells of the value itself, and queues what it holds or mentions."""
         cls = type(value)
         if cls in ATOMS or is_instance(value, "torch", "dtype"):
             return True

@@ -15,6 +15,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import _core
+from ._fallback import MOVING
 from ._places import (
     ATOMS,
     LIBRARIES,
@@ -28,7 +29,7 @@ from ._places import (
     place_of,
     places_in_data,
 )
-from ._terms import FUNCTION_IDS, MOVING
+from ._steps import FUNCTION_IDS
 
 Span = tuple[int, int]  # The address of an array's first byte, and the one past its last.
 
@@ -149,7 +150,9 @@ class Reach:
         self.variables = tuple(self._settled(lambda: self._variables_behind(function, with_code)))
         # A call also starts from each of these that has since been given another value.
         self.bindings = tuple({(id(each[0]), each[1]): (each, get(each)) for each in with_code}.values())
-        if self._unfit:  # The extension must then ask at each call.
+        if (
+            self._unfit
+        ):  # A variable that is neither a global nor a cell makes the extension ask at each call.
             self.variables += (place_of(()),)
 
     def spans(self, others: Sequence[object]) -> list[Span]:
@@ -174,7 +177,7 @@ class Reach:
         return [reason(array) for array in arrays]
 
     def _settled(self, walk: Callable[[], list[Any]]) -> list[Any]:
-        """A walk learns names from the code that it meets, which may matter for what it has passed."""
+        """Repeats the walk until it learns no new attribute, since objects that it has passed may have it."""
         while True:
             known = len(self.attributes)
             found = walk()

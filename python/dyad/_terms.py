@@ -5,214 +5,20 @@ The extension records the operators. A subclass for each library adds that libra
 
 from __future__ import annotations
 
-import collections
 import copy
 import functools
 import math
 import operator
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
 from . import _core
 from ._core import TYPE_NAMES
-from ._types import TYPE_CODES
+from ._fallback import PLAIN_VALUES, call_library
+from ._steps import record, try_to_record
+from ._types import TYPE_CODES, name_of_type
 
-FUNCTION_IDS = {name: row[0] for name, row in _core.NUMPY_FUNCTIONS.items()} | {
-    "copy": _core.OPS["CopyPws"][0]
-}
-_NAMES = {function: name for name, function in reversed(FUNCTION_IDS.items())}
 METHOD_NAMES: set[str] = set()  # This has the methods that any library's terms record.
-
-# An operand, as far as a plan depends on it. An array is the name of its type, and whether it has axes. A
-# number is True, 3, -3 or 3.0, which stand for all of their kind, or else an exponent of 2 or 0.5.
-Kind = tuple[str, bool] | float
-# The function that Dyad runs, the type that each operand is first converted to, and the result's type.
-Plan = tuple[str, Sequence[str | None], str]
-
-# A call of one of these changes nothing, if it gets only one array.
-_ONLY_READING = frozenset(
-    """all allclose amax amin any argmax argmin bool count_nonzero cumsum float getitem int item max mean
-    min nanmax nanmean nanmin nansum norm prod ravel repr reshape squeeze std str sum tolist transpose
-    unsqueeze var view""".split()
-)
-# These methods of a tensor may move its memory, and so that of all its views. So may a call with `out`.
-MOVING = frozenset({"resize_", "resize_as_", "share_memory_"})
-_MOST_AXES = 64
-_CONTAINERS = (tuple, list, collections.deque)
-_ATOMS = (bool, int, float, complex, str, bytes, slice, type, type(None), type(...))
-
-
-def record(
-    name: str, *operands: object, out: object = None, dtype: object = None, extras: object = None
-) -> Any:
-    """Gives the step's term, with the meaning of its operands' library, or None if Dyad cannot do it."""
-    return _core.record(FUNCTION_IDS[name], operands, out, dtype, extras)
-
-
-def record_clip(x: Any, low: Any, high: Any, out: object = None, keeps_zeros: bool = False) -> Any:
-    """Either bound may be None. With `keeps_zeros`, x keeps its sign where it and a bound are both zero."""
-    sides = [(name, bound) for name, bound in (("maximum", low), ("minimum", high)) if bound is not None]
-    if not sides:
-        return None
-    step = (sides[0][0], x, sides[0][1]) if len(sides) == 1 else ("clip", x, low, high)
-    if not keeps_zeros or "float" not in type_name_of(x) or not any(map(_may_be_zero, (low, high))):
-        return record(*step, out=out)
-    clipped = record(*step)  # It is never computed, and only shows that Dyad can do the step, and its type.
-    x = None if clipped is None else x._filled(x, clipped.dtype)
-    if x is None:
-        return None
-    for name, bound in sides:
-        limited = record(name, x, bound)
-        x = record("where", limited == x, x, limited) if _may_be_zero(bound) else limited
-    return x if out is None else record("copy", x, x, dtype=type_name_of(x), out=out)
-
-
-def _may_be_zero(bound: object) -> bool:
-    return bound is not None and (type(bound) not in (int, float) or bound == 0)
-
-
-def try_to_record(
-    recorded: Callable[..., Any] | None, arguments: Sequence[object], keywords: dict[str, Any]
-) -> Any:
-    """Gives None if the library must do the call. It then raises its own error for a wrong argument."""
-    try:
-        return recorded and recorded(*arguments, **keywords)
-    except TypeError:
-        return None
-
-
-def record_reduction(name: str, x: object, axis: Any, keepdims: Any, ddof: Any = 0) -> Any:
-    """Gives the term of a reduction with NumPy's types, or None if the library must do the call."""
-    axes = axis if type(axis) is tuple else () if axis is None else (axis,)
-    for each in axes:
-        if type(each) is not int or abs(each) > _MOST_AXES:
-            return None
-    if type(keepdims) is not bool or type(ddof) not in (int, float):
-        return None
-    return _core.record_reduction(_core.REDUCTIONS[name], x, axis, keepdims, ddof)
-
-
-def bind(
-    names: Sequence[str], arguments: Sequence[object], keywords: dict[str, Any]
-) -> dict[str, Any] | None:
-    """Gives each argument under the name of its parameter, or None if some are repeated or have none."""
-    for name in keywords:
-        if name not in names[len(arguments) :]:
-            return None
-    if not arguments:
-        return keywords
-    return dict(zip(names, arguments, strict=False), **keywords) if len(arguments) <= len(names) else None
-
-
-def type_name_of(term: object) -> str:
-    """Gives "" for a term whose array Dyad can no longer read, such as a tensor that now requires grad."""
-    try:
-        return TYPE_NAMES[_core.type_of(term)]
-    except TypeError:
-        return ""
-
-
-def plan(
-    library_plan: Callable[[str, list[Kind]], Plan | None],
-    function: int,
-    kinds: list[Kind],
-    wanted: str | None,
-) -> tuple[int, list[int | None], int] | None:
-    """The extension asks once for each function and kinds of operands. Only a copy has a wanted type."""
-    name = _NAMES[function]
-    chosen = _plan_copy(kinds[1], wanted) if wanted else library_plan(name, kinds)
-    if chosen is None or not {*chosen[1], chosen[2]} <= {*TYPE_NAMES, None}:
-        return None
-    name, types, result = chosen
-    if name == "pow" and "float" in result and kinds[1] in (2, 0.5):
-        if kinds[1] == 0.5 and result.endswith("16"):
-            return None
-        name, types = "square" if kinds[1] == 2 else "sqrt", types[:1]  # The libraries do the same.
-    return FUNCTION_IDS[name], [TYPE_CODES[each] if each else None for each in types], TYPE_CODES[result]
-
-
-def _plan_copy(source: Kind, wanted: str) -> Plan | None:
-    if not isinstance(source, tuple):
-        return "copy", [None, wanted], wanted
-    own, has_axes = source
-    # Dyad saturates where the libraries wrap or raise, and each rounds in its own way on the way to 16 bits.
-    truncates = "int" in wanted and own != wanted and ("float" in own or not has_axes)
-    rounds_twice = wanted.endswith("float16") and own not in (wanted, "float32", "bool", "int8", "uint8")
-    if truncates or rounds_twice or (wanted == "float32" and own.endswith("int64")):
-        return None
-    return "copy", [None, None], wanted
-
-
-def _collect(value: Any, terms: list[Term], others: list[object]) -> None:
-    if isinstance(value, Term):
-        terms.append(value)
-    elif isinstance(value, _CONTAINERS):
-        for each in value:
-            _collect(each, terms, others)
-    elif not isinstance(value, _ATOMS):
-        others.append(value)
-
-
-def _with_arrays(value: Any, arrays: dict[int, object]) -> Any:
-    if isinstance(value, _CONTAINERS):
-        items = [_with_arrays(each, arrays) for each in value]
-        if any(map(operator.is_not, items, value)):
-            return tuple(items) if isinstance(value, tuple) else items
-    return arrays.get(id(value), value)
-
-
-def call_library(
-    name: str,
-    function: Callable[..., Any],
-    arguments: Sequence[object],
-    keywords: dict[str, Any] | None = None,
-    only_reads: bool = False,
-) -> Any:
-    """Computes the terms among the arguments, calls the function on their arrays, and goes on recording."""
-    terms: list[Term] = []
-    others: list[object] = []
-    _collect((arguments, *(keywords or {}).values()), terms, others)
-    if not terms:  # NumPy has found them in another kind of container, and would only ask them again.
-        function = getattr(function, "_implementation", function)
-    elif terms[0]._MAY_MOVE and (name in MOVING or (keywords and keywords.get("out") is not None)):
-        terms += _core.terms_beside(terms[0])
-    only_reads = only_reads or (name in _ONLY_READING and len(terms) == 1 and not others)
-    arrays = _core.compute(terms, not only_reads, name)
-    by_term = dict(zip(map(id, terms), arrays, strict=True))
-    keywords = {key: _with_arrays(value, by_term) for key, value in (keywords or {}).items()}
-    try:
-        result = function(*_with_arrays(arguments, by_term), **keywords)
-    finally:
-        if not only_reads:
-            for term in terms:
-                _core.refresh(term)
-    return _with_terms(result, name, terms, arrays, others) if terms else result
-
-
-def _with_terms(result: Any, name: str, terms: list[Term], arrays: list[Any], others: list[object]) -> Any:
-    if terms[0]._is_plain_value(result) or (name == "tolist" and isinstance(result, list)):
-        return result
-    if isinstance(result, tuple | list):
-        items = [_with_terms(each, name, terms, arrays, others) for each in result]
-        return (
-            getattr(result, "_make", type(result))(items)
-            if any(map(operator.is_not, items, result))
-            else result
-        )
-    for term, array in zip(terms, arrays, strict=True):
-        if result is array:
-            return term
-    # The body can reach the other arguments without a term, and so a view of them too.
-    is_of_their_kind = type(result) in map(type, arrays)
-    if is_of_their_kind and not any(each is result or _core.share_memory(each, result) for each in others):
-        adopted = _core.adopt(terms[0], result)
-        if adopted is not result:
-            return adopted
-    if not terms[0]._owns_its_memory(result):
-        for term in terms:
-            _core.lend(term, f"{name}, whose result may share an array's memory")
-    return result
 
 
 def _by_library(name: str, function: Callable[..., Any], only_reads: bool = True) -> Callable[..., Any]:
@@ -269,7 +75,7 @@ class Term(_core.Term):
     @staticmethod
     def _is_plain_value(value: object) -> bool:
         """Tells whether a result of the library surely has no array in it."""
-        return isinstance(value, _ATOMS)
+        return isinstance(value, PLAIN_VALUES)
 
     @staticmethod
     def _owns_its_memory(_value: object) -> bool:
@@ -376,7 +182,7 @@ class Term(_core.Term):
 
     def _filled(self, value: object, dtype: object, out: object = None) -> Any:
         """Records the value, converted to the type and broadcast with this term."""
-        name = str(dtype).removeprefix("torch.") if type(dtype) is not str else dtype
+        name = name_of_type(dtype)
         return record("copy", self, value, dtype=name, out=out) if name in TYPE_CODES else None
 
     def __iter__(self) -> Iterator[Any]:
@@ -407,43 +213,3 @@ class Term(_core.Term):
     __divmod__, __rdivmod__ = _by_library("divmod", divmod), _reflected("divmod", divmod)
     __round__, __trunc__ = _by_library("round", round), _by_library("math.trunc", math.trunc)
     __pos__ = _by_library("operator.pos", operator.pos)
-
-
-def call_ufunc(_self: Term, ufunc: Any, method: str, *inputs: object, **keywords: Any) -> Any:
-    """The extension calls this for a call of a ufunc that has keywords, or that it cannot record."""
-    function = UFUNC_IDS[ufunc]
-    out = keywords.get("out")
-    if isinstance(out, tuple) and len(out) == 1:
-        [out] = out
-    if function is not None and method == "__call__" and out is not None:
-        result = None
-        if keywords.keys() == {"out"}:
-            result = _core.record(function, inputs, out, None, None)
-        elif (
-            keywords.keys() == {"out", "where"} and isinstance(out, Term) and out._is_mask(keywords["where"])
-        ):
-            value = _core.record(function, inputs, None, None, None)
-            if value is not None and value.dtype == out.dtype:
-                result = record("where", keywords["where"], value, out, out=out)
-        if result is not None:
-            return result
-    only_reads = out is None and method != "at"
-    call = ufunc if method == "__call__" else getattr(ufunc, method)
-    return call_library(ufunc.__name__, call, inputs, keywords, only_reads)
-
-
-class _UfuncIds(dict[object, int | None]):
-    """Has Dyad's function for each ufunc, or None."""
-
-    def __missing__(self, ufunc: Any) -> int | None:
-        for module in ("numpy", "scipy.special", "cupy", "cupyx.scipy.special"):
-            found = vars(sys.modules[module]) if module in sys.modules else {}
-            for name in ("erf", "erfc", "expit") if "special" in module else FUNCTION_IDS:
-                # A program may have put one of NumPy's or SciPy's ufuncs under another's name.
-                if found.get(name) is ufunc and ("cupy" in module or ufunc.__name__ == name):
-                    return self.setdefault(ufunc, FUNCTION_IDS["sigmoid" if name == "expit" else name])
-        # A program may make any number of ufuncs, so only those of modules are kept.
-        return self.setdefault(ufunc, None) if "(vectorized)" not in ufunc.__name__ else None
-
-
-UFUNC_IDS = _UfuncIds()

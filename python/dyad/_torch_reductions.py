@@ -11,7 +11,8 @@ from typing import Any
 
 import torch
 
-from ._terms import Term, bind, record_reduction, type_name_of
+from ._steps import bind, record_reduction, type_name_of
+from ._terms import Term
 from ._torch import is_usual_mode
 
 _FLOATS = {"float16", "bfloat16", "float32", "float64"}

@@ -12,8 +12,11 @@ from typing import Any, ClassVar
 import torch
 
 from . import _core, _functions, _torch_reductions
-from ._terms import FUNCTION_IDS, Kind, Plan, Term, call_library, record, record_clip, try_to_record
+from ._fallback import call_library
+from ._steps import FUNCTION_IDS, Kind, Plan, record, record_clip, try_to_record
+from ._terms import Term
 from ._torch import TYPES
+from ._types import name_of_type
 
 # PyTorch's names that differ from NumPy's.
 _RENAMED = {
@@ -51,14 +54,10 @@ _COMPARISONS = ("equal", "not_equal", "less", "less_equal", "greater", "greater_
 _ONLY_ON_FLOATS = ("remainder", "fmod", "pow", "left_shift", "right_shift")
 
 
-def _name_of(dtype: object) -> str:
-    return str(dtype).removeprefix("torch.")
-
-
 def plan(name: str, kinds: list[Kind]) -> Plan | None:
     """Asks PyTorch for the result's type."""
     probe = _PROBES.get(FUNCTION_IDS[name])
-    # A number over a tensor is a product with its reciprocal.
+    # PyTorch divides a number by a tensor through its reciprocal, and so does TensorTerm._operate.
     if probe is None or (name == "divide" and not isinstance(kinds[0], tuple)):
         return None
     samples = [
@@ -68,7 +67,7 @@ def plan(name: str, kinds: list[Kind]) -> Plan | None:
         for kind in kinds
     ]
     try:
-        result = _name_of(probe(*samples).dtype)
+        result = name_of_type(probe(*samples).dtype)
     except (TypeError, RuntimeError):
         return None
     if name in _ONLY_ON_FLOATS and "float" not in result:
@@ -79,7 +78,7 @@ def plan(name: str, kinds: list[Kind]) -> Plan | None:
         )
     if result == "bool" and name not in _COMPARISONS:
         return name, [None] * len(kinds), result
-    common = _name_of(torch.result_type(*samples)) if name in _COMPARISONS else result
+    common = name_of_type(torch.result_type(*samples)) if name in _COMPARISONS else result
     types: list[str | None] = [common] * len(kinds)
     if common.endswith("float16"):
         # Some of PyTorch's kernels round such an operand to 16 bits first, and others do not.

@@ -9,7 +9,7 @@ TYPE_CODES = {name: code for code, name in enumerate(TYPE_NAMES)}
 _known: dict[object, int] = {bool: TYPE_CODES["bool"], int: TYPE_CODES["int64"], float: TYPE_CODES["float64"]}
 
 
-def _name_of(dtype: object) -> str:
+def name_of_type(dtype: object) -> str:
     if not isinstance(dtype, type):
         return str(dtype).removeprefix("torch.")
     numpy = sys.modules.get("numpy")
@@ -25,7 +25,7 @@ def type_code(dtype: Any, name: str = "dtype") -> int:
         return _known[dtype]
     except (KeyError, TypeError):
         pass
-    text = _name_of(dtype)
+    text = name_of_type(dtype)
     if text not in TYPE_CODES:
         raise TypeError(f"{name} is {dtype!r}, but Dyad's types are {', '.join(TYPE_NAMES)}")
     _known[dtype] = TYPE_CODES[text]

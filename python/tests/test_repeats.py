@@ -247,8 +247,8 @@ def test_a_change_is_seen_at_once(change, monkeypatch):
 
 
 def test_a_function_that_is_patched_before_its_first_use(monkeypatch, request):
-    request.addfinalizer(dyad._terms.UFUNC_IDS.clear)
-    dyad._terms.UFUNC_IDS.clear()
+    request.addfinalizer(dyad._ufuncs.UFUNC_IDS.clear)
+    dyad._ufuncs.UFUNC_IDS.clear()
     monkeypatch.setattr(np, "add", np.subtract)
     monkeypatch.setattr(np, "fmax", lambda *_: None)
     Counted(lambda x, y, fmax=np._core.umath.fmax: fmax(np.add(x, y), y)).check(arrays(dtype="int16"))
