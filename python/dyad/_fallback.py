@@ -12,7 +12,7 @@ from . import _core
 # A call of one of these changes nothing, if it gets only one array.
 _ONLY_READING = frozenset(
     """all allclose amax amin any argmax argmin bool count_nonzero cumsum float getitem int item max mean
-    min nanmax nanmean nanmin nansum norm prod ravel repr reshape squeeze std str sum tolist transpose
+    median min nanmax nanmean nanmin nansum norm prod ravel repr reshape squeeze std str sum tolist transpose
     unsqueeze var view""".split()
 )
 # These methods of a tensor may move its memory, and so that of all its views. So may a call with `out`.
@@ -54,7 +54,9 @@ def call_library(
         function = getattr(function, "_implementation", function)
     elif terms[0]._MAY_MOVE and (name in MOVING or (keywords and keywords.get("out") is not None)):
         terms += _core.terms_beside(terms[0])
-    only_reads = only_reads or (name in _ONLY_READING and len(terms) == 1 and not others)
+    if name in _ONLY_READING and len(terms) == 1 and not others:
+        # The fourth parameter of numpy.median lets it sort its array.
+        only_reads = name != "median" or (len(arguments) < 4 and "overwrite_input" not in (keywords or ()))
     arrays = _core.compute(terms, not only_reads, name)
     by_term = dict(zip(map(id, terms), arrays, strict=True))
     keywords = {key: _with_arrays(value, by_term) for key, value in (keywords or {}).items()}

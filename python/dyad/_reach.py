@@ -150,9 +150,8 @@ class Reach:
         self.variables = tuple(self._settled(lambda: self._variables_behind(function, with_code)))
         # A call also starts from each of these that has since been given another value.
         self.bindings = tuple({(id(each[0]), each[1]): (each, get(each)) for each in with_code}.values())
-        if (
-            self._unfit
-        ):  # A variable that is neither a global nor a cell makes the extension ask at each call.
+        # A variable that is neither a global nor a cell makes the extension ask at each call.
+        if self._unfit:
             self.variables += (place_of(()),)
 
     def spans(self, others: Sequence[object]) -> list[Span]:
