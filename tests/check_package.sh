@@ -15,6 +15,7 @@ cp -r dyad/share/doc/dyad/examples .
 
 check() { "$tests/check_example.sh" "examples/$1" "${@:2}"; }
 
+test -s dyad/share/doc/dyad/CHANGELOG.md
 test -s dyad/share/doc/dyad/LICENSE
 test -s dyad/share/doc/dyad/NOTICE
 test "$(dyad/bin/dyad run Pow 2 10)" = 1024
