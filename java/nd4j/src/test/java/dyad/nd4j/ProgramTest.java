@@ -43,63 +43,43 @@ import org.nd4j.linalg.ops.transforms.Transforms;
 class ProgramTest {
   @Test
   void theUsualMethodsReachDyad() {
-    List<BinaryOperator<INDArray>> calls = List.of(INDArray::add, INDArray::subi, INDArray::rdiv,
-        INDArray::assign, INDArray::gt, INDArray::eq, INDArray::fmod, INDArray::fmodi, INDArray::remainder,
-        Transforms::pow, Transforms::max, Transforms::min, Transforms::atan2,
-        (x, y)
-            -> x.sum(0),
-        (x, y)
-            -> x.mean(true, 1),
-        (x, y)
-            -> x.std(),
-        (x, y)
-            -> x.max(1),
-        (x, y)
-            -> x.argMax(1),
-        (x, y)
-            -> x.norm2(0),
-        (x, y)
-            -> Nd4j.scalar(x.distance2(y)),
-        (x, y)
-            -> Nd4j.scalar(Transforms.cosineSim(x, y)),
-        (x, y)
-            -> Transforms.allEuclideanDistances(x, y, 1),
-        (x, y)
-            -> Transforms.softmax(x),
-        (x, y)
-            -> x.muli(2),
-        (x, y)
-            -> x.assign(2),
-        (x, y)
-            -> x.lte(2),
-        (x, y)
-            -> x.dup('f'),
-        (x, y)
-            -> x.castTo(DOUBLE),
-        (x, y)
-            -> x.neg(),
-        (x, y)
-            -> x.isNaN(),
-        (x, y)
-            -> x.addiRowVector(y.getRow(0)),
-        (x, y)
-            -> x.diviColumnVector(Nd4j.createFromArray(1f, 2f)),
-        (x, y)
-            -> Broadcast.mul(x, y.getColumn(1), x, 0),
-        (x, y)
-            -> x.replaceWhere(y, Conditions.lessThan(2)),
-        (x, y)
-            -> x.assignIf(y, Conditions.lessThan(2)),
-        (x, y)
-            -> Transforms.relu(x, false),
-        (x, y)
-            -> Transforms.leakyRelu(x, false),
-        (x, y)
-            -> Transforms.exp(x, false),
-        (x, y) -> Transforms.sigmoid(x, false), (x, y) -> Transforms.pow(x, 2, false), (x, y) -> {
+    // clang-format off
+    List<BinaryOperator<INDArray>> calls = List.of(
+        INDArray::add, INDArray::subi, INDArray::rdiv, INDArray::assign, INDArray::gt, INDArray::eq,
+        INDArray::fmod, INDArray::fmodi, INDArray::remainder, Transforms::pow, Transforms::max,
+        Transforms::min, Transforms::atan2,
+        (x, y) -> x.sum(0),
+        (x, y) -> x.mean(true, 1),
+        (x, y) -> x.std(),
+        (x, y) -> x.max(1),
+        (x, y) -> x.argMax(1),
+        (x, y) -> x.norm2(0),
+        (x, y) -> Nd4j.scalar(x.distance2(y)),
+        (x, y) -> Nd4j.scalar(Transforms.cosineSim(x, y)),
+        (x, y) -> Transforms.allEuclideanDistances(x, y, 1),
+        (x, y) -> Transforms.softmax(x),
+        (x, y) -> x.muli(2),
+        (x, y) -> x.assign(2),
+        (x, y) -> x.lte(2),
+        (x, y) -> x.dup('f'),
+        (x, y) -> x.castTo(DOUBLE),
+        (x, y) -> x.neg(),
+        (x, y) -> x.isNaN(),
+        (x, y) -> x.addiRowVector(y.getRow(0)),
+        (x, y) -> x.diviColumnVector(Nd4j.createFromArray(1f, 2f)),
+        (x, y) -> Broadcast.mul(x, y.getColumn(1), x, 0),
+        (x, y) -> x.replaceWhere(y, Conditions.lessThan(2)),
+        (x, y) -> x.assignIf(y, Conditions.lessThan(2)),
+        (x, y) -> Transforms.relu(x, false),
+        (x, y) -> Transforms.leakyRelu(x, false),
+        (x, y) -> Transforms.exp(x, false),
+        (x, y) -> Transforms.sigmoid(x, false),
+        (x, y) -> Transforms.pow(x, 2, false),
+        (x, y) -> {
           BooleanIndexing.replaceWhere(x, 0, Conditions.isNan());
           return x;
         });
+    // clang-format on
     for (int i = 0; i < calls.size(); i++) {
       INDArray x = Nd4j.create(new float[][] {{1, 2, 3}, {4, 5, 6}});
       INDArray y = Nd4j.create(new float[][] {{3, 2, 1}, {1, 2, 3}});

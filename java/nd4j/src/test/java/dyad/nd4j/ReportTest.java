@@ -16,19 +16,15 @@ class ReportTest {
   @Test
   void everyKindOfOpIsCountedOnce() {
     INDArray x = Nd4j.ones(FLOAT, 3, 4);
-    Map<String, Runnable> calls = Map.of("Sum (reduction)",
-        ()
-            -> x.sum(0),
-        "StandardDeviation (reduction)",
-        ()
-            -> x.std(0),
-        "argmax",
-        ()
-            -> x.argMax(0),
-        "UniformDistribution",
-        ()
-            -> Nd4j.rand(FLOAT, 3),
-        "Tan", () -> Nd4j.math.tan(x), "add", () -> Nd4j.exec(new AddOp(new INDArray[] {x, x}, null)));
+    // clang-format off
+    Map<String, Runnable> calls = Map.of(
+        "Sum (reduction)", () -> x.sum(0),
+        "StandardDeviation (reduction)", () -> x.std(0),
+        "argmax", () -> x.argMax(0),
+        "UniformDistribution", () -> Nd4j.rand(FLOAT, 3),
+        "Tan", () -> Nd4j.math.tan(x),
+        "add", () -> Nd4j.exec(new AddOp(new INDArray[] {x, x}, null)));
+    // clang-format on
     calls.forEach((name, call) -> {
       long before = Twice.DYAD.report.calls((op, reason) -> op.equals(name));
       call.run();

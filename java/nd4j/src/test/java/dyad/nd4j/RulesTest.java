@@ -45,16 +45,15 @@ class RulesTest {
   private static final long[][] SHAPES = {
       {}, {1}, {3}, {1, 1}, {1, 3}, {3, 1}, {3, 3}, {1, 1, 1}, {2, 1, 3}, {2, 3, 3}};
 
+  // clang-format off
   /** These make a call of each kind that reads x and writes z. Both are 3 x 3. */
-  private static final List<Kind> KINDS = List.of((arrays, x, z)
-                                                      -> new AddOp(x, arrays.random(FLOAT, 3, 3), z),
-      (arrays, x, z)
-          -> new ScalarAdd(x, null, z, 1),
-      (arrays, x, z)
-          -> new BroadcastSubOp(x, arrays.random(FLOAT, 3), z, 1),
-      (arrays, x, z)
-          -> along(new ScalarSubtraction(x, arrays.random(FLOAT, 3), z, 0), 1),
+  private static final List<Kind> KINDS = List.of(
+      (arrays, x, z) -> new AddOp(x, arrays.random(FLOAT, 3, 3), z),
+      (arrays, x, z) -> new ScalarAdd(x, null, z, 1),
+      (arrays, x, z) -> new BroadcastSubOp(x, arrays.random(FLOAT, 3), z, 1),
+      (arrays, x, z) -> along(new ScalarSubtraction(x, arrays.random(FLOAT, 3), z, 0), 1),
       (arrays, x, z) -> new Abs(x, z));
+  // clang-format on
 
   private interface Kind {
     Object of(Arrays arrays, INDArray x, INDArray z);

@@ -46,28 +46,21 @@ class ShapeInfoCacheTest {
 
   @Test
   void nothingDoneToAnArrayReachesAnotherOfItsLayout() throws Throwable {
-    List<ThrowingConsumer<INDArray>> uses = List.of(INDArray::close, INDArray::transposei,
-        x
-        -> x.permutei(1, 0),
-        x
-        -> x.setOrder('f'),
-        x
-        -> x.setShapeAndStride(new int[] {6}, new int[] {1}),
-        x
-        -> x.shape()[0] = 7,
-        x
-        -> x.shapeInfoJava()[1] = 7,
-        x
-        -> x.shapeInfo().position(3),
-        x
-        -> x.data().reallocate(100),
-        x
-        -> Nd4j.fromByteArray(Nd4j.toByteArray(x)).close(),
-        x
-        -> SerializationUtils.clone(x).close(),
-        x
-        -> BinarySerde.toArray(BinarySerde.toByteBuffer(x)),
+    // clang-format off
+    List<ThrowingConsumer<INDArray>> uses = List.of(
+        INDArray::close, INDArray::transposei,
+        x -> x.permutei(1, 0),
+        x -> x.setOrder('f'),
+        x -> x.setShapeAndStride(new int[] {6}, new int[] {1}),
+        x -> x.shape()[0] = 7,
+        x -> x.shapeInfoJava()[1] = 7,
+        x -> x.shapeInfo().position(3),
+        x -> x.data().reallocate(100),
+        x -> Nd4j.fromByteArray(Nd4j.toByteArray(x)).close(),
+        x -> SerializationUtils.clone(x).close(),
+        x -> BinarySerde.toArray(BinarySerde.toByteBuffer(x)),
         x -> Nd4j.getCompressor().compressi(x, "GZIP"));
+    // clang-format on
     INDArray bystander = Nd4j.ones(FLOAT, 2, 3);
     long[] expected = bystander.shapeInfoJava().clone();
     for (ThrowingConsumer<INDArray> use : uses) {

@@ -32,15 +32,16 @@ import org.nd4j.linalg.factory.Nd4j;
 
 /** Compares with stock on arrays whose memory or shape info is out of the ordinary. */
 class StorageTest {
+  // clang-format off
   /** These make a call of each of stock's kinds of loop, on matrices of one shape. */
-  private static final List<Kind> KINDS = List.of(SubOp::new, FModOp::new, Min::new,
-      (x, y, z)
-          -> new ScalarAdd(x, null, z, 1),
-      (x, y, z)
-          -> new Abs(x, z),
-      (x, y, z)
-          -> new Assign(x, z),
-      (x, y, z) -> new SubOp(x, y.getRow(1, true), z), (x, y, z) -> new BroadcastSubOp(x, y.getRow(1), z, 1));
+  private static final List<Kind> KINDS = List.of(
+      SubOp::new, FModOp::new, Min::new,
+      (x, y, z) -> new ScalarAdd(x, null, z, 1),
+      (x, y, z) -> new Abs(x, z),
+      (x, y, z) -> new Assign(x, z),
+      (x, y, z) -> new SubOp(x, y.getRow(1, true), z),
+      (x, y, z) -> new BroadcastSubOp(x, y.getRow(1), z, 1));
+  // clang-format on
 
   private interface Kind {
     Object of(INDArray x, INDArray y, INDArray z);
@@ -138,23 +139,23 @@ class StorageTest {
 
   @Test
   void aBufferThatHasMovedIsFollowed() {
+    // clang-format off
     // Each returns arrays over one buffer, which libnd4j has moved since the first array was made.
     List<Supplier<List<INDArray>>> histories = List.of(
-        ()
-            -> {
+        () -> {
           INDArray base = Nd4j.ones(FLOAT, 12);
           INDArray view = base.reshape(3, 4);
           view.data().reallocate(100_000);
           return List.of(base, view);
         },
-        ()
-            -> {
+        () -> {
           INDArray base = Nd4j.ones(FLOAT, 12);
           INDArray view = base.get(interval(2, 8));
           base.data().reallocate(100_000);
           return List.of(view, base);
         },
         () -> List.of(Nd4j.zeros(new int[] {3, 4}, new int[] {4, 1}, 2L).assign(1)));
+    // clang-format on
     for (Supplier<List<INDArray>> history : histories) {
       Supplier<List<Float>> run = () -> {
         var seen = new ArrayList<Float>();

@@ -24,21 +24,16 @@ import org.nd4j.linalg.api.ndarray.INDArray;
  * own.
  */
 class TableTest {
+  // clang-format off
   /** Each makes 5 x 7 elements. */
-  private static final List<BiFunction<Arrays, DataType, INDArray>> VIEWS =
-      List.of((arrays, type)
-                  -> arrays.random(type, 5, 7),
-          (arrays, type)
-              -> arrays.random(type, 7, 5).transpose(),
-          (arrays, type)
-              -> arrays.random(type, 9, 7).get(interval(3, 8), all()),
-          (arrays, type)
-              -> arrays.random(type, 10, 15).get(interval(0, 2, 10), interval(1, 2, 15)),
-          (arrays, type)
-              -> arrays.random(type, 10, 9)
-                  .get(interval(1, 10), interval(2, 9))
-                  .get(interval(1, 8), interval(1, 6))
-                  .transpose());
+  private static final List<BiFunction<Arrays, DataType, INDArray>> VIEWS = List.of(
+      (arrays, type) -> arrays.random(type, 5, 7),
+      (arrays, type) -> arrays.random(type, 7, 5).transpose(),
+      (arrays, type) -> arrays.random(type, 9, 7).get(interval(3, 8), all()),
+      (arrays, type) -> arrays.random(type, 10, 15).get(interval(0, 2, 10), interval(1, 2, 15)),
+      (arrays, type) -> arrays.random(type, 10, 9).get(interval(1, 10), interval(2, 9))
+          .get(interval(1, 8), interval(1, 6)).transpose());
+  // clang-format on
 
   @TestFactory
   Stream<DynamicTest> everyRowAgreesWithStock() {
