@@ -66,6 +66,24 @@ TEST_CASE("a formula takes as many inputs, steps and outputs as its limits say")
   }
 }
 
+TEST_CASE("many reductions of one long chain have the bits of their steps") {
+  const auto sums = [](auto x, auto rate) {
+    std::vector chain{x * rate};
+    auto scale = rate * rate;
+    for (int i = 0; i < 200; ++i) {
+      scale = scale * rate;
+      chain.push_back(chain.back() * rate);
+    }
+    auto total = sum(x * scale);
+    for (; !chain.empty(); chain.pop_back())
+      total = total + sum(chain.back()) * sum(x * scale + chain.back());
+    return total;
+  };
+  const auto x = array_of<float>({-0.9F, 0.3F, 0.99F});
+  const auto rate = Array<float>::full({}, 0.999F, device());
+  CHECK(fuse<float, float>(sums)(x, rate).to_vector() == sums(x, rate).to_vector());
+}
+
 TEST_CASE("a batch of long formulas gives each item its own results") {
   const auto count_up = fuse<int, int>([](auto x, auto k) {
     for (int i = 0; i < 200; ++i) x = x + k;

@@ -1,4 +1,5 @@
-// Reductions come first, each pass taking as much along as it can. What is left needs none.
+// The passes with reductions come first, and each takes as many other steps as it can. Plain passes then
+// write the outputs that are left.
 #include "formula/passes.h"
 
 #include <algorithm>
@@ -16,23 +17,32 @@ constexpr int kMostMisses = 16;
 class Scheduler {
  public:
   Scheduler(const TypedFormula& formula, int64_t most_held_bytes)
-      : formula_(formula), most_held_bytes_(most_held_bytes), unwritten_(formula.results.size()) {
+      : formula_(formula),
+        most_held_bytes_(most_held_bytes),
+        unwritten_(formula.results.size()),
+        reads_left_(formula.values.size()) {
     for (const TypedValue& value : formula.values) is_stored_.push_back(value.kind != TypedValue::Kind::Step);
     std::iota(unwritten_.begin(), unwritten_.end(), 0);
+    for (const int result : formula.results) ++reads_left_[result];
+    for (const int step : steps_for(formula, is_stored_, formula.results)) {
+      for (const int operand : operands_of(step)) ++reads_left_[operand];
+    }
   }
 
   std::vector<PassOutline> cut() && {
-    for (;;) {
-      const std::vector<int> steps = steps_for(results_of(unwritten_));
-      const auto first = std::ranges::find_if(steps, [&](int step) { return reduces(step); });
-      if (first == steps.end()) break;
-      add_reducing_pass(*first, steps);
+    for (int value = 0; value < std::ssize(formula_.values); ++value) {
+      while (is_due(value) && reduces(value)) add_reducing_pass(value);
     }
     write_the_rest();
     return std::move(passes_);
   }
 
  private:
+  // Whether some pass must still compute the value.
+  [[nodiscard]] bool is_due(int value) const { return reads_left_[value] > 0 && !is_stored_[value]; }
+  [[nodiscard]] std::span<const int> operands_of(int value) const {
+    return formula_.values[value].operands();
+  }
   [[nodiscard]] bool reduces(int value) const { return formula_.values[value].reduces(); }
   [[nodiscard]] const std::vector<int64_t>& extents_of_value(int value) const {
     return formula_.shapes[formula_.values[value].shape].extents;
@@ -44,87 +54,88 @@ class Scheduler {
     return results;
   }
 
-  // Lists, in order, the steps that must still be computed for these values.
-  [[nodiscard]] std::vector<int> steps_for(std::span<const int> values) const {
-    std::vector<bool> is_needed(is_stored_.size());
-    for (const int value : values) is_needed[value] = true;
-    std::vector<int> steps;
-    for (auto value = static_cast<int>(is_needed.size()); value-- > 0;) {
-      if (!is_needed[value] || is_stored_[value]) continue;
-      steps.push_back(value);
-      for (const int operand : formula_.values[value].operands()) is_needed[operand] = true;
-    }
-    std::ranges::reverse(steps);
-    return steps;
-  }
-
   [[nodiscard]] bool reads_an_input(std::span<const int> values) const {
-    return std::ranges::any_of(steps_for(values), [&](int step) {
-      return std::ranges::any_of(formula_.values[step].operands(), [&](int operand) {
+    return std::ranges::any_of(steps_for(formula_, is_stored_, values), [&](int step) {
+      return std::ranges::any_of(operands_of(step), [&](int operand) {
         return formula_.values[operand].kind == TypedValue::Kind::Input;
       });
     });
   }
 
-  void add_reducing_pass(int first, const std::vector<int>& steps) {
+  // `first` is the earliest reduction that is due.
+  void add_reducing_pass(int first) {
     ReducingPass pass(formula_, is_stored_, first, most_held_bytes_);
     // Its operand may have too many steps to share the pass.
-    if (!pass.try_add(first)) return store(formula_.values[first].operands().first(1));
+    if (!pass.try_add(first)) return store(operands_of(first).first(1));
     int misses = 0;
     const auto follows_reduction = [&](int value) { return pass.follows_reduction(value); };
-    for (auto step = steps.begin(); step != steps.end() && misses < kMostMisses; ++step) {
-      if (reduces(*step)) {
-        misses += pass.try_add(*step) ? 0 : 1;
-      } else if (std::ranges::any_of(formula_.values[*step].operands(), follows_reduction)) {
-        pass.try_add(*step);
+    for (int step = first + 1; step < std::ssize(formula_.values) && misses < kMostMisses; ++step) {
+      if (!is_due(step)) continue;
+      if (reduces(step)) {
+        misses += pass.try_add(step) ? 0 : 1;
+      } else if (std::ranges::any_of(operands_of(step), follows_reduction)) {
+        pass.try_add(step);
       }
     }
-    if (misses == 0 && try_with_outputs(pass, steps)) return;
-    const std::vector<bool> is_wanted = wanted_after(pass, steps, unwritten_);
-    const std::optional<PassOutline> outline = pass.outline(is_wanted, {}, false);
-    add(outline ? *outline : pass.outline(is_wanted, {}, true).value());
+    if (misses == 0 && try_with_outputs(pass)) return;
+    const std::optional<PassOutline> outline = pass.outline(reads_left_, {}, false);
+    add(outline ? *outline : pass.outline(reads_left_, {}, true).value());
   }
 
   // Adds the pass with the outputs that it can write, unless another output would then have to read an input.
-  bool try_with_outputs(ReducingPass pass, const std::vector<int>& steps) {
+  bool try_with_outputs(ReducingPass pass) {
     std::vector<int> written;
     std::vector<int> others;
     for (const int output : unwritten_) {
       const bool fits = written.size() < kMaxPassOutputs && !is_stored_[formula_.results[output]];
       (fits && pass.try_add(formula_.results[output], true) ? written : others).push_back(output);
     }
-    const std::optional<PassOutline> outline =
-        pass.outline(wanted_after(pass, steps, others), written, false);
+    const std::optional<PassOutline> outline = pass.outline(reads_left_, written, false);
     if (!outline) return false;
     for (const int value : outline->keeps) is_stored_[value] = true;
     const bool is_safe = !reads_an_input(results_of(others));
     for (const int value : outline->keeps) is_stored_[value] = false;
     if (is_safe) {
       add(*outline);
+      count_as_read(results_of(written));
       unwritten_ = others;
     }
     return is_safe;
   }
 
-  // Marks the values that these outputs take, or that the steps outside the pass read.
-  [[nodiscard]] std::vector<bool> wanted_after(const ReducingPass& pass, const std::vector<int>& steps,
-                                               std::span<const int> outputs) const {
-    std::vector<bool> is_wanted(is_stored_.size());
-    for (const int result : results_of(outputs)) is_wanted[result] = true;
-    for (const int step : steps) {
-      if (pass.has(step)) continue;
-      for (const int operand : formula_.values[step].operands()) is_wanted[operand] = true;
-    }
-    return is_wanted;
-  }
-
+  // Adds passes that leave these values, which have one shape, in temporary arrays.
   void store(std::span<const int> values) {
-    std::ranges::move(cut_plain_passes(formula_, is_stored_, values, {}), std::back_inserter(passes_));
-    for (const int value : values) is_stored_[value] = true;
+    for (const int step : steps_for(formula_, is_stored_, values)) {
+      if (extents_of_value(step) != extents_of_value(values.front())) continue;
+      // These passes keep a smaller value only in broadcast form, which later passes cannot use. So each of
+      // those would compute it again.
+      for (const int operand : operands_of(step)) {
+        if (extents_of_value(operand) != extents_of_value(step) &&
+            steps_for(formula_, is_stored_, {&operand, 1}).size() > kMaxPassSteps)
+          store({&operand, 1});
+      }
+    }
+    for (const PassOutline& pass : cut_plain_passes(formula_, is_stored_, values, {})) add(pass);
   }
 
   void add(const PassOutline& pass) {
-    for (const int value : passes_.emplace_back(pass).keeps) is_stored_[value] = true;
+    for (const int value : passes_.emplace_back(pass).keeps) {
+      const bool is_broadcast =
+          pass.domain < 0 && extents_of_value(value) != formula_.shapes[pass.shape].extents;
+      if (is_broadcast || !is_due(value)) continue;
+      is_stored_[value] = true;
+      count_as_read({operands_of(value).begin(), operands_of(value).end()});
+    }
+  }
+
+  // A step that has no reads left will not read its own operands either.
+  void count_as_read(std::vector<int> values) {
+    while (!values.empty()) {
+      const int value = values.back();
+      values.pop_back();
+      if (--reads_left_[value] == 0 && !is_stored_[value])
+        std::ranges::copy(operands_of(value), std::back_inserter(values));
+    }
   }
 
   // Only one shape of output can be written straight from the inputs. That is the largest, and the others
@@ -156,6 +167,8 @@ class Scheduler {
   const TypedFormula& formula_;
   int64_t most_held_bytes_;
   std::vector<int> unwritten_;  // These are outputs.
+  // This counts each value's reads by unwritten outputs and by steps that are due.
+  std::vector<int> reads_left_;
   std::vector<bool> is_stored_;
   std::vector<PassOutline> passes_;
 };

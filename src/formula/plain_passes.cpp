@@ -1,6 +1,8 @@
 #include "formula/plain_passes.h"
 
 #include <algorithm>
+#include <set>
+#include <unordered_map>
 #include <utility>
 
 #include "engine/fused_task.h"
@@ -12,25 +14,23 @@ namespace {
 // values alive, even if the caller made a thousand terms before adding any.
 std::vector<int> steps_in_order(const TypedFormula& formula, const std::vector<bool>& is_stored,
                                 std::span<const int> targets) {
-  const std::vector<TypedValue>& values = formula.values;
-  std::vector<int> depth(values.size());  // It is 0 but for steps, and becomes 0 once a step is listed.
-  const auto depth_of = [&](int value) { return value < 0 ? 0 : depth[value]; };
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (!is_stored[i]) depth[i] = 1 + depth_of(std::ranges::max(values[i].operand, {}, depth_of));
-  }
-  std::vector<int> order;
+  std::vector<int> order = steps_for(formula, is_stored, targets);
+  if (order.size() <= kMaxPassSteps) return order;
+  std::unordered_map<int, int> depth;  // It is 0 but for steps, and becomes 0 once a step is listed.
+  const auto deepest_operand = [&](int step) {
+    return std::ranges::max(formula.values[step].operands(), {}, [&](int value) { return depth[value]; });
+  };
+  for (const int step : order) depth[step] = 1 + depth[deepest_operand(step)];
+  order.clear();
   for (std::vector<int> waiting(targets.rbegin(), targets.rend()); !waiting.empty();) {
     const int step = waiting.back();
-    if (const int deepest = std::ranges::max(values[step].operand, {}, depth_of);
-        depth[step] > 0 && depth_of(deepest) > 0) {
-      waiting.push_back(deepest);
+    if (depth[step] > 0 && depth[deepest_operand(step)] > 0) {
+      waiting.push_back(deepest_operand(step));
       continue;
     }
     if (std::exchange(depth[step], 0) > 0) order.push_back(step);
     waiting.pop_back();
   }
-  // A short formula keeps the order in which it was written.
-  if (order.size() <= kMaxPassSteps) std::ranges::sort(order);
   return order;
 }
 
@@ -42,14 +42,12 @@ class Cutter {
       : formula_(formula),
         steps_(std::move(steps)),
         outputs_(outputs),
-        job_count_(static_cast<int>(steps_.size() + outputs.size())),
-        made_by_(formula.values.size(), -1),
-        last_use_(formula.values.size(), -1) {
+        job_count_(static_cast<int>(steps_.size() + outputs.size())) {
     for (int job = 0; job < job_count_; ++job) {
-      if (is_step(job)) made_by_[steps_[job]] = job;
-      for (const int value : operands_of(job)) last_use_[value] = job;
+      if (is_step(job)) lives_[steps_[job]].made_by = job;
+      for (const int value : operands_of(job)) lives_[value].last_use = job;
     }
-    for (const int value : keeps) last_use_[value] = job_count_;
+    for (const int value : keeps) lives_[value].last_use = job_count_;
   }
 
   [[nodiscard]] std::vector<PassOutline> cut() const {
@@ -63,6 +61,11 @@ class Cutter {
   }
 
  private:
+  // These are a value's jobs. No job makes a value that is in memory already.
+  struct Life {
+    int made_by = -1, last_use = -1;
+  };
+
   [[nodiscard]] bool is_step(int job) const { return job < std::ssize(steps_); }
 
   [[nodiscard]] std::span<const int> operands_of(int job) const {
@@ -74,8 +77,9 @@ class Cutter {
   void add_job(int job, PassOutline& pass) const {
     const auto start = job - std::ssize(pass.steps) - std::ssize(pass.outputs);
     for (const int value : operands_of(job)) {
-      if (made_by_[value] < start && std::ranges::count(pass.reads, value) == 0) pass.reads.push_back(value);
-      if (last_use_[value] == job) std::erase(pass.keeps, value);
+      const auto [made_by, last_use] = lives_.at(value);
+      if (made_by < start && std::ranges::count(pass.reads, value) == 0) pass.reads.push_back(value);
+      if (last_use == job) std::erase(pass.keeps, value);
     }
     if (is_step(job)) {
       pass.steps.push_back(steps_[job]);
@@ -109,10 +113,24 @@ class Cutter {
   std::vector<int> steps_;
   std::span<const int> outputs_;
   int job_count_;
-  std::vector<int> made_by_, last_use_;  // These have a job for each value, or -1.
+  std::unordered_map<int, Life> lives_;
 };
 
 }  // namespace
+
+std::vector<int> steps_for(const TypedFormula& formula, const std::vector<bool>& is_stored,
+                           std::span<const int> values) {
+  std::vector<int> steps;
+  // A step comes after its operands, so the last of the waiting values cannot come up again.
+  for (std::set<int> waiting(values.begin(), values.end()); !waiting.empty();) {
+    const int value = waiting.extract(std::prev(waiting.end())).value();
+    if (is_stored[value]) continue;
+    steps.push_back(value);
+    for (const int operand : formula.values[value].operands()) waiting.insert(operand);
+  }
+  std::ranges::reverse(steps);
+  return steps;
+}
 
 std::vector<PassOutline> cut_plain_passes(const TypedFormula& formula, const std::vector<bool>& is_stored,
                                           std::span<const int> keeps, std::span<const int> outputs) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace dyad::detail {
@@ -91,28 +92,35 @@ bool ReducingPass::add(int value, bool lacks_reduced_axes) {
   return true;
 }
 
-std::optional<PassOutline> ReducingPass::outline(std::vector<bool> is_wanted, std::span<const int> outputs,
+std::optional<PassOutline> ReducingPass::outline(std::span<const int> reads_left,
+                                                 std::span<const int> outputs,
                                                  bool keeps_only_reductions) const {
   PassOutline pass{.reads = {}, .steps = {}, .keeps = {}, .outputs = {outputs.begin(), outputs.end()}};
   pass.domain = domain_number_;
-  std::vector<bool> is_used(is_wanted.size());
-  for (const int output : outputs) is_used[formula_.results[output]] = true;
+  std::set<int> used;
+  std::map<int, int> reads_done;  // No later pass will repeat these.
+  for (const int output : outputs) {
+    used.insert(formula_.results[output]);
+    ++reads_done[formula_.results[output]];
+  }
   for (size_t i = members_.size(); i-- > 0;) {
     const Member& member = members_[i];
     const int value = member.value;
     const TypedValue& step = formula_.values[value];
     const bool is_worth_keeping = (member.extents == group_extents_ && member.follows_reduction) ||
                                   (member.extents == domain_.extents && member.cost >= kCostWorthKeeping);
-    const bool is_kept = is_wanted[value] && !is_stored_[value] &&
-                         (step.reduces() || (is_worth_keeping && !keeps_only_reductions));
+    const bool is_wanted = reads_left[value] > reads_done[value];
+    const bool is_kept =
+        is_wanted && !is_stored_[value] && (step.reduces() || (is_worth_keeping && !keeps_only_reductions));
+    const bool is_used = is_kept || used.contains(value);
     if (is_kept) pass.keeps.push_back(value);
-    if (is_kept || is_used[value]) {
+    if (is_used) {
       (is_stored_[value] ? pass.reads : pass.steps).push_back(value);
       pass.extents_in_domain[value] = member.extents;
     }
     for (const int operand : is_stored_[value] ? std::span<const int>() : step.operands()) {
-      is_used[operand] = is_used[operand] || is_kept || is_used[value];
-      is_wanted[operand] = is_wanted[operand] || (is_wanted[value] && !is_kept);
+      if (is_used) used.insert(operand);
+      if (is_kept || !is_wanted) ++reads_done[operand];
     }
   }
   std::ranges::reverse(pass.reads);

@@ -23,9 +23,11 @@ class ReducingPass {
     return has(value) && find(value)->follows_reduction;
   }
 
-  // Gives the pass that writes these outputs, unless it would write too many arrays. `is_wanted` marks the
-  // values that later passes need, which it keeps unless they are cheap to compute again.
-  [[nodiscard]] std::optional<PassOutline> outline(std::vector<bool> is_wanted, std::span<const int> outputs,
+  // Gives the pass that writes these outputs, unless it would write too many arrays. `reads_left` counts each
+  // value's reads by this pass and later ones. It keeps what those need, unless that is cheap to compute
+  // again.
+  [[nodiscard]] std::optional<PassOutline> outline(std::span<const int> reads_left,
+                                                   std::span<const int> outputs,
                                                    bool keeps_only_reductions) const;
 
  private:
@@ -33,7 +35,7 @@ class ReducingPass {
     int value;
     std::vector<int64_t> extents;  // These have the domain's rank.
     bool follows_reduction = false;
-    int cost = 0;  // This is for computing it again from memory.
+    int cost = 0;  // This is what a later pass would spend to compute it again.
   };
   struct Counts {
     int reads = 0, steps = 0, reductions = 0;

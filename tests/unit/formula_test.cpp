@@ -41,6 +41,25 @@ TEST_CASE("a long sum needs few passes, and two temporary arrays") {
   CHECK(formula->passes(false).temporary_bytes == 256);  // Each takes a line of 128 bytes.
 }
 
+TEST_CASE("the reductions of a long chain do not each compute it again") {
+  constexpr int kLinks = 1000;
+  const bool is_smaller = GENERATE(false, true);
+  const bool is_backwards = GENERATE(false, true);
+  CAPTURE(is_smaller, is_backwards);
+  Graph graph(1);
+  const auto step = [&](Function function, auto... operands) {
+    return graph.add_step(function, std::array{operands...}, {}, DType::None);
+  };
+  std::vector chain{is_smaller ? step(Reduction::Max, 0) : 0};
+  while (chain.size() < kLinks) chain.push_back(step(OpId::Negative, chain.back()));
+  if (is_backwards) std::ranges::reverse(chain);
+  int total = 0;
+  for (const int link : chain)
+    total = step(OpId::Add, total, step(Reduction::Sum, step(OpId::Multiply, 0, link)));
+  graph.set_results(std::array{total});
+  CHECK(prepared_for(graph, 8)->passes(false).list.size() < kLinks);
+}
+
 TEST_CASE("a number that changes prepares nothing anew") {
   const auto first = prepared_for(sum_of_products(3, 2), 9);
   CHECK(prepared_for(sum_of_products(3, 0.1), 9) == first);
