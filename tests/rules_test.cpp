@@ -155,6 +155,11 @@ TEST_CASE("NumPy's functions do Python's arithmetic on plain numbers") {
   CHECK(numpy("remainder", {Number::of_integer((Number::Int128{1} << 100) + 5), 8}) == "5");
   CHECK_THROWS_WITH(numpy("multiply", {INT64_MAX, 4}), says("36893488147419103228 does not fit"));
   CHECK_THROWS_WITH(numpy("remainder", {Number::huge(1e40), 7}), says("write a float"));
+  CHECK_THROWS_WITH(numpy("pow", {-1, Number::huge(1e40)}), says("write a float"));
+  const Number past_floats = Number::huge(INFINITY);
+  CHECK_THROWS_WITH(numpy("divide", {past_floats, past_floats}), says("too large even for a float64"));
+  CHECK_THROWS_WITH(numpy("log", {past_floats}), says("too large even for a float64"));
+  CHECK(numpy("negative", {past_floats}, DType::Float64) == "-inf");
   CHECK_THROWS_WITH(numpy("floor_divide", {1, 0}), says("divided by zero"));
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <ops/promotion.h>
 
+#include <cmath>
 #include <optional>
 
 #include "array/rules.h"
@@ -76,7 +77,8 @@ std::optional<Integer> integer_result(OpId op, Integer x, Integer y) {
 
 // Only the nearest float of a huge integer is known, so it may go only where its last digits do not matter.
 Number compute_on_huge(const Op& op, const Number& x, const Number& y) {
-  if (op.id != OpId::Multiply && op.id != OpId::Pow && op.arity != 1) {
+  const bool sign_needs_last_digit = op.id == OpId::Pow && x.integer < 0 && y.is_huge();
+  if ((op.id != OpId::Multiply && op.id != OpId::Pow && op.arity != 1) || sign_needs_last_digit) {
     refuse(op.id, "the exact result needs integers of over 126 bits; write a float, such as 1e40 for 10**40",
            Error::Cause::Value);
   }
@@ -104,6 +106,12 @@ Number compute_as_python(const Op& op, const Number& x, const Number& y) {
 Number compute_on_numbers(const Op& op, bool is_numpys, const Number& x, const Number& y,
                           std::span<const double> extras) {
   const DefaultFloatEnvironment environment;
+  const auto is_past_floats = [](const Number& number) {
+    return number.is_huge() && std::isinf(number.real);
+  };
+  if (op.id != OpId::Negative && (is_past_floats(x) || is_past_floats(y)))
+    refuse(op.id, "an integer is too large even for a float64; write inf if you mean infinity",
+           Error::Cause::Value);
   const bool are_integers = x.type != DType::Float64 && y.type != DType::Float64 && op.rule != Rule::Real;
   return settled(is_numpys && are_integers ? compute_as_python(op, x, y) : run_on_engine(op, x, y, extras));
 }
