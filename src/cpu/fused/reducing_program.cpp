@@ -1,7 +1,6 @@
 #include "cpu/fused/reducing_program.h"
 
-#include "fusion/code_cache.h"
-#include "fusion/phases.h"
+#include <utility>
 
 namespace dyad::detail::cpu {
 namespace {
@@ -43,9 +42,9 @@ std::optional<uint64_t> find_undecided(const Bytecode& bytecode, const Phase& ph
 
 }  // namespace
 
-ReducingProgram::ReducingProgram(const FusedTask& task, std::span<const PlaceUse> operand_uses, bool is_along,
-                                 Searches searches)
-    : bytecode(write_bytecode(task, searches)),
+ReducingProgram::ReducingProgram(Bytecode of_task, std::span<const Phase> its_phases,
+                                 std::span<const PlaceUse> operand_uses, bool is_along)
+    : bytecode(std::move(of_task)),
       uses_for_elements(operand_uses.begin(), operand_uses.end()),
       uses_for_groups(bytecode.types.size()),
       is_held(bytecode.types.size()) {
@@ -55,11 +54,11 @@ ReducingProgram::ReducingProgram(const FusedTask& task, std::span<const PlaceUse
     uses_for_elements.push_back(is_per_line ? PlaceUse::PerRow : PlaceUse::Near);
   }
   // The groups are a single line, along which only a single element is constant.
-  for (int i = 0; i < task.inputs; ++i)
+  for (int i = 0; i < bytecode.input_count; ++i)
     uses_for_groups[i] = operand_uses[i] == PlaceUse::Single ? PlaceUse::Single : PlaceUse::Near;
 
   const std::vector<int> readers = bytecode.count_readers_outside({});
-  for (const Phase& phase : split_into_phases(bytecode)) {
+  for (const Phase& phase : its_phases) {
     PhaseCode& code = phases.emplace_back();
     code.per_group = make_part(bytecode, phase.per_group, uses_for_groups);
     code.per_element = make_part(bytecode, phase.per_element, uses_for_elements);
@@ -86,16 +85,6 @@ ReducingProgram::ReducingProgram(const FusedTask& task, std::span<const PlaceUse
         bytecode.is_made_by(value, Action::Position))
       is_held[value] = false;
   }
-}
-
-std::shared_ptr<const ReducingProgram> ReducingProgram::shared(const FusedTask& task,
-                                                               std::span<const PlaceUse> operand_uses,
-                                                               bool is_along, Searches searches) {
-  std::string key = key_of_steps(task);
-  append_bytes(key, std::array{is_along, searches == Searches::Keep});
-  for (const PlaceUse use : operand_uses) append_bytes(key, use);
-  return CodeCache<ReducingProgram, kMostKeptPrograms>::find_or_make(key, task, operand_uses, is_along,
-                                                                     searches);
 }
 
 }  // namespace dyad::detail::cpu

@@ -4,6 +4,7 @@
 
 #include "cpu/fused/program.h"
 #include "cpu/fused/tally.h"
+#include "fusion/phases.h"
 
 namespace dyad::detail::cpu {
 
@@ -29,19 +30,15 @@ struct ReducingProgram {
     // the chunks whose lines are multiples of its program's column_unit.
     Part summing;
     std::vector<ReductionCode> reductions;
-    // A phase that only searches, as for `any`, stops at the first chunk whose result does not have these
-    // bits.
+    // A phase that only looks for something, as `any` does, has this result for a chunk that lacks it. It
+    // stops at the first chunk with another result.
     std::optional<uint64_t> undecided{};
   };
 
   // `operand_uses` are for lines of elements. `is_along` says whether such a line is part of a group, or has
   // an element of each of many groups.
-  ReducingProgram(const FusedTask& task, std::span<const PlaceUse> operand_uses, bool is_along,
-                  Searches searches);
-  // Gives the process's one program for these steps and arguments.
-  static std::shared_ptr<const ReducingProgram> shared(const FusedTask& task,
-                                                       std::span<const PlaceUse> operand_uses, bool is_along,
-                                                       Searches searches);
+  ReducingProgram(Bytecode of_task, std::span<const Phase> its_phases, std::span<const PlaceUse> operand_uses,
+                  bool is_along);
 
   Bytecode bytecode;
   std::vector<PhaseCode> phases;

@@ -5,7 +5,7 @@
 
 #include "cpu/fused/reducing_worker.h"
 #include "cpu/threads.h"
-#include "fusion/phases.h"
+#include "fusion/code_cache.h"
 
 namespace dyad::detail::cpu {
 namespace {
@@ -22,6 +22,7 @@ ReducingRunner::ReducingRunner(const FusedTask& task) : plan_(*task.domain, task
   const Searches searches =
       plan_.is_along && plan_.group_size >= kShortestSearchedLine ? Searches::Keep : Searches::Expand;
   const Bytecode bytecode = write_bytecode(task, searches);
+  const std::vector<Phase> phases = split_into_phases(bytecode);
   const auto elements = static_cast<double>(plan_.group_count) * static_cast<double>(plan_.group_size);
   bool has_element_steps = false;
   for (int value = bytecode.operand_count; value < bytecode.value_count(); ++value) {
@@ -42,8 +43,7 @@ ReducingRunner::ReducingRunner(const FusedTask& task) : plan_(*task.domain, task
   if (has_element_steps && plan_.group_size < kShortestLoopRow && plan_.group_count > plan_.group_size)
     plan_.is_along = false;
   // The formula was cut for memory that runs along such groups, and a band of them would not fit the cache.
-  if (plan_.group_size > kLargestHeldGroupAcross && split_into_phases(bytecode).size() > 2)
-    plan_.is_along = true;
+  if (plan_.group_size > kLargestHeldGroupAcross && phases.size() > 2) plan_.is_along = true;
   std::vector<PlaceUse> uses;
   // An operand that is much smaller than the others stays in cache.
   for (const ShapeRef& operand : task.operands())
@@ -57,7 +57,11 @@ ReducingRunner::ReducingRunner(const FusedTask& task) : plan_(*task.domain, task
         std::ranges::none_of(bytecode.instructions, reduces_it))
       uses[i] = task.operand[i].length == 1 ? PlaceUse::Single : PlaceUse::PerRow;
   }
-  program_ = ReducingProgram::shared(task, uses, plan_.is_along, searches);
+  std::string key = key_of_steps(task);
+  append_bytes(key, std::array{plan_.is_along, searches == Searches::Keep});
+  for (const PlaceUse use : uses) append_bytes(key, use);
+  program_ = CodeCache<ReducingProgram, kMostKeptPrograms>::find_or_make(key, bytecode, phases, uses,
+                                                                         plan_.is_along);
   choose_band_and_chunk();
   choose_segments();
   lay_out_scratch();
@@ -89,7 +93,8 @@ void ReducingRunner::choose_band_and_chunk() {
       band_ =
           std::min(band_, power_of_two_within(std::max<int64_t>(kHeldBandBytes / size, kCacheLine) / widest));
     chunk_ = std::min(size, std::max(kLinesCombined, power_of_two_within(elements / band_)));
-    tally_capacity_ = std::max(kLinesCombined, power_of_two_within(2 * Tally::lines_from(chunk_) - 1));
+    tally_capacity_ =
+        std::max(kLinesCombined, power_of_two_within(2 * divide_up(chunk_, kLinesCombined) - 1));
   }
   band_ = std::min(band_, plan_.group_count);
 

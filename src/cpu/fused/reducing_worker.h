@@ -147,7 +147,7 @@ class ReducingRunner::Worker {
       const bool is_decided =
           phase.undecided && plan_.is_along &&
           bits_at(place_for(0), bytecode_.types[phase.reductions.front().value]) != *phase.undecided;
-      for (Tally& tally : tallies_) tally.add(plan_.is_along ? 1 : Tally::lines_from(length_));
+      for (Tally& tally : tallies_) tally.add(plan_.is_along ? 1 : divide_up(length_, kLinesCombined));
       if (is_decided) break;
     }
     for (size_t i = 0; i < tallies_.size(); ++i) tallies_[i].finish(results_of(i));
@@ -163,7 +163,10 @@ class ReducingRunner::Worker {
     for (size_t i = 0; i < phase.reductions.size(); ++i) {
       const int operand = phase.reductions[i].operand;
       if (is_computed(operand)) continue;
-      if (std::ranges::count(part.reads, operand) == 0) places_[operand] = elements_of(operand);
+      if (std::ranges::count(part.reads, operand) == 0) {
+        if (try_sum_by_runs(phase.reductions[i], place_for(i))) continue;
+        places_[operand] = elements_of(operand);
+      }
       reduce(phase.reductions[i], columns(), place_for(i));
       places_[operand].lines_ahead = 0;
     }
@@ -195,6 +198,41 @@ class ReducingRunner::Worker {
       size == 4 ? std::memcpy(results + i * size, &position, 4)
                 : std::memcpy(results + i * size, &position, 8);
     }
+  }
+
+  // An input's groups may come in runs, as the channels of a batch of images do. If each run is whole
+  // branches of the tree, a sum takes those where they lie. A maximum is quicker on the gathered elements.
+  bool try_sum_by_runs(const ReducingProgram::ReductionCode& reduction, char* results) {
+    const int input = reduction.operand;
+    if (!plan_.is_along || bytecode_.maker_of(reduction.value).op != OpId::Add ||
+        input >= bytecode_.input_count)
+      return false;
+    const OperandAxes& axes = plan_.in_group[input];
+    const Axis run = axes.axis[0];
+    const int64_t size = reduction.combiner.size;
+    const int64_t branch = run.extent & -run.extent;
+    if (axes.rank == 1 || run.stride != size || branch < kShortestBranchInPlace || branch >= runner_.chunk_ ||
+        (branch < run.extent && run.extent < kShortestRunInPlace))
+      return false;
+
+    const int64_t ahead = runner_.prefetches_ ? axes.axis[1].stride : 0;
+    char* next = buffer_of(input);
+    const auto combine = [&](const char* start, int64_t pitch, int64_t count) {
+      reduction.combiner.along({start, pitch, branch, count, ahead}, next);
+      next += count * size;
+    };
+    Cursor group(plan_.of_group[input], data_[input], first_group_);
+    for (int64_t i = 0; i < group_count_; ++i, group.advance(1)) {
+      Cursor(axes, group.address(), first_)
+          .advance_by_blocks(length_, [&](Block runs, int64_t length, int64_t count, int64_t /*done*/) {
+            if (length == branch) return combine(runs.data, runs.row_stride, count);
+            for (int64_t each = 0; each < count; ++each)
+              combine(runs.data + each * runs.row_stride, branch * size, length / branch);
+          });
+    }
+    reduction.combiner.along({buffer_of(input), length_ / branch * size, length_ / branch, group_count_},
+                             results);
+    return true;
   }
 
   // These are the sides of the current chunk.

@@ -6,6 +6,7 @@
 #include "cpu/reducer.h"
 #include "cpu/target.h"
 #include "engine/domain.h"
+#include "engine/task.h"
 
 namespace dyad::detail::cpu {
 
@@ -46,12 +47,10 @@ class Tally {
       if (counts_[level] > 0) carry(level);
     }
     Lines rest = lines_at(top_);
-    for (; rest.count > kLinesCombined; rest.count = lines_from(rest.count))
+    for (; rest.count > kLinesCombined; rest.count = divide_up(rest.count, kLinesCombined))
       combiner_.across(rest, line(top_, 0));
     combiner_.across(rest, results);
   }
-
-  static int64_t lines_from(int64_t count) { return (count + kLinesCombined - 1) / kLinesCombined; }
 
  private:
   static constexpr int kMostLevels = 22;  // 8^21 is 2^63.
@@ -65,7 +64,7 @@ class Tally {
 
   void carry(int level) {
     combiner_.across(lines_at(level), line(level + 1, counts_[level + 1]));
-    counts_[level + 1] += lines_from(counts_[level]);
+    counts_[level + 1] += divide_up(counts_[level], kLinesCombined);
     counts_[level] = 0;
     top_ = std::max(top_, level + 1);
   }

@@ -40,6 +40,10 @@ inline constexpr int64_t kLeastGroupsInPart = 128;
 inline constexpr int64_t kHeldBandBytes = 64 << 10;
 // A band ends where an operand jumps, which saves gathering it, if it then still has so many elements.
 inline constexpr int64_t kLeastElementsInRun = 256;
+// A sum does not gather a group that comes in runs, if a power of two of at least the first size divides
+// them. A run of several such branches costs a call of its own, so it must also have the second size.
+inline constexpr int64_t kShortestBranchInPlace = 16;
+inline constexpr int64_t kShortestRunInPlace = 256;
 // Groups are cut into segments until the threads have this many parts to share, but not into shorter ones.
 inline constexpr int kEnoughParts = 64;
 inline constexpr int64_t kShortestSegment = 256;
