@@ -161,6 +161,34 @@ TEST_CASE("an input is reduced before an output is written over it", "[fused][re
   CHECK(holds<bool>(all(x == a + a), {true}));
 }
 
+TEST_CASE("a sum over runs has the bits of a sum over the same elements in one row", "[fused][reductions]") {
+  const int64_t images = GENERATE(2, 37);
+  const int64_t channels = GENERATE(3, 70);
+  const int64_t pixels = GENERATE(16, 48, 272, 576, 1024, 4096 + 64);
+  CAPTURE(images, channels, pixels);
+  const auto x = uniform<float>({images, channels, pixels}, -1, 1);
+  const auto rows = x.permute({1, 0, 2}).to(device()).reshape({channels, -1});
+  CHECK((sum(x, Axes{0, 2}).to_vector() == sum(rows, Axes{1}).to_vector()));
+}
+
+TEST_CASE("a number fills an output beside a reduction, unless it would lose its fraction",
+          "[fused][reductions]") {
+  const auto x = array_of<int>({1, 2});
+  const auto total = Array<int>::empty({}, device());
+  const auto filled = array_of<int>({0, 0, 0});
+  const auto run = [&](auto number) {
+    Formula formula(1);
+    const std::array results{formula.add_step(Reduction::Sum, std::array{0}),
+                             formula.add_number(Number::of(number))};
+    AnyFused(formula, results)
+        .run(std::array<ArrayOrNumber, 1>{x.any()}, std::array{&total.any(), &filled.any()}, {});
+  };
+  run(7);
+  CHECK_THROWS_WITH(run(2.5), says("would lose its fraction"));
+  CHECK(holds<int>(total, {3}));
+  CHECK(holds<int>(filled, {7, 7, 7}));
+}
+
 TEST_CASE("a reduction takes windows that overlap", "[fused][reductions]") {
   const auto image = uniform<float>({40, 41}, 0, 1);
   const View<float> windows(image.data(), {38, 39, 3, 3}, {41, 1, 41, 1}, device());

@@ -64,17 +64,21 @@ template <class Y>
          try_flat(op, x, y, z);
 }
 
-// Whether a reduction takes all of a flat array of floats on the host, and so may take its shortcut.
-bool reduces_all_of_flat(Function function, const ArrayOrNumber& x, const CallOptions& options) {
+// Whether the call reduces all of a flat array on the host, and so may take the shortcut. An empty array has
+// checks to pass.
+bool is_whole_flat_reduction(Function function, const ArrayOrNumber& x, const CallOptions& options) {
   const bool takes_all =
       options.extras.empty() || (options.extras.size() == 2 && options.extras.front() == 0);
-  return function.reduction() && takes_all && x.array != nullptr && is_flat_on_host(*x.array) &&
-         !options.stream;
+  return function.reduction() && takes_all && x.array != nullptr && x.array->size() > 0 &&
+         is_flat_on_host(*x.array) && !options.stream;
 }
 
-bool try_short(Reduction reduction, const AnyArray& x, const AnyArray& z) {
-  return z.shape().empty() && is_flat_on_host(z) && z.type() == x.type() &&
-         cpu::try_short_reduction(reduction, x.type(), x.data(), x.size(), z.data());
+void reduce_whole(Reduction reduction, const AnyArray& x, const AnyArray& z, const CallOptions& options) {
+  if (z.shape().empty() && is_flat_on_host(z) && z.type() == x.type() &&
+      cpu::try_short_reduction(reduction, x.type(), x.data(), x.size(), z.data()))
+    return;
+  run_graph(Graph::of_one(reduction, options.extras), {std::array<ArrayOrNumber, 1>{x}, std::array{&z}},
+            options);
 }
 
 // A call that is one op of one or two operands. An op of one takes it as both x and y.
@@ -171,15 +175,12 @@ Function checked(OpId op) {
 AnyArray evaluate(Function function, std::span<const ArrayOrNumber> operands, const CallOptions& options) {
   const FunctionDefinition& definition = definition_of(function);
   require_counts(definition, operands.size(), options.extras.size());
-  if (reduces_all_of_flat(function, operands.front(), options)) {
+  if (options.type == DType::None && is_whole_flat_reduction(function, operands.front(), options)) {
     const AnyArray& x = *operands.front().array;
-    // The checks come before the result is allocated, and an empty x may fail them.
-    if (x.size() > 0 && options.type == DType::None) {
-      AnyArray z =
-          allocate_result(reduced_type(*function.reduction(), x.type()), {}, Order::C, operands, options);
-      evaluate(function, operands, z, options);
-      return z;
-    }
+    AnyArray z =
+        allocate_result(reduced_type(*function.reduction(), x.type()), {}, Order::C, operands, options);
+    reduce_whole(*function.reduction(), x, z, options);
+    return z;
   }
   if (!is_op_call(definition, operands))
     return run_graph(Graph::of_one(function, options.extras), operands, options).front();
@@ -194,9 +195,8 @@ void evaluate(Function function, std::span<const ArrayOrNumber> operands, const 
               const CallOptions& options) {
   const FunctionDefinition& definition = definition_of(function);
   require_counts(definition, operands.size(), options.extras.size());
-  if (reduces_all_of_flat(function, operands.front(), options) &&
-      try_short(*function.reduction(), *operands.front().array, z))
-    return;
+  if (is_whole_flat_reduction(function, operands.front(), options))
+    return reduce_whole(*function.reduction(), *operands.front().array, z, options);
   if (!is_op_call(definition, operands))
     return run_graph(Graph::of_one(function, options.extras), {operands, std::array{&z}}, options);
   if (const AnyArray* x = operands.front().array; x != nullptr && try_flat(definition.op, *x, *x, z, 1))

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/shape_info_builder.h"
+#include "array/shapes.h"
 
 namespace dyad::detail {
 namespace {
@@ -42,11 +42,6 @@ std::pair<Dims, size_t> without_ones(Extents shape) {
   Dims kept{};
   const auto* const end = std::remove_copy(shape.begin(), shape.end(), kept.begin(), 1);
   return {kept, end - kept.begin()};
-}
-
-bool broadcasts(Extents input, Extents z) {
-  const auto pairs = [](int64_t extent, int64_t of_z) { return extent == 1 || extent == of_z; };
-  return input.size() <= z.size() && std::equal(input.rbegin(), input.rend(), z.rbegin(), pairs);
 }
 
 }  // namespace

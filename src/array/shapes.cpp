@@ -34,6 +34,11 @@ size_t bytes_for(DType type, Extents extents) {
   return static_cast<size_t>(bytes);
 }
 
+bool broadcasts(Extents input, Extents z) {
+  const auto pairs = [](int64_t extent, int64_t of_z) { return extent == 1 || extent == of_z; };
+  return input.size() <= z.size() && std::equal(input.rbegin(), input.rend(), z.rbegin(), pairs);
+}
+
 int ResultShape::add(Extents extents, Extents strides, size_t number) {
   rank_ = std::max(rank_, extents.size());
   const char order = order_in_memory(extents, strides);

@@ -10,6 +10,9 @@ namespace dyad::detail {
 // Gives the size of a contiguous array, and refuses a shape that no array can have.
 size_t bytes_for(DType type, Extents extents);
 
+// Whether an input of the first shape broadcasts to the second, by NumPy's rules.
+bool broadcasts(Extents input, Extents z);
+
 // The shape that some inputs broadcast to.
 class ResultShape {
  public:

@@ -7,7 +7,7 @@
 namespace dyad::detail {
 
 // Guards the process's caches of formulas and of their code, and is held only to look up or insert. A fork
-// waits for it, so the child gets whole caches, and no lock that a lost thread holds.
+// waits for it, so the child gets whole caches, and never finds the mutex locked.
 extern std::mutex cache_mutex;
 
 }  // namespace dyad::detail

@@ -1,7 +1,5 @@
 #include "formula/formula_cache.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "engine/cache_mutex.h"
@@ -97,9 +95,7 @@ FormulaForCall with_numbers(std::shared_ptr<const PreparedFormula> formula, cons
 }  // namespace
 
 FormulaForCall prepare(const Graph& graph, const CallOperands& operands, FormulaCache* of_batch) {
-  if (operands.inputs.size() != graph.input_count())
-    refuse(fmt::format("the formula takes {}, but got {}", counted(graph.input_count(), "input"),
-                       operands.inputs.size()));
+  graph.require_input_count(operands.inputs.size());
   const FormulaCache::Key key(graph, operands);
   std::unique_lock lock(cache_mutex);
   auto known = process_cache().find(key);

@@ -13,8 +13,8 @@ namespace dyad::detail {
 // A prepared formula, with the constants of one call.
 struct FormulaForCall {
   std::shared_ptr<const PreparedFormula> formula;
-  std::vector<Constant>
-      changed;  // It is empty if the call has the numbers that the formula was prepared with.
+  // This is empty if the call has the numbers that the formula was prepared with.
+  std::vector<Constant> changed;
 
   [[nodiscard]] const Constant* constants() const {
     return changed.empty() ? formula->numbers().constants().data() : changed.data();

@@ -55,7 +55,7 @@ class FormulaNumbers {
   std::vector<Result> results_;
   std::vector<Use> uses_;
   std::vector<Constant> constants_;
-  std::vector<int> exponents_;  // These are constants.
+  std::vector<int> exponents_;  // These constants are exponents, whose kind must not change.
   std::map<std::tuple<int, DType, uint64_t>, int> constant_of_slot_;
 };
 

@@ -23,7 +23,7 @@ struct FunctionDefinition {
   ShortFormula formula = nullptr;
   OpId op{};
   bool is_reversed = false;
-  bool is_reduction = false;  // It is neither; see reductions.h.
+  bool is_reduction = false;  // A reduction has no short formula and no op; see reductions.h.
 };
 
 // Each of these throws dyad::Error. A surplus extra may have been meant as an operand, so it is refused too.

@@ -37,6 +37,11 @@ Graph Graph::of_one(Function function, std::span<const double> extras, Rules rul
   return graph;
 }
 
+void Graph::require_input_count(size_t given) const {
+  if (given != input_count_)
+    refuse(fmt::format("the formula takes {}, but got {}", counted(input_count_, "input"), given));
+}
+
 OperandName Graph::name_of_operand(size_t operand) const {
   const auto index = static_cast<int>(operand);
   if (operand >= input_count_) {

@@ -23,8 +23,8 @@ class Graph {
     int16_t function;  // This is the id of a Function, or kNumber.
     DType type;        // A step that has None gets the type that its operands promote to.
     uint8_t extra_count;
-    std::array<int, kMaxArity>
-        operand;  // A step has -1 for each that it lacks. A number has its index first.
+    // A step has -1 for each operand that it lacks. A number has its index in numbers() as its first.
+    std::array<int, kMaxArity> operand;
 
     bool operator==(const Node&) const = default;
   };
@@ -48,6 +48,8 @@ class Graph {
   [[nodiscard]] Rules rules() const { return rules_; }
   [[nodiscard]] bool has_reductions() const { return has_reductions_; }
   [[nodiscard]] bool is_one_call() const { return is_one_call_; }
+
+  void require_input_count(size_t given) const;
 
   // Operands are numbered with the inputs first, and then the outputs.
   [[nodiscard]] OperandName name_of_operand(size_t operand) const;

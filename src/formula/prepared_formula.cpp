@@ -36,7 +36,7 @@ class Temporaries {
   // Each array starts on a cache line of either device.
   static int64_t room_for(const ShapeRef& array) {
     constexpr int64_t kLine = 128;
-    return (std::min(array.high, INT64_MAX - kLine) + kLine - 1) / kLine * kLine;
+    return divide_up(std::min(array.high, INT64_MAX - kLine), kLine) * kLine;
   }
 
   int64_t bytes_ = 0;

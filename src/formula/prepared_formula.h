@@ -90,7 +90,8 @@ class PreparedFormula {
   std::deque<std::vector<int64_t>> shape_infos_;
   std::vector<ShapeRef> operands_;
   Passes passes_;
-  std::optional<Passes> gpu_passes_;  // It has its own only if a group fits a core's cache but not its block.
+  // A GPU needs other passes only if a CPU can hold a reduction's group and a GPU cannot.
+  std::optional<Passes> gpu_passes_;
   FormulaNumbers numbers_{{}};
 };
 

@@ -129,7 +129,7 @@ class ReductionSteps {
 
   Typer& t_;
   TypedTerm x_;
-  DType type_, own_, wanted_;  // These are x's, and the result's if none is wanted.
+  DType type_, own_, wanted_;  // These are x's type, NumPy's for the result, and the caller's or None.
   bool keeps_axes_;
   double ddof_;
   Domain domain_;

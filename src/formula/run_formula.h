@@ -8,8 +8,8 @@ namespace dyad::detail {
 
 struct FormulaCall {
   const PreparedFormula& formula;
-  const void* const*
-      operands;  // There is a pointer for each input and each output. Those of numbers are not read.
+  // There is a pointer for each input and each output. Those of numbers are not read.
+  const void* const* operands;
   const Constant* constants = formula.numbers().constants().data();
 };
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "array/rules.h"
+#include "array/shapes.h"
 #include "engine/float_environment.h"
 #include "engine/shape_info_builder.h"
 #include "formula/functions.h"
@@ -65,20 +66,15 @@ TypedTerm fitted_to_output(Typer& typer, const Graph& graph, size_t output, cons
   if (std::ranges::equal(extents, extents_of(array))) return term;
   const auto node = graph.results()[output] - static_cast<int>(graph.input_count());
   const bool is_reduction = node >= 0 && Function::from_id(graph.nodes()[node].function).reduction();
-  const ShapeRef own{.extents = extents.data(),
-                     .strides = nullptr,
-                     .length = 0,
-                     .low = 0,
-                     .high = 0,
-                     .rank = static_cast<int>(extents.size()),
-                     .type = {}};
-  if (is_reduction || !broadcasts_to(own, array)) {
+  if (is_reduction || !broadcasts(extents, extents_of(array))) {
     refuse(fmt::format("{} has shape {}, but its result has shape {}",
                        mention(graph.name_of_operand(graph.input_count() + output)),
                        shape_text(extents_of(array)), shape_text(extents)),
            Error::Cause::Shape);
   }
-  TypedTerm filled = typer.filled(term, term.what.is_number() ? array.type : term.what.type,
+  // An integer must fit the output. A float keeps its own type, so that an integer output can refuse it.
+  const DType own = own_type(term.what);
+  TypedTerm filled = typer.filled(term, term.what.is_number() && !is_float(own) ? array.type : own,
                                   typer.shapes().add(value_shape(array)));
   filled.may_truncate = term.may_truncate;
   return filled;
@@ -89,9 +85,7 @@ TypedTerm fitted_to_output(Typer& typer, const Graph& graph, size_t output, cons
 TypedFormula type_formula(const Graph& graph, std::span<const TypeOrNumber> inputs,
                           std::span<const DType> outputs, std::span<const ShapeRef> layouts) {
   DYAD_ASSERT(outputs.size() == graph.results().size());
-  if (inputs.size() != graph.input_count())
-    refuse(fmt::format("the formula takes {}, but got {}", counted(graph.input_count(), "input"),
-                       inputs.size()));
+  graph.require_input_count(inputs.size());
   const DefaultFloatEnvironment environment;
 
   std::vector<Number> sources(graph.numbers().begin(), graph.numbers().end());

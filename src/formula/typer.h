@@ -2,6 +2,8 @@
 // among numbers is done at once, and short formulas become their ops.
 #pragma once
 
+#include <algorithm>
+
 #include "engine/fused_task.h"
 #include "formula/formula_numbers.h"
 #include "formula/graph.h"
@@ -21,7 +23,7 @@ struct TypedValue {
   std::array<int, kMaxArity> operand{-1, -1, -1};
   int shape = 0;
   StepKind step_kind = StepKind::Op;
-  int domain = -1;  // The other kinds of step have one.
+  int domain = -1;  // A reduction or a search has this one of the formula's domains.
 
   [[nodiscard]] bool reduces() const { return step_kind != StepKind::Op; }
   [[nodiscard]] std::span<const int> operands() const {

@@ -180,6 +180,12 @@ View as_view(const AnyArray& array) {
   return view;
 }
 
+bool broadcasts(const Shape& from, const Shape& to) {
+  return from.size() <= to.size() &&
+         std::equal(from.rbegin(), from.rend(), to.rbegin(),
+                    [](int64_t own, int64_t wanted) { return own == 1 || own == wanted; });
+}
+
 // Makes random steps, and computes each at once as a call of its own.
 class FormulaMaker {
  public:
@@ -324,7 +330,18 @@ void check_random_reducing_formulas(const Backend& backend, int trials, int64_t 
     std::vector<View> free_inputs = program.inputs;
     std::erase_if(free_inputs, [](const View& input) { return std::ranges::count(input.strides, 0) > 0; });
     for (int64_t left = 1 + below(random, is_long ? 12 : 4); left > 0; --left) {
-      const View result = as_view(maker.values[program.results.emplace_back(maker.random_value())]);
+      const int value = program.results.emplace_back(maker.random_value());
+      View result = as_view(maker.values[value]);
+      // Any value but a reduction's may be broadcast to its output.
+      const int64_t step = value - std::ssize(program.inputs);
+      if ((step < 0 || program.steps[step].family != DYAD_REDUCTION) && below(random, 4) == 0) {
+        const Shape& whole = program.inputs.front().extents;
+        if (broadcasts(result.extents, whole)) {
+          const View spread = View::dense(result.type, whole);
+          as_array(spread).assign(maker.values[value]);
+          result = spread;
+        }
+      }
       const auto input = std::ranges::find_if(free_inputs, [&](const View& each) {
         return each.type == result.type && each.length() >= result.length() && below(random, 2) == 0;
       });
