@@ -40,7 +40,7 @@ def seconds_on_gpu(call: Call) -> float:
 
 
 def seconds_on_cpu(call: Call) -> float:
-    time.sleep(0.05)  # The last engine's threads stop spinning.
+    time.sleep(0.3)  # The last engine's idle threads may spin for this long.
     return seconds_per_call(call, lambda: None)
 
 
