@@ -61,10 +61,6 @@ class Library:
     current_stream: Callable[[int], int] | None = None
     # Follows a write to these arrays.
     note_writes: Callable[[tuple[Any, ...]], None] | None = None
-    # A library that can move an array's memory has these two. The first gives a dyad.Array's origin and
-    # keeper. The second takes that keeper and the operand's name, and raises if the memory has moved.
-    hold: Callable[[Any], tuple[object, object]] | None = None
-    check_held: Callable[[Any, str], None] | None = None
 
     # The class that stands for its arrays in a fused function. Without one, they arrive as they are.
     term: type[Term] | None = None
@@ -78,7 +74,7 @@ class Library:
     is_usual_mode: Callable[[], bool] | None = None
     mode_spares_wide_floats: bool = False  # No mode changes a step on float32 and float64 alone.
     is_ndarray: bool = False  # The extension reads and makes these through NumPy's C interface.
-    is_tensor: bool = False  # It reads and makes most of these too.
+    is_tensor: bool = False  # It reads and makes most of these too, and notices if their memory moves.
     has_scalars: bool = False  # A result with no axes is a scalar, and not an array.
     is_scalar: bool = False  # These objects are NumPy's scalars, which never change.
     takes_scalars: bool = False  # Its functions treat NumPy's scalars as arrays with no axes.
@@ -140,8 +136,6 @@ def _pytorch(is_exact: bool) -> Library:
         empty=_torch.empty,
         current_stream=_torch.current_stream,
         note_writes=_torch.note_writes,
-        hold=_torch.hold,
-        check_held=_torch.check_held,
         term=_torch_terms.TensorTerm if is_exact else None,
         plan=_torch_terms.plan,
         mode=_torch.is_usual_mode,

@@ -1,7 +1,7 @@
 """PyTorch's tensors. This module is imported when the first tensor arrives."""
 
 import sys
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch._C import _is_tracing
@@ -73,29 +73,6 @@ USUAL_MODES = [
     (torch._C._len_torch_function_stack, (), 0),
     (torch._C._is_torch_function_enabled, (), True),
 ]
-
-
-class Storage(NamedTuple):
-    """A tensor's storage, and where its memory was when an Array viewed it."""
-
-    storage: Any
-    address: int
-    size: int
-
-
-def hold(tensor: Any) -> tuple[Any, Storage]:
-    storage = tensor.untyped_storage()
-    # Module.to() gives the tensor itself another storage, type and device.
-    return tensor.detach(), Storage(storage, storage.data_ptr(), storage.nbytes())
-
-
-def check_held(held: Storage, name: str) -> None:
-    storage, address, size = held
-    if storage.data_ptr() != address or storage.nbytes() < size:
-        raise ValueError(
-            f"{name} views a tensor whose memory has since moved, as in resize_ or share_memory_;"
-            " call dyad.asarray on the tensor again"
-        )
 
 
 def _public_stream(ordinal: int) -> Any:

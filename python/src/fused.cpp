@@ -156,12 +156,14 @@ class FusedCall {
       with_terms.push_back(&argument);
       arrays.append(term->home->array);
     }
-    const nb::object spans = invoke(setup_.reach().attr("spans"), plain_);
+    static const nb::handle find_spans = interned("spans");
+    static const nb::handle find_reasons = interned("reasons_to_stay_plain");
+    const nb::object spans = invoke(setup_.reach().attr(find_spans), plain_);
     if (batch_ != nullptr) {
       for (const nb::handle span : spans)
         batch_->run_before({nb::cast<uintptr_t>(span[0]), nb::cast<uintptr_t>(span[1])}, true);
     }
-    const nb::object reasons = invoke(setup_.reach().attr("reasons_to_stay_plain"), arrays, spans);
+    const nb::object reasons = invoke(setup_.reach().attr(find_reasons), arrays, spans);
     for (size_t i = 0; i < with_terms.size(); ++i) {
       if (reasons[i].is_none()) continue;
       if (log_.is_valid()) invoke(log_.attr("plain_arrays").attr("append"), nb::object(reasons[i]));

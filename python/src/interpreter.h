@@ -68,6 +68,13 @@ inline nb::object invoke_with(nb::handle function, nb::handle arguments, nb::han
   return nb::steal(result);
 }
 
+// Gives the name of an attribute, which is never freed. Python's cache of look-ups misses any other string.
+inline nb::handle interned(const char* name) {
+  PyObject* const text = PyUnicode_InternFromString(name);
+  if (text == nullptr) throw nb::python_error();
+  return text;
+}
+
 // A shorter call keeps the GIL, since another thread that took it could hold it for 5 ms.
 constexpr int64_t kElementsOfLongCall = 2048;
 

@@ -27,8 +27,6 @@ const Library& mirror(nb::handle library) {
                        library.attr("adopt"),
                        library.attr("current_stream"),
                        library.attr("note_writes"),
-                       library.attr("hold"),
-                       library.attr("check_held"),
                        library.attr("term"),
                        library.attr("is_array"),
                        library.attr("plan"),

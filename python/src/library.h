@@ -25,7 +25,7 @@ struct Library {
   Role role;
   bool tries_buffer;
   // All but the first may be None.
-  nb::object describe, empty, adopt, current_stream, note_writes, hold, check_held;
+  nb::object describe, empty, adopt, current_stream, note_writes;
   nb::object term, is_array, plan, mode, is_usual_mode;
   bool mode_spares_wide_floats, is_ndarray, is_tensor, has_scalars, is_scalar, takes_scalars;
   uint64_t index;  // This counts the libraries.

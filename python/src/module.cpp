@@ -43,12 +43,12 @@ void bind_module(nb::module_& module) {
   module.attr("DLPACK_CUDA_MANAGED") = int{kDLCUDAManaged};
   module.def("connect", connect);
   module.def("connect_numpy", connect_numpy);
-  module.def("connect_torch", connect_torch);
   module.def("set_threads", dyad_set_threads);
   module.def("threads", dyad_threads);
   module.def("cpu_target", dyad_cpu_target);
   module.def("describe_gpus", describe_gpus);
   bind_view(module);
+  bind_tensors(module);
   bind_functions(module);
   bind_terms(module);
   bind_fused(module);

@@ -85,10 +85,10 @@ void Operand::read_host_element() {
 }
 
 void Operand::read_array() {
-  keeper_ = object_.attr("_view");
+  static const nb::handle view_name = interned("_view");
+  keeper_ = object_.attr(view_name);
   view_ = &nb::cast<const View&>(keeper_);
-  if (view_->library != nullptr && !view_->library->check_held.is_none())
-    invoke(view_->library->check_held, keeper(), name_);
+  if (view_->library != nullptr && view_->library->is_tensor) require_unmoved(keeper(), name_);
 }
 
 void Operand::read_foreign(const Library& library, std::optional<cudaStream_t> stream) try {
@@ -126,7 +126,8 @@ void Operand::read_by_protocol(const Library& library, std::optional<cudaStream_
 }
 
 nb::object Operand::origin() const {
-  return role_ == Library::Role::Array ? nb::object(object_.attr("_origin")) : nb::borrow(object_);
+  static const nb::handle origin_name = interned("_origin");
+  return role_ == Library::Role::Array ? nb::object(object_.attr(origin_name)) : nb::borrow(object_);
 }
 
 nb::object Operand::allocate_like(DType type, Extents shape, Order order) const {
@@ -134,7 +135,8 @@ nb::object Operand::allocate_like(DType type, Extents shape, Order order) const 
 }
 
 nb::object Operand::keeper() const {
-  if (role_ == Library::Role::Array) return object_.attr("_keeper");
+  static const nb::handle keeper_name = interned("_keeper");
+  if (role_ == Library::Role::Array) return object_.attr(keeper_name);
   return holds_buffer_ ? invoke(reinterpret_cast<PyObject*>(&PyMemoryView_Type), object_) : keeper_;
 }
 

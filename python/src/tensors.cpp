@@ -31,6 +31,14 @@ bool method_gives(nb::handle wanted, nb::handle method, PyObject* self) {
   return gives(wanted, [&] { return PyObject_Vectorcall(method.ptr(), &self, 1, nullptr); });
 }
 
+uint64_t count_from(nb::handle method) { return nb::cast<uint64_t>(invoke(method)); }
+
+// A tensor's storage, and where its memory was when an Array viewed it.
+struct HeldStorage {
+  nb::object data_ptr, nbytes;  // These bound methods keep the storage alive.
+  uint64_t address = count_from(data_ptr), size = count_from(nbytes);
+};
+
 // The engine refuses a null address, but PyTorch adds the offset to it.
 bool may_lack_memory(nb::handle tensor, const void* data) {
   constexpr uintptr_t kPastAnyOffset = uintptr_t{1} << 44;
@@ -85,6 +93,28 @@ bool read_plain_tensor(nb::handle tensor, nb::handle name, std::optional<View>& 
   return view.has_value();
 }
 
+std::pair<nb::object, nb::object> hold_tensor(nb::handle tensor) {
+  static const nb::handle untyped_storage = interned("untyped_storage");
+  static const nb::handle data_ptr = interned("data_ptr");
+  static const nb::handle nbytes = interned("nbytes");
+  static const nb::handle detach = interned("detach");
+  const nb::object storage = invoke(nb::getattr(tensor, untyped_storage));
+  HeldStorage held{storage.attr(data_ptr), storage.attr(nbytes)};
+  // Module.to() gives the tensor itself another storage, type and device.
+  return {invoke(nb::getattr(tensor, detach)), nb::cast(std::move(held))};
+}
+
+void require_unmoved(nb::handle keeper, nb::handle name) {
+  const auto& held = nb::cast<const HeldStorage&>(keeper);
+  if (count_from(held.data_ptr) != held.address || count_from(held.nbytes) < held.size) {
+    fail(PyExc_ValueError,
+         "{} views a tensor whose memory has since moved, as in resize_ or share_memory_; call dyad.asarray "
+         "on "
+         "the tensor again",
+         name);
+  }
+}
+
 nb::object new_tensor(nb::handle like, const AnyArray& elements_of_like, DType type, Extents shape,
                       Order order) {
   const Device device = elements_of_like.device();
@@ -100,7 +130,7 @@ void connect_torch(const nb::kwargs& fields) {
   const nb::object cls = fields["tensor_class"];
   torch = {.tensor_class = cls,
            .types = fields["types"],
-           .requires_grad = nb::steal(PyUnicode_InternFromString("requires_grad")),
+           .requires_grad = nb::borrow(interned("requires_grad")),
            .is_neg = cls.attr("is_neg"),
            .storage_offset = cls.attr("storage_offset"),
            .is_tracing = fields["is_tracing"],
@@ -114,6 +144,11 @@ void connect_torch(const nb::kwargs& fields) {
   const auto* api = contents_of<DLPackExchangeAPI>(capsule, "dlpack_exchange_api");
   if (api != nullptr && api->header.version.major == DLPACK_MAJOR_VERSION)
     torch.describe = api->dltensor_from_py_object_no_sync;
+}
+
+void bind_tensors(nb::module_& module) {
+  module.def("connect_torch", connect_torch);
+  const nb::class_<HeldStorage> held_storage(module, "HeldStorage");
 }
 
 }  // namespace dyad::python

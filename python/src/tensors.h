@@ -33,6 +33,11 @@ bool is_plain_tensor(nb::handle tensor);
 // Gives false, and leaves the view empty, if PyTorch has no such interface or the tensor has no memory.
 bool read_plain_tensor(nb::handle tensor, nb::handle name, std::optional<View>& view);
 
+// Gives the origin and the keeper of a dyad.Array that views the tensor.
+std::pair<nb::object, nb::object> hold_tensor(nb::handle tensor);
+// Takes such a keeper, and throws a ValueError if PyTorch has since moved or shrunk the memory.
+void require_unmoved(nb::handle keeper, nb::handle name);
+
 // Gives a tensor on the device of `like`, or nothing. One of the same shape has its order of axes, such as
 // channels last, and any other has `order`.
 nb::object new_tensor(nb::handle like, const AnyArray& elements_of_like, DType type, Extents shape,
@@ -40,5 +45,7 @@ nb::object new_tensor(nb::handle like, const AnyArray& elements_of_like, DType t
 
 // Call this before the others. _core.pyi describes the fields.
 void connect_torch(const nb::kwargs& fields);
+
+void bind_tensors(nb::module_& module);
 
 }  // namespace dyad::python

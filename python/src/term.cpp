@@ -36,7 +36,10 @@ void deallocate(PyObject* self) {
 }
 
 PyObject* get_item(PyObject* self, PyObject* key) {
-  return guarded([&] { return invoke(nb::handle(self).attr("_get_item"), nb::handle(key)); });
+  return guarded([&] {
+    static const nb::handle method = interned("_get_item");
+    return invoke(nb::handle(self).attr(method), nb::handle(key));
+  });
 }
 
 // Gives the subclass whose objects are the terms. Python's own way to make and free an object would take
@@ -61,8 +64,8 @@ PyObject* operate(Function function, const char* name, bool is_in_place, Operand
     const bool writes = is_in_place && !Term::from(all.front())->is_scalar;
     if (nb::object result = record({function, all, writes ? all.front() : nb::handle()})) return result;
     const nb::handle self = Term::from(all.front()) != nullptr ? all.front() : all.back();
-    return invoke(self.attr("_operate"), (is_in_place ? "i" : "") + std::string(name),
-                  nb::handle(operands)...);
+    static const nb::handle method = interned("_operate");
+    return invoke(self.attr(method), (is_in_place ? "i" : "") + std::string(name), nb::handle(operands)...);
   });
 }
 
@@ -107,7 +110,8 @@ PyObject* apply_ufunc(PyObject* self, PyObject* arguments, PyObject* keywords) {
           return result;
       }
     }
-    return invoke_with(nb::handle(self).attr("_call_ufunc"), arguments, keywords);
+    static const nb::handle method = interned("_call_ufunc");
+    return invoke_with(nb::handle(self).attr(method), arguments, keywords);
   });
 }
 

@@ -8,6 +8,7 @@
 
 #include "operand.h"
 #include "protocols.h"
+#include "tensors.h"
 
 namespace dyad::python {
 namespace {
@@ -85,10 +86,10 @@ nb::tuple view_of(nb::handle object) {
   operand.read(object, name, std::nullopt);
   operand.require_view();
   const View& view = *operand.view();
-  if (operand.role() == Library::Role::Array || view.library->hold.is_none())
+  if (operand.role() == Library::Role::Array || !view.library->is_tensor)
     return nb::make_tuple(view, operand.origin(), operand.keeper());
-  const nb::object held = invoke(view.library->hold, object);
-  return nb::make_tuple(view, held[0], held[1]);
+  const auto [origin, keeper] = hold_tensor(object);
+  return nb::make_tuple(view, origin, keeper);
 }
 
 }  // namespace

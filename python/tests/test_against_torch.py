@@ -1,5 +1,6 @@
 """Tensors give tensors, with PyTorch's values."""
 
+import sys
 import weakref
 from functools import partial
 
@@ -256,6 +257,18 @@ def test_an_array_notices_that_its_storage_has_moved(move, use):
     move(x)
     with pytest.raises(ValueError, match="memory has since moved"):
         use(view)
+
+
+def test_a_call_on_arrays_of_tensors_runs_no_python_code():
+    x, z = dyad.asarray(torch.ones(3)), dyad.asarray(torch.zeros(3))
+    dyad.add(x, 0, out=z)  # The first call with a class asks Python for its library.
+    frames, outer = [], sys.getprofile()
+    sys.setprofile(lambda frame, event, _: event == "call" and frames.append(frame.f_code.co_name))
+    try:
+        dyad.add(x, x, out=z)
+    finally:
+        sys.setprofile(outer)
+    assert (frames, z.tolist()) == ([], [2, 2, 2])
 
 
 @pytest.mark.parametrize("take", [torch.asarray, torch.as_tensor, torch.from_dlpack])
