@@ -45,6 +45,17 @@ TEMPLATE_TEST_CASE("the short formulas have their special values", "", float, do
   CHECK_TEXT(clip(finite, -3, 3) * isfinite(finite), "[-3, -2.5, -0, 0.25, 0.5, 0]");
 }
 
+TEMPLATE_TEST_CASE("clip keeps a zero that equals its bound", "", float, double, float16, bfloat16) {
+  const auto x = array_of<TestType>({-2, -0.0, 0.0, 2, NAN});
+  // The first call leaves a plan for bounds that are not zero.
+  CHECK_TEXT(clip(x, -1.0, 1.0), "[-1, -0, 0, 1, nan]");
+  CHECK_TEXT(clip(x, 0.0, 1.0), "[0, -0, 0, 1, nan]");
+  CHECK_TEXT(clip(x, -1.0, -0.0), "[-1, -0, 0, -0, nan]");
+  CHECK_TEXT(clip(x, 0.0, -0.0), "[0, -0, 0, -0, nan]");
+  CHECK_TEXT(clip(x, double{NAN}, 1.0), "[nan, nan, nan, nan, nan]");
+  CHECK_TEXT(clip(x, array_of<TestType>({0, 0, 0, 0, 0}), 1), "[0, -0, 0, 1, nan]");
+}
+
 TEST_CASE("the short formulas take integers, and are steps of formulas") {
   const auto x = array_of<int8_t>({-128, 0, 90});
   CHECK(holds<int8_t>(sign(x), {-1, 0, 1}));

@@ -107,9 +107,7 @@ def _clip(a: Any, a_min: Any = None, a_max: Any = None, out: Any = None, **other
         a_min, a_max = others.pop("min", None), others.pop("max", None)
     if others or type(a) in (bool, int, float):
         return None
-    # With one bound, or with arrays as bounds, NumPy's choice between two zeros depends on the CPU or layout.
-    has_two_numbers = all(each is not None and getattr(each, "size", 1) == 1 for each in (a_min, a_max))
-    return record_clip(a, a_min, a_max, out, keeps_zeros=has_two_numbers and type(a) is NumPyTerm)
+    return record_clip(a, a_min, a_max, out)
 
 
 def _round(a: Any, decimals: int = 0, out: Any = None) -> Any:

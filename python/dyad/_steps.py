@@ -29,26 +29,11 @@ def record(
     return _core.record(FUNCTION_IDS[name], operands, out, dtype, extras)
 
 
-def record_clip(x: Any, low: Any, high: Any, out: object = None, keeps_zeros: bool = False) -> Any:
-    """Either bound may be None. With `keeps_zeros`, x keeps its sign where it and a bound are both zero."""
-    sides = [(name, bound) for name, bound in (("maximum", low), ("minimum", high)) if bound is not None]
-    if not sides:
-        return None
-    step = (sides[0][0], x, sides[0][1]) if len(sides) == 1 else ("clip", x, low, high)
-    if not keeps_zeros or "float" not in type_name_of(x) or not any(map(_may_be_zero, (low, high))):
-        return record(*step, out=out)
-    clipped = record(*step)  # It is never computed, and only shows that Dyad can do the step, and its type.
-    x = None if clipped is None else x._filled(x, clipped.dtype)
-    if x is None:
-        return None
-    for name, bound in sides:
-        limited = record(name, x, bound)
-        x = record("where", limited == x, x, limited) if _may_be_zero(bound) else limited
-    return x if out is None else record("copy", x, x, dtype=type_name_of(x), out=out)
-
-
-def _may_be_zero(bound: object) -> bool:
-    return bound is not None and (type(bound) not in (int, float) or bound == 0)
+def record_clip(x: Any, low: Any, high: Any, out: object = None) -> Any:
+    """Either bound may be None."""
+    if low is None:
+        return None if high is None else record("minimum", x, high, out=out)
+    return record("maximum", x, low, out=out) if high is None else record("clip", x, low, high, out=out)
 
 
 def try_to_record(

@@ -110,12 +110,25 @@ def _step(name: str, *operands: object, out: object = None, alpha: Any = 1, **ot
     return record(name, *operands, out=out)
 
 
+def _may_be_zero(bound: object) -> bool:
+    return bound is not None and (type(bound) not in (int, float) or bound == 0)
+
+
 def _clamp(input: Any, min: Any = None, max: Any = None, *, out: object = None) -> Any:
-    # With tensors as bounds, PyTorch's choice between two zeros depends on an element's position.
-    has_numbers = not hasattr(min, "dtype") and not hasattr(max, "dtype")
-    return record_clip(
-        input, min, max, out, keeps_zeros=has_numbers and isinstance(input, Term) and input.is_cpu
-    )
+    """Where x and a bound are both zero, PyTorch keeps x's sign on a CPU, even with one bound. On a GPU it
+    puts -0 below 0, and with tensors as bounds its choice depends on an element's position."""
+    if not (isinstance(input, Term) and input.dtype.is_floating_point and any(map(_may_be_zero, (min, max)))):
+        return record_clip(input, min, max, out)
+    # This is never computed, and only shows that Dyad can do the step, and its type.
+    clipped = record_clip(input, min, max)
+    x = None if clipped is None else input._filled(input, clipped.dtype)
+    if x is None:
+        return None
+    keeps_zeros = input.is_cpu and not hasattr(min, "dtype") and not hasattr(max, "dtype")
+    for name, bound in ("maximum", min), ("minimum", max):
+        limited = x if bound is None else record(name, x, bound)
+        x = record("where", limited == x, x, limited) if keeps_zeros and _may_be_zero(bound) else limited
+    return x if out is None else record("copy", x, x, dtype=name_of_type(x.dtype), out=out)
 
 
 def _where(*operands: object, out: object = None, **others: object) -> Any:

@@ -1,5 +1,6 @@
 """The functions give NumPy's values and types, over types, strides and broadcasting."""
 
+import itertools
 import math
 
 import dyad
@@ -204,3 +205,19 @@ def test_every_op_has_its_catalogue_name_and_meaning():
     assert dyad.ops.Where(x > 0, x, y).tolist() == [7, 2]
     assert {"Add", "Xlogy", "IGamma", "CyclicShiftLeft", "Erfc"} < set(dyad.ops.__all__)
     assert all(getattr(dyad.ops, name).__name__ == name for name in dyad.ops.__all__)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64", "int8"])
+def test_clip_gives_numpys_zeros(dtype):
+    numbers = [-1.0, -0.0, 0.0, 1.0]
+    x = np.array(numbers).astype(dtype)
+    for low, high in itertools.product([*numbers, 0, 1, np.nan], repeat=2):
+        assert_same(dyad.clip(x, low, high), np.clip(x, low, high))
+        for each in x.tolist():
+            assert str(dyad.clip(each, low, high).item()) == str(np.clip(each, low, high))
+
+
+def test_clip_of_two_numbers_and_an_array_has_the_arrays_type():
+    high = np.ones(2, np.float32)
+    assert_same(dyad.clip(-0.0, 0.0, high), np.full(2, -0.0, np.float32))
+    assert_same(dyad.clip(-1.0, 0.0, high), np.zeros(2, np.float32))

@@ -49,6 +49,9 @@ std::optional<std::vector<Constant>> FormulaNumbers::constants_for(std::span<con
                                             slots[result.y], result.extras);
     if (slots[result.slot].type != slots_[result.slot].type) return std::nullopt;
   }
+  for (const int slot : tested_for_zero_) {
+    if (is_zero(slots[slot]) != is_zero(slots_[slot])) return std::nullopt;
+  }
   std::vector<Constant> constants = constants_;
   for (const Use& use : uses_) {
     const Constant made = constant_for(slots[use.slot], use.role);

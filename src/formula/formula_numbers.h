@@ -10,6 +10,8 @@
 
 namespace dyad::detail {
 
+inline bool is_zero(const Number& number) { return number.integer == 0 && number.real == 0; }
+
 // Each number has a slot. The sources come first: the graph's own numbers, and then the numbers among the
 // arguments.
 class FormulaNumbers {
@@ -27,6 +29,8 @@ class FormulaNumbers {
 
   // Gives the kind of exponent that a float constant is, which other numbers must then keep.
   double use_as_exponent(int constant);
+  // The steps depend on whether this number is zero, which other numbers must then keep.
+  void rely_on_whether_zero(int slot) { tested_for_zero_.push_back(slot); }
 
   [[nodiscard]] std::span<const Constant> constants() const { return constants_; }
   [[nodiscard]] std::span<const Number> sources() const { return std::span(slots_).first(source_count_); }
@@ -55,7 +59,8 @@ class FormulaNumbers {
   std::vector<Result> results_;
   std::vector<Use> uses_;
   std::vector<Constant> constants_;
-  std::vector<int> exponents_;  // These constants are exponents, whose kind must not change.
+  std::vector<int> exponents_;        // These constants are exponents, whose kind must not change.
+  std::vector<int> tested_for_zero_;  // These are slots.
   std::map<std::tuple<int, DType, uint64_t>, int> constant_of_slot_;
 };
 

@@ -32,6 +32,21 @@ TypedTerm unless_nan(Typer& t, const TypedTerm& x, const TypedTerm& y) {
   return holds_floats(x) ? t.apply(ReplaceNans, {x, y}) : x;
 }
 
+// Gives the maximum or minimum of the two, but x where they are equal. So a zero keeps its sign.
+TypedTerm limited(Typer& t, OpId op, const TypedTerm& x, const TypedTerm& bound) {
+  const TypedTerm z = t.apply(op, {x, bound});
+  if (!holds_floats(z)) return z;
+  if (bound.what.is_number() && !is_zero(bound.what.number)) {
+    t.rely_on_whether_zero(bound);
+    return z;
+  }
+  if (!z.what.is_number()) return t.apply(Where, {t.apply(EqualTo, {z, x}), x, z});
+  // Where would give an array, which would widen the steps that use it.
+  t.rely_on_whether_zero(x);
+  t.rely_on_whether_zero(bound);
+  return is_zero(x.what.number) ? as_float(t, x) : z;
+}
+
 double largest_finite(DType type) {
   switch (type) {
     case DType::Float16: return 0x1.ffcp15;
@@ -124,7 +139,7 @@ TypedTerm isfinite(Typer& t, Operands x, Parameters /*none*/) {
 }
 
 TypedTerm clip(Typer& t, Operands x, Parameters /*none*/) {
-  return t.apply(MinPairwise, {t.apply(MaxPairwise, {x[0], x[1]}), x[2]});
+  return limited(t, MinPairwise, limited(t, MaxPairwise, x[0], x[1]), x[2]);
 }
 
 TypedTerm fmax(Typer& t, Operands x, Parameters /*none*/) {

@@ -65,7 +65,7 @@ class Typer {
                      DType type);
   void add_output(const TypedTerm& term, DType type);
 
-  // These three are for short formulas.
+  // These four are for short formulas.
   TypedTerm apply(OpId op, std::initializer_list<TypedTerm> operands) {
     return add_op(op_of(op), true, operands, {}, DType::None);
   }
@@ -73,6 +73,7 @@ class Typer {
     return add_op(kOp<OpId::CopyPws>, false, std::array{term, term}, {}, type);
   }
   TypedTerm number(auto value) { return number_in(formula_.numbers.add_fixed(Number::of(value))); }
+  void rely_on_whether_zero(const TypedTerm& number) { formula_.numbers.rely_on_whether_zero(number.index); }
 
   // These are for reductions.
   TypedTerm tree(OpId op, const Params& params, const TypedTerm& term, const Domain& domain, int shape);
