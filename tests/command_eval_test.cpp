@@ -202,6 +202,20 @@ TEST_CASE_METHOD(Folder, "the command runs a reduction") {
   CHECK_THAT(dyad("run --help"), says("argmin"));
 }
 
+TEST_CASE_METHOD(Folder, "an array wraps when it is converted, but a plain integer must fit") {
+  for (const char* line : {"eval 'int8(300)'", "eval 'int8(100 * x)' x=3", "eval 300 --dtype int8",
+                           "run add 200 100 --dtype int8", "run CopyPws 0 300 --dtype int8"})
+    CHECK_THAT(refusal(line), says("300 does not fit in int8"));
+  CHECK_THAT(refusal("eval 'uint64(-1)'"), says("-1 does not fit in uint64"));
+  CHECK_THAT(refusal("eval 'int64(2**63)'"), says("9223372036854775808 does not fit in int64"));
+  CHECK(dyad("eval 'int8(-128)'") == "-128");
+  CHECK(dyad("eval 'uint64(2**64 - 1)'") == "18446744073709551615");
+  CHECK(dyad("eval 'bool(300)'") == "true");
+  CHECK(dyad("eval 'int8(300.5)'") == "127");
+  CHECK(dyad("eval 'int8(int16(300))'") == "44");
+  CHECK(dyad("eval 'int8(b)' b=u8.npy") == "[0, 7, -1]");
+}
+
 TEST_CASE("the command runs ops of one and three operands") {
   const Folder folder;
   CHECK(folder.dyad("run sqrt 6.25") == "2.5");

@@ -122,3 +122,11 @@ def test_other_mistakes(call, error, message):
     with pytest.raises(error, match=message):
         call()
     assert (FLOATS == 1).all()
+
+
+def test_a_plain_integer_must_fit_the_type_that_it_is_converted_to():
+    out = np.zeros((), np.int8)
+    for call in (lambda: dyad.astype(300, "int8"), lambda: dyad.fuse(lambda _: 300)(out, out=out)):
+        with pytest.raises(ValueError, match="300 does not fit in int8"):
+            call()
+    assert dyad.astype(np.int16(300), "int8") == 44

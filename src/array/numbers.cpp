@@ -166,6 +166,9 @@ CallTypes choose_types(const Op& op, const TypeOrNumber& x, const TypeOrNumber& 
   if (z == DType::None) types.z = result_type(op, types.x, types.y);
   // A copy ignores x, so a float x must not round an integer on its way to an integer z.
   if (op.rule == Rule::Copy && is_float(types.x) && !is_float(types.z)) types.y = own_type(y);
+  // Only an array wraps when it is converted. A plain integer must fit.
+  if (op.rule == Rule::Copy && x.is_number() && y.is_number() && !is_float(own_type(y)) && is_integer(z))
+    types.y = z;
   return {types, op.family == Family::Int ? types.x : compute_type(op.rule, types, has_extras)};
 }
 
