@@ -38,10 +38,7 @@ def describe_by_protocol(array: Any, name: str, stream: int) -> object:
         raise TypeError(
             f"{name} is of type {type(array).__name__}, which only NumPy can read; pass numpy.asarray({name})"
         )
-    raise TypeError(
-        f"{name} is of type {type(array).__name__}, but must be a bool, an int, a float, or an array with"
-        " DLPack, the buffer protocol or __cuda_array_interface__"
-    )
+    return None
 
 
 @dataclass(frozen=True)
@@ -51,7 +48,8 @@ class Library:
     role: Role = Role.FOREIGN
     # It first asks for a buffer, and calls `describe` only if it gets none.
     tries_buffer: bool = True
-    # Takes an array, its name and the call's stream or 0. Gives a DLPack capsule or a Memory.
+    # Takes an array, its name and the call's stream or 0. Gives a DLPack capsule, a Memory, or None if the
+    # object is no array.
     describe: Callable[[Any, str, int], object] = describe_by_protocol
     # Allocates a result, given an operand, a type code, a shape, and whether Fortran order suits the inputs.
     empty: Callable[[Any, int, Shape, bool], Any] | None = None

@@ -259,7 +259,7 @@ class FusedCall {
     if (library_of(result).role == Library::Role::Number) return Ref<Value>::make(read_number(result, name));
     const nb::object array =
         Term::from(result) != nullptr ? invoke(package().lend, result) : nb::borrow(result);
-    return Ref<Value>::make(Ref<Stored>::make(array, name, options_.stream));
+    return Ref<Value>::make(Ref<Stored>::make(array, name, options_.stream, Operand::Wanted::ArrayOrNumber));
   }
 
   [[nodiscard]] Ref<Stored> read_output(nb::handle object, nb::handle name) const {

@@ -30,9 +30,10 @@ Operand::~Operand() {
   if (holds_buffer_) PyBuffer_Release(&buffer_);
 }
 
-void Operand::read(nb::handle object, nb::handle name, std::optional<cudaStream_t> stream) {
+void Operand::read(nb::handle object, nb::handle name, std::optional<cudaStream_t> stream, Wanted wanted) {
   object_ = object;
   name_ = name;
+  wanted_ = wanted;
   const Library& library = library_of(object);
   role_ = library.role;
   switch (role_) {
@@ -48,7 +49,7 @@ void Operand::read_output(nb::handle object, nb::handle name, std::optional<cuda
   const auto same =
       std::ranges::find_if(inputs, [&](const Operand& input) { return input.object_.is(object); });
   if (same == inputs.end()) {
-    read(object, name, stream);
+    read(object, name, stream, Wanted::Array);
   } else {
     object_ = object;
     name_ = name;
@@ -115,6 +116,12 @@ void Operand::read_by_protocol(const Library& library, std::optional<cudaStream_
     read_buffer(buffer_, name_, read_view_);
   } else {
     keeper_ = invoke(library.describe, object_, name_, reinterpret_cast<uintptr_t>(stream.value_or(nullptr)));
+    if (keeper_.is_none()) {
+      fail(PyExc_TypeError,
+           "{} is of type {.__name__}, but must be {}an array with DLPack, the buffer protocol or "
+           "__cuda_array_interface__",
+           name_, object_.type(), wanted_ == Wanted::Array ? "" : "a bool, an int, a float, or ");
+    }
     if (PyCapsule_CheckExact(keeper_.ptr())) {
       read_dlpack(keeper_, name_, read_view_);
       read_view_->stream = stream.value_or(nullptr);

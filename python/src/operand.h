@@ -14,8 +14,12 @@ class Operand {
   Operand& operator=(const Operand&) = delete;
   ~Operand();
 
+  // An error tells the caller to pass this.
+  enum class Wanted : uint8_t { ArrayOrNumber, Array };
+
   // The caller keeps the object and the name alive. The stream is the call's, if it was given one.
-  void read(nb::handle object, nb::handle name, std::optional<cudaStream_t> stream);
+  void read(nb::handle object, nb::handle name, std::optional<cudaStream_t> stream,
+            Wanted wanted = Wanted::ArrayOrNumber);
   // Does the same for an output, which is often one of the inputs and is then not read again.
   void read_output(nb::handle object, nb::handle name, std::optional<cudaStream_t> stream,
                    std::span<const Operand> inputs);
@@ -55,6 +59,7 @@ class Operand {
   Number number_;
   uint64_t element_;
   nb::object keeper_;
+  Wanted wanted_ = Wanted::ArrayOrNumber;
   bool is_new_ = false;
   bool holds_buffer_ = false;
   Py_buffer buffer_;

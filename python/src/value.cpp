@@ -30,9 +30,10 @@ void note_order(const AnyArray& array, Source& source) {
 
 }  // namespace
 
-Stored::Stored(nb::handle object, nb::handle given_name, std::optional<cudaStream_t> stream)
+Stored::Stored(nb::handle object, nb::handle given_name, std::optional<cudaStream_t> stream,
+               Operand::Wanted wanted)
     : array(nb::borrow(object)), name(nb::borrow(given_name)) {
-  operand.read(object, name, stream);
+  operand.read(object, name, stream, wanted);
   if (operand.view() == nullptr) operand.require_view();
   span = span_of(view());
 }

@@ -13,7 +13,8 @@ namespace dyad::python {
 // An array in memory, which stays in place for as long as this object lives.
 struct Stored {
   // Throws as Operand::read does, and also if the object is no array.
-  Stored(nb::handle object, nb::handle given_name, std::optional<cudaStream_t> stream);
+  Stored(nb::handle object, nb::handle given_name, std::optional<cudaStream_t> stream,
+         Operand::Wanted wanted = Operand::Wanted::Array);
   // Takes an array that the call has just made.
   explicit Stored(nb::handle allocated);
 

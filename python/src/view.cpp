@@ -83,7 +83,7 @@ nb::object make_exporter(const View& view, nb::handle owner) {
 nb::tuple view_of(nb::handle object) {
   const nb::str name("the array");
   Operand operand;
-  operand.read(object, name, std::nullopt);
+  operand.read(object, name, std::nullopt, Operand::Wanted::Array);
   operand.require_view();
   const View& view = *operand.view();
   if (operand.role() == Library::Role::Array || !view.library->is_tensor)

@@ -6,6 +6,7 @@ import pytest
 from numpy.lib.stride_tricks import as_strided
 
 FLOATS, INTEGERS = np.ones((2, 3)), np.ones((2, 3), np.int8)
+TWO = dyad.fuse(lambda x: (x + 1, x * 2))
 
 
 @pytest.mark.parametrize(
@@ -130,3 +131,24 @@ def test_a_plain_integer_must_fit_the_type_that_it_is_converted_to():
         with pytest.raises(ValueError, match="300 does not fit in int8"):
             call()
     assert dyad.astype(np.int16(300), "int8") == 44
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda z: dyad.add(FLOATS, 1, out=[z]), "out is of type list, but must be an array with"),
+        (lambda z: dyad.sum(FLOATS, out="z"), "out is of type str, but must be an array with"),
+        (lambda z: TWO(FLOATS, out=(None, z)), r"out\[0\] is of type NoneType, but must be an array with"),
+        (lambda z: TWO.batch([FLOATS], out=([z], [None])), "is of type NoneType, but must be an array with"),
+        (lambda z: dyad.asarray([1]), "is of type list, but must be an array with"),
+        (
+            lambda z: dyad.add(FLOATS, [1], out=z),
+            "y is of type list, but must be a bool, an int, a float, or an",
+        ),
+    ],
+)
+def test_an_error_offers_numbers_only_where_they_are_taken(call, message):
+    z = np.zeros((2, 3))
+    with pytest.raises(TypeError, match=message):
+        call(z)
+    assert not z.any()
