@@ -193,7 +193,10 @@ TEST_CASE_METHOD(Folder, "the command runs a reduction") {
   CHECK(dyad("run var m.npy --axis -2,1 --keepdims --ddof 1") == "[[3.5]]");
   dyad("run mean m.npy --axis 0 -o means.npy");
   CHECK(dyad("run subtract m.npy means.npy") == "[[-1.5, -1.5, -1.5],\n [1.5, 1.5, 1.5]]");
-  CHECK_THAT(refusal("run max m.npy 0"), says("max takes one operand"));
+  CHECK_THAT(refusal("run max m.npy 0"),
+             says("max takes one operand, and its axes after --axis; for two operands, write maximum"));
+  CHECK_THAT(refusal("run min 1 2"), says("write minimum"));
+  CHECK_THAT(refusal("run sum m.npy 0"), says("after --axis") && !says("two operands"));
   CHECK_THAT(refusal("run sum m.npy --axis x"), says("'x' is not the number of an axis"));
   CHECK_THAT(refusal("run sum m.npy --ddof 1"), says("sum takes no ddof"));
   CHECK_THAT(refusal("run sum m.npy --extra 1"), says("give its axes with --axis"));

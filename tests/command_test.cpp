@@ -5,6 +5,9 @@
 #include <fmt/ranges.h>
 
 #include <ops/promotion.h>
+
+#include <map>
+
 #include "support/catch.h"
 #include "support/folder.h"
 #include "support/job.h"
@@ -319,6 +322,10 @@ TEST_CASE_METHOD(Folder, "the command lists the ops and describes the machine") 
   const std::string list = dyad("ops");
   for (const Op& row : kCatalogue)
     CHECK_THAT(list, says(fmt::format(" {}  {} ", op_num_of(row.id), name_of(row.id))));
+  std::map<std::pair<Family, int>, size_t> places;
+  for (const OpInfo& op : all_ops())
+    places[{op.family, op.op_num}] = list.find(fmt::format("\n{:<10}{:>6}  ", name_of(op.family), op.op_num));
+  CHECK(std::ranges::is_sorted(places, {}, [](const auto& each) { return each.second; }));
   CHECK_THAT(dyad("info"), says("instruction set: ") && says("threads: ") && says("GPU: "));
 }
 

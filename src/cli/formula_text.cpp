@@ -29,11 +29,9 @@ struct Pending {
 };
 
 std::string usage_of(Reduction reduction) {
-  const bool has_pairwise_kin = reduction == Reduction::Max || reduction == Reduction::Min;
-  return fmt::format(
-      "{} takes one operand, and then axis={} keepdims={}{}", name_of(reduction),
-      takes_ddof(reduction) ? "," : " or", takes_ddof(reduction) ? " or ddof=" : "",
-      has_pairwise_kin ? fmt::format("; for two operands, write {}imum", name_of(reduction)) : "");
+  return fmt::format("{} takes one operand, and then axis={} keepdims={}{}", name_of(reduction),
+                     takes_ddof(reduction) ? "," : " or", takes_ddof(reduction) ? " or ddof=" : "",
+                     advice_for_two_operands(reduction));
 }
 
 bool parse_bool(const std::string& word) {

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
 
 #include "names.h"
@@ -27,7 +28,9 @@ void list_ops() {
   }
   fmt::print("\nThe ops. If NumPy's function hides an op's name, write family:opNum, such as transform:2.\n");
   fmt::print("{:<10}{:>6}  {:<36}{}\n", "family", "opNum", "name", "extras");
-  for (const OpInfo& op : all_ops()) {
+  std::vector<OpInfo> ops(all_ops().begin(), all_ops().end());
+  std::ranges::sort(ops, {}, [](const OpInfo& op) { return std::pair(op.family, op.op_num); });
+  for (const OpInfo& op : ops) {
     fmt::print("{:<10}{:>6}  {:<36}{}{}\n", name_of(op.family), op.op_num, op.name, op.extra_count,
                op.extra_count > 0 && !op.needs_extras ? " (optional)" : "");
   }
@@ -115,6 +118,20 @@ void add_reduction_options(CLI::App& run, const std::shared_ptr<Arguments>& give
       "var and std divide by the count less this; by default, 0");
 }
 
+// The first word is the op.
+void require_operands(const std::vector<std::string>& words) {
+  const int arity = words.empty() ? 2 : cli::parse_callee(words[0]).arity;
+  if (std::ssize(words) == 1 + arity) return;
+  if (arity == 2) {
+    throw CLI::ValidationError(
+        "run takes an op and two operands, before any --extra, as in: dyad run pow x.npy 2");
+  }
+  std::string message = fmt::format("{} takes {}", words[0], arity == 1 ? "one operand" : "three operands");
+  if (const auto reduction = cli::parse_callee(words[0]).function.reduction(); reduction && words.size() > 2)
+    message += ", and its axes after --axis" + cli::advice_for_two_operands(*reduction);
+  throw CLI::ValidationError(message);
+}
+
 void add_run_command(CLI::App& app) {
   const auto given = std::make_shared<Arguments>();
   CLI::App* run = app.add_subcommand("run", "Compute z = OP(X, Y)");
@@ -137,12 +154,7 @@ void add_run_command(CLI::App& app) {
     auto& [options, words] = *given;
     if (words.size() == 4 && is_family_and_number(words[0], words[1]))
       words = {words[0] + ":" + words[1], words[2], words[3]};
-    const int arity = words.empty() ? 2 : cli::parse_callee(words[0]).arity;
-    if (std::ssize(words) != 1 + arity) {
-      throw CLI::ValidationError(
-          arity == 2 ? "run takes an op and two operands, before any --extra, as in: dyad run pow x.npy 2"
-                     : fmt::format("{} takes {}", words[0], arity == 1 ? "one operand" : "three operands"));
-    }
+    require_operands(words);
     cli::run(cli::parse_callee(words[0]).function, {words.begin() + 1, words.end()}, options);
   });
 }

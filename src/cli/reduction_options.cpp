@@ -31,4 +31,9 @@ std::vector<double> ReductionOptions::as_extras(Reduction reduction) const {
   return (keeps_axes ? chosen.kept() : chosen).as_extras(ddof.value_or(0));
 }
 
+std::string advice_for_two_operands(Reduction reduction) {
+  if (reduction != Reduction::Max && reduction != Reduction::Min) return "";
+  return fmt::format("; for two operands, write {}imum", name_of(reduction));
+}
+
 }  // namespace dyad::cli

@@ -4,6 +4,7 @@
 #include <dyad/reduction.h>
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace dyad::cli {
@@ -24,5 +25,8 @@ struct ReductionOptions {
 constexpr bool takes_ddof(Reduction reduction) {
   return reduction == Reduction::Var || reduction == Reduction::Std;
 }
+
+// Gives the end of the message for a second operand, which is empty unless another function takes two.
+std::string advice_for_two_operands(Reduction reduction);
 
 }  // namespace dyad::cli
