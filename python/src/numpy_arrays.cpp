@@ -62,12 +62,12 @@ bool read_numpy_array(nb::handle array, nb::handle name, std::optional<View>& vi
   return true;
 }
 
-nb::object new_numpy_array(DType type, Extents shape, Order order) {
+nb::object new_numpy_array(DType type, Extents shape, Order order, const int64_t* byte_strides) {
   PyObject* const dtype = numpy.dtypes[static_cast<size_t>(type)];
   if (dtype == Py_None) return {};
   nb::object array = nb::steal(
       numpy.new_from_descr(numpy.array_class, Py_NewRef(dtype), static_cast<int>(shape.size()), shape.data(),
-                           nullptr, nullptr, order == Order::Fortran ? kIsFortran : 0, nullptr));
+                           byte_strides, nullptr, order == Order::Fortran ? kIsFortran : 0, nullptr));
   if (!array.is_valid()) throw nb::python_error();
   return array;
 }

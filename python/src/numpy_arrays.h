@@ -9,8 +9,8 @@ namespace dyad::python {
 // Gives false, and leaves the view empty, unless the elements have one of NumPy's own types that Dyad has.
 bool read_numpy_array(nb::handle array, nb::handle name, std::optional<View>& view);
 
-// Gives nothing for bfloat16.
-nb::object new_numpy_array(DType type, Extents shape, Order order);
+// Gives nothing for bfloat16. Strides override the order, and must leave no gaps.
+nb::object new_numpy_array(DType type, Extents shape, Order order, const int64_t* byte_strides = nullptr);
 
 // Takes an array with no axes.
 nb::object numpy_scalar_in(nb::handle array);

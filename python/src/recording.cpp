@@ -64,7 +64,7 @@ Ref<Stored> dying_operand(const Value& value, const Value& result) {
                operand->type == result.type && share_a_pass(*operand, result) &&
                operand->source.library == result.source.library &&
                operand->source.is_dyad_array == result.source.is_dyad_array &&
-               operand->source.order() == result.source.order()) {
+               operand->source.order == result.source.order) {
       return operand->stored;
     }
   }

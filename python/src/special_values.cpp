@@ -47,9 +47,16 @@ ValuePtr numpys_power(const Library& library, const ValuePtr& power, const StepM
   return constant ? root : make("where", {make("equal", {exponent, half}), root, power});
 }
 
+bool has_c_order(const Source& tensor) {
+  const AnyArray& like = tensor.like->view().array;
+  return tensor.order.follows(Order::C) && AxisOrder(like.shape(), like.strides()).follows(Order::C);
+}
+
 // PyTorch takes rsqrt for the exponent -0.5, in most types.
 ValuePtr pytorchs_power(const ValuePtr& power, const StepMaker& make) {
   const auto& [base, exponent, none] = power->operands;
+  // A number's powers are contiguous in PyTorch, where Dyad's would have the exponent's order of axes.
+  if (base->is_number() && !has_c_order(exponent->source)) return nullptr;
   if (!exponent->is_number() || exponent->number.real != -0.5) return power;
   return size_of(power->type) > 2 ? make("reciprocal", {make("sqrt", {base})}) : nullptr;
 }

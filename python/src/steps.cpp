@@ -204,13 +204,14 @@ class StepRecorder {
     }
     if (leader == nullptr) leader = target_.get();
     Source& source = step.source = leader->source;
+    std::array<const AxisOrder*, 3> orders{};
+    size_t order_count = 0;
     for (const ValuePtr& each : arrays) {
       if (each->is_number()) continue;
       if (!each->source.is_on_device_of(source) && (each->source.is_gpu || each->shape.size() != 1))
         return false;
       source.is_dyad_array = source.is_dyad_array || each->source.is_dyad_array;
-      source.has_c_order = source.has_c_order || each->source.has_c_order;
-      source.has_fortran_order = source.has_fortran_order || each->source.has_fortran_order;
+      orders[order_count++] = &each->source.order;
       // A new tensor takes its order of axes from the first operand that has its shape.
       if (leader->shape != step.shape && each->shape == step.shape &&
           each->source.library == source.library && each->source.is_on_device_of(source)) {
@@ -218,16 +219,24 @@ class StepRecorder {
         source.like = leader->source.like;
       }
     }
+    const auto order_from = is_numpys() ? AxisOrder::kept_from : AxisOrder::c_or_fortran_from;
+    source.order = order_from(std::span(orders).first(order_count), step.shape);
     return true;
   }
+
+  [[nodiscard]] bool is_numpys() const { return library_ != nullptr && library_->is_ndarray; }
 
   [[nodiscard]] bool reduce_shape(Value& step) const try {
     if (values_[0]->is_number()) return false;
     const Reduction reduction = *step.function.reduction();  // NOLINT(bugprone-unchecked-optional-access)
-    step.shape.assign(reduced_shape(reduction, step.shape, request_.extras));
+    const std::vector<int64_t> shape = reduced_shape(reduction, step.shape, request_.extras);
     // A library's result is in C order. Only NumPy keeps the operand's, and not for indices.
     const bool gives_index = reduction == Reduction::ArgMax || reduction == Reduction::ArgMin;
-    if (library_ != nullptr && (!library_->is_ndarray || gives_index)) step.source.has_fortran_order = false;
+    AxisOrder& order = step.source.order;
+    const bool has_c_order =
+        order.follows(Order::C) || (library_ != nullptr && (!is_numpys() || gives_index));
+    order = has_c_order ? AxisOrder(shape, Order::C) : order.reduced(step.shape, request_.extras);
+    step.shape.assign(shape);
     return true;
   } catch (const Error&) {
     return false;

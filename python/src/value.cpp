@@ -1,6 +1,7 @@
 #include "value.h"
 
 #include "call.h"
+#include "numpy_arrays.h"
 
 namespace dyad::python {
 namespace {
@@ -14,18 +15,6 @@ Span span_of(const View& view) {
   const AnyArray& array = view.array;
   if (view.is_copy) return view.original;
   return Span::of(array.data(), array.type(), array.shape(), array.strides().data(), size_of(array.type()));
-}
-
-void note_order(const AnyArray& array, Source& source) {
-  int64_t first = 0;
-  int64_t last = 0;
-  for (size_t axis = 0; axis < array.shape().size(); ++axis) {
-    if (array.shape()[axis] <= 1 || array.strides()[axis] == 0) continue;
-    last = std::abs(array.strides()[axis]);
-    if (first == 0) first = last;
-  }
-  source.has_c_order = first > last;
-  source.has_fortran_order = first < last;
 }
 
 }  // namespace
@@ -97,9 +86,12 @@ void Value::store_in(Ref<Stored> array) {
   kind = Kind::Stored;
   type = view.array.type();
   shape.assign(view.array.shape());
-  source = {view.library, array, view.array.device().is_gpu(), view.array.device().ordinal(),
-            array->operand.role() == Library::Role::Array};
-  note_order(view.array, source);
+  source = {view.library,
+            array,
+            view.array.device().is_gpu(),
+            view.array.device().ordinal(),
+            array->operand.role() == Library::Role::Array,
+            AxisOrder(view.array.shape(), view.array.strides())};
   stored = std::move(array);
   for (Ref<Value>& operand : operands) operand = nullptr;
   term = nullptr;
@@ -107,13 +99,16 @@ void Value::store_in(Ref<Stored> array) {
 }
 
 Ref<Stored> Source::allocate(DType type, Extents shape) const {
+  const Order nearest = order.leaning().value_or(Order::C);
   nb::object array;
   if (library != nullptr && !library->empty.is_none()) {
-    array = like->operand.allocate_like(type, shape, order());
+    if (library->is_ndarray && !order.follows(nearest))
+      array = new_numpy_array(type, shape, nearest, order.dense_byte_strides(shape, type).data());
+    if (!array) array = like->operand.allocate_like(type, shape, nearest);
     if (is_dyad_array) array = invoke(package().asarray, array);
   } else {
     const Device device = is_gpu ? Device::gpu(nullptr, ordinal) : Device::cpu();
-    array = invoke(package().wrap, own_view(AnyArray::empty(type, shape, device, order())));
+    array = invoke(package().wrap, own_view(AnyArray::empty(type, shape, device, nearest)));
   }
   auto made = Ref<Stored>::make(array);
   advise_huge_pages(made->view().array);

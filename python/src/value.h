@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "axis_order.h"
 #include "operand.h"
 #include "pool.h"
 
@@ -68,10 +69,8 @@ struct Source {
   bool is_gpu = false;
   int ordinal = Device::kCurrent;
   bool is_dyad_array = false;
-  // These tell whether any array that the value is computed from has that order of axes in memory.
-  bool has_c_order = false, has_fortran_order = false;
+  AxisOrder order{};
 
-  [[nodiscard]] Order order() const { return has_fortran_order && !has_c_order ? Order::Fortran : Order::C; }
   [[nodiscard]] bool is_on_device_of(const Source& other) const;
   [[nodiscard]] Ref<Stored> allocate(DType type, Extents shape) const;
 };

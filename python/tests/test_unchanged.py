@@ -419,3 +419,45 @@ def test_a_call_keeps_no_array_alive():
         assert [each() for each in watched] == [None, None]
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x * 2",
+        "x + y",
+        "np.where(x > 9, y, x[0])",
+        "x[:, :1] * y[0, :, :1] + y",
+        "x[::-1, :, ::2].astype('f4')",
+        "np.zeros_like(y) + x",
+        "np.clip(x, 0, y)",
+        "(x + 1).sum(1)",
+        "x - x.max((0, 2), keepdims=True)",
+        "x.min(2, keepdims=True) * y[0, 0]",
+        "x.argmax(0)",
+    ],
+)
+def test_a_result_has_numpys_order_of_axes(text):
+    def laid_out(axes):
+        return np.arange(120.0).reshape(2, 3, 4, 5).transpose(axes).copy().transpose(np.argsort(axes))
+
+    function = eval(f"lambda x, y: {text}")
+    fused, arrays = dyad.fuse(function), [*map(laid_out, itertools.permutations(range(4)))]
+    for x, y in itertools.product(arrays, arrays[::5]):
+        got, wanted = fused(x, y), function(x, y)
+        assert_same(got, wanted)
+        assert got.squeeze().strides == wanted.squeeze().strides
+
+
+@pytest.mark.parametrize("extent", [3, 40])
+def test_a_write_through_reshape_reaches_what_it_does_in_numpy(extent):
+    def function(x):
+        y = x + 1
+        np.median(y)
+        y = y * 2
+        y.reshape(-1)[0] = -1  # This is a copy.
+        y.transpose(1, 0, 2).reshape(-1)[1] = -2
+        return y
+
+    x = np.ones([extent] * 3).transpose(1, 0, 2)
+    assert_same(dyad.fuse(function)(x), function(x))

@@ -153,6 +153,11 @@ def test_views_follow_memory_that_moves(line):
         "x.masked_fill(x > 0, 1)",
         "x.mean() + x.contiguous()",
         "x[0, 0] * x",
+        "2 ** x",
+        "0.5 ** (x + 1) * 3",
+        "2 ** (x + x.contiguous())",
+        "2 ** x.sum(0)",
+        "x ** 2",
     ],
 )
 def test_a_result_has_pytorchs_strides(text, order):
