@@ -48,7 +48,7 @@ std::shared_ptr<char> upload(const auto& elements, size_t total) {
 
 // The host remembers nothing of a shape info at a new address, so a first call takes the next of these
 // copies.
-constexpr size_t kCopies = 8192;
+constexpr size_t kCopies = 16384;
 
 struct DeviceArray {
   explicit DeviceArray(const View& view)
@@ -102,19 +102,29 @@ double median(std::span<double> times) {
   return times[times.size() / 2];
 }
 
-// The median of nine batches. Without `wait`, it is the host's share alone.
-template <class Call>
-double microseconds(int batch, bool wait, Call call) {
-  std::array<double, 9> times{};
-  call();
-  for (double& time : times) {
-    check_dyad(dyad_cuda_synchronize(nullptr));
-    const auto start = Clock::now();
-    for (int i = 0; i < batch; ++i) call();
-    if (wait) check(cudaDeviceSynchronize());
-    time = microseconds_since(start) / batch;
+// Gives each call's median over rounds of a batch. The calls take turns, since a launch's cost and the GPU's
+// clock drift by more than they differ. Without `wait`, it is the host's share alone.
+template <size_t kCount>
+std::array<double, kCount> in_turns(int rounds, int batch, bool wait,
+                                    const std::array<std::function<void()>, kCount>& calls) {
+  std::array<std::vector<double>, kCount> times;
+  for (const auto& call : calls) call();
+  for (int round = 0; round < rounds; ++round) {
+    for (size_t i = 0; i < kCount; ++i) {
+      check_dyad(dyad_cuda_synchronize(nullptr));
+      const auto start = Clock::now();
+      for (int call = 0; call < batch; ++call) calls[i]();
+      if (wait) check(cudaDeviceSynchronize());
+      times[i].push_back(microseconds_since(start) / batch);
+    }
   }
-  return median(times);
+  std::array<double, kCount> medians{};
+  for (size_t i = 0; i < kCount; ++i) medians[i] = median(times[i]);
+  return medians;
+}
+
+double microseconds(int batch, const std::function<void()>& call) {
+  return in_turns<1>(9, batch, true, {call})[0];
 }
 
 __global__ void bare_add(const float* x, const float* y, float* z) {
@@ -135,22 +145,15 @@ void time_small_calls() {
 
   void* data[] = {a.x.data, a.y.data, a.z.data};
   void* arguments[] = {&data[kX], &data[kY], &data[kZ]};
-  const std::pair<const char*, std::function<void()>> calls[] = {
-      {"bare launch", [&] { check(cudaLaunchKernel(bare_add, 1, 32, arguments, 0, stream())); }},
-      {"dyad_cuda_exec", [&] { a.call_c(); }},
-      {"executeCudaShaped", [&] { a.call_legacy(); }}};
-  // The calls take turns, since a launch's cost drifts by more than they differ.
-  std::vector<double> on_host[std::size(calls)];
-  std::vector<double> in_all[std::size(calls)];
-  for (int round = 0; round < 15; ++round) {
-    for (size_t i = 0; i < std::size(calls); ++i) {
-      on_host[i].push_back(microseconds(100, false, calls[i].second));
-      in_all[i].push_back(microseconds(500, true, calls[i].second));
-    }
-  }
+  const std::array names{"bare launch", "dyad_cuda_exec", "executeCudaShaped"};
+  const std::array<std::function<void()>, 3> calls{
+      [&] { check(cudaLaunchKernel(bare_add, 1, 32, arguments, 0, stream())); }, [&] { a.call_c(); },
+      [&] { a.call_legacy(); }};
+  const auto on_host = in_turns(99, 100, false, calls);
+  const auto in_all = in_turns(99, 500, true, calls);
   std::printf("\n| 32 floats | host, us | with the GPU, us |\n|---|---|---|\n");
-  for (size_t i = 0; i < std::size(calls); ++i)
-    std::printf("| %s | %.2f | %.2f |\n", calls[i].first, median(on_host[i]), median(in_all[i]));
+  for (size_t i = 0; i < calls.size(); ++i)
+    std::printf("| %s | %.2f | %.2f |\n", names[i], on_host[i], in_all[i]);
 }
 
 void time_batch() {
@@ -161,12 +164,12 @@ void time_batch() {
   const auto array = [&] { return storage.emplace_back(upload(values, values.size())).get(); };
   std::vector<dyad_operands> items(1000);
   for (dyad_operands& item : items) item = {array(), info.data(), array(), info.data(), array(), info.data()};
-  const double each = microseconds(1, true, [&] {
+  const double each = microseconds(1, [&] {
     for (const dyad_operands& item : items)
       check_dyad(dyad_cuda_exec(DYAD_TRANSFORM, sd::pairwise::Add, item.x, info.data(), item.y, info.data(),
                                 item.z, info.data(), nullptr, 0, nullptr));
   });
-  const double batched = microseconds(10, true, [&] {
+  const double batched = microseconds(10, [&] {
     check_dyad(dyad_cuda_exec_batch(DYAD_TRANSFORM, sd::pairwise::Add, items.data(),
                                     static_cast<int>(items.size()), nullptr, 0, nullptr));
   });
@@ -178,12 +181,12 @@ constexpr int kBatch = 40;
 // Returns CUB's bytes a microsecond.
 double time_dense_adds(const Workload& add) {
   const Arrays a(add);
-  const double cub = microseconds(kBatch, true, [&] {
+  const double cub = microseconds(kBatch, [&] {
     check(cub::DeviceTransform::Transform(cuda::std::make_tuple(a.x.floats(), a.y.floats()), a.z.floats(),
                                           add.z.extents[0] * add.z.extents[1], cuda::std::plus<>()));
   });
   dim3 dims;
-  const double own = microseconds(kBatch, true, [&] {
+  const double own = microseconds(kBatch, [&] {
     Floats::intermediateShaped<CallersAdd>(dims, nullptr, a.x.data, a.x.legacy_info(), a.y.data,
                                            a.y.legacy_info(), a.z.data, a.z.legacy_info(), nullptr);
   });
@@ -213,9 +216,9 @@ int main(int argc, char** argv) try {
     if (argc > 2 && work.name.find(argv[2]) == std::string::npos) continue;
     const Arrays a(work);
     const double floor = work.bytes() / rate;
-    const double c = microseconds(kBatch, true, [&] { a.call_c(); });
-    const double legacy = microseconds(kBatch, true, [&] { a.call_legacy(); });
-    const double first = microseconds(kBatch / 4, true, [&] { a.call_legacy(next_copy++); });
+    const auto [c, legacy, first] =
+        in_turns<3>(9, kBatch / 2, true,
+                    {[&] { a.call_c(); }, [&] { a.call_legacy(); }, [&] { a.call_legacy(next_copy++); }});
     std::printf("| %s | %.1f | %.0f | %.1f | %.0f | %.1f | %.0f |\n", work.name.c_str(), c, 100 * floor / c,
                 legacy, 100 * floor / legacy, first, 100 * floor / first);
   }
