@@ -26,7 +26,7 @@ void assemble(const FusedTask& task, gpu::KernelForm form) {
   form.starts_early = calls % 5 != 0;
   form.is_far = !form.is_tiled && calls % 7 == 0;
   for (int i = 0; i < task.inputs; ++i) {
-    if (task.operand[i].length == 1 && calls % 2 == 0) form.operands[i].reach = gpu::Reach::ByValue;
+    if (task.operand[i].length == 1 && calls % 2 == 0) form.operands[i].access = gpu::Access::ByValue;
   }
   const Folder folder;
   const std::string path = folder.path("formula.ptx");

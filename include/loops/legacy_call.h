@@ -63,7 +63,7 @@ class LegacyCall {
     constexpr int kNumber = kTableNumber<OpType, kFamily, X, Y, Z>;
 #ifdef __CUDACC__
     if constexpr (kNumber < 0)
-      return {kNumber, &gpu::kernels_for<gpu::CustomCompute<OpType, X, Y, Z, Extra>>()};
+      return {kNumber, &gpu::kKernelsFor<gpu::CustomCompute<OpType, X, Y, Z, Extra>, gpu::OpSet::Heavy>};
 #else
     static_assert(kNumber >= 0, "a CUDA member with your own OpType must be compiled by nvcc");
 #endif

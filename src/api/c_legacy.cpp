@@ -5,7 +5,6 @@
 #include "cpu/execute.h"
 #include "cpu/tads.h"
 #include "cuda/execute.h"
-#include "cuda/tads.h"
 #include "engine/op_lookup.h"
 
 namespace dyad::detail {

@@ -4,7 +4,6 @@
 
 #include "array/placement.h"
 #include "array/shapes.h"
-#include "cuda/locator.h"
 #include "formula/formula_cache.h"
 #include "formula/run_formula.h"
 
@@ -93,19 +92,15 @@ struct CallArrays {
   // Calls work(stream), where the stream is nothing for the CPU.
   template <class Work>
   void run(const CallOptions& options, Work work) const {
-    placement.run(
-        options.stream, [&] { work(std::nullopt); },
-        [&](cudaStream_t stream) {
-          const gpu::TrustedDevices trusted(options.trusts_devices);
-          work(stream);
-        });
+    placement.run(options.stream, [&] { work(std::nullopt); }, work);
   }
 };
 
 void run_prepared(const FormulaForCall& prepared, const AnyFused::Call& call, const CallOptions& options) {
   const CallArrays arrays(prepared.formula->graph(), {&call, 1});
   arrays.run(options, [&](std::optional<cudaStream_t> stream) {
-    run_formula({*prepared.formula, arrays.addresses.data(), prepared.constants()}, stream);
+    run_formula({*prepared.formula, arrays.addresses.data(), prepared.constants(), options.trusts_devices},
+                stream);
   });
 }
 
@@ -179,7 +174,7 @@ void AnyFused::run_batch(std::span<const Call> calls, const CallOptions& options
     items.reserve(calls.size());
     for (const FormulaForCall* each : prepared)
       items.push_back({*each->formula, &arrays.addresses[items.size() * each->formula->operands().size()],
-                       each->constants()});
+                       each->constants(), options.trusts_devices});
     arrays.run(options, [&](std::optional<cudaStream_t> stream) { run_formulas(items, stream); });
   });
 }

@@ -9,7 +9,6 @@
 #include "cpu/execute.h"
 #include "cpu/short_reduction.h"
 #include "cuda/execute.h"
-#include "cuda/locator.h"
 #include "formula/functions.h"
 
 namespace dyad::inline DYAD_ABI {
@@ -130,12 +129,11 @@ class OpCall {
                                        {options_.extras.data(), static_cast<int>(options_.extras.size())});
     Placement placement;
     for (const AnyArray* array : {&z, inputs_[kX].array, inputs_[kY].array}) placement.add(array);
+    const auto bit_if_number = [&](int i) { return inputs_[i].array == nullptr ? 1U << i : 0; };
+    const gpu::KnownMemory known{bit_if_number(kX) | bit_if_number(kY), options_.trusts_devices};
     placement.run(
         options_.stream, [&] { cpu::execute(op_, request); },
-        [&](cudaStream_t stream) {
-          const gpu::TrustedDevices trusted(options_.trusts_devices);
-          gpu::execute(op_, request, stream);
-        });
+        [&](cudaStream_t stream) { gpu::execute(op_, request, stream, known); });
   }
 
   const Op& op_;

@@ -9,7 +9,7 @@ set(host_sources backend.cpp context.cpp device_scope.cpp dropped_blocks.cpp exe
     locator.cpp memory.cpp runtime.cpp streams.cpp)
 set(formula_sources fused.cpp steps.cpp generated/geometry.cpp generated/kernel.cpp generated/ptx.cpp
     generated/ptx_operations.cpp generated/ptx_reducing.cpp generated/ptx_writer.cpp generated/teams.cpp)
-target_sources(dyad_engine PRIVATE ${host_sources} ${formula_sources} fault_log.cu tad_splitter.cu tads.cpp)
+target_sources(dyad_engine PRIVATE ${host_sources} ${formula_sources} tad_splitter.cu tads.cpp)
 set_source_files_properties(${host_sources} TARGET_DIRECTORY dyad_engine PROPERTIES UNITY_GROUP cuda)
 set_source_files_properties(${formula_sources} TARGET_DIRECTORY dyad_engine PROPERTIES UNITY_GROUP cuda_formulas)
 # The static runtime looks for the driver at its first call, so the library loads without one.

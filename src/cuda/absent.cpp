@@ -6,7 +6,6 @@
 #include "cuda/memory.h"
 #include "cuda/runtime.h"
 #include "cuda/streams.h"
-#include "cuda/tads.h"
 
 namespace dyad::detail::gpu {
 namespace {
@@ -18,12 +17,13 @@ namespace {
 
 }  // namespace
 
-void execute(const Op& /*op*/, const Request& /*request*/, cudaStream_t /*stream*/) { report_absence(); }
+void execute(const Op& /*op*/, const Request& /*request*/, cudaStream_t /*stream*/, KnownMemory /*known*/) {
+  report_absence();
+}
 
 bool generates_kernels() { report_absence(); }
 FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared) : prepared_(prepared) {}
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
-void FusedRunner::run(const void* const* /*data*/, cudaStream_t /*stream*/) const { report_absence(); }
+void execute(const FusedItem& /*item*/, cudaStream_t /*stream*/) { report_absence(); }
 void execute_batch(std::span<const FusedItem> /*items*/, cudaStream_t /*stream*/) { report_absence(); }
 
 void execute_legacy(const Op& /*op*/, const Request& /*request*/, cudaStream_t /*stream*/,
@@ -39,8 +39,6 @@ void execute_tads(const Op& /*op*/, const TadRequest& /*request*/, cudaStream_t 
 void synchronize(cudaStream_t /*stream*/) { report_absence(); }
 void load_all_kernels() { report_absence(); }
 
-void* allocate_bytes(size_t /*bytes*/, cudaStream_t /*stream*/) { report_absence(); }
-void release_bytes(void* /*data*/, cudaStream_t /*stream*/) noexcept {}
 Block allocate_block(size_t /*bytes*/, cudaStream_t /*stream*/) { report_absence(); }
 void release_block(const Block& /*block*/, cudaStream_t /*stream*/) { report_absence(); }
 void release_block_later(const Block& /*block*/) { report_absence(); }

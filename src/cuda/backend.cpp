@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cuda/catalogue_kernels.h"
-#include "cuda/execute.h"
 #include "cuda/faults.h"
 #include "cuda/list_writer.h"
 #include "cuda/planning.h"
@@ -15,74 +14,85 @@
 namespace dyad::detail::gpu {
 namespace {
 
-// An integer's module is that of the unsigned type of its size.
-template <class Tag>
-constexpr DType kModuleFor =
-    is_float(Tag::kValue) ? Tag::kValue : integer_type(log2_size_of(Tag::kValue), false);
+const GpuKernels& kernels_for(DType type, OpId op, bool converts) {
+  const GpuKernels* kernels = nullptr;
+  visit(type, [&]<class Tag>(Tag) {
+    // An integer's module is that of the unsigned type of its size.
+    constexpr DType kModule =
+        is_float(Tag::kValue) ? Tag::kValue : integer_type(log2_size_of(Tag::kValue), false);
+    kernels = &catalogue_kernels<kModule>(op, converts);
+  });
+  return *kernels;
+}
 
 }  // namespace
 
-const GpuKernels& Backend::kernels_for(const KernelCall& call) const {
-  const GpuKernels* kernels = custom_;
-  if (call.op.choice.type != DType::None)
-    visit(call.op.choice.type, [&]<class Tag>(Tag) { kernels = &catalogue_kernels<kModuleFor<Tag>>(); });
-  return *kernels;
+static_assert(std::max({sizeof(StagedJob), sizeof(DevicePlannedJob), sizeof(TadJob)}) <= 4096,
+              "a larger argument of a kernel needs driver 530");
+
+const GpuKernels& Backend::kernels_of(const KernelCall& call) const {
+  if (call.op.choice.type == DType::None) return *custom_;
+  return kernels_for(call.op.choice.type, static_cast<OpId>(call.op.choice.id),
+                     std::ranges::any_of(call.operand, &KernelOperand::converts));
 }
 
 void Backend::launch(const Prepared<PairwiseTask>& prepared, const Binding& binding) const {
   DYAD_ASSERT(prepared.is_whole());
-  const bool has_params = !extras_are_on_device_ || prepared.task.op.extras.count == 0;
-  if (!has_params || launch_planned(prepared, binding, nullptr) == Launched::Nothing)
-    launch_restated(prepared.task, binding);
+  // The copy of an input that overlaps z is a task too, and has no extras.
+  const bool has_params = !extras_are_on_device || prepared.task.op.extras.count == 0;
+  if (!has_params || !launch_planned(prepared, binding, nullptr)) launch_restated(prepared.task, binding);
 }
 
-Backend::Launched Backend::launch_planned(const Prepared<PairwiseTask>& prepared, const Binding& binding,
-                                          GuessedJob* guessed) const {
+bool Backend::launch_planned(const Prepared<PairwiseTask>& prepared, const Binding& binding,
+                             GuessedJob* guessed) const {
   const auto& [task, plan] = prepared;
   const KernelCall call = make_kernel_call(task, binding);
-  const GpuKernels& kernels = kernels_for(call);
-
+  const GpuKernels& kernels = kernels_of(call);
   if (DirectPlan direct;
       make_direct_plan(call, plan, direct) && prefers_direct(direct, call.pack(), plan.tiled)) {
-    const unsigned blocks = blocks_for(direct, call.pack(), guessed != nullptr);
-    if (guessed != nullptr) guessed->plan = direct;
-    require_success(guessed != nullptr
-                        ? kernels.launch_guessed(*guessed, {blocks, sizeof(CheckedCall), stream_})
-                        : kernels.launch_direct(direct, {blocks, 0, stream_}),
-                    "launch a kernel");
-    return Launched::Direct;
+    const unsigned blocks = choose_grid(direct, call.pack(), guessed != nullptr);
+    if (guessed == nullptr) {
+      launch_kernel(kernels.direct, &direct, {stream_, blocks});
+    } else {
+      guessed->plan = direct;
+      launch_kernel(kernels.guessed, guessed, {stream_, blocks, sizeof(CheckedCall)});
+    }
+    return true;
   }
   StagedJob job;
-  if (plan.axes[kX].rank + plan.axes[kY].rank + plan.axes[kZ].rank > StagedJob::kMaxSteps)
-    return Launched::Nothing;
+  if (plan.axes[kX].rank + plan.axes[kY].rank + plan.axes[kZ].rank > StagedJob::kMaxSteps) return false;
   const Fault bad = make_schedule(call, plan, job.schedule, job.steps);
   job.is_guessed = guessed != nullptr;
-  if (bad && job.is_guessed) return Launched::Nothing;
+  if (bad && job.is_guessed) return false;
   throw_if(bad, task);
   if (job.is_guessed) job.lists = guessed->lists;
-  const Launch launch{static_cast<unsigned>(job.schedule.tiles), job.schedule.shared_bytes, stream_};
-  require_success(kernels.launch_staged(job, launch), "launch a kernel");
-  return Launched::Staged;
+  launch_kernel(kernels.staged, &job,
+                {stream_, static_cast<unsigned>(job.schedule.tiles), job.schedule.shared_bytes});
+  // This kernel's plan is empty, so it has work only if the guess is wrong.
+  if (job.is_guessed)
+    launch_kernel(kernels.guessed, guessed, {stream_, kFollowingBlocks, sizeof(CheckedCall)});
+  return true;
 }
 
 // A fault in the guess is left for a kernel to find, since the lists may have changed.
-Backend::Launched Backend::launch_guessed(const PairwiseTask& task, const Binding& binding,
-                                          const DevicePlannedJob& job) const {
-  GuessedJob guessed;
-  if (!guessed.lists.assign(job.lists)) return Launched::Nothing;
-  guessed.call = job.call;
+bool Backend::launch_guessed(const PairwiseTask& task, const Binding& binding,
+                             const DevicePlannedJob& job) const {
+  if (job.lists.used > sizeof(Guess::bytes)) return false;
+  GuessedJob guessed{.plan = {}, .lists = {job.lists.used, {}, {}}, .call = job.call};
+  std::ranges::copy(job.lists.list, guessed.lists.list);
+  std::copy_n(job.lists.bytes, job.lists.used, guessed.lists.bytes);
 
-  UncheckedCall known = job.call;
-  for (int i = 0; i < kOperandCount; ++i) known.request.shape_info[i] = job.lists.known(i);
-  known.request.extras.values = job.lists.known(kExtrasList);
+  UncheckedCall as_guessed = job.call;
+  for (int i = 0; i < kOperandCount; ++i) as_guessed.request.shape_info[i] = job.lists.known(i);
+  as_guessed.request.extras.values = job.lists.known(kExtrasList);
   Prepared<PairwiseTask> prepared;
   prepared.task = task;
-  if (check_arrays(known, nullptr, prepared.task, prepared.plan) || prepared.task.length() == 0)
-    return Launched::Nothing;
-  if (known.has_device_extras) {
+  if (check_arrays(as_guessed, nullptr, prepared.task, prepared.plan) || prepared.task.length() == 0)
+    return false;
+  if (as_guessed.has_device_extras) {
     const DefaultFloatEnvironment environment;
-    if (read_params(task.op, task.types(), known.request.extras, prepared.task.step[0].params))
-      return Launched::Nothing;
+    if (read_params(task.op, task.types(), as_guessed.request.extras, prepared.task.step[0].params))
+      return false;
   }
   SharedAxes scratch;
   improve_order(scratch, prepared.plan);
@@ -91,7 +101,7 @@ Backend::Launched Backend::launch_guessed(const PairwiseTask& task, const Bindin
 
 void Backend::launch_restated(const PairwiseTask& task, const Binding& binding) const {
   std::array<ShapeInfo, kOperandCount> infos;
-  Request request{.data = {}, .shape_info = {}, .extras = extras_, .stated = {}};
+  Request request{.data = {}, .shape_info = {}, .extras = extras, .stated = {}};
   for (int i = 0; i < kOperandCount; ++i) {
     const ShapeRef& shape = task.operand[i];
     infos[i] = make_shape_info(shape.type, extents_of(shape), shape.strides);
@@ -101,12 +111,12 @@ void Backend::launch_restated(const PairwiseTask& task, const Binding& binding) 
     request.data[i] =
         binding.data[i] != nullptr ? static_cast<const void*>(binding.data[i]) : &binding.value[i];
   }
-  launch_unchecked(task, binding, request, {.extras = extras_are_on_device_ && task.op.extras.count > 0});
+  launch_unchecked(task, binding, request, {.extras = extras_are_on_device && task.op.extras.count > 0});
 }
 
 void Backend::launch_unchecked(const PairwiseTask& task, const Binding& binding, const Request& request,
                                const DeviceParts& on_device) const {
-  Context& context = current_context();
+  Context& context = context_for_unchecked_calls();
   DevicePlannedJob job;
   job.call = {make_kernel_call(task, binding),      request,       task.op, on_device.extras,
               fault_recorder_for(context, stream_), on_device.tads};
@@ -121,9 +131,7 @@ void Backend::launch_unchecked(const PairwiseTask& task, const Binding& binding,
   static constexpr Offsets kAllRegular[TadNotes::kBlocks] = {};
   if (on_device.tads != nullptr)
     writer.expect(kVerdictList, on_device.tads->verdict, kAllRegular, sizeof kAllRegular);
-  const Launched launched = writer.knows_all() ? launch_guessed(task, binding, job) : Launched::Nothing;
-  if (launched == Launched::Direct) return;
-  job.follows_guess = launched == Launched::Staged;
+  if (writer.knows_all() && launch_guessed(task, binding, job)) return;
 
   const KernelCall& call = job.call.kernel;
   bool may_go_direct = packs_fit_chunks(call);
@@ -134,21 +142,24 @@ void Backend::launch_unchecked(const PairwiseTask& task, const Binding& binding,
   const uint32_t longest = call.op.set == OpSet::Light ? kMaxDirectLength : kLongestDevicePlannedHeavy;
   job.longest_direct = may_go_direct ? longest : 0;
   job.longest_direct_transposed = may_go_direct ? kLongestDevicePlannedTransposed : 0;
-  const Launch launch{context.device_planned_blocks, kMaxSharedBytes, stream_};
-  require_success(kernels_for(call).launch_device_planned(job, launch), "launch a kernel");
+  launch_kernel(kernels_of(call).device_planned, &job,
+                {stream_, context.device_planned_blocks, kMaxSharedBytes});
 }
 
 void load_all_kernels() {
   const DeviceScope scope;
   const RelaxedCapture relaxed;
   for (int type = 0; type < kDTypeCount; ++type) {
-    visit(static_cast<DType>(type), []<class Tag>(Tag) {
-      require_success(load_catalogue_kernels<kModuleFor<Tag>>(), "load Dyad's kernels");
-    });
+    for (const Op& op : kCatalogue) {
+      for (const bool converts : {false, true}) {
+        const auto& [direct, guessed, staged, device_planned] =
+            kernels_for(static_cast<DType>(type), op.id, converts);
+        std::ranges::for_each(std::array{direct, guessed, staged, device_planned}, load_kernel);
+      }
+    }
   }
-  require_success(load_tad_splitter(), "load Dyad's kernels");
-  fault_log(current_context());
-  current_context().loads_no_more = true;
+  load_kernel(kTadSplitter);
+  context_for_unchecked_calls().loads_no_more = true;
 }
 
 }  // namespace dyad::detail::gpu

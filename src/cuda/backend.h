@@ -4,6 +4,7 @@
 #include <loops/cuda/job.h>
 
 #include "cuda/device_scope.h"
+#include "cuda/execute.h"
 #include "cuda/faults.h"
 #include "cuda/locator.h"
 #include "cuda/runtime.h"
@@ -34,14 +35,12 @@ class Backend {
   // Refuses data that a kernel could not reach, except an input of one element, which it passes by value.
   template <class Task>
   void place(const Task& task, BindingFor<Task>& binding) {
-    const bool is_trusted = TrustedDevices::are_trusted();
     for (int i = 0; i < task.count(); ++i) {
-      if (binding.data[i] == nullptr || (is_trusted && task.operand[i].length > 1)) continue;
-      bool is_constant = false;
-      if constexpr (requires { task.constants; }) is_constant = (task.constants >> i & 1) != 0;
+      if (binding.data[i] == nullptr || (known.trusts_devices && task.operand[i].length > 1)) continue;
+      const bool is_constant = (known.constants >> i & 1) != 0;
       const Memory memory = is_constant ? Memory::Pageable : locator_.memory_of(binding.data[i]);
-      if (is_reachable(memory)) continue;
-      if (i >= task.z() || !can_pass_by_value(memory, task.operand[i]))
+      if (memory == Memory::Device || memory == Memory::Pinned) continue;
+      if (i >= task.z() || memory != Memory::Pageable || task.operand[i].length != 1)
         refuse(task, describe(memory, operand_name(task, i)));
       binding.value[i] = bits_at(binding.data[i], task.operand[i].type);
       binding.data[i] = nullptr;
@@ -49,7 +48,7 @@ class Backend {
   }
 
   [[nodiscard]] StreamBuffer allocate(size_t bytes, std::string_view /*purpose*/) const {
-    return {bytes, stream_};
+    return allocate_buffer(bytes, stream_);
   }
   void launch(const Prepared<PairwiseTask>& prepared, const Binding& binding) const;
   void launch(const Prepared<FusedTask>& prepared, const BindingFor<FusedTask>& binding) const;
@@ -59,39 +58,29 @@ class Backend {
   void launch_unchecked(const PairwiseTask& task, const Binding& binding, const Request& request,
                         const DeviceParts& on_device) const;
 
-  // These are the caller's extras, which a kernel that plans for itself reads again.
-  void set_extras(const GivenExtras& extras, bool are_on_device) {
-    extras_ = extras;
-    extras_are_on_device_ = are_on_device;
-  }
-
-  // This is the runner of a fused task as it was prepared.
-  void set_fused(const FusedRunner& runner) { fused_ = &runner; }
+  // A caller sets those of these that its task has.
+  KnownMemory known;
+  GivenExtras extras;  // A kernel that plans for itself reads them again.
+  bool extras_are_on_device = false;
+  const FusedRunner* fused = nullptr;  // This is the runner of a fused task as it was prepared.
 
   [[nodiscard]] Locator& locator() { return locator_; }
 
  private:
-  [[nodiscard]] const GpuKernels& kernels_for(const KernelCall& call) const;
-  enum class Launched {
-    Nothing,
-    Direct,
-    Staged
-  };  // Nothing leaves the call to a kernel that plans for itself.
-  // If the plan comes from a guess, `guessed` has that, and gets the direct plan.
-  [[nodiscard]] Launched launch_planned(const Prepared<PairwiseTask>& prepared, const Binding& binding,
-                                        GuessedJob* guessed) const;
-  [[nodiscard]] Launched launch_guessed(const PairwiseTask& task, const Binding& binding,
-                                        const DevicePlannedJob& job) const;
+  [[nodiscard]] const GpuKernels& kernels_of(const KernelCall& call) const;
+  // These two return false to leave the call to a kernel that plans for itself. If the plan comes from a
+  // guess, `guessed` has that.
+  [[nodiscard]] bool launch_planned(const Prepared<PairwiseTask>& prepared, const Binding& binding,
+                                    GuessedJob* guessed) const;
+  [[nodiscard]] bool launch_guessed(const PairwiseTask& task, const Binding& binding,
+                                    const DevicePlannedJob& job) const;
   // Hands a task that the host has checked to launch_unchecked, for its extras or its many axes.
   void launch_restated(const PairwiseTask& task, const Binding& binding) const;
 
   DeviceScope scope_;
   cudaStream_t stream_;
   const GpuKernels* custom_;
-  const FusedRunner* fused_ = nullptr;
   Locator locator_;
-  GivenExtras extras_;
-  bool extras_are_on_device_ = false;
 };
 
 bool has_device_extras(Locator& locator, const Op& op, const Request& request);

@@ -10,20 +10,27 @@ inline constexpr uint32_t kEachByte = 0x01010101;
 inline constexpr uint32_t kTopBits = 0x80 * kEachByte;
 inline constexpr uint32_t kLowBits = ~kTopBits;
 
+// Each hexadecimal digit of `choice` picks a byte of b:a for the result. Adding 8 to it spreads that byte's
+// top bit.
+DYAD_INLINE uint32_t permute_bytes(uint32_t a, uint32_t b, uint32_t choice) {
+  uint32_t word = 0;
+#ifdef __CUDA_ARCH__
+  asm("prmt.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(a), "r"(b), "r"(choice));
+#else
+  for (int i = 0; i < 4; ++i, choice >>= 4) {
+    const uint32_t byte = ((choice & 4) != 0 ? b : a) >> 8 * (choice & 3) & 0xff;
+    word |= ((choice & 8) != 0 ? (byte >> 7) * 0xff : byte) << 8 * i;
+  }
+#endif
+  return word;
+}
+
 // A lane holds if its top bit is set. Its other bits mean nothing.
 struct ByteMask {
   uint32_t bits;
 
   // Gives 0xff in the lanes that hold, and 0 in the rest.
-  DYAD_INLINE uint32_t filled() const {
-#ifdef __CUDA_ARCH__
-    uint32_t result;
-    asm("prmt.b32 %0, %1, 0, 0xba98;" : "=r"(result) : "r"(bits));
-    return result;
-#else
-    return (bits >> 7 & kEachByte) * 0xff;
-#endif
-  }
+  DYAD_INLINE uint32_t filled() const { return permute_bytes(bits, 0, 0xba98); }
 
   DYAD_INLINE friend ByteMask operator&&(ByteMask a, ByteMask b) { return {a.bits & b.bits}; }
   DYAD_INLINE friend ByteMask operator||(ByteMask a, ByteMask b) { return {a.bits | b.bits}; }
@@ -36,14 +43,8 @@ struct ByteMask {
 // Joins the low bytes of function(0) to function(3).
 template <class Function>
 DYAD_INLINE uint32_t join_bytes(Function function) {
-#ifdef __CUDA_ARCH__
-  return __byte_perm(__byte_perm(function(0), function(1), 0x40), __byte_perm(function(2), function(3), 0x40),
-                     0x5410);
-#else
-  uint32_t word = 0;
-  for (int i = 0; i < 4; ++i) word |= (static_cast<uint32_t>(function(i)) & 0xff) << 8 * i;
-  return word;
-#endif
+  return permute_bytes(permute_bytes(function(0), function(1), 0x40),
+                       permute_bytes(function(2), function(3), 0x40), 0x5410);
 }
 
 // T is int8_t or uint8_t.
@@ -149,11 +150,7 @@ struct ByteLanes {
 
     DYAD_INLINE static float raised(uint32_t word, int lane) {
       constexpr uint32_t kBitsOfRaise = 0x4b000000;
-#ifdef __CUDA_ARCH__
-      return ieee::bit_cast<float>(__byte_perm(word, kBitsOfRaise, 0x7650 + lane));
-#else
-      return ieee::bit_cast<float>(kBitsOfRaise | (word >> 8 * lane & 0xff));
-#endif
+      return ieee::bit_cast<float>(permute_bytes(word, kBitsOfRaise, 0x7650 + lane));
     }
 
     float raised_a_, b_, raised_quotient_;

@@ -6,12 +6,8 @@
 
 namespace dyad::detail::gpu {
 
-// kType is a float or an unsigned integer.
+// kType is a float or an unsigned integer. `converts` says that an operand has another type.
 template <DType kType>
-const GpuKernels& catalogue_kernels();
-
-// It returns a cudaError_t.
-template <DType kType>
-int load_catalogue_kernels();
+const GpuKernels& catalogue_kernels(OpId op, bool converts);
 
 }  // namespace dyad::detail::gpu

@@ -1,47 +1,27 @@
 #include "cuda/context.h"
 
+#include <cuda_runtime_api.h>
+
 #include "cuda/driver.h"
-#include "cuda/locator.h"
+#include "cuda/runtime.h"
 #include "cuda/tuning.h"
 
 namespace dyad::detail::gpu {
 namespace {
 
-struct Driver {
-  decltype(&cuCtxGetId) get_id = nullptr;
-  decltype(&cuCtxGetCurrent) get_current = nullptr;
-  decltype(&cuCtxSetCurrent) set_current = nullptr;
-  decltype(&cuPointerGetAttributes) describe_pointer = nullptr;
-};
-
-const Driver& driver() {
-  static const Driver kDriver = [] {
-    Driver found;
-    look_up("cuCtxGetId", found.get_id);
-    look_up("cuCtxGetCurrent", found.get_current);
-    look_up("cuCtxSetCurrent", found.set_current);
-    look_up("cuPointerGetAttributes", found.describe_pointer);
-    return found;
-  }();
-  return kDriver;
-}
-
 ContextId id_of_current_context() {
   unsigned long long id = 0;
-  if (driver().get_id(nullptr, &id) == CUDA_SUCCESS) [[likely]]
+  if (driver().get_context_id(nullptr, &id) == CUDA_SUCCESS) [[likely]]
     return ContextId{id};
   require_success(cudaSetDevice(current_device()), "set up the current device");
-  require_success(driver().get_id(nullptr, &id), "identify the context");  // The two APIs share their codes.
+  require_success(driver().get_context_id(nullptr, &id), "identify the context");
   return ContextId{id};
 }
 
 // No two allocations of a process have the same id, and a freed address has 0. Gives nothing if CUDA fails.
 std::optional<unsigned long long> buffer_id_of(const void* pointer) {
-  CUpointer_attribute name = CU_POINTER_ATTRIBUTE_BUFFER_ID;
   unsigned long long id = 0;
-  void* value = &id;
-  if (driver().describe_pointer(1, &name, &value, reinterpret_cast<CUdeviceptr>(pointer)) != CUDA_SUCCESS)
-    return std::nullopt;
+  if (describe_pointer<CU_POINTER_ATTRIBUTE_BUFFER_ID>(pointer, id) != CUDA_SUCCESS) return std::nullopt;
   return id;
 }
 
@@ -69,14 +49,21 @@ std::unique_ptr<Context> describe_current_context(ContextId id) {
   require_success(cudaMemGetInfo(&free_bytes, &total_bytes), "describe the device");
   context->kept_bytes = total_bytes / kPoolShare;
 
+  const auto attribute = [&](cudaDeviceAttr name) {
+    int value = 0;
+    require_success(cudaDeviceGetAttribute(&value, name, context->ordinal), "describe the device");
+    return value;
+  };
   constexpr int kPlanBytes = 5 << 10;  // the device-planned kernel's static shared memory, with CUDA's own
-  const int blocks =
-      smaller(kDevicePlannedBlocks,
-              device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / (kMaxSharedBytes + kPlanBytes));
+  const int blocks = attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / (kMaxSharedBytes + kPlanBytes);
   context->device_planned_blocks =
-      static_cast<unsigned>(blocks * device_attribute(cudaDevAttrMultiProcessorCount));
+      smaller(blocks, kDevicePlannedBlocks) * attribute(cudaDevAttrMultiProcessorCount);
 
-  context->remembered.emplace(allocate_pinned<RememberedLists::Slot>(kRememberedLists));
+  constexpr int kFirstEarlyDriver = 12030;  // Older ones cannot capture an early start in a graph.
+  int version = 0;
+  context->can_start_early = cudaDriverGetVersion(&version) == cudaSuccess && version >= kFirstEarlyDriver &&
+                             10 * attribute(cudaDevAttrComputeCapabilityMajor) >= kFirstEarlyArchitecture;
+
   context->has_news = allocate_pinned<bool>(1).data();
   *context->has_news = false;
   context->witness_id = buffer_id_of(context->has_news).value_or(0);
@@ -110,11 +97,23 @@ Context& current_context() {
   return *latest.second;
 }
 
-ContextId current_context_id() { return current_context().id; }
+Context& context_for_unchecked_calls() {
+  Context& context = current_context();
+  context.made_once(context.log, [&](FaultLog** log) {
+    const RelaxedCapture relaxed;
+    if (!context.remembered)
+      context.remembered.emplace(allocate_pinned<RememberedLists::Slot>(kRememberedLists));
+    if (context.log_stream == nullptr) make_stream(&context.log_stream);
+    require_success(cudaMalloc(reinterpret_cast<void**>(log), sizeof **log), "make Dyad's error log");
+    require_success(cudaMemsetAsync(*log, 0, sizeof **log, context.log_stream), "make Dyad's error log");
+    require_success(cudaStreamSynchronize(context.log_stream), "make Dyad's error log");
+  });
+  return context;
+}
 
 bool is_current(ContextId context) {
   unsigned long long id = 0;
-  return driver().get_id(nullptr, &id) == CUDA_SUCCESS && ContextId{id} == context;
+  return driver().get_context_id(nullptr, &id) == CUDA_SUCCESS && ContextId{id} == context;
 }
 
 CUctx_st* find_context(ContextId id) {
@@ -132,34 +131,11 @@ void forget_destroyed_contexts() {
   });
 }
 
-bool is_plain_device_memory(const void* pointer) {
-  CUpointer_attribute names[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                                 CU_POINTER_ATTRIBUTE_DEVICE_POINTER};
-  unsigned type = 0;
-  unsigned is_managed = 0;
-  CUdeviceptr reached_at = 0;
-  void* values[] = {&type, &is_managed, &reached_at};
-  const auto address = reinterpret_cast<CUdeviceptr>(pointer);
-  return driver().describe_pointer(std::size(names), names, values, address) == CUDA_SUCCESS &&
-         type == CU_MEMORYTYPE_DEVICE && is_managed == 0 && reached_at == address;
-}
-
-AddressRange readable_around(uintptr_t address) {
-  CUpointer_attribute names[] = {CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  uintptr_t start = 0;
-  size_t size = 0;
-  void* values[] = {&start, &size};
-  if (driver().describe_pointer(std::size(names), names, values, address) != CUDA_SUCCESS) return {};
-  // An allocation may be mapped only in part, but a page is mapped whole.
-  const uintptr_t page = address - address % kPageBytes;
-  return {std::max(start, page), std::min(start + size, page + kPageBytes)};
-}
-
 CUctx_st* bound_context() {
   CUcontext context = nullptr;
-  return driver().get_current(&context) == CUDA_SUCCESS ? context : nullptr;
+  return driver().get_context(&context) == CUDA_SUCCESS ? context : nullptr;
 }
 
-void bind_context(CUctx_st* context) noexcept { driver().set_current(context); }
+void bind_context(CUctx_st* context) noexcept { driver().set_context(context); }
 
 }  // namespace dyad::detail::gpu

@@ -13,7 +13,6 @@
 #include "cuda/remembered_lists.h"
 #include "cuda/streams.h"
 
-struct CUctx_st;
 struct CUmemPoolHandle_st;
 
 namespace dyad::detail::gpu {
@@ -25,20 +24,22 @@ struct Context {
   int ordinal = 0;
   size_t kept_bytes = 0;               // the limit on unused memory in the pool, and also in `dropped`
   unsigned device_planned_blocks = 0;  // as many as stay resident
+  bool can_start_early = false;        // See loops/cuda/start.cuh.
 
   // A kernel sets this pinned flag when it logs a fault. CUDA announces no context's end, so the flag is
   // also a witness: the context exists for as long as CUDA has the same buffer id for that address.
   bool* has_news = nullptr;
   unsigned long long witness_id = 0;
 
-  std::mutex making;  // This guards the making of the next four, which waits for their first use.
+  std::mutex making;  // This guards the making of the next three, which waits for their first use.
   std::atomic<CUmemPoolHandle_st*> pool = nullptr;  // shared with the GPU's other contexts
   std::array<std::atomic<cudaStream_t>, kAnchors> anchors{};
   std::atomic<FaultLog*> log = nullptr;
-  std::atomic<cudaStream_t> log_stream = nullptr;
+  // These two are made with the log.
+  cudaStream_t log_stream = nullptr;
+  std::optional<RememberedLists> remembered;  // Its slots are pinned.
 
   DroppedBlocks dropped;
-  std::optional<RememberedLists> remembered;  // Its slots are pinned.
 
   // Loading a kernel waits for every stream, and dyad_cuda_load_kernels promises that no later call does.
   std::atomic<bool> loads_no_more = false;
@@ -63,22 +64,14 @@ struct Context {
 
 // Gives this thread's context. A thread that has none is bound to its GPU's primary context.
 Context& current_context();
+// Also gives it a log and remembered lists. Those take milliseconds to make, and most programs need neither.
+Context& context_for_unchecked_calls();
 
 // Gives CUDA's handle, or null if the context has been destroyed.
 CUctx_st* find_context(ContextId id);
 
 // Frees what Dyad still keeps for contexts that have been destroyed.
 void forget_destroyed_contexts();
-
-// Whether it is unmanaged device memory that this context can reach. The driver says so sooner than the
-// runtime.
-bool is_plain_device_memory(const void* pointer);
-
-// The addresses around a device address that a kernel may read for as long as it may read that one.
-struct AddressRange {
-  uintptr_t start = 0, end = 0;
-};
-AddressRange readable_around(uintptr_t address);
 
 // CUDA's own handle, which is null for a thread that is bound to none. Unlike cudaSetDevice, these never make
 // a context.

@@ -4,14 +4,11 @@
 
 #include <optional>
 
-struct CUctx_st;
-
 namespace dyad::detail::gpu {
 
 // Names a CUDA context. Unlike a context's handle, an id is never reused.
 enum class ContextId : unsigned long long {};
 
-ContextId current_context_id();
 bool is_current(ContextId context);
 
 // Surrounds every use of CUDA. It makes a GPU current on this thread, and holds up the process's exit, which

@@ -35,7 +35,8 @@ void run_with_host_shapes(Backend& backend, const Op& op, const Request& request
   Prepared<PairwiseTask> prepared;
   check_on_host(op, request, extras_are_on_device, prepared.task);
   prepared.make_plan();
-  backend.set_extras(request.extras, extras_are_on_device);
+  backend.extras = request.extras;
+  backend.extras_are_on_device = extras_are_on_device;
   run(backend, prepared, request.data);
 }
 
@@ -64,8 +65,9 @@ ShapelessCall::ShapelessCall(Backend& backend, const Op& op, const Request& requ
   backend.place(task, binding);
 }
 
-void execute(const Op& op, const Request& request, cudaStream_t stream) {
+void execute(const Op& op, const Request& request, cudaStream_t stream, KnownMemory known) {
   Backend backend(stream);
+  backend.known = known;
   run_with_host_shapes(backend, op, request, false);
 }
 

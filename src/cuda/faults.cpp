@@ -39,7 +39,7 @@ void collect_faults(Context& context) {
   context.has_collected_faults = true;  // first, so that other threads always see one of the two flags
   has_news = false;
 
-  auto* const stream = context.made_once(context.log_stream, make_stream);
+  auto* const stream = context.log_stream;
   FaultLog& on_device = *context.log;
   const auto log = std::make_unique<FaultLog>();
   require_success(cudaMemcpyAsync(log.get(), &on_device, sizeof on_device, cudaMemcpyDeviceToHost, stream),
@@ -76,7 +76,7 @@ bool may_have_faults(Context& context) {
 
 FaultRecorder fault_recorder_for(Context& context, cudaStream_t stream) {
   // A graph runs on any stream.
-  const FaultRecorder recorder{fault_log(context), context.has_news,
+  const FaultRecorder recorder{context.log, context.has_news,
                                is_capturing(stream) ? FaultLog::kAnyStream : owner_of(stream)};
   if (!kernels_can_fault) kernels_can_fault = true;
   if (stream != nullptr && !context.other_streams_can_fault) context.other_streams_can_fault = true;

@@ -5,9 +5,7 @@
 
 namespace dyad::detail::gpu {
 
-// Gives the log's address on the device. The first call loads it there.
-FaultLog* fault_log(Context& context);
-
+// The context has a log.
 FaultRecorder fault_recorder_for(Context& context, cudaStream_t stream);
 
 // Throws and clears a fault that a kernel of this stream, or of a graph, has found by now. It does not wait

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "cuda/backend.h"
 #include "cuda/generated/kernel.h"
@@ -31,15 +32,15 @@ class PassKernels {
   std::optional<Geometry> in_batch;  // A pass with reductions shares no launch.
 
   // `batch_bytes` is 0 for a launch of one item. The kernel is null if the pass must run step by step.
-  const Kernel& choose(const Geometry& geometry, const BindingFor<FusedTask>& binding, int batch_bytes,
-                       bool starts_early) {
+  const Kernel& choose(const Geometry& geometry, const BindingFor<FusedTask>& binding, int batch_bytes) {
+    const bool starts_early = current_context().can_start_early;
     uint64_t by_value = 0;
     uint64_t unaligned = 0;
     for (int i = 0; i < task_.count(); ++i) {
       const OperandForm& operand = geometry.form.operands[i];
       const uint64_t address = reinterpret_cast<uintptr_t>(binding.data[i]) + geometry.words[operand.word];
       by_value |= uint64_t{binding.data[i] == nullptr} << i;
-      unaligned |= uint64_t{operand.reach == Reach::Packed &&
+      unaligned |= uint64_t{operand.access == Access::Packed &&
                             (address & (geometry.form.pack * size_of(task_.operand[i].type) - 1)) != 0}
                    << i;
     }
@@ -51,8 +52,8 @@ class PassKernels {
     form.batch_bytes = batch_bytes;
     form.starts_early = starts_early;
     for (int i = 0; i < task_.count(); ++i) {
-      if ((by_value >> i & 1) != 0) form.operands[i].reach = Reach::ByValue;
-      if ((unaligned >> i & 1) != 0) form.operands[i].reach = Reach::InRow;
+      if ((by_value >> i & 1) != 0) form.operands[i].access = Access::ByValue;
+      if ((unaligned >> i & 1) != 0) form.operands[i].access = Access::Strided;
     }
     return choices_.emplace(key, GeneratedKernel::shared(task_, form)).first->second;
   }
@@ -112,20 +113,18 @@ bool generates_kernels() {
 
 void Backend::launch(const Prepared<FusedTask>& prepared, const BindingFor<FusedTask>& binding) const {
   // A task that reads copies of its inputs has another plan.
-  const auto another = &prepared == &fused_->prepared() ? nullptr : std::make_unique<PassKernels>(prepared);
-  PassKernels& kernels = another ? *another : fused_->kernels();
+  const auto another = &prepared == &fused->prepared() ? nullptr : std::make_unique<PassKernels>(prepared);
+  PassKernels& kernels = another ? *another : fused->kernels();
   const auto& [geometries, partial_bytes] = kernels.alone;
-  const bool starts_early = can_start_early();
   const PassKernels::Kernel* chosen[kMostLaunches];
   for (size_t i = 0; i < geometries.size(); ++i) {
-    chosen[i] = &kernels.choose(geometries[i], binding, 0, starts_early);
+    chosen[i] = &kernels.choose(geometries[i], binding, 0);
     if (*chosen[i] == nullptr) return run_step_by_step(*this, prepared.task, binding);
   }
-  std::optional<StreamBuffer> partials;
-  if (partial_bytes > 0) partials.emplace(allocate(partial_bytes, "partial results"));
+  const StreamBuffer partials = partial_bytes > 0 ? allocate(partial_bytes, "partial results") : nullptr;
   for (size_t i = 0; i < geometries.size(); ++i) {
     SharedLaunch alone(*chosen[i], geometries[i].form.parameter_bytes(), stream_);
-    alone.add(geometries[i], prepared.task, binding, partials ? partials->get() : nullptr);
+    alone.add(geometries[i], prepared.task, binding, partials.get());
     alone.launch();
   }
 }
@@ -134,10 +133,11 @@ FusedRunner::FusedRunner(const Prepared<FusedTask>& prepared) : prepared_(prepar
   if (prepared.task.length() > 0) kernels_ = std::make_shared<PassKernels>(prepared);
 }
 
-void FusedRunner::run(const void* const* data, cudaStream_t stream) const {
+void execute(const FusedItem& item, cudaStream_t stream) {
   Backend backend(stream);
-  backend.set_fused(*this);
-  detail::run(backend, prepared_, data);
+  backend.fused = item.runner;
+  backend.known = {item.runner->prepared().task.constants, item.trusts_devices};
+  run(backend, item.runner->prepared(), item.data);
 }
 
 void execute_batch(std::span<const FusedItem> items, cudaStream_t stream) {
@@ -148,13 +148,13 @@ void execute_batch(std::span<const FusedItem> items, cudaStream_t stream) {
   for (size_t i = 0; i < items.size(); ++i) {
     const FusedTask& task = items[i].runner->prepared().task;
     if (task.length() == 0) continue;
+    backend.known = {task.constants, items[i].trusts_devices};
     bind_item(backend, task, items[i].data, bindings[i], i);
     footprint.add(task, bindings[i]);
     if (const auto& geometry = items[i].runner->kernels().in_batch) bytes += 8 * geometry->words.size();
   }
   const bool keeps_order = items.size() == 1 || !footprint.are_independent();
   const int batch_bytes = bytes <= kShortBatchBytes ? kShortBatchBytes : kLongBatchBytes;
-  const bool starts_early = can_start_early();
 
   std::map<const GeneratedKernel*, SharedLaunch> launches;
   for (size_t i = 0; i < items.size(); ++i) {
@@ -163,13 +163,12 @@ void execute_batch(std::span<const FusedItem> items, cudaStream_t stream) {
     if (task.length() == 0) continue;
     const std::optional<Geometry>& geometry = runner.kernels().in_batch;
     const bool may_share = geometry && !keeps_order && !must_copy_any(task, bindings[i]);
-    if (const auto kernel = may_share
-                                ? runner.kernels().choose(*geometry, bindings[i], batch_bytes, starts_early)
-                                : nullptr) {
+    if (const auto kernel =
+            may_share ? runner.kernels().choose(*geometry, bindings[i], batch_bytes) : nullptr) {
       launches.try_emplace(kernel.get(), kernel, batch_bytes, stream)
           .first->second.add(*geometry, task, bindings[i]);
     } else {
-      backend.set_fused(runner);
+      backend.fused = &runner;
       run_bound(backend, runner.prepared(), bindings[i]);
     }
   }

@@ -22,20 +22,20 @@ class FusedRunner {
   // The task is not empty.
   [[nodiscard]] PassKernels& kernels() const { return *kernels_; }
 
-  // Checks a pointer for each operand, and queues the whole task on the current GPU.
-  void run(const void* const* data, cudaStream_t stream) const;
-
  private:
   const Prepared<FusedTask>& prepared_;
   std::shared_ptr<PassKernels> kernels_;
 };
 
-// One run of a batch.
+// One run, with a pointer for each operand.
 struct FusedItem {
   const FusedRunner* runner;
   const void* const* data;
+  bool trusts_devices;  // as in KnownMemory
 };
 
+// Checks the pointers, and queues the whole task on the current GPU.
+void execute(const FusedItem& item, cudaStream_t stream);
 // Checks every item, then queues what gives the results of running each in order. A bad item is an ItemError.
 void execute_batch(std::span<const FusedItem> items, cudaStream_t stream);
 

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "cuda/context.h"
+#include "cuda/locator.h"
 
 namespace dyad::detail::gpu {
 
@@ -35,7 +36,7 @@ class ListWriter {
     if (list.guessed != 0 && size == List::kByRank) {
       // The kernel reads all of a guess's words at once, and a new buffer at this address may be shorter.
       const auto address = reinterpret_cast<uintptr_t>(given);
-      if (address < readable_.start || address >= readable_.end) readable_ = readable_around(address);
+      if (address < readable_.start || address >= readable_.end) readable_ = readable_around(given);
       if (address + list.guessed > readable_.end) list.guessed = 0;
     }
     knows_all_ = knows_all_ && list.guessed != 0;

@@ -1,6 +1,5 @@
 #include "cuda/locator.h"
 
-#include <cuda_runtime_api.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -8,6 +7,7 @@
 #include <system_error>
 
 #include "cuda/context.h"
+#include "cuda/driver.h"
 #include "cuda/runtime.h"
 #include "engine/errors.h"
 
@@ -28,26 +28,35 @@ bool host_can_read(const void* pointer) {
 }  // namespace
 
 Memory Locator::ask_cuda(const void* pointer) {
-  if (is_plain_device_memory(pointer)) [[likely]] {
-    entry_for(pointer) = page_of(pointer);
-    return Memory::Device;
-  }
-  cudaPointerAttributes attributes{};
-  require_success(cudaPointerGetAttributes(&attributes, pointer), "classify a pointer");
-  if (attributes.type == cudaMemoryTypeUnregistered) {
+  current_context();  // A thread that has made no CUDA call yet has none, and can reach nothing.
+  unsigned type = 0;
+  unsigned is_managed = 0;
+  const void* reached_at = nullptr;
+  require_success(
+      describe_pointer<CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                       CU_POINTER_ATTRIBUTE_DEVICE_POINTER>(pointer, type, is_managed, reached_at),
+      "classify a pointer");
+  if (type == 0) {
     // Memory allocated during a capture is only an address until the graph runs, and CUDA does not know it.
     if (is_capturing(stream_) && !host_can_read(pointer)) return Memory::Device;
     pageable_entry_for(pointer) = pointer;
     return Memory::Pageable;
   }
-  if (attributes.devicePointer == nullptr) {
-    // A thread that has made no CUDA call yet has no context, from which nothing is reachable.
-    require_success(cudaSetDevice(current_device()), "set up the current device");
-    require_success(cudaPointerGetAttributes(&attributes, pointer), "classify a pointer");
-  }
-  if (attributes.type == cudaMemoryTypeHost)
-    return attributes.devicePointer == pointer ? Memory::Pinned : Memory::Pageable;
-  return attributes.devicePointer == nullptr ? Memory::OtherDevice : Memory::Device;
+  if (type == CU_MEMORYTYPE_HOST && is_managed == 0)
+    return reached_at == pointer ? Memory::Pinned : Memory::Pageable;
+  if (reached_at == nullptr) return Memory::OtherDevice;
+  if (is_managed == 0) entry_for(pointer) = page_of(pointer);
+  return Memory::Device;
+}
+
+AddressRange readable_around(const void* pointer) {
+  uintptr_t start = 0;
+  size_t size = 0;
+  describe_pointer<CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE>(pointer, start,
+                                                                                           size);
+  // An allocation may be mapped only in part, but a page is mapped whole.
+  const uintptr_t page = reinterpret_cast<uintptr_t>(pointer) / kPageBytes * kPageBytes;
+  return {std::max(start, page), std::min(start + size, page + kPageBytes)};
 }
 
 bool is_on_device(Locator& locator, OpId op, const void* pointer, size_t alignment, const char* what) {

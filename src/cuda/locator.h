@@ -6,7 +6,6 @@
 
 #include <array>
 #include <string>
-#include <utility>
 
 namespace dyad::detail::gpu {
 
@@ -41,28 +40,11 @@ class Locator {
   std::array<const void*, 31> pageable_{};  // The items of a batch may share an input on the host.
 };
 
-// While one that is true lives, this thread's operands of several elements are taken for device memory.
-class TrustedDevices {
- public:
-  explicit TrustedDevices(bool are_trusted) : outer_(std::exchange(are_trusted_, are_trusted)) {}
-  TrustedDevices(const TrustedDevices&) = delete;
-  TrustedDevices& operator=(const TrustedDevices&) = delete;
-  ~TrustedDevices() { are_trusted_ = outer_; }
-
-  static bool are_trusted() { return are_trusted_; }
-
- private:
-  static inline thread_local bool are_trusted_ = false;
-
-  bool outer_;
+// The addresses around a device address that a kernel may read for as long as it may read that one.
+struct AddressRange {
+  uintptr_t start = 0, end = 0;
 };
-
-constexpr bool is_reachable(Memory memory) { return memory == Memory::Device || memory == Memory::Pinned; }
-
-// Whether an input that a kernel cannot reach can go to it by value.
-inline bool can_pass_by_value(Memory memory, const ShapeRef& input) {
-  return memory == Memory::Pageable && input.length == 1;
-}
+AddressRange readable_around(const void* pointer);
 
 // Whether only a kernel can read this part of a request. Refuses one that a kernel could not read either.
 bool is_on_device(Locator& locator, OpId op, const void* pointer, size_t alignment, const char* what);

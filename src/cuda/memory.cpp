@@ -37,10 +37,9 @@ cudaMemPool_t pool_of(Context& context) {
 
 }  // namespace
 
-void* allocate_bytes(size_t bytes, cudaStream_t stream) {
+StreamBuffer allocate_buffer(size_t bytes, cudaStream_t stream) {
   const RelaxedCapture relaxed;
-  Context& context = current_context();  // So even an empty array finds out whether there is a GPU.
-  if (bytes == 0) return nullptr;
+  Context& context = current_context();
   void* data = nullptr;
   const auto allocate = [&] { return cudaMallocFromPoolAsync(&data, bytes, pool_of(context), stream); };
   const auto reclaim = [&] {
@@ -51,17 +50,16 @@ void* allocate_bytes(size_t bytes, cudaStream_t stream) {
   cudaError_t status = allocate();
   if (status == cudaErrorMemoryAllocation && context.dropped.bytes() > 0 && reclaim()) status = allocate();
   if (status != cudaSuccess) require_success(status, fmt::format("allocate {} bytes", bytes).c_str());
-  return data;
+  return {data, FreeInOrder{stream}};
 }
 
-void release_bytes(void* data, cudaStream_t stream) noexcept {
-  if (data == nullptr) return;
+void FreeInOrder::operator()(void* data) const noexcept {
   const RelaxedCapture relaxed;
   cudaFreeAsync(data, stream);
 }
 
 Block allocate_block(size_t bytes, cudaStream_t stream) {
-  const Context& context = current_context();
+  const Context& context = current_context();  // So even an empty array finds out whether there is a GPU.
   Block block;
   if (bytes == 0) return block;
   block.bytes = bytes;
@@ -69,12 +67,12 @@ Block allocate_block(size_t bytes, cudaStream_t stream) {
   block.context = context.id;
   block.belongs_to_graph = is_capturing(stream);
   if (!block.belongs_to_graph && stream != per_thread_stream()) block.stream = id_of(stream);
-  block.data = allocate_bytes(bytes, stream);
+  block.data = allocate_buffer(bytes, stream).release();
   return block;
 }
 
 void release_block(const Block& block, cudaStream_t stream) {
-  if (block.belongs_to_graph) return release_bytes(block.data, stream);
+  if (block.belongs_to_graph) return FreeInOrder{stream}(block.data);
   const RelaxedCapture relaxed;
   if (!is_outside_captures(stream) || cudaFreeAsync(block.data, stream) != cudaSuccess)
     release_block_later(block);

@@ -1,20 +1,21 @@
 // The memory of the current GPU. Each function throws dyad::Error.
 #pragma once
 
-#include <loops/cuda/stream_type.h>
-#include <ops/attributes.h>
-
-#include <cstddef>
+#include <memory>
 #include <optional>
 
 #include "cuda/streams.h"
 
 namespace dyad::detail::gpu {
 
-// These two are for memory that lasts one call. They follow the stream's order, and use Dyad's own pool for
-// the GPU. No bytes give a null pointer.
-void* allocate_bytes(size_t bytes, cudaStream_t stream);
-void release_bytes(void* data, cudaStream_t stream) noexcept;
+struct FreeInOrder {
+  cudaStream_t stream;
+  void operator()(void* data) const noexcept;
+};
+
+// Memory that lasts one call. It comes from Dyad's own pool for the GPU, in the stream's order.
+using StreamBuffer = std::unique_ptr<void, FreeInOrder>;
+StreamBuffer allocate_buffer(size_t bytes, cudaStream_t stream);
 
 // The memory of an array, which may outlive the stream and the context that it was allocated in.
 struct Block {

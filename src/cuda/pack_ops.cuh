@@ -27,7 +27,7 @@ DYAD_DEVICE Chunk map_lanes(Chunk x_chunk, Chunk y_chunk, Function function) {
 
 // The first kPack elements.
 template <DType kTo, DType kFrom, unsigned kPack>
-DYAD_DEVICE Chunk convert_pack(Chunk chunk) {
+DYAD_DEVICE Chunk convert_first(Chunk chunk) {
   using V = std::conditional_t<size_of(kTo) == 1, NarrowLanes<kFrom>, Scalar<Raw<kFrom>>>;
   return map_lanes<V, kPack>(chunk, chunk, [](V v, V /*same*/) { return convert<kTo, kFrom>(v); });
 }
@@ -41,7 +41,7 @@ class PackOp {
   // A heavy op computes a pack's floats side by side, unless they would not fit in registers.
   static constexpr bool kInterleaves = is_float(kCompute) && kIsHeavy && !kOp<kId>.kernel.iterates();
   using T = Raw<kCompute>;
-  using V = std::conditional_t<kInterleaves, Bundle<T, kChunkBytes / sizeof(T)>, NarrowLanes<kCompute>>;
+  using V = std::conditional_t<kInterleaves, BundleOf<T>, NarrowLanes<kCompute>>;
   using Z = UnsignedOfSize<kGivesBools ? 1 : size_of(kStored)>;
 
  public:
@@ -85,9 +85,9 @@ class PackOp {
       Chunk zs{};
 #pragma unroll kUnrolled
       for (int half = 0; half < 2; ++half) {
-        Chunk z = map_lanes<V>(convert_pack<kCompute, kStored, kHalf>(xs),
-                               convert_pack<kCompute, kStored, kHalf>(ys), function);
-        if constexpr (!kGivesBools) z = convert_pack<kStored, kCompute, kHalf>(z);
+        Chunk z = map_lanes<V>(convert_first<kCompute, kStored, kHalf>(xs),
+                               convert_first<kCompute, kStored, kHalf>(ys), function);
+        if constexpr (!kGivesBools) z = convert_first<kStored, kCompute, kHalf>(z);
         zs = kGivesBools ? Chunk{zs.y, z.x, 0, 0} : Chunk{zs.z, zs.w, z.x, z.y};
         xs = {xs.z, xs.w, 0, 0};
         ys = {ys.z, ys.w, 0, 0};
@@ -119,25 +119,17 @@ DYAD_DEVICE void visit_form(OpChoice op, const Params& params, Chunk xs, Chunk y
   }
 }
 
-// Whether the module of one type can meet an operand of the other that needs converting.
-DYAD_INLINE constexpr bool converts(DType module, DType other) {
-  return !is_short_float(module) && !share_bits(module, other) &&
-         (!is_float(other) || (is_float(module) && size_of(other) < size_of(module)));
-}
-
-// Converts to kType if kIsInput, and otherwise from it. Of a wider type, it takes as many elements as fill a
-// chunk.
-template <DType kType, bool kIsInput>
-DYAD_DEVICE Chunk convert_any_pack(DType other, Chunk chunk) {
+// Calls visitor<to, from>() for a conversion of an input to the module's type, or of a result from it. A
+// module has code only for those that it can meet. An integer result is never wider than kModule, so its sign
+// does not matter.
+template <DType kModule, bool kIsInput, class Visitor>
+DYAD_DEVICE void visit_conversion(DType other, Visitor visitor) {
   visit(other, [&](auto tag) {
     constexpr DType kOther = decltype(tag)::kValue;
-    if constexpr (converts(kType, kOther)) {
-      constexpr DType kTo = kIsInput ? kType : kOther;
-      constexpr DType kFrom = kIsInput ? kOther : kType;
-      chunk = convert_pack<kTo, kFrom, kChunkBytes / larger(size_of(kType), size_of(kOther))>(chunk);
-    }
+    if constexpr (!is_short_float(kModule) && !share_bits(kModule, kOther) &&
+                  (!is_float(kOther) || (is_float(kModule) && size_of(kOther) < size_of(kModule))))
+      visitor.template operator()<(kIsInput ? kModule : kOther), (kIsInput ? kOther : kModule)>();
   });
-  return chunk;
 }
 
 }  // namespace dyad::detail::gpu

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "cuda/tuning.h"
 #include "engine/float_environment.h"
@@ -33,25 +34,6 @@ uint64_t repeated_in_word(uint64_t bits, DType type) {
   constexpr uint64_t kOnes[] = {0x0101010101010101, 0x0001000100010001, 0x0000000100000001, 1};
   return (bits & mask) * kOnes[log2_size_of(type)];
 }
-
-// The periods of a direct plan's slower axes, in the order in which they were first needed.
-class Periods {
- public:
-  // Gives the axis with this period, or kDirectAxes if there is no room for it.
-  int axis_with(int64_t period, DirectPlan& direct) {
-    int axis = 1;
-    while (axis < used_ && periods_[axis] != period) ++axis;
-    if (axis == used_ && used_ < kDirectAxes) {
-      periods_[used_++] = period;
-      direct.period[axis - 1] = Period::of(static_cast<uint32_t>(period));
-    }
-    return axis;
-  }
-
- private:
-  int64_t periods_[kDirectAxes] = {1};
-  int used_ = 1;
-};
 
 }  // namespace
 
@@ -89,51 +71,63 @@ KernelCall make_kernel_call(const PairwiseTask& task, const Binding& binding) {
   return call;
 }
 
+bool is_far(const OperandAxes& axes) {
+  int64_t reach = 0;
+  for (const Axis& axis : std::span(axes.axis, axes.rank)) reach += (axis.extent - 1) * absolute(axis.stride);
+  return reach > kMaxDirectReach;
+}
+
+Access access_along(const OperandAxes& axes, const KernelOperand& operand, unsigned pack,
+                    bool packs_end_with_rows) {
+  uint64_t period_bits = 0;
+  uint64_t address_bits = operand.data;
+  for_each_jump(axes, [&](int64_t period, int64_t weight) {
+    period_bits |= period;
+    address_bits |= weight;
+  });
+  return access_for(operand, axes.axis[0].stride, !packs_end_with_rows && (period_bits & (pack - 1)) != 0,
+                    (address_bits & ((pack << operand.log2_size) - 1)) == 0);
+}
+
 bool make_direct_plan(const KernelCall& call, const Plan& plan, DirectPlan& direct) {
   DYAD_ASSERT(plan.first == 0 && plan.length > 0);
-  if (plan.length > kMaxDirectLength || !packs_fit_chunks(call)) return false;
+  if (plan.length > kMaxDirectLength || !packs_fit_chunks(call) || std::ranges::any_of(plan.axes, is_far))
+    return false;
   direct = {};
   direct.length = static_cast<uint32_t>(plan.length);
   direct.op = call.op;
-  const unsigned pack = call.pack();
-  Periods periods;
+  int64_t periods[kDirectAxes - 1] = {};  // in the order in which they are first needed
+  bool fits = true;
   for (int i = 0; i < kOperandCount; ++i) {
     const OperandAxes& axes = plan.axes[call.operand[i].given_as];
-    DirectOperand& operand = direct.operand[i] = {call.operand[i], {}};
+    DirectOperand& operand =
+        direct.operand[i] = {call.operand[i], {static_cast<uint32_t>(axes.axis[0].stride)}};
     operand.data += axes.offset;
-    operand.weight[0] = static_cast<uint32_t>(axes.axis[0].stride);
-
-    int64_t reach = 0;
-    int64_t period = 1;
-    uint64_t period_bits = 0;
-    uint64_t address_bits = operand.data;
-    for (int axis = 0; axis < axes.rank; period *= axes.axis[axis++].extent) {
-      const Axis step = axes.axis[axis];
-      reach += (step.extent - 1) * absolute(step.stride);
-      if (reach > kMaxDirectReach) return false;
-      const int64_t weight =
-          axis == 0 ? 0 : step.stride - axes.axis[axis - 1].extent * axes.axis[axis - 1].stride;
-      if (weight == 0) continue;
-      const int place = periods.axis_with(period, direct);
-      if (place == kDirectAxes) return false;
-      operand.weight[place] = static_cast<uint32_t>(weight);
-      period_bits |= period;
-      address_bits |= weight;
-    }
-    operand.access = access_for(call.operand[i], operand.weight[0], (period_bits & (pack - 1)) != 0,
-                                (address_bits & ((pack << operand.log2_size) - 1)) == 0);
+    operand.access = access_along(axes, operand, call.pack(), false);
+    for_each_jump(axes, [&](int64_t period, int64_t weight) {
+      const auto place =
+          std::ranges::find_if(periods, [&](int64_t each) { return each == period || each == 0; }) - periods;
+      fits = fits && place < std::ssize(periods);
+      if (!fits) return;
+      periods[place] = period;
+      direct.period[place] = Period::of(static_cast<uint32_t>(period));
+      operand.weight[place + 1] = static_cast<uint32_t>(weight);
+    });
   }
   direct.prepares_inputs =
       direct.operand[kX].needs_preparing() || direct.operand[kY].needs_preparing() ? 1 : 0;
-  return true;
+  return fits;
 }
 
 bool prefers_direct(const DirectPlan& direct, unsigned pack, bool is_tiled) {
   if (is_tiled) return direct.length <= kLongestDirectTransposed;
   if (direct.op.set == OpSet::Heavy) return direct.length <= kLongestDirectHeavy;
+  const OpChoice& op = direct.op.choice;
+  const bool shares_divisor = is_integer(op.type) && op.is_constant[kY] &&
+                              (op_of(static_cast<OpId>(op.id)).kernel.forms & kConstantDivisor) != 0;
   unsigned bytes = 0;
   int conversions = 0;
-  bool is_sparse = pack * sizeof(uint64_t) == kChunkBytes;
+  bool is_sparse = shares_divisor || pack * sizeof(uint64_t) == kChunkBytes;
   for (const DirectOperand& operand : direct.operand) {
     if (!operand.is_constant()) bytes += pack << operand.log2_size;
     conversions += operand.converts() ? 1 : 0;
@@ -144,14 +138,15 @@ bool prefers_direct(const DirectPlan& direct, unsigned pack, bool is_tiled) {
          (!is_sparse && conversions != 1 && bytes >= kLeastBytesInFlight);
 }
 
-unsigned blocks_for(const DirectPlan& direct, unsigned pack, bool is_guessed) {
-  const int64_t blocks = (direct.length - 1) / (kThreads * pack) + 1;
-  int64_t packs = 1;  // for each thread
-  if (direct.op.set == OpSet::Heavy)
-    packs = direct.length >= kShortestHeavyPair ? 2 : 1;
-  else if (is_guessed && pack <= kLongestLoopingPack)
-    packs = std::clamp<int64_t>(blocks / kLeastLoopingBlocks, 1, kMostGuessedPacks);
-  return static_cast<unsigned>(std::max((blocks - 1) / packs + 1, is_guessed ? kLeastGuessedBlocks : 1));
+unsigned choose_grid(DirectPlan& direct, unsigned pack, bool is_guessed) {
+  const unsigned packs = (direct.length - 1) / pack + 1;
+  const bool is_heavy = direct.op.set == OpSet::Heavy;
+  unsigned each = is_heavy && direct.length >= kShortestHeavyPair ? 2 : 1;  // for each thread
+  if (!is_heavy && is_guessed && pack <= kLongestLoopingPack)
+    each = std::clamp(packs / kLeastLoopingThreads, 1U, kMostGuessedPacks);
+  const unsigned blocks = std::max((packs - 1) / (kThreads * each) + 1, is_guessed ? kLeastGuessedBlocks : 1);
+  direct.lookahead = (!is_heavy && packs >= kFewestPrefetchedPacks ? kPacksAhead : blocks * kThreads) * pack;
+  return blocks;
 }
 
 }  // namespace dyad::detail::gpu

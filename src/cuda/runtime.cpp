@@ -4,6 +4,9 @@
 #include <dyad/error.h>
 #include <fmt/format.h>
 
+#include "cuda/context.h"
+#include "cuda/driver.h"
+
 namespace dyad::detail::gpu {
 
 void require_success(int status, const char* action) {
@@ -35,25 +38,48 @@ int current_device() {
   return device;
 }
 
-int device_attribute(int name) {
-  int value = 0;
-  require_success(cudaDeviceGetAttribute(&value, static_cast<cudaDeviceAttr>(name), current_device()),
-                  "describe the device");
-  return value;
+void* look_up_in_driver(const char* name) {
+  constexpr unsigned kVersion = 12000;  // of the function's signature
+  void* found = nullptr;
+  const cudaError_t status =
+      cudaGetDriverEntryPointByVersion(name, &found, kVersion, cudaEnableDefault, nullptr);
+  require_success(status == cudaSuccess && found == nullptr ? cudaErrorInsufficientDriver : status,
+                  "reach the driver");
+  return found;
 }
 
-namespace {
+CUfunc_st* load_kernel(KernelLoader loader) {
+  CUfunction kernel = nullptr;
+  require_success(loader(&kernel), "load a kernel");
+  return kernel;
+}
+
+void launch_kernel(CUfunc_st* kernel, bool starts_early, const void* job, const Launch& launch) {
+  CUlaunchAttribute early_start{};
+  early_start.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  early_start.value.programmaticStreamSerializationAllowed = 1;
+  const CUlaunchConfig config{
+      launch.blocks,         1, 1, launch.threads, 1, 1, launch.shared_bytes, launch.stream, &early_start,
+      starts_early ? 1U : 0U};
+  require_success(driver().launch(&config, kernel, const_cast<void**>(&job), nullptr), "launch a kernel");
+}
+
+void launch_kernel(KernelLoader loader, const void* job, const Launch& launch) {
+  CUfunc_st* const kernel = load_kernel(loader);
+  // A kernel that was built for an older GPU also runs on a newer one, but has no wait in it.
+  int built_for = 0;
+  if (current_context().can_start_early)
+    driver().describe_kernel(&built_for, CU_FUNC_ATTRIBUTE_PTX_VERSION, kernel);
+  launch_kernel(kernel, built_for >= kFirstEarlyArchitecture, job, launch);
+}
 
 // A failure here means that there is no GPU, which the call that follows reports.
-int exchange_capture_mode(int mode) {
-  auto exchanged = static_cast<cudaStreamCaptureMode>(mode);
-  cudaThreadExchangeStreamCaptureMode(&exchanged);
-  return exchanged;
+void RelaxedCapture::exchange_mode() {
+  auto mode = static_cast<cudaStreamCaptureMode>(other_mode_);
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  other_mode_ = mode;
 }
 
-}  // namespace
-
-RelaxedCapture::RelaxedCapture() : previous_mode_(exchange_capture_mode(cudaStreamCaptureModeRelaxed)) {}
-RelaxedCapture::~RelaxedCapture() { exchange_capture_mode(previous_mode_); }
+RelaxedCapture::RelaxedCapture() : other_mode_(cudaStreamCaptureModeRelaxed) { exchange_mode(); }
 
 }  // namespace dyad::detail::gpu

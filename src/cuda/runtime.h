@@ -1,9 +1,7 @@
 // The few things that Dyad asks of the CUDA runtime.
 #pragma once
 
-#include <ops/dtype.h>
-
-#include <utility>
+#include <loops/cuda/job.h>
 
 #include "cuda/memory.h"
 #include "cuda/streams.h"
@@ -15,8 +13,18 @@ void require_success(int status, const char* action);
 
 int current_device();
 
-// A cudaDeviceAttr of the current device.
-int device_attribute(int name);
+struct Launch {
+  cudaStream_t stream;
+  unsigned blocks, shared_bytes = 0, threads = kThreads;
+};
+
+// From this one on, a kernel can start early; see loops/cuda/start.cuh.
+inline constexpr int kFirstEarlyArchitecture = 90;
+
+CUfunc_st* load_kernel(KernelLoader loader);
+// `job` is the kernel's one argument. The second starts the kernel early if it can.
+void launch_kernel(CUfunc_st* kernel, bool starts_early, const void* job, const Launch& launch);
+void launch_kernel(KernelLoader loader, const void* job, const Launch& launch);
 
 // While any thread captures a graph in CUDA's default mode, allocating, freeing or waiting on another thread
 // ruins that capture. This says that such calls have nothing to do with it, for as long as it lives.
@@ -25,26 +33,11 @@ class RelaxedCapture {
   RelaxedCapture();
   RelaxedCapture(const RelaxedCapture&) = delete;
   RelaxedCapture& operator=(const RelaxedCapture&) = delete;
-  ~RelaxedCapture();
+  ~RelaxedCapture() { exchange_mode(); }
 
  private:
-  int previous_mode_;
-};
-
-// Device memory that is allocated and freed in a stream's order.
-class StreamBuffer {
- public:
-  StreamBuffer(size_t bytes, cudaStream_t stream) : data_(allocate_bytes(bytes, stream)), stream_(stream) {}
-  StreamBuffer(StreamBuffer&& other) noexcept
-      : data_(std::exchange(other.data_, nullptr)), stream_(other.stream_) {}
-  StreamBuffer& operator=(const StreamBuffer&) = delete;
-  ~StreamBuffer() { release_bytes(data_, stream_); }
-
-  [[nodiscard]] void* get() const { return data_; }
-
- private:
-  void* data_;
-  cudaStream_t stream_;
+  void exchange_mode();
+  int other_mode_;
 };
 
 }  // namespace dyad::detail::gpu

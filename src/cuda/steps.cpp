@@ -13,7 +13,7 @@ struct Array {
   std::vector<int64_t> extents, strides;
   char* data;  // It is null for an input that comes by value.
   uint64_t value = 0;
-  std::shared_ptr<StreamBuffer> storage{};
+  std::shared_ptr<void> storage{};
 
   // Gives the same bits as another type of this size.
   [[nodiscard]] Array as(DType other) const {
@@ -39,12 +39,12 @@ class StepRunner {
   [[nodiscard]] Array temporary(DType type, const std::vector<int64_t>& extents) const {
     const int64_t bytes =
         std::accumulate(extents.begin(), extents.end(), int64_t{size_of(type)}, std::multiplies());
-    const auto storage = std::make_shared<StreamBuffer>(backend_.allocate(bytes, ""));
+    const std::shared_ptr<void> storage = backend_.allocate(bytes, "");
     const Dims strides = dense_strides(extents);
     return {type,
             extents,
             {strides.begin(), strides.begin() + std::ssize(extents)},
-            static_cast<char*>(storage->get()),
+            static_cast<char*>(storage.get()),
             0,
             storage};
   }

@@ -21,7 +21,7 @@ CreatedStream create_stream(int ordinal) {
   if (ordinal < 0 || ordinal >= count)
     refuse(fmt::format("there is no GPU {}; the GPUs are 0 to {}", ordinal, count - 1));
   const DeviceScope scope(ordinal);
-  CreatedStream stream{nullptr, current_context_id()};
+  CreatedStream stream{nullptr, current_context().id};
   make_stream(&stream.handle);
   return stream;
 }

@@ -63,8 +63,6 @@ struct TadJob {
       lists;
 };
 
-// Both return a cudaError_t.
-int launch_tad_splitter(const TadJob& job, cudaStream_t stream);
-int load_tad_splitter();
+extern const KernelLoader kTadSplitter;
 
 }  // namespace dyad::detail::gpu

@@ -65,20 +65,12 @@ __global__ void __launch_bounds__(kThreads) split_tads(const __grid_constant__ T
   for (int64_t tad = (blockIdx.x * kThreads + threadIdx.x) * kOffsetsAtOnce; tad < count;
        tad += gridDim.x * kThreads * kOffsetsAtOnce)
     worst = worse(worst, split.check_offsets(tad, min(tad + kOffsetsAtOnce, count)));
-  const bool is_irregular = __syncthreads_or(worst != Offsets::Regular) != 0;
-  const bool is_out_of_bounds = __syncthreads_or(worst == Offsets::OutOfBounds) != 0;
-  if (threadIdx.x == 0)
-    job.notes->verdict[blockIdx.x] = is_out_of_bounds ? Offsets::OutOfBounds
-                                     : is_irregular   ? Offsets::Irregular
-                                                      : Offsets::Regular;
+  worst = worst_in_block(worst);
+  if (threadIdx.x == 0) job.notes->verdict[blockIdx.x] = worst;
 }
 
 }  // namespace
 
-int launch_tad_splitter(const TadJob& job, cudaStream_t stream) {
-  return launch_kernel<split_tads>(job, {TadNotes::kBlocks, 0, stream});
-}
-
-int load_tad_splitter() { return load_kernels<split_tads>(); }
+const KernelLoader kTadSplitter = handle_of<split_tads>;
 
 }  // namespace dyad::detail::gpu

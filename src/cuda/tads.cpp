@@ -1,11 +1,9 @@
-#include "cuda/tads.h"
-
+// The host's part in a call on TADs.
+#include "engine/tads.h"
 #include "cuda/backend.h"
-#include "cuda/execute.h"
 #include "cuda/list_writer.h"
 #include "cuda/tad_job.h"
 #include "engine/shape_info_builder.h"
-#include "engine/tads.h"
 
 namespace dyad::detail::gpu {
 namespace {
@@ -70,9 +68,8 @@ void execute_tads(const Op& op, const TadRequest& request, cudaStream_t stream, 
     const auto run_one = [&](const Op& each, const Request& views, const Range* /*all*/) {
       execute_legacy(backend, each, views);
     };
-    const auto allocate = [&](size_t bytes) {
-      const auto buffer = std::make_shared<StreamBuffer>(bytes, stream);
-      return std::shared_ptr<void>(buffer, buffer->get());
+    const auto allocate = [&](size_t bytes) -> std::shared_ptr<void> {
+      return allocate_buffer(bytes, stream);
     };
     return run_tads(op, request, nullptr, {run_one, allocate});
   }
@@ -80,7 +77,7 @@ void execute_tads(const Op& op, const TadRequest& request, cudaStream_t stream, 
   DeviceParts parts{.shape_info = {true, true, true},
                     .extras = has_device_extras(backend.locator(), op, request.arrays)};
   const ShapelessCall call(backend, op, request.arrays, parts);
-  Context& context = current_context();
+  Context& context = context_for_unchecked_calls();
   job.recorder = fault_recorder_for(context, stream);
   ListWriter writer(job.lists, context, job.recorder);
   const auto axis_bytes = static_cast<uint32_t>(request.dimension_length * sizeof(int));
@@ -91,9 +88,9 @@ void execute_tads(const Op& op, const TadRequest& request, cudaStream_t stream, 
   job.is_guessed =
       writer.knows_all() && job.lists.used <= kThreads * sizeof(uint32_t) && guess_views(job, writer);
 
-  const StreamBuffer notes(sizeof(TadNotes), stream);
+  const StreamBuffer notes = allocate_buffer(sizeof(TadNotes), stream);
   parts.tads = job.notes = static_cast<TadNotes*>(notes.get());
-  require_success(launch_tad_splitter(job, stream), "launch a kernel");
+  launch_kernel(kTadSplitter, &job, {stream, TadNotes::kBlocks});
   Request views = request.arrays;
   for (int i = 0; i < kOperandCount; ++i) {
     views.shape_info[i] = job.notes->view[i];

@@ -5,7 +5,7 @@
 // graphs, and the others have 8192 x 8192 elements.
 // - The direct kernel is the usual one, and runs the everyday calls 1.67x as fast as PyTorch.
 // - The staged kernel adds a transposed float32 array in 188 us, where a direct plan takes 813. It also runs
-//   a heavy op such as Atan2 1.2x to 1.4x as fast as the direct kernel.
+//   a heavy op such as Atan2 up to 1.3x as fast as the direct kernel.
 // - The guessed kernel runs the everyday calls about twice as fast as the device-planned kernel.
 // - The device-planned kernel runs what the host cannot plan. Its warp's planner makes the everyday calls 6x
 //   as fast as tiles alone would, and its tiles make that transposed sum 2.7x as fast as the warp's plan.
@@ -24,7 +24,7 @@ inline constexpr int64_t kLongestDirectTransposed = 3 << 18;
 // A heavy op leaves room for few threads, which keep too few bytes in flight.
 inline constexpr int64_t kLongestDirectHeavy = 1 << 21;
 // So do 64-bit ops, and those whose threads move little, or move short elements one at a time. Tiles also
-// convert one operand more cheaply, though not several.
+// convert one operand more cheaply, though not several, and divide by a single integer 1.2x as fast.
 inline constexpr int64_t kLongestDirectSparse = 1 << 23;
 inline constexpr unsigned kLeastBytesInFlight = 32;  // for one pack, in all operands
 // A kernel that plans for itself takes some microseconds to plan tiles.
@@ -37,10 +37,16 @@ inline constexpr int64_t kShortestHeavyPair = 1 << 20;
 // Guesses
 
 // A wrong guess leaves a call of any size to the grid of the guessed one. This many blocks cost 0.4%.
-inline constexpr int64_t kLeastGuessedBlocks = 32;
-// Each block confirms the guess once, so its threads take several packs, while that leaves enough blocks.
-inline constexpr int64_t kMostGuessedPacks = 4;
-inline constexpr int64_t kLeastLoopingBlocks = 4096;
+inline constexpr unsigned kLeastGuessedBlocks = 32;
+// So many follow a guessed launch of tiles, and run its call if the guess is wrong.
+inline constexpr unsigned kFollowingBlocks = 256;
+// A block cannot load until it has confirmed the guess. So its threads take several packs, while that leaves
+// enough threads.
+inline constexpr unsigned kMostGuessedPacks = 4;
+inline constexpr unsigned kLeastLoopingThreads = 1 << 20;
+// In a long array, threads that cannot loop prefetch for a later block, which gains up to 7%.
+inline constexpr unsigned kFewestPrefetchedPacks = 1 << 19;
+inline constexpr unsigned kPacksAhead = 1 << 17;
 
 // Each context remembers this many lists, in 1 MiB of pinned memory.
 inline constexpr size_t kRememberedLists = 4096;

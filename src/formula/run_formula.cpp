@@ -75,7 +75,7 @@ void run_passes(std::span<const FormulaCall> calls, std::optional<cudaStream_t> 
   for (const void** data = pointers.data(); const auto& [call, pass] : passes) {
     find_operands(*call, *pass, static_cast<char*>(temporaries.get()), data);
     if (stream) {
-      on_gpu.push_back({&pass->on_gpu(), data});
+      on_gpu.push_back({&pass->on_gpu(), data, call->trusts_devices});
     } else {
       on_cpu.push_back({&pass->on_cpu(), data});
     }
@@ -98,7 +98,7 @@ void run_formula(const FormulaCall& call, std::optional<cudaStream_t> stream) {
   const void* data[FusedTask::kMaxOperands];
   find_operands(call, pass, nullptr, data);
   try {
-    stream ? pass.on_gpu().run(data, *stream) : pass.on_cpu().run(data);
+    stream ? gpu::execute({&pass.on_gpu(), data, call.trusts_devices}, *stream) : pass.on_cpu().run(data);
   } catch (const Error& error) {
     rethrow_for_caller(error, "", call, pass);
   }

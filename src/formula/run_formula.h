@@ -11,6 +11,7 @@ struct FormulaCall {
   // There is a pointer for each input and each output. Those of numbers are not read.
   const void* const* operands;
   const Constant* constants = formula.numbers().constants().data();
+  bool trusts_devices = false;  // as in CallOptions
 };
 
 // With a stream, the work is queued on the current GPU. Otherwise it runs on the CPU.

@@ -162,7 +162,7 @@ TEST_CASE("shape infos may be rewritten in stream order, and between a graph's r
 TEST_CASE("a guess at a long array gives each thread several packs", "[guesses][large]") {
   Calls calls(3500);
   const Job long_job = calls.job({3499, 3499});
-  REQUIRE(long_job.z.length() > 2 * gpu::kLeastLoopingBlocks * gpu::kThreads * 4);
+  REQUIRE(long_job.z.length() > 2 * gpu::kLeastLoopingThreads * 4);
   calls.teach(long_job);
   REQUIRE(is_guessed(calls));
   calls.set(long_job);

@@ -148,6 +148,20 @@ TEST_CASE("a second pack for each thread gives the CPU's bits for every heavy op
   }
 }
 
+TEST_CASE("long arrays of short elements give the CPU's bits, with a guess and without", "[large][guesses]") {
+  Random random(1);
+  const Shape shape{gpu::kLongestDirectSparse / 1008 + 1, 1008};
+  for (const DType type : {DType::Int8, DType::Int16, DType::Float16}) {
+    const View x = View::random(random, type, shape);
+    // A guessed kernel prefetches the first, and the second goes to tiles if it divides integers.
+    for (const Job& job : {Job{OpId::Add, x, View::random(random, type, {1008}), View::dense(type, shape)},
+                           Job{OpId::FloorDiv, x, View::of(type, {7}, {}), View::dense(type, shape)}}) {
+      check_c_interface(job);
+      check_same_bits(legacy_on_gpu(kAllResident, Guess::Right), with_legacy_extras(job));
+    }
+  }
+}
+
 TEST_CASE("full tiles give the CPU's bits", "[large]") {
   check_large_layouts(run_on_gpu);
   check_large_layouts(legacy_on_gpu(kAllResident));

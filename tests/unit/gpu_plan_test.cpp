@@ -7,6 +7,7 @@
 
 #include "cuda/planning.h"
 #include "cuda/remembered_lists.h"
+#include "cuda/tuning.h"
 #include "engine/task.h"
 #include "unit/support.h"
 
@@ -151,6 +152,35 @@ TEST_CASE("tiles take large transposes, and long arrays whose threads would keep
     CHECK(goes_direct(shape, Float32, 'f', kOp<OpId::Add>) == is_small);
     CHECK(goes_direct(shape, Float32, 'c', kOp<OpId::ReversePow>) == is_small);
     CHECK(goes_direct(shape, Float64, 'c', kOp<OpId::Add>) == is_small);
+  }
+}
+
+TEST_CASE("tiles take a long array of integers that is divided by a single one") {
+  const auto goes_direct = [](DType type, const Op& op) {
+    const ShapeInfo z = dense({5000, 5000}, 'c', type);
+    const GpuCall call(z, dense({}, 'c', type), z, op);
+    return prefers_direct(call.direct, call.call.pack(), false);
+  };
+  CHECK_FALSE(goes_direct(DType::Int32, kOp<OpId::FloorDiv>));
+  CHECK(goes_direct(DType::Int32, kOp<OpId::ReverseDivide>));
+  CHECK(goes_direct(DType::Int32, kOp<OpId::Add>));
+  CHECK(goes_direct(DType::Float32, kOp<OpId::FloorDiv>));
+}
+
+TEST_CASE("a grid has a thread for each pack, unless its kernel loops") {
+  const DType type = GENERATE(DType::Int8, DType::Float16, DType::Float32, DType::Float64);
+  const bool is_guessed = GENERATE(false, true);
+  for (const int64_t length : {int64_t{1}, int64_t{4097}, kShortestHeavyPair + 1, kMaxDirectLength / 4 - 1}) {
+    const ShapeInfo z = dense({length}, 'c', type);
+    GpuCall light(z, z, z);
+    const unsigned pack = light.call.pack();
+    const int64_t covered = int64_t{choose_grid(light.direct, pack, is_guessed)} * kThreads * pack;
+    CHECK(covered * (is_guessed && pack <= kLongestLoopingPack ? kMostGuessedPacks : 1) >= length);
+
+    // A thread of a heavy op prefetches its own next pack.
+    GpuCall heavy(z, z, z, kOp<OpId::Pow>);
+    const unsigned blocks = choose_grid(heavy.direct, pack, is_guessed);
+    CHECK(heavy.direct.lookahead == blocks * kThreads * pack);
   }
 }
 

@@ -40,7 +40,7 @@ DYAD_DEVICE void transpose_tile(char* buffer, const TileShape& shape, unsigned l
 
 // Widening goes from the last elements to the first, so that no round overwrites what a later one reads.
 template <DType kTo, DType kFrom>
-DYAD_DEVICE void convert_tile(char* buffer, unsigned count) {
+DYAD_DEVICE void convert_in_place(char* buffer, unsigned count) {
   constexpr unsigned kCount = 4;
   constexpr bool kWidens = size_of(kTo) > size_of(kFrom);
   const unsigned packs = (count + kCount - 1) / kCount;

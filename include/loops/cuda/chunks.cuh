@@ -17,8 +17,7 @@ DYAD_DEVICE void copy_async(char* shared, const char* global) {
     asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to), "l"(global), "n"(kBytes) : "memory");
   }
 #else
-  using Unit = std::conditional_t<kBytes == kChunkBytes, uint4, UnsignedOfSize<kBytes> >;
-  *reinterpret_cast<Unit*>(shared) = *reinterpret_cast<const Unit*>(global);
+  store_chunk<kBytes>(shared, load_chunk<kBytes>(global));
 #endif
 }
 

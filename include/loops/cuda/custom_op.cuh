@@ -15,15 +15,9 @@ struct CustomCompute {
   static constexpr unsigned kPack = kChunkBytes / larger(larger(sizeof(X), sizeof(Y)), sizeof(Z));
   static constexpr unsigned kInputSizes = sizeof(X) | sizeof(Y);
   static constexpr unsigned kResultSizes = sizeof(Z);
-  static constexpr bool kConverts = false, kHasLightOps = false, kTakesExtras = false,
-                        kNeedsRegisters = false;
+  static constexpr bool kIsCatalogue = false, kTakesExtras = false, kNeedsRegisters = false;
   template <OpSet /*kSet*/>
   static constexpr int kBlocks = kHeavyBlocks;
-
-  template <OpSet /*kSet*/>
-  DYAD_DEVICE static Chunk apply(const KernelOp& op, Chunk xs, Chunk ys, int count) {
-    return apply_to_first(count, op.params, xs, ys);
-  }
 
   template <OpSet /*kSet*/, class Visitor>
   DYAD_DEVICE static void visit_op(OpChoice /*op*/, const Params& params, Chunk /*xs*/, Chunk /*ys*/,

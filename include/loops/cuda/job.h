@@ -123,7 +123,6 @@ struct StagedJob {
 };
 
 struct DevicePlannedJob {
-  bool follows_guess;  // A staged kernel has run the call already, unless the guess in `lists` is wrong.
   uint32_t type_bits[kOperandCount];
   // These lengths bound the calls that get a direct plan. They are 0 if the types or addresses allow none.
   uint32_t longest_direct, longest_direct_transposed;
@@ -131,21 +130,12 @@ struct DevicePlannedJob {
   Lists<kCallLists, kOperandCount * kLongestList + 2 * kLongestRemembered> lists;
 };
 
-struct Launch {
-  unsigned blocks, shared_bytes;
-  cudaStream_t stream;
-};
+// Gives a kernel's handle in the current context, and loads it if need be. Only the CUDA runtime that the
+// kernel was built with can do that. It returns a cudaError_t.
+using KernelLoader = int (*)(CUfunc_st** handle);
 
 }  // namespace dyad::detail::gpu
 
-namespace dyad::detail {
-
-// These go through the CUDA runtime that the kernels were built with. Each returns a cudaError_t.
-struct GpuKernels {
-  int (*launch_direct)(const gpu::DirectPlan& plan, const gpu::Launch& launch);
-  int (*launch_guessed)(const gpu::GuessedJob& job, const gpu::Launch& launch);
-  int (*launch_staged)(const gpu::StagedJob& job, const gpu::Launch& launch);
-  int (*launch_device_planned)(const gpu::DevicePlannedJob& job, const gpu::Launch& launch);
+struct dyad::detail::GpuKernels {
+  gpu::KernelLoader direct, guessed, staged, device_planned;
 };
-
-}  // namespace dyad::detail

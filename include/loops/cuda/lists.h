@@ -39,16 +39,6 @@ struct Lists {
     return reinterpret_cast<const T*>(bytes + list[index].start);
   }
 
-  // It returns false if they do not fit.
-  template <size_t kOtherBytes>
-  bool assign(const Lists<kCount, kOtherBytes>& other) {
-    if (other.used > kBytes) return false;
-    used = other.used;
-    __builtin_memcpy(list, other.list, sizeof list);
-    __builtin_memcpy(bytes, other.bytes, used);
-    return true;
-  }
-
   // For a kernel.
   template <class T = int64_t>
   DYAD_INLINE const T* actual(int index) const {

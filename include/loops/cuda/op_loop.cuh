@@ -3,6 +3,7 @@
 #pragma once
 
 #include <loops/cuda/adapt.cuh>
+#include <loops/cuda/compute.cuh>
 #include <loops/cuda/staging.cuh>
 #include <loops/cuda/writing.cuh>
 
@@ -15,8 +16,9 @@ DYAD_DEVICE void adapt_input(const Schedule& schedule, const Port& port, const T
         port, [&]<class T>(T) { transpose_tile<T>(buffer_of(port), shape, schedule.log2_cells); });
     if (port.converts()) __syncthreads();
   }
-  if constexpr (Compute::kConverts) {
-    if (port.converts()) Compute::convert_input_tile(port, port.is_constant() ? Compute::kPack : shape.end());
+  if constexpr (Compute::kIsCatalogue) {
+    if (port.converts())
+      Compute::template convert_tile<true>(port, port.is_constant() ? Compute::kPack : shape.end());
   }
 }
 
@@ -64,10 +66,10 @@ DYAD_DEVICE void run_op_on_tile(const Schedule& schedule, const TileShape& shape
   const Box out{shape, destination.origin, 1 << log2_size, destination.row_stride};
   char* z = out.locate(first).address;
   const int64_t step = out.distance_of(kThreads * kPack);
-  const auto loop = [&]<class Z>(Z /*type*/, auto apply) {
+  const auto loop = [&]<class Z>(Z /*type*/, auto function) {
 #pragma unroll 1
     for (unsigned cell = first; cell < shape.end(); cell += kThreads * kPack, z += step) {
-      const Chunk zs = apply(xs(cell), ys(cell), shape.run(cell));
+      const Chunk zs = function(xs(cell), ys(cell), shape.run(cell));
       visit_size<sizeof(Z) | (kHasLoopForEachOp ? 0 : sizeof(bool))>(
           log2_size, [&]<class T>(T) { store_chunk<kPack * sizeof(T)>(z, zs); });
     }
@@ -77,7 +79,7 @@ DYAD_DEVICE void run_op_on_tile(const Schedule& schedule, const TileShape& shape
     Compute::template visit_op<OpSet::All>(op.choice, op.params, xs(first), ys(first), loop);
   } else {
     loop(UnsignedOfSize<sizeof(typename Compute::Z)>{},
-         [&](Chunk x, Chunk y, int count) { return Compute::template apply<OpSet::All>(op, x, y, count); });
+         [&](Chunk x, Chunk y, int count) { return apply<Compute, OpSet::All>(op, x, y, count); });
   }
 }
 
@@ -104,9 +106,9 @@ DYAD_DEVICE void run_tile(const Schedule& schedule, const AxisWithDivisor* steps
   if (destination.origin != nullptr) return;
 
   __syncthreads();
-  if constexpr (Compute::kConverts) {
+  if constexpr (Compute::kIsCatalogue) {
     if (port[kZ].converts()) {
-      Compute::convert_result_tile(port[kZ], tile.shape.end());
+      Compute::template convert_tile<false>(port[kZ], tile.shape.end());
       __syncthreads();
     }
   }

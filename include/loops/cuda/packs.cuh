@@ -8,8 +8,6 @@
 
 namespace dyad::detail::gpu {
 
-inline constexpr unsigned kWarp = 32;
-
 // A pack of any type, in its first bytes.
 using Chunk = uint4;
 static_assert(sizeof(Chunk) == kChunkBytes);
@@ -27,36 +25,27 @@ DYAD_DEVICE Pack<T, kCount> to_pack(Chunk chunk) {
   return pack;
 }
 
-template <class T, unsigned kCount>
-DYAD_DEVICE Chunk to_chunk(Pack<T, kCount> pack) {
+template <class AnyPack>
+DYAD_DEVICE Chunk to_chunk(AnyPack pack) {
   static_assert(sizeof pack <= kChunkBytes);
   Chunk chunk{};
   __builtin_memcpy(&chunk, &pack, sizeof pack);
   return chunk;
 }
 
-// The address is aligned to kBytes, so each of these two is one instruction.
+// One instruction moves this, at an address that is aligned to kBytes.
+template <unsigned kBytes>
+using Unit =
+    std::conditional_t<(kBytes > 4), std::conditional_t<kBytes == 8, uint2, uint4>, UnsignedOfSize<kBytes>>;
+
 template <unsigned kBytes>
 DYAD_DEVICE Chunk load_chunk(const char* address) {
-  if constexpr (kBytes == kChunkBytes) {
-    return *reinterpret_cast<const Chunk*>(address);
-  } else if constexpr (kBytes == sizeof(uint2)) {
-    const uint2 words = *reinterpret_cast<const uint2*>(address);
-    return {words.x, words.y, 0, 0};
-  } else {
-    return {*reinterpret_cast<const UnsignedOfSize<kBytes>*>(address), 0, 0, 0};
-  }
+  return to_chunk(*reinterpret_cast<const Unit<kBytes>*>(address));
 }
 
 template <unsigned kBytes>
 DYAD_DEVICE void store_chunk(char* address, Chunk chunk) {
-  if constexpr (kBytes == kChunkBytes) {
-    *reinterpret_cast<Chunk*>(address) = chunk;
-  } else if constexpr (kBytes == sizeof(uint2)) {
-    *reinterpret_cast<uint2*>(address) = {chunk.x, chunk.y};
-  } else {
-    *reinterpret_cast<UnsignedOfSize<kBytes>*>(address) = static_cast<UnsignedOfSize<kBytes>>(chunk.x);
-  }
+  *reinterpret_cast<Unit<kBytes>*>(address) = to_pack<Unit<kBytes>, 1>(chunk).element[0];
 }
 
 // A chunk that is full of one value.

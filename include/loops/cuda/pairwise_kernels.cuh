@@ -1,18 +1,4 @@
-// The pairwise kernels, for any Compute: the catalogue's ops on one type, or a caller's own OpType.
-//
-// Compute provides:
-//   X, Y, Z, kPack                   what the op takes and usually gives, and how many elements at once
-//   kInputSizes, kResultSizes        of the elements in memory, as visit_size takes them
-//   kHasLightOps, kNeedsRegisters    the second, if it would spill under the usual limits
-//   kBlocks<kSet>                    how many blocks of a direct kernel should fit on a multiprocessor
-//   kTakesExtras                     whether it has an op whose params a kernel may have to make
-//   apply<kSet>(op, xs, ys, count)   a pack's results; its elements from `count` on are leftovers
-//   visit_op<kSet>(choice, params, xs, ys, visitor)
-//       calls visitor(Z{}, function), where Z has a result's size and function(xs, ys, count) is as apply. It
-//       reads its own xs and ys only where they are constant.
-//   kConverts                        whether an operand can have another type than the op's; if so, also:
-//       convert_input, convert_result            for a pack in registers
-//       convert_input_tile, convert_result_tile  for a tile in shared memory
+// The pairwise kernels, for any Compute; see compute.cuh.
 #pragma once
 
 #include <loops/cuda/direct/planner.cuh>
@@ -40,27 +26,22 @@ constexpr int blocks_to_fit(int wanted) {
 template <class Compute, OpSet kSet>
 __global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(Compute::template kBlocks<kSet>))
     direct_kernel(const __grid_constant__ DirectPlan plan) {
-  run_packs<Compute, kSet, kSet == OpSet::Heavy ? Packs::ManyPrefetched : Packs::One>(
-      plan, [](bool has_pack) {
-        if (has_pack) await_earlier_work();
-        return has_pack;
-      });
+  run_packs<Compute, kSet, kSet == OpSet::Heavy, kSet == OpSet::Heavy>(plan, [](bool has_pack) {
+    if (has_pack) await_earlier_work();
+    return has_pack;
+  });
 }
 
 // The same, for a plan that the host made from a guess; see lists.h.
 template <class Compute, OpSet kSet>
 __global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(Compute::template kBlocks<kSet>))
     guessed_kernel(const __grid_constant__ GuessedJob job) {
-  constexpr Packs kPacks = kSet == OpSet::Heavy                    ? Packs::ManyPrefetched
-                           : Compute::kPack <= kLongestLoopingPack ? Packs::Many
-                                                                   : Packs::One;
-  run_packs<Compute, kSet, kPacks>(job.plan, [&](bool has_pack) {
-    if (!await_and_confirm(job.lists)) {
-      run_after_wrong_guess<Compute, kSet>(job);
-      asm volatile("exit;");  // With a way back from that call, the usual path would spill.
-      __builtin_unreachable();
-    }
-    return has_pack;
+  constexpr bool kLoops = kSet == OpSet::Heavy || Compute::kPack <= kLongestLoopingPack;
+  run_packs<Compute, kSet, kLoops, kSet == OpSet::Heavy || !kLoops>(job.plan, [&](bool has_pack) {
+    if (await_and_confirm(job.lists)) return has_pack;
+    run_after_wrong_guess<Compute, kSet>(job);
+    asm volatile("exit;");  // With a way back from that call, the usual path would spill.
+    __builtin_unreachable();
   });
 }
 
@@ -70,27 +51,23 @@ template <class Compute>
 __global__ void __launch_bounds__(kThreads, blocks_to_fit<Compute>(kStagedBlocks))
     staged_kernel(const __grid_constant__ StagedJob job) {
   if (!job.is_guessed) await_earlier_work();
-  if (job.is_guessed && !await_and_confirm(job.lists)) return;
-  run_tile<Compute, true>(job.schedule, job.steps, blockIdx.x);
+  if (!job.is_guessed || await_and_confirm(job.lists))
+    run_tile<Compute, true>(job.schedule, job.steps, blockIdx.x);
 }
 
-// One thread cuts the call into tiles, which then take the shared memory of checked_call().
-static __device__ __attribute__((noinline)) void schedule_checked_call(Schedule& schedule,
-                                                                       AxisWithDivisor* steps) {
-  CheckedCall& checked = checked_call();
-  improve_order(*reinterpret_cast<SharedAxes*>(&checked + 1), checked.plan);
-  if (const Fault bad = make_schedule(checked.call.kernel, checked.plan, schedule, steps)) {
-    schedule.tiles = 0;
-    if (blockIdx.x == 0) record_fault(checked.call.recorder, checked.call.op.id, bad);
-  }
-}
-
-// This is a function of its own so that a direct plan pays for none of its registers.
+// One thread cuts the call into tiles, which then take the shared memory of checked_call(). This is a
+// function of its own so that a direct plan pays for none of its registers.
 template <class Compute>
 __device__ __attribute__((noinline)) void run_checked_tiles() {
   __shared__ Schedule schedule;
   __shared__ AxisWithDivisor steps[kOperandCount * kMaxRank];
-  if (threadIdx.x == 0) schedule_checked_call(schedule, steps);
+  if (CheckedCall& checked = checked_call(); threadIdx.x == 0) {
+    improve_order(*reinterpret_cast<SharedAxes*>(&checked + 1), checked.plan);
+    if (const Fault bad = make_schedule(checked.call.kernel, checked.plan, schedule, steps)) {
+      schedule.tiles = 0;
+      if (blockIdx.x == 0) record_fault(checked.call.recorder, checked.call.op.id, bad);
+    }
+  }
   __syncthreads();
 #pragma unroll 1
   for (unsigned tile = blockIdx.x; tile < schedule.tiles; tile += gridDim.x) {
@@ -105,7 +82,6 @@ __device__ __attribute__((noinline)) void run_checked_tiles() {
 template <class Compute>
 __global__ void __launch_bounds__(kThreads, kDevicePlannedBlocks)
     device_planned_kernel(const __grid_constant__ DevicePlannedJob job) {
-  if (job.follows_guess && await_and_confirm(job.lists)) return;
   __shared__ DirectPlan plan;
   bool goes_direct = true;
   if (threadIdx.x < kWarp) {
@@ -114,6 +90,7 @@ __global__ void __launch_bounds__(kThreads, kDevicePlannedBlocks)
     goes_direct = planner.make_plan<Compute::kPack>();
   } else {
     if (threadIdx.x == kWarp) plan.op = job.call.kernel.op;
+    if (threadIdx.x == kWarp) plan.lookahead = gridDim.x * kThreads * Compute::kPack;
     await_earlier_work();
     goes_direct = some_verdict(job.call) == Offsets::Regular;
     if (threadIdx.x == kWarp && job.call.has_device_extras)
@@ -127,28 +104,16 @@ __global__ void __launch_bounds__(kThreads, kDevicePlannedBlocks)
   // The last block is the likeliest to have time for the host's copies.
   if (blockIdx.x == gridDim.x - 1 && job.call.recorder.is_outside_graph())
     fetch_lists(job.lists, checked_call().list, true);
-
-  if constexpr (Compute::kHasLightOps) {
-    if (job.call.kernel.op.set == OpSet::Light) {
-      const unsigned grid = gridDim.x * kThreads * Compute::kPack;
-#pragma unroll 1
-      for (unsigned at = (blockIdx.x * kThreads + threadIdx.x) * Compute::kPack; at < plan.length;
-           at += 2 * grid)
-        run_two_packs<Compute>(plan, at, at + grid);
-      return;
-    }
-  }
-  run_packs<Compute, OpSet::Heavy, Packs::Many>(plan, [](bool has_pack) { return has_pack; });
+  const auto may_load = [](bool has_pack) { return has_pack; };
+  if (Compute::kIsCatalogue && job.call.kernel.op.set == OpSet::Light)
+    return run_packs<Compute, OpSet::Light, true, true>(plan, may_load);
+  run_packs<Compute, OpSet::Heavy, true, true>(plan, may_load);
 }
 
-// A caller's own OpType counts as heavy.
-template <class Compute>
-const GpuKernels& kernels_for() {
-  static constexpr GpuKernels kKernels{launch_kernel<direct_kernel<Compute, OpSet::Heavy>>,
-                                       launch_kernel<guessed_kernel<Compute, OpSet::Heavy>>,
-                                       launch_kernel<staged_kernel<Compute>>,
-                                       launch_kernel<device_planned_kernel<Compute>>};
-  return kKernels;
-}
+// The direct kernels may have a narrower Compute than the others.
+template <class Compute, OpSet kSet, class DirectCompute = Compute>
+inline constexpr GpuKernels kKernelsFor{
+    handle_of<direct_kernel<DirectCompute, kSet>>, handle_of<guessed_kernel<DirectCompute, kSet>>,
+    handle_of<staged_kernel<Compute>>, handle_of<device_planned_kernel<Compute>>};
 
 }  // namespace dyad::detail::gpu

@@ -59,26 +59,16 @@ struct Schedule : Tiling {
   bool has_aligned_tiles;  // every row of a whole rectangle is whole chunks, in each input but a constant
 };
 
-// Of the transposed inputs' elements.
-struct TransposedSizes {
-  int log2_largest = 0, log2_least = 3;
-
-  DYAD_INLINE void add(const Port& input) {
-    if (input.access != Access::Transposed) return;
-    log2_largest = larger(log2_largest, input.log2_size);
-    log2_least = smaller(log2_least, input.log2_size);
-  }
-};
-
-// Picks a tile as square as the plane allows. A plane that would leave it mostly empty is walked flat.
-DYAD_INLINE bool choose_tile(const OperandAxes& z, TransposedSizes sizes, Tiling& tiling) {
+// Picks a tile as square as the plane allows. A plane that would leave it mostly empty is walked flat. The
+// sizes are those of the transposed inputs' elements.
+DYAD_INLINE bool choose_tile(const OperandAxes& z, int log2_least, int log2_largest, Tiling& tiling) {
   const int64_t columns = z.axis[0].extent;
   const int64_t rows = z.axis[1].extent;
   const int log2_cells = tiling.log2_cells;
   const int log2_chunk = ceil_log2(kChunkBytes);
   int log2_width = larger(log2_cells - ceil_log2(rows), (log2_cells + 1) / 2);
-  log2_width = smaller(log2_width, log2_cells - log2_chunk + sizes.log2_least);
-  log2_width = smaller(log2_width, ceil_log2(kMaxPaddingBytes) - sizes.log2_largest);
+  log2_width = smaller(log2_width, log2_cells - log2_chunk + log2_least);
+  log2_width = smaller(log2_width, ceil_log2(kMaxPaddingBytes) - log2_largest);
   log2_width = smaller(log2_width, larger(ceil_log2(columns), log2_chunk));
   log2_width = smaller(log2_width, ceil_log2(kMaxWidth));
 
@@ -122,17 +112,20 @@ DYAD_INLINE Port make_port(KernelOperand operand, const Plan& plan, AxisWithDivi
 
 // Cuts the plan into tiles, given each operand's room in shared memory for one element.
 DYAD_INLINE void choose_tiling(const Plan& plan, int bytes_per_cell, Schedule& schedule) {
-  TransposedSizes sizes;
-  sizes.add(schedule.port[kX]);
-  sizes.add(schedule.port[kY]);
+  const auto size_if_transposed = [&](int input, int otherwise) {
+    return schedule.port[input].access == Access::Transposed ? int{schedule.port[input].log2_size}
+                                                             : otherwise;
+  };
+  const int log2_least = smaller(size_if_transposed(kX, 3), size_if_transposed(kY, 3));
+  const int log2_largest = larger(size_if_transposed(kX, 0), size_if_transposed(kY, 0));
   int log2_cells = kLog2LeastCells;
   while (larger(bytes_per_cell, 2) << (log2_cells + 1) <= kTileBytes &&
          plan.length >> log2_cells > kEnoughTiles)
     ++log2_cells;
-  if (plan.tiled) log2_cells = smaller(log2_cells, ceil_log2(kMaxTransposedBytes) - sizes.log2_largest);
+  if (plan.tiled) log2_cells = smaller(log2_cells, ceil_log2(kMaxTransposedBytes) - log2_largest);
   schedule.length = plan.length;
   schedule.log2_cells = static_cast<uint8_t>(log2_cells);
-  schedule.tiled = plan.tiled && choose_tile(plan.axes[kZ], sizes, schedule);
+  schedule.tiled = plan.tiled && choose_tile(plan.axes[kZ], log2_least, log2_largest, schedule);
   if (!schedule.tiled) schedule.tiles = ((plan.length - 1) >> log2_cells) + 1;
 }
 

@@ -2,5 +2,7 @@
 #pragma once
 
 struct dim3;
+struct CUctx_st;
+struct CUfunc_st;
 struct CUstream_st;
 using cudaStream_t = CUstream_st*;

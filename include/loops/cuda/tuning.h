@@ -11,6 +11,7 @@
 namespace dyad::detail::gpu {
 
 inline constexpr unsigned kThreads = 256;  // in a block
+inline constexpr unsigned kWarp = 32;
 
 // How many blocks of each kernel should fit on a multiprocessor, which caps a thread's registers. A spill
 // costs as much as a store to z, so each is the most at which the usual paths have none.
@@ -22,7 +23,7 @@ inline constexpr int kHeavyBlocks = 4;
 inline constexpr int kStagedBlocks = 5;
 inline constexpr int kDevicePlannedBlocks = 4;
 
-// A guessed kernel for a light op would spill if it looped over longer packs than this.
+// A guessed kernel for a light op would spill if it looped over longer packs, or also prefetched.
 inline constexpr unsigned kLongestLoopingPack = 4;
 
 // Each block that walks a call checks it first, so those beyond this many leave at once.

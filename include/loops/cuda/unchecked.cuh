@@ -2,7 +2,10 @@
 // host's own code, which takes some microseconds. The block then cuts it into tiles, or walks it.
 #pragma once
 
-#include <loops/cuda/lists.cuh>
+#include <loops/cuda/job.h>
+
+#include <loops/cuda/compute.cuh>
+#include <loops/cuda/start.cuh>
 #include <loops/cuda/tile.cuh>
 
 namespace dyad::detail::gpu {
@@ -38,6 +41,12 @@ DYAD_DEVICE Offsets some_verdict(const UncheckedCall& call) {
   return call.tads == nullptr ? Offsets::Regular : call.tads->verdict[threadIdx.x % TadNotes::kBlocks];
 }
 
+// Gives the worst of the verdicts that the block's threads have.
+DYAD_DEVICE Offsets worst_in_block(Offsets verdict) {
+  if (__syncthreads_or(verdict == Offsets::OutOfBounds) != 0) return Offsets::OutOfBounds;
+  return __syncthreads_or(verdict == Offsets::Irregular) != 0 ? Offsets::Irregular : Offsets::Regular;
+}
+
 // This and walk_elements are functions of their own, so that a call with a plan pays for none of their
 // registers. The whole block calls this, which fills checked_call() in. It returns whether there is anything
 // to compute.
@@ -49,16 +58,14 @@ __device__ __attribute__((noinline)) bool check_in_block(const Job& job) {
   if (threadIdx.x < sizeof call / sizeof(uint32_t))
     reinterpret_cast<uint32_t*>(&call)[threadIdx.x] =
         reinterpret_cast<const uint32_t*>(&job.call)[threadIdx.x];
-  const Offsets verdict = some_verdict(job.call);
-  const bool is_irregular = __syncthreads_or(verdict != Offsets::Regular) != 0;
-  const bool is_out_of_bounds = __syncthreads_or(verdict == Offsets::OutOfBounds) != 0;
+  const Offsets verdict = worst_in_block(some_verdict(job.call));
 
   Fault bad;
   if (threadIdx.x == 0) {
-    checked.irregular = is_irregular ? &call.tads->irregular : nullptr;
+    checked.irregular = verdict == Offsets::Irregular ? &call.tads->irregular : nullptr;
     for (int i = 0; i < kOperandCount; ++i) call.request.shape_info[i] = checked.list[i];
-    bad = is_out_of_bounds ? fault(Cause::TadOutOfBounds, kZ)
-                           : check_arrays(call, checked.irregular, checked.task, checked.plan);
+    bad = verdict == Offsets::OutOfBounds ? fault(Cause::TadOutOfBounds, kZ)
+                                          : check_arrays(call, checked.irregular, checked.task, checked.plan);
     if constexpr (Compute::kTakesExtras) {
       if (!bad && call.has_device_extras) bad = read_device_extras(call, call.kernel.op.params);
     }
@@ -93,19 +100,13 @@ __device__ __attribute__((noinline)) void walk_elements(unsigned blocks) {
     if (input.access == Access::ByValue) return chunk;
     const char* const element = element_at(input, position);
     visit_size<Compute::kInputSizes>(input, [&]<class T>(T) { chunk = repeat(in_global<T>(element)); });
-    if constexpr (Compute::kConverts) {
-      if (input.converts()) chunk = Compute::convert_input(input.converted, chunk);
-    }
-    return chunk;
+    return converted<Compute, true>(input, chunk);
   };
 #pragma unroll 1
   for (int64_t at = blockIdx.x * kThreads + threadIdx.x; at < checked.plan.length; at += blocks * kThreads) {
-    Chunk zs =
-        Compute::template apply<kSet>(call.op, load(call.operand[kX], at), load(call.operand[kY], at), 1);
     const KernelOperand& z = call.operand[kZ];
-    if constexpr (Compute::kConverts) {
-      if (z.converts()) zs = Compute::convert_result(z.converted, zs);
-    }
+    const Chunk zs = converted<Compute, false>(
+        z, apply<Compute, kSet>(call.op, load(call.operand[kX], at), load(call.operand[kY], at), 1));
     char* const element = element_at(z, at);
     visit_size<Compute::kResultSizes>(z, [&]<class T>(T) { store_chunk<sizeof(T)>(element, zs); });
   }

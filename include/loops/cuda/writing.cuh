@@ -62,14 +62,7 @@ DYAD_DEVICE void write_region(const T* buffer, const Box& box) {
     const unsigned end = is_narrow ? shape.end() : (row << shape.log2_width) + shape.columns;
     Place place = box.locate(cell);
     if (place.run <= 0) return;
-    constexpr unsigned kAtOnce = 4;
-#pragma unroll 1
-    for (; cell + (kAtOnce - 1) * kThreads < end; cell += kAtOnce * kThreads) {
-#pragma unroll
-      for (unsigned i = 0; i < kAtOnce; ++i, place.address += stride)
-        in_global<T>(place.address) = buffer[cell + i * kThreads];
-    }
-#pragma unroll 1
+#pragma unroll 4
     for (; cell < end; cell += kThreads, place.address += stride) in_global<T>(place.address) = buffer[cell];
   }
 }

@@ -1,25 +1,11 @@
 #include "cuda/generated/geometry.h"
 
-#include <loops/cuda/direct/plan.h>
-
 #include <algorithm>
 
 #include "fusion/bytecode.h"
 
 namespace dyad::detail::gpu {
 namespace {
-
-// Calls visit(period, weight) for each place where the operand's offset jumps.
-template <class Visit>
-void for_each_jump(const OperandAxes& axes, Visit visit) {
-  int64_t period = 1;
-  for (int i = 1; i < axes.rank; ++i) {
-    const Axis faster = axes.axis[i - 1];
-    period *= faster.extent;
-    if (const int64_t weight = axes.axis[i].stride - faster.extent * faster.stride; weight != 0)
-      visit(period, weight);
-  }
-}
 
 int pack_for(const FusedTask& task, bool is_in_batch) {
   if (!is_in_batch && task.length() < kShortestPackedFormula) return 1;
@@ -32,12 +18,6 @@ int pack_for(const FusedTask& task, bool is_in_batch) {
 
 }  // namespace
 
-bool is_far(const OperandAxes& axes) {
-  int64_t reach = 0;
-  for (const Axis& axis : std::span(axes.axis, axes.rank)) reach += (axis.extent - 1) * absolute(axis.stride);
-  return reach > kMaxDirectReach;
-}
-
 void KernelForm::append_to(std::string& key) const {
   append_bytes(key,
                std::array<int, 7>{pack, threads, is_far, is_tiled, period_count, batch_bytes, starts_early});
@@ -46,7 +26,7 @@ void KernelForm::append_to(std::string& key) const {
                                          team->reads_partials, team->writes_partials});
   for (const auto* side : {&operands, &other_side}) {
     for (const OperandForm& operand : *side) {
-      append_bytes(key, std::array<int, 4>{static_cast<int>(operand.reach), operand.is_dense, operand.word,
+      append_bytes(key, std::array<int, 4>{static_cast<int>(operand.access), operand.is_dense, operand.word,
                                            static_cast<int>(operand.periods.size())});
       for (const int period : operand.periods) append_bytes(key, period);
     }
@@ -72,29 +52,21 @@ Geometry::Geometry(const Prepared<FusedTask>& prepared, bool is_in_batch) {
   }
 
   for (int i = 0; i < task.count(); ++i) {
-    const int64_t size = size_of(task.operand[i].type);
-    form.operands.push_back(add_operand(all_axes[i], size, reach_for(all_axes[i], size, i < task.z())));
+    const DType type = task.operand[i].type;
+    const int64_t row_bytes = form.is_tiled ? all_axes[i].axis[0].extent * size_of(type) : 0;
+    form.operands.push_back(add_operand(all_axes[i], type, i < task.z(), row_bytes));
   }
   add_periods();
 }
 
-// A tile's packs stop at the ends of its rows.
-Reach Geometry::reach_for(const OperandAxes& axes, int64_t size, bool is_input) const {
-  bool splits_packs = false;
-  bool is_aligned = !form.is_tiled || axes.axis[0].extent % form.pack == 0;
-  for_each_jump(axes, [&](int64_t period, int64_t weight) {
-    splits_packs = splits_packs || (!form.is_tiled && period % form.pack != 0);
-    is_aligned = is_aligned && weight % (form.pack * size) == 0;
-  });
-  if (splits_packs) return Reach::Scattered;
-  if (axes.axis[0].stride == 0 && is_input) return Reach::Repeated;
-  return axes.axis[0].stride == size && is_aligned && form.pack > 1 ? Reach::Packed : Reach::InRow;
-}
-
-OperandForm Geometry::add_operand(const OperandAxes& axes, int64_t size, Reach reach) {
-  OperandForm operand{reach, axes.axis[0].stride == size, static_cast<int>(words.size()), {}};
+OperandForm Geometry::add_operand(const OperandAxes& axes, DType type, bool is_input, uint64_t start_bits) {
+  const auto log2_size = static_cast<uint8_t>(log2_size_of(type));
+  const KernelOperand given{start_bits, Access::Packed, log2_size,
+                            log2_size,  DType::None,    is_input ? kX : kZ};
+  const Access access = access_along(axes, given, form.pack, form.is_tiled);
+  OperandForm operand{access, axes.axis[0].stride == size_of(type), static_cast<int>(words.size()), {}};
   words.push_back(axes.offset);
-  if (!operand.is_dense && reach != Reach::Repeated) words.push_back(axes.axis[0].stride);
+  if (!operand.is_dense && access != Access::Repeated) words.push_back(axes.axis[0].stride);
   for_each_jump(axes, [&](int64_t period, int64_t weight) {
     if (std::ranges::count(periods_, period) == 0) periods_.push_back(period);
     operand.periods.push_back(static_cast<int>(std::ranges::find(periods_, period) - periods_.begin()));

@@ -5,22 +5,14 @@
 #include <vector>
 
 #include "cuda/generated/tuning.h"
+#include "cuda/planning.h"
 #include "engine/fused_task.h"
 
 namespace dyad::detail::gpu {
 
-// How a thread reaches its pack of an operand.
-enum class Reach : uint8_t {
-  ByValue,    // The one element is a parameter.
-  Packed,     // It is contiguous and aligned.
-  Repeated,   // It is one element.
-  InRow,      // Its elements are a stride apart.
-  Scattered,  // It may run on into other rows.
-};
-
-// The element at position p lies p * stride + the sum of (p / period) * weight bytes into the operand.
+// Its offsets are as in loops/cuda/direct/plan.h, but with any number of periods.
 struct OperandForm {
-  Reach reach;
+  Access access;
   bool is_dense;  // The stride is the element's size. Otherwise it follows the address among the words.
   int word;       // This has the address, or the value.
   std::vector<int> periods;  // Each has a weight, in the words that follow.
@@ -36,8 +28,6 @@ enum TeamWord : uint8_t { kGroupSize = kLength, kGroupCount, kBlocksInLine };
 // directions.
 inline constexpr int kTilePacks = 8;
 inline constexpr int kTileRows = 32;
-
-inline constexpr int kWarpThreads = 32;
 
 // In a pass with reductions, a team of threads takes a group, or else a segment of one. Each of its threads
 // takes a pack in each of some rounds. A pack lies along one group, or else has an element of each of
@@ -62,7 +52,7 @@ struct KernelForm {
   // With a team, `operands` has the side of the domain that the packs lie along, and this has the other.
   std::vector<OperandForm> other_side;
   int batch_bytes = 0;        // A kernel that takes many items has a parameter of this size.
-  bool starts_early = false;  // It uses dependent launch; see loops/cuda/launch.cuh.
+  bool starts_early = false;  // It uses dependent launch; see loops/cuda/start.cuh.
 
   [[nodiscard]] int parameter_bytes() const { return batch_bytes > 0 ? batch_bytes : 8 * (1 + item_words); }
   void append_to(std::string& key) const;
@@ -78,15 +68,12 @@ struct Geometry {
   Geometry(const Prepared<FusedTask>& prepared, bool is_in_batch);
 
   // The rest builds one. It needs the form's pack, and whether that is far or tiled.
-  [[nodiscard]] Reach reach_for(const OperandAxes& axes, int64_t size, bool is_input) const;
-  OperandForm add_operand(const OperandAxes& axes, int64_t size, Reach reach);
+  // The operand's axes are walked from several offsets, and `start_bits` has every bit of those.
+  OperandForm add_operand(const OperandAxes& axes, DType type, bool is_input, uint64_t start_bits);
   void add_periods();
 
  private:
   std::vector<int64_t> periods_;
 };
-
-// Whether an offset along these axes needs 64 bits.
-bool is_far(const OperandAxes& axes);
 
 }  // namespace dyad::detail::gpu

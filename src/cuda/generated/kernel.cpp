@@ -1,37 +1,16 @@
 #include "cuda/generated/kernel.h"
 
+#include <cuda_runtime_api.h>
+
 #include "cuda/context.h"
 #include "cuda/driver.h"
 #include "cuda/generated/ptx.h"
+#include "cuda/runtime.h"
 #include "fusion/bytecode.h"
 #include "fusion/code_cache.h"
 
 namespace dyad::detail::gpu {
 namespace {
-
-// The driver's and the runtime's error codes agree, so require_success takes both.
-struct Compiler {
-  decltype(&cuLibraryLoadData) load = nullptr;
-  decltype(&cuLibraryUnload) unload = nullptr;
-  decltype(&cuLibraryGetKernel) find = nullptr;
-  decltype(&cuKernelGetFunction) bind = nullptr;
-  decltype(&cuLaunchKernelEx) launch = nullptr;
-  int version = 0;
-
-  Compiler() {
-    look_up("cuLibraryLoadData", load);
-    look_up("cuLibraryUnload", unload);
-    look_up("cuLibraryGetKernel", find);
-    look_up("cuKernelGetFunction", bind);
-    look_up("cuLaunchKernelEx", launch);
-    require_success(cudaDriverGetVersion(&version), "reach the driver");
-  }
-};
-
-const Compiler& compiler() {
-  static const Compiler kCompiler;
-  return kCompiler;
-}
 
 bool cannot_compile(CUresult status) {
   return status == CUDA_ERROR_JIT_COMPILER_NOT_FOUND || status == CUDA_ERROR_JIT_COMPILATION_DISABLED ||
@@ -66,11 +45,11 @@ GeneratedKernel::GeneratedKernel(const FusedTask& task, const KernelForm& form)
   CUlibrary library = nullptr;
   CUkernel kernel = nullptr;
   CUfunction in_this_context = nullptr;
-  CUresult status = compiler().load(&library, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0);
+  CUresult status = driver().load_library(&library, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0);
   if (status == CUDA_SUCCESS) library_.reset(library);
-  if (status == CUDA_SUCCESS) status = compiler().find(&kernel, library, kGeneratedKernelName);
+  if (status == CUDA_SUCCESS) status = driver().find_kernel(&kernel, library, kGeneratedKernelName);
   // The driver may put off compiling until now.
-  if (status == CUDA_SUCCESS) status = compiler().bind(&in_this_context, kernel);
+  if (status == CUDA_SUCCESS) status = driver().load_kernel(&in_this_context, kernel);
   if (cannot_compile(status)) return;
   require_success(status, "compile a formula");
   kernel_ = kernel;
@@ -79,7 +58,7 @@ GeneratedKernel::GeneratedKernel(const FusedTask& task, const KernelForm& form)
 // The driver waits for the launches that are still queued.
 void GeneratedKernel::Unload::operator()(CUlib_st* library) const {
   const RelaxedCapture relaxed;
-  compiler().unload(library);
+  driver().unload_library(library);
 }
 
 std::shared_ptr<const GeneratedKernel> GeneratedKernel::shared(const FusedTask& task,
@@ -96,25 +75,9 @@ std::shared_ptr<const GeneratedKernel> GeneratedKernel::shared(const FusedTask& 
 
 void launch_generated(const std::shared_ptr<const GeneratedKernel>& kernel, int64_t blocks,
                       const void* parameter, cudaStream_t stream) {
-  current_context();
   keep_alive_in_graph(kernel, stream);
-  CUlaunchAttribute early_start{};
-  early_start.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
-  early_start.value.programmaticStreamSerializationAllowed = 1;
-  const CUlaunchConfig config{
-      static_cast<unsigned>(blocks),  1, 1, kernel->threads_, 1, 1, 0, stream, &early_start,
-      kernel->starts_early_ ? 1U : 0U};
-  void* arguments[] = {const_cast<void*>(parameter)};
-  require_success(
-      compiler().launch(&config, reinterpret_cast<CUfunction>(kernel->kernel_), arguments, nullptr),
-      "launch a kernel");
-}
-
-bool can_start_early() {
-  constexpr int kFirstArchitecture = 9;
-  constexpr int kFirstDriver = 12030;  // Older ones cannot capture such a launch in a graph.
-  return device_attribute(cudaDevAttrComputeCapabilityMajor) >= kFirstArchitecture &&
-         compiler().version >= kFirstDriver;
+  launch_kernel(reinterpret_cast<CUfunction>(kernel->kernel_), kernel->starts_early_, parameter,
+                {stream, static_cast<unsigned>(blocks), 0, kernel->threads_});
 }
 
 }  // namespace dyad::detail::gpu

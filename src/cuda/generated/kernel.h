@@ -37,7 +37,4 @@ class GeneratedKernel {
   bool starts_early_;
 };
 
-// Whether a kernel on the current GPU can use dependent launch.
-bool can_start_early();
-
 }  // namespace dyad::detail::gpu

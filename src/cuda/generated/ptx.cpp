@@ -3,7 +3,6 @@
 // paths.
 #include "cuda/generated/ptx.h"
 
-#include "cuda/generated/ptx_reducing.h"
 #include "cuda/generated/ptx_writer.h"
 #include "fusion/tracer.h"
 
@@ -100,7 +99,8 @@ class KernelWriter : PtxWriter {
   void write_trace(const Trace& trace, const Register& position, int pack) {
     const auto place_of = [&](int operand) {
       const OperandForm& form = form_.operands[operand];
-      return Place{form, form.reach == Reach::ByValue ? "" : parameter(form.word, kAddress), position, pack};
+      return Place{form, form.access == Access::ByValue ? "" : parameter(form.word, kAddress), position,
+                   pack};
     };
     const std::vector<Lanes> values =
         compute(trace, [&](int operand, DType type) { return load(place_of(operand), type); });

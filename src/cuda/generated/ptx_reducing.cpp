@@ -4,8 +4,6 @@
 //
 // Along a group, a warp takes neighbouring packs in a round, and the next ones in the next round. Across
 // groups, a thread's rounds are neighbouring elements of each of its groups.
-#include "cuda/generated/ptx_reducing.h"
-
 #include <bit>
 
 #include "cuda/generated/ptx_writer.h"
@@ -23,7 +21,7 @@ class ReducingWriter : PtxWriter {
       : PtxWriter(task, form),
         team_(form.team.value()),
         stride_in_team_(team_.is_along ? 1 : form.threads / team_.threads),
-        team_in_warp_(std::clamp(kWarpThreads / stride_in_team_, 1, team_.threads)),
+        team_in_warp_(std::clamp(int{kWarp} / stride_in_team_, 1, team_.threads)),
         values_(bytecode_.types.size()) {}
 
   std::string write() && {

@@ -30,14 +30,14 @@ Register PtxWriter::quotient(const Register& position, int period) {
 }
 
 Register PtxWriter::stride_of(const OperandForm& form, DType type) {
-  if (form.is_dense || form.reach == Reach::Repeated)
+  if (form.is_dense || form.access == Access::Repeated)
     return std::to_string(form.is_dense ? size_of(type) : 0);
   return parameter(form.word + 1);
 }
 
 Register PtxWriter::offset_at(const OperandForm& form, DType type, const Register& position) {
   Register offset = arithmetic("mul.lo", position, stride_of(form, type));
-  for (int word = form.word + (form.is_dense || form.reach == Reach::Repeated ? 1 : 2);
+  for (int word = form.word + (form.is_dense || form.access == Access::Repeated ? 1 : 2);
        const int period : form.periods) {
     const Register times = quotient(position, period);
     offset = arithmetic("mad.lo", times, parameter(word++), offset);
@@ -61,7 +61,7 @@ std::vector<std::string> PtxWriter::addresses(const Place& place, DType type, in
   const Register first = moved(place.start, offset);
   std::vector<std::string> all{"[" + first + "]"};
   for (int i = 1; i < count; ++i) {
-    if (form.reach == Reach::Scattered) {
+    if (form.access == Access::Scattered) {
       all.push_back("[" + address_at({form, place.start, arithmetic("add", place.position, i), 1}, type) +
                     "]");
     } else if (form.is_dense) {
@@ -74,12 +74,12 @@ std::vector<std::string> PtxWriter::addresses(const Place& place, DType type, in
 }
 
 Lanes PtxWriter::load(const Place& place, DType type) {
-  const Reach reach = place.form.reach;
+  const Access access = place.form.access;
   const DType lane = lane_type(type);
-  if (reach == Reach::ByValue) return {parameter(place.form.word, type)};
+  if (access == Access::ByValue) return {parameter(place.form.word, type)};
   Lanes lanes;
-  if (reach != Reach::Packed || place.count == 1) {
-    for (const std::string& address : addresses(place, type, reach == Reach::Repeated ? 1 : place.count))
+  if (access != Access::Packed || place.count == 1) {
+    for (const std::string& address : addresses(place, type, access == Access::Repeated ? 1 : place.count))
       lanes.push_back(text_.compute(lane, "ld.global." + ptx_type(type), address));
     return lanes;
   }
@@ -97,7 +97,7 @@ Lanes PtxWriter::load(const Place& place, DType type) {
 
 void PtxWriter::store(const Place& place, DType type, Lanes lanes) {
   lanes.resize(place.count, Register(lanes.front()));
-  if (place.form.reach != Reach::Packed || place.count == 1) {
+  if (place.form.access != Access::Packed || place.count == 1) {
     for (int i = 0; const std::string& address : addresses(place, type, place.count))
       text_.line("st.global.u{} {}, {};", 8 * size_of(type), address, lanes[i++]);
     return;

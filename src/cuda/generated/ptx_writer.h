@@ -70,4 +70,7 @@ class PtxWriter {
   std::vector<std::string> addresses(const Place& place, DType type, int count);
 };
 
+// This is write_ptx for a form that has a team.
+std::string write_reducing_ptx(const FusedTask& task, const KernelForm& form);
+
 }  // namespace dyad::detail::gpu

@@ -1,10 +1,10 @@
 #include "cuda/generated/teams.h"
 
 #include <fmt/format.h>
-#include <loops/cuda/direct/plan.h>
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "fusion/phases.h"
 
@@ -41,7 +41,6 @@ TeamSizes sizes_along(int64_t group_count, int64_t group_size, int64_t largest_p
 // cut.
 std::optional<TeamSizes> sizes_across(int64_t group_count, int64_t group_size, int64_t largest_pack,
                                       bool may_cut) {
-  constexpr int64_t kWarp = kWarpThreads;
   const int64_t elements = group_count * group_size;
   const int64_t pack =
       group_count % largest_pack == 0 && elements >= kShortestPackedFormula ? largest_pack : 1;
@@ -50,7 +49,7 @@ std::optional<TeamSizes> sizes_across(int64_t group_count, int64_t group_size, i
   const int64_t most_rounds = std::min<int64_t>(kMostElementsInThread / pack, kMostRoundsAcross);
   const int64_t rounds = std::min(size, rounds_for(columns * group_size, most_rounds));
 
-  const int64_t team = std::max(std::min(size / rounds, kWarp), size / most_rounds);
+  const int64_t team = std::max(std::min<int64_t>(size / rounds, kWarp), size / most_rounds);
   const int64_t sector = kSectorBytes / kChunkBytes * largest_pack / pack;
   int64_t width =
       std::max({kThreads / team, std::min<int64_t>(kLargestTeam / team, kUsualWidthAcross), sector});
@@ -61,7 +60,7 @@ std::optional<TeamSizes> sizes_across(int64_t group_count, int64_t group_size, i
     return TeamSizes{pack, size / team, team, team * width};
   if (!may_cut) return std::nullopt;
   return TeamSizes{pack, std::max<int64_t>(rounds, kUsualRounds),
-                   kThreads / std::min(power_of_two_over(columns), kWarp), kThreads};
+                   kThreads / std::min<int64_t>(power_of_two_over(columns), kWarp), kThreads};
 }
 
 OperandAxes one_axis(int64_t extent, int64_t stride, int64_t offset = 0) {
@@ -158,18 +157,14 @@ class TeamPlanner {
       geometry.words.push_back(word);
 
     for (size_t i = 0; i < types_.size(); ++i) {
-      const int64_t size = size_of(types_[i]);
       OperandAxes packed = is_along ? plan_.in_group[i] : plan_.of_group[i];
       const OperandAxes& other = is_along ? plan_.of_group[i] : plan_.in_group[i];
       packed.offset = plan_.of_group[i].offset;
-      const bool keeps_alignment =
-          std::ranges::all_of(std::span(other.axis, other.rank),
-                              [&](const Axis& axis) { return axis.stride % (sizes.pack * size) == 0; });
-      const Reach reach = geometry.reach_for(packed, size, std::cmp_less(i, task_.inputs));
-      form.operands.push_back(geometry.add_operand(
-          packed, size, reach == Reach::Packed && !keeps_alignment ? Reach::InRow : reach));
-      form.other_side.push_back(
-          geometry.add_operand(other, size, other.axis[0].stride == 0 ? Reach::Repeated : Reach::InRow));
+      uint64_t start_bits = 0;
+      for (const Axis& axis : std::span(other.axis, other.rank)) start_bits |= axis.stride;
+      form.operands.push_back(
+          geometry.add_operand(packed, types_[i], std::cmp_less(i, task_.inputs), start_bits));
+      form.other_side.push_back(geometry.add_operand(other, types_[i], true, 0));
     }
     geometry.add_periods();
     return geometry;

@@ -20,7 +20,7 @@ using Period = Divisor<uint32_t>;
 
 // `splits_packs` says that a row can end within a pack, and `is_aligned` that every row starts as a pack
 // must.
-DYAD_INLINE Access access_for(const KernelOperand& operand, uint32_t stride, bool splits_packs,
+DYAD_INLINE Access access_for(const KernelOperand& operand, int64_t stride, bool splits_packs,
                               bool is_aligned) {
   if (operand.access == Access::ByValue) return Access::ByValue;
   if (splits_packs) return Access::Scattered;
@@ -39,6 +39,7 @@ struct DirectPlan {
   DirectOperand operand[kOperandCount];  // in the op's order
   Period period[kDirectAxes - 1];        // The first axis's is 1.
   uint32_t length;
+  uint32_t lookahead;        // A thread that prefetches takes the pack this many positions after its own.
   uint32_t prepares_inputs;  // One of them converts, or is Repeated.
   KernelOp op;
 

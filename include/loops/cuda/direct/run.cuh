@@ -3,7 +3,7 @@
 
 #include <loops/cuda/direct/plan.h>
 
-#include <loops/cuda/packs.cuh>
+#include <loops/cuda/compute.cuh>
 
 namespace dyad::detail::gpu {
 
@@ -59,10 +59,7 @@ class DirectAccess {
     const DirectOperand& input = plan.operand[kOperand];
     if (input.access == Access::Repeated)
       visit_type(input, [&]<class T>(T) { chunk = repeat(to_pack<T, 1>(chunk).element[0]); });
-    if constexpr (Compute::kConverts) {
-      if (input.converts()) chunk = Compute::convert_input(input.converted, chunk);
-    }
-    return chunk;
+    return converted<Compute, true>(input, chunk);
   }
 
   DYAD_DEVICE void store(Chunk chunk) const {
@@ -87,7 +84,8 @@ class DirectAccess {
   template <class Visitor>
   DYAD_DEVICE static void visit_type(const DirectOperand& operand, Visitor visitor) {
     constexpr unsigned kSizes = kOperand == kZ ? Compute::kResultSizes : Compute::kInputSizes;
-    visit_size<Compute::kConverts ? kSizes & (2 * kPlainSize - 1) : kPlainSize>(operand.log2_size, visitor);
+    visit_size<Compute::kIsCatalogue ? kSizes & (2 * kPlainSize - 1) : kPlainSize>(operand.log2_size,
+                                                                                   visitor);
   }
 
   DYAD_DEVICE char* address(int offset) const { return &in_global<char>(operand_.address() + offset); }
@@ -117,31 +115,10 @@ class DirectAccess {
   int offset_;
 };
 
-// Computes and stores the pack at `position` from what was loaded for it.
-template <class Compute, OpSet kSet>
-DYAD_DEVICE void finish_pack(const DirectPlan& plan, unsigned position, Chunk xs, Chunk ys) {
-  asm volatile(
-      "" ::
-          : "memory");  // A loop would otherwise hold a plan from shared memory in registers, and spill.
-  const DirectAccess<Compute, kZ> z(plan, position);
-  if (plan.prepares_inputs != 0) {
-    xs = DirectAccess<Compute, kX>::prepare(plan, xs);
-    ys = DirectAccess<Compute, kY>::prepare(plan, ys);
-  }
-  Chunk zs = Compute::template apply<kSet>(plan.op, xs, ys, static_cast<int>(plan.length - position));
-  if constexpr (Compute::kConverts) {
-    if (const DirectOperand& result = plan.operand[kZ]; result.access != Access::Packed && result.converts())
-      zs = Compute::convert_result(result.converted, zs);
-  }
-  z.store(zs);
-}
-
-// How many packs a thread has. Any after the first lie a grid apart, so the host chooses their number.
-enum class Packs : uint8_t { One, Many, ManyPrefetched };
-
-// Once it has the first pack's addresses, it goes on if may_load(whether there is such a pack).
-template <class Compute, OpSet kSet, Packs kPacks, class Function>
-DYAD_DEVICE void run_packs(const DirectPlan& plan, Function may_load) {
+// If kLoops, a thread takes packs that lie a grid apart, so the host chooses their number. Once it has the
+// first pack's addresses, it goes on if may_load(whether there is such a pack).
+template <class Compute, OpSet kSet, bool kLoops, bool kPrefetches, class MayLoad>
+DYAD_DEVICE void run_packs(const DirectPlan& plan, MayLoad may_load) {
   using X = DirectAccess<Compute, kX>;
   using Y = DirectAccess<Compute, kY>;
   unsigned position = (blockIdx.x * kThreads + threadIdx.x) * Compute::kPack;
@@ -152,42 +129,24 @@ DYAD_DEVICE void run_packs(const DirectPlan& plan, Function may_load) {
     x.locate_now();
     y.locate_now();
     if (is_first && !may_load(position < plan.length)) return;
-    const Chunk xs = x.load();
-    const Chunk ys = y.load();
-    const auto next = [&] { return position + gridDim.x * kThreads * Compute::kPack; };
-    // The next pack waits in L2, since registers for it would leave room for fewer threads.
-    if (kPacks == Packs::ManyPrefetched && next() < plan.length) {
-      X(plan, next()).prefetch();
-      Y(plan, next()).prefetch();
+    Chunk xs = x.load();
+    Chunk ys = y.load();
+    // That pack waits in L2, since registers for it would leave room for fewer threads.
+    if (kPrefetches && position + plan.lookahead < plan.length) {
+      X(plan, position + plan.lookahead).prefetch();
+      Y(plan, position + plan.lookahead).prefetch();
     }
-    finish_pack<Compute, kSet>(plan, position, xs, ys);
-    position = next();
-    if (kPacks == Packs::One || position >= plan.length) return;
-  }
-}
-
-// Runs a light op on the pack at `position`, and on the one at `next` if that is in the array. Both are
-// loaded before either is used, which makes up for a grid of few threads.
-template <class Compute>
-DYAD_DEVICE void run_two_packs(const DirectPlan& plan, unsigned position, unsigned next) {
-  using X = DirectAccess<Compute, kX>;
-  using Y = DirectAccess<Compute, kY>;
-  Chunk xs = X(plan, position).load();
-  Chunk ys = Y(plan, position).load();
-  Chunk next_xs{};
-  Chunk next_ys{};
-  if (next < plan.length) {
-    next_xs = X(plan, next).load();
-    next_ys = Y(plan, next).load();
-  }
-  // A loop keeps to one copy of the ops.
-#pragma unroll 1
-  while (true) {
-    finish_pack<Compute, OpSet::Light>(plan, position, xs, ys);
-    if (position == next || next >= plan.length) return;
-    position = next;
-    xs = next_xs;
-    ys = next_ys;
+    // A loop would otherwise hold a plan from shared memory in registers, and spill.
+    asm volatile("" ::: "memory");
+    const DirectAccess<Compute, kZ> z(plan, position);
+    if (plan.prepares_inputs != 0) {
+      xs = X::prepare(plan, xs);
+      ys = Y::prepare(plan, ys);
+    }
+    const Chunk zs = apply<Compute, kSet>(plan.op, xs, ys, static_cast<int>(plan.length - position));
+    z.store(plan.operand[kZ].access == Access::Packed ? zs : converted<Compute, false>(plan.operand[kZ], zs));
+    position += gridDim.x * kThreads * Compute::kPack;
+    if (!kLoops || position >= plan.length) return;
   }
 }
 

@@ -1,10 +1,28 @@
-// A kernel's side of lists.h.
+// How a kernel starts. It may be launched while the kernel before it still runs, which hides most of a
+// launch's cost; CUDA calls this programmatic dependent launch. So it uses only its arguments and shared
+// memory until it has waited. It then confirms or copies its lists; see lists.h.
 #pragma once
 
-#include <loops/cuda/launch.cuh>
+#include <loops/cuda/lists.h>
+
 #include <loops/cuda/packs.cuh>
 
 namespace dyad::detail::gpu {
+
+// This is a KernelLoader.
+template <auto kKernel>
+int handle_of(CUfunc_st** handle) {
+  return cudaGetFuncBySymbol(handle, reinterpret_cast<const void*>(kKernel));
+}
+
+// Returns once the stream's earlier work has finished and its writes can be seen. Only then may the next
+// kernel start, so whatever that one does early, it overlaps no kernel but this.
+DYAD_DEVICE void await_earlier_work() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
 
 // The whole block calls this in place of await_earlier_work(), with a thread for each 4 bytes in use. It
 // returns whether every guess is right.
