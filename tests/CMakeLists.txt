@@ -116,7 +116,8 @@ if(DYAD_HAS_CUDA)
   add_test(NAME ptx COMMAND dyad_ptx_tests)
   add_test(NAME gpu_steps COMMAND dyad_gpu_tests [fused])
   set_tests_properties(gpu_steps PROPERTIES ENVIRONMENT DYAD_FORMULAS=steps SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
-  add_test(NAME gpu COMMAND dyad_gpu_tests ~[huge]~[reset])
+  # With a filter, Catch2 2 also runs hidden tests. After [loaded], no formula would get a generated kernel.
+  add_test(NAME gpu COMMAND dyad_gpu_tests ~[huge]~[reset]~[loaded])
   add_test(NAME gpu_huge COMMAND dyad_gpu_tests [huge])
   add_test(NAME gpu_reset COMMAND dyad_gpu_tests [reset])  # A reset would pull the other tests' memory away.
   add_test(NAME gpu_loaded COMMAND dyad_gpu_tests [loaded])

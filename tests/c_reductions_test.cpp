@@ -70,7 +70,8 @@ TEST_CASE("dyad_reduce refuses a bad call with nothing written", "[reductions]")
         "x's data pointer is null");
   check(dyad_reduce(DYAD_SUM, x.data(), nullptr, nullptr, 0, 0, z.data(), z_info.data()),
         "x's shape info is null");
-  check(dyad_reduce(DYAD_SUM, x.data(), x_info.data(), nullptr, 0, 0, z.data(), untyped), "z");
+  check(dyad_reduce(DYAD_SUM, x.data(), x_info.data(), nullptr, 0, 0, z.data(), untyped),
+        "z's shape info names no known type");
 }
 
 }  // namespace

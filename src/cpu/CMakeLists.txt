@@ -35,7 +35,7 @@ if(DYAD_VECTORS AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(dyad_engine PRIVATE DYAD_HAS_X86_KERNELS)
   dyad_require(xbyak "" herumi/xbyak v7.07)
   target_link_libraries(dyad_engine PRIVATE xbyak::xbyak)
-  # These two levels are exactly what target.cpp checks for.
+  # target.cpp checks for the extensions of these two levels.
   dyad_add_cpu_target(avx2 1 -march=x86-64-v3 -mtune=haswell)
   dyad_add_cpu_target(avx512 1 -march=x86-64-v4 -mtune=skylake-avx512 -mprefer-vector-width=512)
 elseif(DYAD_VECTORS AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
