@@ -21,8 +21,6 @@ DYAD_DEVICE void copy_async(char* shared, const char* global) {
 #endif
 }
 
-inline constexpr unsigned kPrefetchBytes = 64;
-
 DYAD_DEVICE void await_copies() {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");

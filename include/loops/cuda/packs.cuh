@@ -64,6 +64,8 @@ DYAD_DEVICE T& in_global(const void* address) {
   return *static_cast<T*>(const_cast<void*>(address));
 }
 
+inline constexpr unsigned kPrefetchBytes = 64;
+
 DYAD_DEVICE void prefetch_to_l2(const char* global) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(global));
 }

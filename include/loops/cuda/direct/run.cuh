@@ -131,10 +131,13 @@ DYAD_DEVICE void run_packs(const DirectPlan& plan, MayLoad may_load) {
     if (is_first && !may_load(position < plan.length)) return;
     Chunk xs = x.load();
     Chunk ys = y.load();
-    // That pack waits in L2, since registers for it would leave room for fewer threads.
-    if (kPrefetches && position + plan.lookahead < plan.length) {
-      X(plan, position + plan.lookahead).prefetch();
-      Y(plan, position + plan.lookahead).prefetch();
+    // A later pack waits in L2, since registers for it would leave room for fewer threads. Without a loop it
+    // is another block's, and a few threads can ask for all of that block's.
+    constexpr unsigned kEach = kLoops ? 1 : kPrefetchBytes / kChunkBytes;
+    const unsigned later = position + (kEach - 1) * threadIdx.x * Compute::kPack + plan.lookahead;
+    if (kPrefetches && (kLoops || threadIdx.x < kThreads / kEach) && later < plan.length) {
+      X(plan, later).prefetch();
+      Y(plan, later).prefetch();
     }
     // A loop would otherwise hold a plan from shared memory in registers, and spill.
     asm volatile("" ::: "memory");
