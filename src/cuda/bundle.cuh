@@ -16,6 +16,7 @@ struct BundleMask {
   DYAD_INLINE friend Mask operator&&(Mask a, Mask b) { return {bool(a.lane[i] & b.lane[i])...}; }
   DYAD_INLINE friend Mask operator||(Mask a, Mask b) { return {bool(a.lane[i] | b.lane[i])...}; }
   DYAD_INLINE friend Mask operator!=(Mask a, Mask b) { return {(a.lane[i] != b.lane[i])...}; }
+  // NOLINTNEXTLINE(readability-simplify-boolean-expr): nvcc loses the expansion of !a.lane[i]
   DYAD_INLINE friend Mask operator!(Mask a) { return {(a.lane[i] != true)...}; }
   DYAD_INLINE friend bool any(Mask a) { return (... | a.lane[i]); }
   DYAD_INLINE friend bool all(Mask a) {

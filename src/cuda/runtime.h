@@ -37,7 +37,7 @@ class RelaxedCapture {
 
  private:
   void exchange_mode();
-  int other_mode_;
+  int other_mode_;  // NOLINT(modernize-use-default-member-init): its first value needs CUDA's header
 };
 
 }  // namespace dyad::detail::gpu
